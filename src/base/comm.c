@@ -1,0 +1,127 @@
+#include "base/comm.h"
+
+#include <limits.h>
+
+static bool started_here;
+
+bool comm_launched(void) {
+  return g_getenv("OMPI_COMM_WORLD_SIZE") || g_getenv("PMIX_RANK") || g_getenv("PMI_RANK") ||
+         (g_getenv("SLURM_STEP_NUM_TASKS") && !g_str_equal(g_getenv("SLURM_STEP_NUM_TASKS"), "1"));
+}
+
+void comm_start(void) {
+  int running = 0;
+  MPI_Initialized(&running);
+  if (running) return;
+  if (!comm_launched()) {
+    /* A lone process needs no helper daemon and no network, which take 0.2 s to probe. */
+    g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
+    g_setenv("OMPI_MCA_pml", "ob1", FALSE);
+    g_setenv("OMPI_MCA_btl", "self", FALSE);
+    g_setenv("OMPI_MCA_osc", "sm", FALSE);
+    g_setenv("OMPI_MCA_orte_create_session_dirs", "0", FALSE);
+    g_setenv("HWLOC_COMPONENTS", "-pci,-opencl,-gl,-linuxio", FALSE);
+  }
+  MPI_Init(NULL, NULL);
+  started_here = true;
+}
+
+void comm_finish(void) {
+  if (started_here) MPI_Finalize();
+  started_here = false;
+}
+
+int comm_rank(MPI_Comm comm) {
+  int rank = 0;
+  MPI_Comm_rank(comm, &rank);
+  return rank;
+}
+
+int comm_size(MPI_Comm comm) {
+  int size = 1;
+  MPI_Comm_size(comm, &size);
+  return size;
+}
+
+Status comm_agree(MPI_Comm comm, Status status) {
+  int first_failed = status == PERCEPT_OK ? INT_MAX : comm_rank(comm);
+  comm_reduce(comm, &first_failed, 1, MPI_INT, MPI_MIN);
+  if (first_failed == INT_MAX) return status;
+  g_autoptr(Bundle) report = bundle_create();
+  bundle_add_int(report, "status", (int)status);
+  bundle_add_text(report, "message", error_message());
+  comm_broadcast(comm, first_failed, &report);
+  const Status shared = (Status)bundle_int(report, "status");
+  return FAILURE(shared == PERCEPT_OK ? PERCEPT_FAILED : shared, "%s",
+                 bundle_text(report, "message"));
+}
+
+void comm_broadcast(MPI_Comm comm, int root, Bundle **bundle) {
+  if (comm_size(comm) == 1) return;
+  g_autoptr(GBytes) packed = comm_rank(comm) == root ? bundle_pack(*bundle) : NULL;
+  int bytes = packed ? narrow(g_bytes_get_size(packed)) : 0;
+  MPI_Bcast(&bytes, 1, MPI_INT, root, comm);
+  if (packed) {
+    MPI_Bcast((void *)g_bytes_get_data(packed, NULL), bytes, MPI_BYTE, root, comm);
+    return;
+  }
+  g_autofree char *data = g_malloc(bytes);
+  MPI_Bcast(data, bytes, MPI_BYTE, root, comm);
+  bundle_destroy(*bundle);
+  *bundle = bundle_unpack(data, bytes);
+}
+
+void comm_send(MPI_Comm comm, int to, int tag, const Bundle *bundle) {
+  g_autoptr(GBytes) packed = bundle_pack(bundle);
+  MPI_Send(g_bytes_get_data(packed, NULL), narrow(g_bytes_get_size(packed)), MPI_BYTE, to, tag,
+           comm);
+}
+
+Bundle *comm_receive(MPI_Comm comm, int from, int tag) {
+  MPI_Status probed;
+  int bytes = 0;
+  MPI_Probe(from, tag, comm, &probed);
+  MPI_Get_count(&probed, MPI_BYTE, &bytes);
+  g_autofree char *data = g_malloc(bytes);
+  MPI_Recv(data, bytes, MPI_BYTE, probed.MPI_SOURCE, probed.MPI_TAG, comm, MPI_STATUS_IGNORE);
+  return bundle_unpack(data, bytes);
+}
+
+GArray *comm_gather(MPI_Comm comm, const GArray *own) {
+  const int size = comm_size(comm);
+  const guint element = g_array_get_element_size((GArray *)own);
+  const int bytes = narrow((size_t)own->len * element);
+  g_autofree int *counts = g_new0(int, size);
+  g_autofree int *starts = g_new0(int, size + 1);
+  MPI_Gather(&bytes, 1, MPI_INT, counts, 1, MPI_INT, 0, comm);
+  for (int r = 0; r < size; r++) starts[r + 1] = narrow((size_t)starts[r] + counts[r]);
+  GArray *all = comm_rank(comm) == 0 ? g_array_new(FALSE, FALSE, element) : NULL;
+  if (all) g_array_set_size(all, starts[size] / element);
+  MPI_Gatherv(own->data, bytes, MPI_BYTE, all ? all->data : NULL, counts, starts, MPI_BYTE, 0,
+              comm);
+  return all;
+}
+
+void comm_reduce(MPI_Comm comm, void *values, size_t count, MPI_Datatype type, MPI_Op operation) {
+  if (count) MPI_Allreduce(MPI_IN_PLACE, values, narrow(count), type, operation, comm);
+}
+
+void comm_rest(MPI_Comm comm) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibarrier(comm, &request);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) g_usleep(200);
+}
+
+Range range_part(int total, int part, int parts) {
+  const int base = total / parts, longer = total % parts;
+  return (Range){part * base + MIN(part, longer), base + (part < longer)};
+}
+
+Range comm_share(MPI_Comm comm, int total) {
+  return range_part(total, comm_rank(comm), comm_size(comm));
+}
+
+int narrow(size_t count) {
+  if (count > INT_MAX) g_error("%zu elements are too many for one MPI or BLAS call", count);
+  return (int)count;
+}

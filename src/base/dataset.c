@@ -1,0 +1,225 @@
+#include "base/dataset.h"
+
+#include <errno.h>
+#include <hdf5.h>
+#include <math.h>
+#include <netcdf.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "version.h"
+
+struct Dataset {
+  int id; /* -1 once closed */
+  char *path, *partial;
+  GStringChunk *texts;
+};
+
+static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING};
+
+static Status check(const Dataset *dataset, int code) {
+  if (code == NC_NOERR) return PERCEPT_OK;
+  /* NetCDF reports a full disk only as "HDF error". */
+  const bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+  if (dataset->partial)
+    return FAILURE(PERCEPT_FAILED, "%s: cannot write: %s", dataset->path,
+                   full ? g_strerror(errno) : nc_strerror(code));
+  return BAD_INPUT("%s: cannot read: %s", dataset->path, nc_strerror(code));
+}
+
+#define NC(call) TRY(check(dataset, (errno = 0, (call))))
+
+static Dataset *dataset_new(const char *path) {
+  /* After a failed write, HDF5's exit handler crashes on the file that it could not close. */
+  H5dont_atexit();
+  Dataset *dataset = g_new(Dataset, 1);
+  *dataset = (Dataset){-1, g_strdup(path), NULL, g_string_chunk_new(1 << 12)};
+  return dataset;
+}
+
+Status dataset_create(const char *path, const char *kind, Dataset **created) {
+  static int memory_files;
+  g_autofree char *name = path ? g_strdup(path) : g_strdup_printf("memory-%d", memory_files++);
+  Dataset *dataset = *created = dataset_new(name);
+  if (path) dataset->partial = file_partial_path(path);
+  /* An absolute path is never taken for a URL. */
+  g_autofree char *absolute = g_canonicalize_filename(path ? dataset->partial : name, NULL);
+  int id = -1;
+  NC(nc_create(absolute, NC_NETCDF4 | (path ? NC_CLOBBER : NC_DISKLESS), &id));
+  dataset->id = id;
+  NC(nc_put_att_int(id, NC_GLOBAL, "format_version", NC_INT, 1, &(int){FORMAT_VERSION}));
+  TRY(dataset_set_attribute(dataset, NULL, "Conventions", "CF-1.8"));
+  TRY(dataset_set_attribute(dataset, NULL, "kind", kind));
+  TRY(dataset_set_attribute(dataset, NULL, "source", "percept " PERCEPT_VERSION));
+  TRY(dataset_set_attribute(dataset, NULL, "version", PERCEPT_VERSION));
+  return dataset_set_attribute(dataset, NULL, "commit", PERCEPT_COMMIT);
+}
+
+Status dataset_set_attribute(Dataset *dataset, const char *variable, const char *name,
+                             const char *value) {
+  int owner = NC_GLOBAL;
+  if (variable) NC(nc_inq_varid(dataset->id, variable, &owner));
+  NC(nc_put_att_text(dataset->id, owner, name, strlen(value), value));
+  return PERCEPT_OK;
+}
+
+static Status define(Dataset *dataset, const Block *block, int *variable) {
+  int dimensions[MAX_DIMENSIONS];
+  size_t chunks[MAX_DIMENSIONS];
+  bool grows = false;
+  for (int d = 0; d < block->dimensions; d++) {
+    const Extent *extent = &block->extents[d];
+    if (nc_inq_dimid(dataset->id, extent->name, &dimensions[d]) != NC_NOERR)
+      NC(nc_def_dim(dataset->id, extent->name, extent->length, &dimensions[d]));
+    chunks[d] = extent->length ? extent->length : block->dimensions > 1 ? 64 : 4096;
+    grows |= !extent->length;
+  }
+  NC(nc_def_var(dataset->id, block->name, NETCDF_TYPES[block->type], block->dimensions, dimensions,
+                variable));
+  if (grows) NC(nc_def_var_chunking(dataset->id, *variable, NC_CHUNKED, chunks));
+  const bool coordinate =
+      block->dimensions == 1 && g_str_equal(block->name, block->extents[0].name);
+  if (block->type == VALUE_DOUBLE && !coordinate)
+    NC(nc_def_var_fill(dataset->id, *variable, NC_FILL, &(double){NAN}));
+  if (block->type == VALUE_FLOAT)
+    NC(nc_def_var_fill(dataset->id, *variable, NC_FILL, &(float){NAN}));
+  if (block->units) TRY(dataset_set_attribute(dataset, block->name, "units", block->units));
+  return dataset_set_attribute(dataset, block->name, "long_name", block->help);
+}
+
+static void bounds(const Block *block, size_t *first, size_t *count) {
+  for (int d = 0; d < block->dimensions; d++)
+    first[d] = block->extents[d].first, count[d] = block->extents[d].count;
+}
+
+Status dataset_write(Dataset *dataset, const Block *block) {
+  int variable = 0;
+  size_t first[MAX_DIMENSIONS], count[MAX_DIMENSIONS];
+  if (nc_inq_varid(dataset->id, block->name, &variable) != NC_NOERR)
+    TRY(define(dataset, block, &variable));
+  bounds(block, first, count);
+  if (block_count(block)) NC(nc_put_vara(dataset->id, variable, first, count, block->data));
+  return PERCEPT_OK;
+}
+
+Status dataset_publish(Dataset *dataset) {
+  const int id = dataset->id;
+  dataset->id = -1;
+  NC(nc_sync(id)); /* closing a file that cannot be flushed makes NetCDF print its open objects */
+  NC(nc_close(id));
+  TRY(file_publish(dataset->path));
+  g_clear_pointer(&dataset->partial, g_free);
+  return PERCEPT_OK;
+}
+
+bool dataset_is_netcdf(const char *path) {
+  char start[4] = "";
+  FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+  if (!file) return false;
+  const bool whole = fread(start, sizeof start, 1, file) == 1;
+  fclose(file);
+  return whole && memcmp(start, "\x89HDF", sizeof start) == 0;
+}
+
+Status dataset_open(const char *path, const char *kind, Dataset **opened) {
+  Dataset *dataset = *opened = dataset_new(path);
+  REQUIRE(access(path, R_OK) == 0, "%s: cannot read: %s", path, g_strerror(errno));
+  REQUIRE(dataset_is_netcdf(path), "%s: not a NetCDF file written by percept", path);
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  int id = -1, version = 0;
+  size_t values = 0;
+  NC(nc_open(absolute, NC_NOWRITE, &id));
+  dataset->id = id;
+  g_autofree char *found = dataset_attribute(dataset, "kind");
+  REQUIRE(found[0] && nc_inq_attlen(id, NC_GLOBAL, "format_version", &values) == NC_NOERR &&
+              values == 1,
+          "%s: not a NetCDF file written by percept", path);
+  NC(nc_get_att_int(id, NC_GLOBAL, "format_version", &version));
+  REQUIRE(version <= FORMAT_VERSION, "%s has format version %d; it needs a newer percept", path,
+          version);
+  REQUIRE(g_str_equal(found, kind), "%s is a %s file, where a %s file is needed", path, found,
+          kind);
+  return PERCEPT_OK;
+}
+
+char *dataset_attribute(const Dataset *dataset, const char *name) {
+  size_t length = 0;
+  if (nc_inq_attlen(dataset->id, NC_GLOBAL, name, &length) != NC_NOERR) return g_strdup("");
+  char *value = g_malloc0(length + 1), *string = NULL;
+  if (nc_get_att_text(dataset->id, NC_GLOBAL, name, value) == NC_NOERR) return value;
+  g_free(value);
+  /* Tools that copy a file, such as xarray, may store text as a string. */
+  const bool read = length == 1 && nc_get_att_string(dataset->id, NC_GLOBAL, name, &string) == 0;
+  return read && string ? string : g_strdup("");
+}
+
+bool dataset_has(const Dataset *dataset, const char *variable) {
+  int id = 0;
+  return nc_inq_varid(dataset->id, variable, &id) == NC_NOERR;
+}
+
+Status dataset_describe(const Dataset *dataset, const char *variable, Block *block) {
+  int id = 0, dimensions[MAX_DIMENSIONS];
+  *block = (Block){.name = variable};
+  REQUIRE(nc_inq_varid(dataset->id, variable, &id) == NC_NOERR, "%s has no variable '%s'",
+          dataset->path, variable);
+  NC(nc_inq_varndims(dataset->id, id, &block->dimensions));
+  REQUIRE(block->dimensions <= MAX_DIMENSIONS, "%s: '%s' has too many dimensions", dataset->path,
+          variable);
+  NC(nc_inq_vardimid(dataset->id, id, dimensions));
+  for (int d = 0; d < block->dimensions; d++) {
+    char name[NC_MAX_NAME + 1];
+    size_t length = 0;
+    NC(nc_inq_dim(dataset->id, dimensions[d], name, &length));
+    block->extents[d] = extent_whole(g_intern_string(name), length);
+  }
+  return PERCEPT_OK;
+}
+
+Status dataset_read(Dataset *dataset, const Block *block, void *data) {
+  int id = 0;
+  size_t first[MAX_DIMENSIONS], count[MAX_DIMENSIONS];
+  if (!block_count(block)) return PERCEPT_OK;
+  bounds(block, first, count);
+  NC(nc_inq_varid(dataset->id, block->name, &id));
+  if (block->type == VALUE_DOUBLE) NC(nc_get_vara_double(dataset->id, id, first, count, data));
+  if (block->type == VALUE_FLOAT) NC(nc_get_vara_float(dataset->id, id, first, count, data));
+  if (block->type == VALUE_INT) NC(nc_get_vara_int(dataset->id, id, first, count, data));
+  if (block->type != VALUE_TEXT) return PERCEPT_OK;
+  NC(nc_get_vara_string(dataset->id, id, first, count, data));
+  char **texts = data;
+  for (size_t i = 0; i < block_count(block); i++) {
+    char *kept = g_string_chunk_insert(dataset->texts, texts[i] ? texts[i] : "");
+    nc_free_string(1, &texts[i]);
+    texts[i] = kept;
+  }
+  return PERCEPT_OK;
+}
+
+Status dataset_read_all(Dataset *dataset, const char *variable, ValueType type, size_t *count,
+                        void *data_pointer) {
+  Block block;
+  TRY(dataset_describe(dataset, variable, &block));
+  REQUIRE(!*count || *count == block_count(&block), "%s: '%s' has %zu values instead of %zu",
+          dataset->path, variable, block_count(&block), *count);
+  *count = block_count(&block);
+  block.type = type;
+  void *data = g_malloc0_n(*count + 1, value_bytes(type));
+  memcpy(data_pointer, &data, sizeof data);
+  return dataset_read(dataset, &block, data);
+}
+
+void dataset_destroy(Dataset *dataset) {
+  if (!dataset) return;
+  if (dataset->id >= 0 && (!dataset->partial || nc_sync(dataset->id) == NC_NOERR))
+    nc_close(dataset->id);
+  if (dataset->partial) {
+    (void)!truncate(dataset->partial, 0); /* gives the space back even if HDF5 holds the file */
+    unlink(dataset->partial);
+  }
+  g_string_chunk_free(dataset->texts);
+  g_free(dataset->partial);
+  g_free(dataset->path);
+  g_free(dataset);
+}

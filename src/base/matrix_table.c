@@ -1,0 +1,50 @@
+#include "base/matrix_table.h"
+
+#include <math.h>
+
+typedef struct {
+  const Table *table;
+  LabelFinder find;
+  const void *context;
+  size_t count;
+  double *values;
+} Reader;
+
+/* Stores a column of values, whose second label is `label`, or else in the row's second cell. */
+static Status read_column(const Reader *in, int column, const char *label) {
+  const Table *table = in->table;
+  g_autofree double *numbers = NULL;
+  int first = 0, second = 0;
+  TRY(table_numbers(table, column, &numbers));
+  if (label) TRY_AT(in->find(label, in->context, &second), "%s: in the header, ", table->path);
+  for (int row = 0; row < table->rows; row++) {
+    const int line = table_line(table, row);
+    const char *name = table_cell(table, row, 0),
+               *other = label ? label : table_cell(table, row, 1);
+    TRY_AT(in->find(name, in->context, &first), "%s:%d: ", table->path, line);
+    if (!label) TRY_AT(in->find(other, in->context, &second), "%s:%d: ", table->path, line);
+    if (first < 0 || second < 0 || isnan(numbers[row])) continue;
+    double *value = &in->values[first * in->count + second];
+    REQUIRE(isnan(*value), "%s:%d: the pair '%s', '%s' is duplicated", table->path, line, name,
+            other);
+    *value = numbers[row];
+  }
+  return PERCEPT_OK;
+}
+
+Status matrix_table_parse(const char *path, const char *text, int count, LabelFinder find,
+                          const void *context, double **values) {
+  g_autoptr(Table) table = NULL;
+  TRY(table_parse(path, text, HEADER_ALWAYS, &table));
+  REQUIRE(table->columns > 1, "%s: a matrix needs a column of labels and columns of values", path);
+  const Reader in = {table, find, context, count, *values = g_new(double, (size_t)count *count)};
+  for (size_t i = 0; i < in.count * in.count; i++) in.values[i] = NAN;
+  const char *second = table_cell(table, 0, 1);
+  if (table->columns == 3 && second[0] && !table_is_number(second) && !table_is_missing(second)) {
+    REQUIRE(!table_is_number(table->header[2]), "%s: the three columns need a header", path);
+    return read_column(&in, 2, NULL);
+  }
+  for (int column = 1; column < table->columns; column++)
+    TRY(read_column(&in, column, table->header[column]));
+  return PERCEPT_OK;
+}

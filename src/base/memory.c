@@ -1,0 +1,61 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+void *memory_aligned(size_t bytes) {
+  void *data = NULL;
+  const bool large = bytes >= HUGE_PAGE;
+  if (posix_memalign(&data, large ? HUGE_PAGE : CACHE_LINE, MAX(bytes, 1)))
+    g_error("out of memory: %zu bytes were refused", bytes);
+  if (large) (void)madvise(data, bytes, MADV_HUGEPAGE);
+  return memset(data, 0, bytes);
+}
+
+void copy_rows(float *to, size_t to_stride, const float *from, size_t from_stride, size_t rows,
+               size_t columns) {
+  for (size_t r = 0; r < rows; r++)
+    memcpy(to + r * to_stride, from + r * from_stride, columns * sizeof(float));
+}
+
+/* The number that follows `label` in a kernel file, or 0. */
+static double kernel_number(const char *path, const char *label) {
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents(path, &text, NULL, NULL)) return 0;
+  const char *found = strstr(text, label);
+  return found ? g_ascii_strtod(found + strlen(label), NULL) : 0;
+}
+
+double memory_own(void) { return 1024 * kernel_number("/proc/self/status", "RssAnon:"); }
+
+static double lower(double limit, double other) { return other > 0 ? MIN(limit, other) : limit; }
+
+/* Slurm sets its limit on an ancestor of the task's cgroup. */
+static double cgroup_limit(double limit, const char *root, char *group, const char *file) {
+  for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+    *end = '\0';
+    g_autofree char *path = g_strconcat(root, group, "/", file, NULL);
+    limit = lower(limit, kernel_number(path, ""));
+  }
+  return limit;
+}
+
+double memory_of_node(void) {
+  double limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  const char *stated = g_getenv("PERCEPT_NODE_MEMORY_MB");
+  if (stated) limit = lower(limit, MEGABYTE * g_ascii_strtod(stated, NULL));
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents("/proc/self/cgroup", &text, NULL, NULL)) return limit;
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (char **line = lines; *line; line++) {
+    char *version1 = strstr(*line, ":memory:");
+    if (g_str_has_prefix(*line, "0::"))
+      limit = cgroup_limit(limit, "/sys/fs/cgroup", *line + 3, "memory.max");
+    else if (version1)
+      limit = cgroup_limit(limit, "/sys/fs/cgroup/memory", version1 + 8, "memory.limit_in_bytes");
+  }
+  return limit;
+}

@@ -1,0 +1,62 @@
+/* Keyed random streams. A stream depends on the seed, the run, its purpose and an index, never on
+   the rank or the order of work. */
+#pragma once
+
+#include "base/error.h"
+
+/* Append only: the numbers are part of every result. */
+typedef enum {
+  DRAW_WEIGHTS,
+  DRAW_HELD_OUT,
+  DRAW_PRESENTATIONS,
+  DRAW_UNITS,
+  DRAW_TEST_IMAGES,
+  DRAW_LEXICON,
+  DRAW_PHONE_PATTERN,
+  DRAW_RESTING_PATTERN,
+  DRAW_NEXT_WORDS,
+  DRAW_TRAIN_NOISE,
+  DRAW_VALIDATION_NOISE,
+  DRAW_TEST_NOISE,
+  DRAW_SUBSTITUTIONS,
+  DRAW_EPOCH_ORDER,
+  DRAW_SPEECH_NOISE,
+  DRAW_EIGENVECTORS
+} Purpose;
+
+typedef struct {
+  uint64_t seed, run;
+} RunKey;
+
+typedef struct {
+  uint64_t state;
+} Random;
+
+Random random_stream(RunKey key, Purpose purpose, uint64_t index);
+
+/* SplitMix64 (Steele, Lea & Flood 2014). */
+static inline uint64_t random_bits(Random *random) {
+  uint64_t z = random->state += 0x9e3779b97f4a7c15U;
+  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+  z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+  return z ^ (z >> 31);
+}
+
+/* In [0, 1). */
+static inline double random_uniform(Random *random) {
+  return (double)(random_bits(random) >> 11) * 0x1p-53;
+}
+
+static inline int random_below(Random *random, int bound) {
+  return (int)(((random_bits(random) >> 32) * (uint64_t)bound) >> 32);
+}
+
+/* An index drawn by the running totals of its weights. */
+int random_choice(Random *random, const double *cumulative, int count);
+/* 0 to count - 1 in random order; g_free it. */
+int *random_permutation(Random *random, int count);
+
+uint64_t hash_bytes(const void *data, size_t bytes);
+uint64_t hash_text(const char *text);
+/* XXH128 in hexadecimal, as `xxh128sum` prints it. */
+char *hash_checksum(const void *data, size_t bytes);

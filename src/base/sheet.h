@@ -1,0 +1,21 @@
+/* Tables for output: aligned for reading, or CSV for R, pandas and spreadsheets. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct Sheet Sheet;
+
+/* Cells are added row by row, each with its column's name; the first row fixes the header. CSV
+   rows are written as they end, aligned ones when the sheet is destroyed. */
+Sheet *sheet_create(FILE *out, bool csv);
+void sheet_destroy(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_destroy)
+
+/* In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe. */
+void sheet_text(Sheet *sheet, const char *column, const char *text);
+/* CSV has full precision and leaves NaN empty; aligned tables round to `decimals`. */
+void sheet_number(Sheet *sheet, const char *column, double value, int decimals);
+void sheet_float(Sheet *sheet, const char *column, float value);
+void sheet_end_row(Sheet *sheet);

@@ -1,0 +1,180 @@
+#include "base/text.h"
+
+#include <math.h>
+
+#include "base/files.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static int line_at(const char *start, const char *position) {
+  int line = 1;
+  for (; start < position; start++) line += *start == '\n';
+  return line;
+}
+
+/* Composes the accents of each line; GLib's normalisation is slow and most lines need none. */
+static void append_composed(GString *out, const char *line, size_t length) {
+  size_t plain = 0;
+  while (plain < length && (unsigned char)line[plain] < 0xcc) plain++;
+  g_autofree char *composed =
+      plain < length ? g_utf8_normalize(line, (gssize)length, G_NORMALIZE_NFC) : NULL;
+  g_string_append_len(out, composed ? composed : line, composed ? -1 : (gssize)length);
+}
+
+Status text_decode(const char *path, const void *data, size_t bytes, char **text) {
+  const char *end = NULL;
+  REQUIRE(g_utf8_validate_len(data, bytes, &end),
+          "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, line_at(data, end));
+  const char *at = data;
+  if (bytes >= 3 && memcmp(at, BYTE_ORDER_MARK, 3) == 0) at += 3;
+  GString *out = g_string_sized_new(bytes + 1);
+  while (at < end) {
+    const char *stop = at;
+    while (stop < end && *stop != '\n' && *stop != '\r') stop++;
+    append_composed(out, at, stop - at);
+    if (stop == end) break;
+    g_string_append_c(out, '\n');
+    at = stop + (stop + 1 < end && stop[0] == '\r' && stop[1] == '\n' ? 2 : 1);
+  }
+  *text = g_string_free(out, FALSE);
+  return PERCEPT_OK;
+}
+
+Status text_read(const char *path, char **text) {
+  g_autoptr(GBytes) contents = NULL;
+  TRY(file_read(path, &contents));
+  return text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), text);
+}
+
+bool lines_next(Lines *lines) {
+  while (lines->rest) {
+    lines->number++;
+    lines->line = text_trim(strsep(&lines->rest, "\n"));
+    if (lines->line[0]) return true;
+  }
+  return false;
+}
+
+static int space_length(const char *at) {
+  if (g_ascii_isspace(at[0])) return 1;
+  return at[0] == NO_BREAK_SPACE[0] && at[1] == NO_BREAK_SPACE[1] ? 2 : 0;
+}
+
+char *text_trim(char *text) {
+  while (space_length(text)) text += space_length(text);
+  char *end = text + strlen(text);
+  while (end > text && (space_length(end - 1) || (end - text > 1 && space_length(end - 2) == 2)))
+    end -= space_length(end - 1) ? 1 : 2;
+  *end = '\0';
+  return text;
+}
+
+char *text_token(char **rest) {
+  char *at = *rest;
+  while (space_length(at)) at += space_length(at);
+  char *token = at;
+  while (*at && !space_length(at)) at++;
+  *rest = at + space_length(at);
+  *at = '\0';
+  return token[0] ? token : NULL;
+}
+
+char *text_fold(const char *text) {
+  if (g_str_is_ascii(text)) return g_ascii_strdown(text, -1);
+  g_autofree char *lower = g_utf8_strdown(text, -1);
+  GString *folded = g_string_new(lower);
+  g_string_replace(folded, "’", "'", 0);
+  return g_string_free(folded, FALSE);
+}
+
+static bool in_word(const char *at) {
+  const gunichar character = g_utf8_get_char(at);
+  return g_unichar_isalnum(character) || g_unichar_ismark(character);
+}
+
+GPtrArray *text_words(const char *text) {
+  g_autofree char *folded = text_fold(text);
+  GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+  for (const char *at = folded; *at;) {
+    const char *start = at;
+    while (in_word(at) || (at > start && (*at == '\'' || *at == '-') && in_word(at + 1)))
+      at = g_utf8_next_char(at);
+    if (at > start)
+      g_ptr_array_add(words, g_strndup(start, at - start));
+    else
+      at = g_utf8_next_char(at);
+  }
+  return words;
+}
+
+bool text_listed(const char *list, const char *word) {
+  const size_t length = strlen(word);
+  if (!length || strchr(word, ' ')) return false;
+  for (const char *at = list; (at = strstr(at, word)); at++)
+    if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
+  return false;
+}
+
+static int edit_distance(const char *a, const char *b) {
+  const int columns = (int)strlen(b);
+  g_autofree int *row = g_new0(int, columns + 1);
+  for (int j = 0; j <= columns; j++) row[j] = j;
+  for (; *a; a++) {
+    int diagonal = row[0]++;
+    for (int j = 1; j <= columns; j++) {
+      const int replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
+      diagonal = row[j];
+      row[j] = MIN(replaced, 1 + MIN(row[j], row[j - 1]));
+    }
+  }
+  return row[columns];
+}
+
+const char *text_nearest(const char *word, const char *const *candidates) {
+  const char *nearest = NULL;
+  int least = MAX(3, (int)strlen(word) / 2 + 1);
+  for (; *candidates && strlen(word) < 100; candidates++) {
+    const bool part = strlen(word) > 3 && strstr(*candidates, word);
+    const int distance = MIN(edit_distance(word, *candidates), part ? 2 : INT_MAX);
+    if (distance < least) least = distance, nearest = *candidates;
+  }
+  return nearest;
+}
+
+int text_find(const char *label, const char *const *list) {
+  for (int i = 0; list[i]; i++)
+    if (g_str_equal(list[i], label)) return i;
+  g_autofree char *folded = text_fold(label);
+  int found = -1, matches = 0;
+  for (int i = 0; list[i]; i++) {
+    g_autofree char *other = text_fold(list[i]);
+    if (g_str_equal(other, folded)) found = i, matches++;
+  }
+  return matches == 1 ? found : -1;
+}
+
+int text_number(GHashTable *numbers, const char *text) {
+  const int known = GPOINTER_TO_INT(g_hash_table_lookup(numbers, text));
+  if (known) return known - 1;
+  g_hash_table_insert(numbers, (char *)text, GINT_TO_POINTER(g_hash_table_size(numbers) + 1));
+  return (int)g_hash_table_size(numbers) - 1;
+}
+
+int text_compare(const void *a, const void *b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool text_to_number(const char *text, double *value) {
+  if (text[strspn(text, "+-.0123456789eE")]) return false;
+  char *end = NULL;
+  *value = g_ascii_strtod(text, &end);
+  return end != text && !*end && isfinite(*value);
+}
+
+char *text_from_number(double value) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  g_ascii_formatd(text, sizeof text, "%.15g", value);
+  if (g_ascii_strtod(text, NULL) != value) g_ascii_formatd(text, sizeof text, "%.17g", value);
+  return g_strdup(text);
+}

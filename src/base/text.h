@@ -1,0 +1,44 @@
+/* UTF-8 text: lines, words, case and numbers. */
+#pragma once
+
+#include "base/error.h"
+
+/* A validated, composed (NFC) copy of a file's bytes, without byte-order mark, with \n line ends.
+ */
+Status text_decode(const char *path, const void *data, size_t bytes, char **text);
+Status text_read(const char *path, char **text);
+
+/* Steps through text in place: `for (Lines in = {.rest = text}; lines_next(&in);) use(in.line);` */
+typedef struct {
+  char *rest, *line;
+  int number;
+} Lines;
+/* Gives the next line that is not blank, trimmed. */
+bool lines_next(Lines *lines);
+
+/* Trims spaces, no-break ones included, in place. */
+char *text_trim(char *text);
+/* Cuts the next blank-separated token from `*rest` in place; NULL when none is left. */
+char *text_token(char **rest);
+/* The caseless form under which words are compared, with typographic apostrophes made plain. */
+char *text_fold(const char *text);
+/* The words of running text, folded, without punctuation other than inner ' and -. */
+GPtrArray *text_words(const char *text);
+/* Whether `word` is one of the space-separated words of `list`. */
+bool text_listed(const char *list, const char *word);
+/* The candidate nearest in spelling, or NULL if none is near. */
+const char *text_nearest(const char *word, const char *const *candidates);
+
+/* The position of `label` in the list or, failing that, of the only one that differs from it just
+   in case; otherwise -1. */
+int text_find(const char *label, const char *const *list);
+
+/* Numbers distinct texts from 0 in order of appearance, in a string table that borrows them. */
+int text_number(GHashTable *numbers, const char *text);
+/* For sorting arrays of texts by their bytes. */
+int text_compare(const void *a, const void *b);
+
+/* Accepts a finite decimal number and nothing else. */
+bool text_to_number(const char *text, double *value);
+/* The shortest text that reads back as `value`. */
+char *text_from_number(double value);
