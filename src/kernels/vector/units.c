@@ -1,0 +1,129 @@
+/* The logistic and random draws. libm's functions differ between machines, so these are series. */
+#include "kernels/vector/vector.h"
+
+#define LN2 0.693147180559945F
+
+/* 1 + exp(-z). Beyond 30 the logistic has saturated, and later products could turn denormal. */
+INLINE Floats odds_denominator(Floats z) {
+  const Floats x = smaller(larger(-z, splat(-30)), splat(30));
+  const Floats shifted = fused(x, splat(1 / LN2), splat(ROUNDER));
+  const Floats r = fused(shifted - ROUNDER, splat(-LN2), x);
+  const float taylor[] = {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
+  Floats series = splat(1.0F / 720);
+  UNROLL
+  for (int i = 0; i < 6; i++) series = fused(series, r, splat(taylor[i]));
+  return (Floats)((Bits)series + ((Bits)shifted << 23)) + 1;
+}
+
+static void logistic(float *z, int count) {
+  for (Floats *v = (Floats *)z; count > 0; count -= WIDTH, v++) *v = 1 / odds_denominator(*v);
+}
+
+static void times_slope(float *e, const float *y, int count) {
+  for (int i = 0; i < count; i += WIDTH) {
+    const Floats output = *(const Floats *)(y + i);
+    const Floats error = *(Floats *)(e + i) * (output * (1 - output));
+    /* Errors too small to move a weight would breed denormals, which are slow. */
+    *(Floats *)(e + i) = choose(magnitude(error) > 1e-20F, error, splat(0));
+  }
+}
+
+typedef struct {
+  Bits words[4][PARTS];
+} Generators;
+
+/* In [0, 1), in steps of 2^-24. */
+INLINE Floats uniform(Generators *all, int part) {
+  Bits(*s)[PARTS] = all->words;
+  const Bits result = s[0][part] + s[3][part], shifted = s[1][part] << 9;
+  s[2][part] ^= s[0][part];
+  s[3][part] ^= s[1][part];
+  s[1][part] ^= s[2][part];
+  s[0][part] ^= s[3][part];
+  s[2][part] ^= shifted;
+  s[3][part] = s[3][part] << 11 | s[3][part] >> 21;
+  return __builtin_convertvector((Ints)(result >> 8), Floats) * 0x1p-24F;
+}
+
+typedef uint16_t Eight __attribute__((vector_size(16)));
+/* The positions of the set bits of each byte. */
+static Eight bit_positions[256];
+
+INLINE uint16_t *append_units(uint16_t *end, unsigned bits, int first) {
+  UNROLL
+  for (int half = 0; half < LANES; half += 8) {
+    const unsigned byte = bits >> half & 0xff;
+    const Eight units = bit_positions[byte] + (uint16_t)(first + half);
+    memcpy(end, &units, sizeof units);
+    end += __builtin_popcount(byte);
+  }
+  return end;
+}
+
+static void sample(float *z, int width, int units, int first, Active *on, int batch, Noise *noise) {
+  Generators generators;
+  memcpy(&generators, noise, sizeof generators);
+  for (int b = 0; b < batch; b++, z += width) {
+    uint16_t *end = on[b].units + on[b].count;
+    for (int at = 0; at < units; at += LANES) {
+      unsigned bits = 0;
+      UNROLL
+      for (int p = 0; p < PARTS; p++) {
+        Floats *v = (Floats *)(z + at) + p;
+        const Ints fires = uniform(&generators, p) * odds_denominator(*v) < 1;
+        *v = (Floats)(fires & (Ints)splat(1));
+        bits |= lane_bits(fires) << p * WIDTH;
+      }
+      if (units - at < LANES) bits &= (1U << (units - at)) - 1;
+      end = append_units(end, bits, first + at);
+    }
+    for (int unit = units; unit < width; unit++) z[unit] = 0;
+    on[b].count = (int)(end - on[b].units);
+  }
+  memcpy(noise, &generators, sizeof generators);
+}
+
+/* ln x = e ln 2 + 2 atanh((m - 1) / (m + 1)), with the mantissa m near 1. */
+INLINE Floats logarithm(Floats x) {
+  const Ints exponent = ((Ints)x - 0x3f3504f3) >> 23;
+  const Floats m = (Floats)((Bits)x - ((Bits)exponent << 23)), t = (m - 1) / (m + 1);
+  Floats series = splat(2.0F / 9);
+  UNROLL
+  for (int odd = 7; odd > 0; odd -= 2) series = fused(series, t * t, splat(2 / (float)odd));
+  return fused(__builtin_convertvector(exponent, Floats), splat(LN2), series * t);
+}
+
+/* For angles within a quarter turn of 0. */
+INLINE Floats sine(Floats angle) {
+  Floats series = splat(1);
+  UNROLL
+  for (int n = 12; n > 0; n -= 2)
+    series = fused(series * (angle * angle), splat(-1 / (float)(n * (n + 1))), splat(1));
+  return series * angle;
+}
+
+/* Box and Muller's method; the sine has the same distribution over half a turn as over a whole. */
+static void add_gaussian(float *values, int count, float deviation, Noise *noise) {
+  Generators generators;
+  memcpy(&generators, noise, sizeof generators);
+  for (int at = 0; at < count; at += LANES) {
+    Floats drawn[PARTS];
+    UNROLL
+    for (int p = 0; p < PARTS; p++) {
+      const Floats radius = square_root(-2 * logarithm(1 - uniform(&generators, p)));
+      drawn[p] = deviation * radius * sine((uniform(&generators, p) - 0.5F) * 3.14159265F);
+    }
+    for (int i = 0; i < LANES && at + i < count; i++) values[at + i] += drawn[i / WIDTH][i % WIDTH];
+  }
+  memcpy(noise, &generators, sizeof generators);
+}
+
+void IN_SET(fill_units)(Kernels *table) {
+  for (int byte = 0; byte < 256; byte++)
+    for (int bit = 0, found = 0; bit < 8; bit++)
+      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
+  table->logistic = logistic;
+  table->times_slope = times_slope;
+  table->sample = sample;
+  table->add_gaussian = add_gaussian;
+}

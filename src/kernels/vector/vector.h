@@ -1,0 +1,139 @@
+/* The native vector of the instruction set being compiled, and the few operations that C lacks.
+   This is the only file with intrinsics. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "kernels/kernels.h"
+
+#if defined(SET_avx512)
+#include <immintrin.h>
+#define WIDTH 16
+#define IN_SET(name) name##_avx512
+#define SET_NAME "avx512"
+#define X86(operation) _mm512_##operation
+#define ZIP_FROM(i) ZIP4(i), ZIP4((i) + 4)
+typedef __m512i Register;
+#elif defined(SET_avx2)
+#include <immintrin.h>
+#define WIDTH 8
+#define IN_SET(name) name##_avx2
+#define SET_NAME "avx2"
+#define X86(operation) _mm256_##operation
+#define ZIP_FROM(i) ZIP4(i)
+typedef __m256i Register;
+#else
+#define WIDTH 4
+#define IN_SET(name) name##_portable
+#define SET_NAME "portable"
+#define ZIP_FROM(i) ZIP2(i)
+#endif
+
+#define ZIP2(i) (i), (i) + WIDTH, (i) + 1, (i) + 1 + WIDTH
+#define ZIP4(i) ZIP2(i), ZIP2((i) + 2)
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define UNROLL
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Ints){__VA_ARGS__})
+#define UNROLL _Pragma("GCC unroll 32")
+#endif
+
+/* For loops whose bounds are constants at the call, so that their arrays become registers. */
+#define INLINE static inline __attribute__((always_inline))
+
+/* Native vectors in one group of LANES. */
+enum { PARTS = LANES / WIDTH };
+
+typedef float Floats __attribute__((vector_size(4 * WIDTH), may_alias));
+typedef int32_t Ints __attribute__((vector_size(4 * WIDTH), may_alias));
+typedef uint32_t Bits __attribute__((vector_size(4 * WIDTH), may_alias));
+
+void IN_SET(fill_sparse)(Kernels *table);
+void IN_SET(fill_dense)(Kernels *table);
+void IN_SET(fill_units)(Kernels *table);
+void IN_SET(fill_settle)(Kernels *table);
+void IN_SET(fill_screen)(Kernels *table);
+
+INLINE Floats splat(float value) { return value - (Floats){0}; }
+INLINE Floats choose(Ints mask, Floats yes, Floats no) {
+  return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+}
+INLINE Floats magnitude(Floats x) { return (Floats)((Ints)x & 0x7fffffff); }
+INLINE Floats zip_low(Floats a, Floats b) { return SHUFFLE(a, b, ZIP_FROM(0)); }
+INLINE Floats zip_high(Floats a, Floats b) { return SHUFFLE(a, b, ZIP_FROM(WIDTH / 2)); }
+
+#ifdef X86
+INLINE Floats fused(Floats a, Floats b, Floats c) { return X86(fmadd_ps)(a, b, c); }
+INLINE Floats smaller(Floats a, Floats b) { return X86(min_ps)(a, b); }
+INLINE Floats larger(Floats a, Floats b) { return X86(max_ps)(a, b); }
+INLINE Floats square_root(Floats x) { return X86(sqrt_ps)(x); }
+#else
+INLINE Floats fused(Floats a, Floats b, Floats c) {
+  for (int i = 0; i < WIDTH; i++) c[i] = __builtin_fmaf(a[i], b[i], c[i]);
+  return c;
+}
+INLINE Floats smaller(Floats a, Floats b) { return choose(a < b, a, b); }
+INLINE Floats larger(Floats a, Floats b) { return choose(a > b, a, b); }
+INLINE Floats square_root(Floats x) {
+  for (int i = 0; i < WIDTH; i++) x[i] = __builtin_sqrtf(x[i]);
+  return x;
+}
+#endif
+
+/* A bit for each lane in which a comparison held. */
+INLINE unsigned lane_bits(Ints mask) {
+#if defined(SET_avx512)
+  return _mm512_movepi32_mask((Register)mask);
+#elif defined(SET_avx2)
+  return (unsigned)_mm256_movemask_ps((Floats)mask);
+#else
+  return (mask[0] & 1U) | (mask[1] & 2U) | (mask[2] & 4U) | (mask[3] & 8U);
+#endif
+}
+
+/* Adds to each lane the product of its four 7-bit `levels` and four signed 8-bit `weights`. */
+INLINE Ints add_dot4(Ints sum, Ints levels, Ints weights) {
+#if defined(SET_avx512)
+  /* As an intrinsic, GCC copies each sum between registers, which halves the speed. */
+  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(levels), "v"(weights));
+  return sum;
+#elif defined(SET_avx2)
+  const Register pairs = _mm256_maddubs_epi16((Register)levels, (Register)weights);
+  sum += (Ints)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+  __asm__("" : "+x"(sum));
+  return sum;
+#else
+  typedef int16_t Shorts __attribute__((vector_size(4 * WIDTH)));
+  typedef uint16_t Halves __attribute__((vector_size(4 * WIDTH)));
+  const Shorts x = (Shorts)levels, w = (Shorts)weights;
+  const Ints pairs = (Ints)((x & 0xff) * ((Shorts)((Halves)w << 8) >> 8) + (x >> 8) * (w >> 8));
+  return sum + ((Ints)((Bits)pairs << 16) >> 16) + (pairs >> 16);
+#endif
+}
+
+/* Adding this leaves the nearest integer in a small float's low bits. */
+#define ROUNDER 0x1.8p23F
+
+/* Runs `step(n)`, with n a constant, over `vectors` in blocks of at most `most` (8 or fewer). The
+   step sees the block's first vector as `at`. */
+#define BLOCK_CASE(n, most, step)                                                                  \
+  case n:                                                                                          \
+    if ((n) <= (most)) step(n);                                                                    \
+    break;
+#define IN_BLOCKS(vectors, most, step)                                                             \
+  for (int at = 0; at < (vectors); at += (most)) {                                                 \
+    switch ((vectors)-at < (most) ? (vectors)-at : (most)) {                                       \
+      BLOCK_CASE(1, most, step)                                                                    \
+      BLOCK_CASE(2, most, step)                                                                    \
+      BLOCK_CASE(3, most, step)                                                                    \
+      BLOCK_CASE(4, most, step)                                                                    \
+      BLOCK_CASE(5, most, step)                                                                    \
+      BLOCK_CASE(6, most, step)                                                                    \
+      BLOCK_CASE(7, most, step)                                                                    \
+      BLOCK_CASE(8, most, step)                                                                    \
+    default:                                                                                       \
+      break;                                                                                       \
+    }                                                                                              \
+  }
