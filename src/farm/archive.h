@@ -1,0 +1,27 @@
+/* Everything that rank 0 stores for the runs: records, checkpoints and model files. */
+#pragma once
+
+#include "store/workspace.h"
+
+typedef struct Archive Archive;
+
+/* `model_pattern` may be NULL. The workspace must outlive the archive. */
+Archive *archive_create(Workspace *workspace, const char *model_pattern);
+void archive_destroy(Archive *archive);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_destroy)
+
+/* Checks that every job's model can be written under a name of its own. */
+Status archive_check_models(const Archive *archive, const GArray *jobs, bool overwrite);
+/* Whether the job's record, and its model if that is wanted, are stored. */
+bool archive_has(const Archive *archive, int job);
+
+/* Publishes the job's model, journals its record and drops its checkpoint. */
+Status archive_record(Archive *archive, int job, const void *record, size_t bytes);
+Status archive_model_block(Archive *archive, int job, const void *block, size_t bytes);
+Status archive_save_piece(Archive *archive, int job, const void *piece, size_t bytes);
+/* Leaves `*piece` NULL after the last. */
+Status archive_load_piece(Archive *archive, int job, int index, Bundle **piece);
+/* Flushes the journal to disk if that is due, or at once if `now`. */
+Status archive_sync(Archive *archive, bool now);
+/* Time spent journalling. */
+double archive_seconds(const Archive *archive);

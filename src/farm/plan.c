@@ -1,0 +1,74 @@
+#include "farm/plan.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+enum { SAMPLES = 12 };
+static const double CALIBRATION_SECONDS = 4, LAUNCH_SECONDS = 0.3, GROUP_EFFICIENCY = 0.9;
+
+/* Measured time over estimated time, for a shortened run of a cell. */
+static Status time_short_run(const Study *study, Assets *assets, int cell, double *ratio) {
+  const Model *model = study->model;
+  Parameters parameters = design_parameters(study, cell);
+  g_autofree char *text = text_from_number(model->short_length(&parameters, assets));
+  g_autoptr(Value) length = NULL;
+  TRY(value_parse(parameter(&parameters, model->length_key)->key, text, NULL, NULL, &length));
+  parameters_replace(&parameters, length);
+  TRY(model->prepare(&parameters, assets));
+  g_autoptr(Bundle) record = bundle_create();
+  const double start = clock_seconds();
+  TRY(model->run(
+      &(Run){&parameters, assets, design_run_key(&parameters, 1), MPI_COMM_SELF, host_alone()},
+      record));
+  *ratio = (clock_seconds() - start) / model->estimate(&parameters, assets).seconds;
+  return PERCEPT_OK;
+}
+
+/* Samples the jobs in proportion to their cost, in an order that is even however early it ends. */
+static Status calibrate(const Schedule *schedule, Assets *assets, double *ratio) {
+  const double total = schedule_total_seconds(schedule), start = clock_seconds();
+  g_autofree double *ratios = g_new0(double, design_cells(schedule->study));
+  double sum = 0, point = 0.5;
+  int samples = 0;
+  for (; samples < SAMPLES && clock_seconds() < start + CALIBRATION_SECONDS; samples++) {
+    const int *job = (const int *)schedule->jobs->data, *last = job + schedule->jobs->len - 1;
+    for (double left = point * total; job < last && (left -= schedule_seconds(schedule, *job)) > 0;)
+      job++;
+    const int cell = *job / design_runs(schedule->study);
+    if (ratios[cell] == 0) TRY(time_short_run(schedule->study, assets, cell, &ratios[cell]));
+    sum += ratios[cell];
+    point += point < 0.382 ? 0.618 : -0.382; /* the golden ratio's steps */
+  }
+  *ratio = sum / samples;
+  return PERCEPT_OK;
+}
+
+Status plan_study(const Study *study, Assets *assets, Machine machine, int shards, Plan *plan) {
+  const double start = clock_seconds();
+  g_autoptr(Schedule) schedule = NULL;
+  TRY(schedule_create(study, assets, 0, shards, &schedule));
+  TRY(schedule_groups(schedule, machine));
+  const double reading = clock_seconds() - start;
+  double ratio = 1, longest = 0, spread = 0;
+  TRY(calibrate(schedule, assets, &ratio));
+  *plan = (Plan){design_cells(study),
+                 (int)schedule->jobs->len,
+                 1,
+                 ratio * schedule_total_seconds(schedule),
+                 0,
+                 0};
+  for (guint i = 0; i < schedule->jobs->len; i++) {
+    const int job = g_array_index(schedule->jobs, int, i),
+              size = schedule_group_size(schedule, job);
+    const double seconds =
+        ratio * schedule_seconds(schedule, job) / (size > 1 ? size * GROUP_EFFICIENCY : 1);
+    const Estimate *estimate = &schedule->estimates[job / design_runs(study)];
+    const int groups = machine.ranks / size;
+    longest = MAX(longest, seconds), spread += seconds / groups;
+    plan->largest_group = MAX(plan->largest_group, size);
+    plan->rank_bytes = MAX(plan->rank_bytes,
+                           schedule_node_bytes(estimate, size, machine) / machine.ranks_per_node);
+  }
+  plan->seconds = reading + MAX(longest, spread) + (machine.ranks > 1 ? LAUNCH_SECONDS : 0);
+  return PERCEPT_OK;
+}

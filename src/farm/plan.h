@@ -1,0 +1,14 @@
+/* What a study will cost, from the models' estimates scaled by a few short runs here. */
+#pragma once
+
+#include "farm/schedule.h"
+
+typedef struct {
+  int cells, runs, largest_group;
+  double core_seconds, seconds;
+  double rank_bytes; /* the most that one rank needs, with its part of what its node shares */
+} Plan;
+
+/* On one rank, after the model's start. `machine.node_bytes` may be infinite. With shards, the plan
+   is that of the first. */
+Status plan_study(const Study *study, Assets *assets, Machine machine, int shards, Plan *plan);

@@ -1,0 +1,37 @@
+/* The order of a design's jobs, their division into shards, and how many ranks each gets. */
+#pragma once
+
+#include "study/design.h"
+
+enum { MOST_SHARDS = 100000 };
+
+/* The ranks of a job, and the memory beside them. */
+typedef struct {
+  int ranks, ranks_per_node;
+  double node_bytes;
+} Machine;
+
+/* Collective. */
+Machine machine_of(MPI_Comm comm);
+
+typedef struct {
+  const Study *study;
+  Estimate *estimates; /* for each cell */
+  int *group_sizes;    /* for each cell, after schedule_groups */
+  GArray *jobs;        /* longest first */
+} Schedule;
+
+/* Checks every cell's inputs and estimates it. The jobs are those of part `shard` of `shards`. */
+Status schedule_create(const Study *study, Assets *assets, int shard, int shards,
+                       Schedule **schedule);
+void schedule_destroy(Schedule *schedule);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_destroy)
+
+double schedule_seconds(const Schedule *schedule, int job);
+double schedule_total_seconds(const Schedule *schedule);
+int schedule_group_size(const Schedule *schedule, int job);
+/* Gives a group of ranks to each run that would hold up the rest, or that needs their memory.
+   Fails if a run cannot fit. */
+Status schedule_groups(Schedule *schedule, Machine machine);
+/* What a node needs while all of its ranks do such runs in groups of `group_size`. */
+double schedule_node_bytes(const Estimate *estimate, int group_size, Machine machine);

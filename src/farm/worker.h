@@ -1,0 +1,23 @@
+/* Every rank's side of the farm: takes jobs, runs them in its group, and serves them as Host. */
+#pragma once
+
+#include "farm/coordinator.h"
+#include "percept/percept.h"
+
+typedef struct {
+  const Study *study;
+  Assets *assets;
+  const PerceptRunOptions *options;
+  MPI_Comm world;
+  Mailbox *mailbox;
+  Coordinator *coordinator; /* on rank 0 */
+  double deadline;          /* on clock_seconds; 0 for none */
+  int resumed;              /* whether checkpoints may exist */
+} Crew;
+
+/* Collective: works until the wave's jobs are done or the job stops. */
+void worker_run_wave(const Crew *crew, int group_size);
+
+/* Asks the job to stop; safe in a signal handler. */
+void worker_request_stop(void);
+void worker_clear_stop(void);

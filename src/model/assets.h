@@ -1,0 +1,45 @@
+/* What a model makes of its input files. Rank 0 alone reads files, before any training; the
+   products are broadcast, so no other rank needs the files or the working directory. */
+#pragma once
+
+#include "base/comm.h"
+#include "model/parameters.h"
+
+typedef struct Assets Assets;
+
+Assets *assets_create(void);
+void assets_destroy(Assets *assets);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assets, assets_destroy)
+
+/* One kind of product, which depends on the space-separated `keys` and on nothing else. */
+typedef struct {
+  const char *name, *keys;
+  Status (*build)(const Parameters *parameters, Assets *assets, Bundle *product);
+} Recipe;
+
+/* Builds the product unless it is there. */
+Status assets_prepare(Assets *assets, const Recipe *recipe, const Parameters *parameters);
+/* A product that was prepared. */
+const Bundle *assets_get(const Assets *assets, const Recipe *recipe, const Parameters *parameters);
+/* Collective: gives the other ranks the products of rank 0. */
+void assets_share(Assets *assets, MPI_Comm comm);
+double assets_bytes(const Assets *assets);
+
+/* Keeps one thing that a rank derives from a product, until another takes its place. */
+void *assets_cached(const Assets *assets, const char *name);
+void assets_cache(Assets *assets, const char *name, void *data, GDestroyNotify destroy);
+
+/* Reads a file and records its checksum under `label`, which does not change if the study moves. */
+Status assets_read(Assets *assets, const char *path, const char *label, GBytes **contents);
+Status assets_read_text(Assets *assets, const char *path, const char *label, char **text);
+/* The file that a key names. */
+Status assets_read_value(Assets *assets, const Value *value, char **path, char **text);
+void assets_record(Assets *assets, const char *label, const void *data, size_t bytes);
+/* "checksum  label" lines, sorted by label. */
+char *assets_checksums(const Assets *assets);
+/* The paths that were read. */
+const GPtrArray *assets_paths(const Assets *assets);
+
+/* A line for the user about what was read or left out. */
+void assets_note(Assets *assets, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *assets_notes(const Assets *assets);

@@ -1,0 +1,139 @@
+#include "model/parameters.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+enum { LONGEST_VALUE = 8192 };
+
+char *key_describe(const Key *key) {
+  g_autoptr(GString) words = g_string_new(key->words);
+  g_string_replace(words, " ", ", ", 0);
+  const char *joint = key->words ? ", or " : "";
+  switch (key->type) {
+  case KEY_INTEGER:
+  case KEY_REAL:
+    return g_strdup_printf("a %snumber from %.15g to %.15g%s%s",
+                           key->type == KEY_INTEGER ? "whole " : "", key->least, key->most, joint,
+                           words->str);
+  case KEY_CHOICE:
+    return g_strconcat("one of ", words->str, NULL);
+  case KEY_PATH:
+    return g_strconcat("a path", joint, words->str, NULL);
+  default:
+    return g_strdup(key->type == KEY_LIST ? "a list" : "text");
+  }
+}
+
+static bool parse_number(const Key *key, const char *text, double *number) {
+  g_autoptr(GString) plain = g_string_new(text);
+  g_string_replace(plain, "_", "", 0);
+  /* A comma is a decimal mark unless it could also mark thousands. */
+  char *comma = strchr(plain->str, ',');
+  const bool thousands = comma && strlen(comma) == 4 && plain->str[0] != '0';
+  if (comma && key->type == KEY_REAL && !thousands) *comma = '.';
+  return text_to_number(plain->str, number) && *number >= key->least && *number <= key->most &&
+         (key->type == KEY_REAL || *number == floor(*number));
+}
+
+static const char *canonical_word(const Key *key, const char *folded) {
+  if (!key->words) return NULL;
+  if (text_listed(key->words, "yes") && text_listed("true on", folded)) return "yes";
+  if (text_listed(key->words, "no") && text_listed("false off", folded)) return "no";
+  return text_listed(key->words, folded) ? folded : NULL;
+}
+
+static char *canonical_list(const char *text) {
+  g_auto(GStrv) items = g_strsplit(text, ",", -1);
+  GString *list = g_string_new(NULL);
+  for (char **item = items; *item; item++)
+    if (g_strstrip(*item)[0])
+      g_string_append_printf(list, "%s%s", list->len ? LIST_SEPARATOR : "", *item);
+  return g_string_free(list, FALSE);
+}
+
+Status value_parse(const Key *key, const char *text, const char *folder, const char *origin,
+                   Value **parsed) {
+  REQUIRE(strlen(text) <= LONGEST_VALUE, "the value of %s is longer than the limit of %d bytes",
+          key->name, LONGEST_VALUE);
+  REQUIRE(g_utf8_validate(text, -1, NULL), "the value of %s is not UTF-8 text", key->name);
+  for (const char *at = text; *at; at = g_utf8_next_char(at))
+    REQUIRE(!g_unichar_iscntrl(g_utf8_get_char(at)), "the value of %s has a control character",
+            key->name);
+  Value *value = *parsed = g_new(Value, 1);
+  *value = (Value){key, NULL, NAN, g_strdup(folder), g_strdup(origin)};
+  g_autofree char *copy = g_strdup(text);
+  const char *trimmed = text_trim(copy);
+  g_autofree char *folded = text_fold(trimmed);
+  const char *word = canonical_word(key, folded);
+  if (word)
+    value->text = g_strdup(word);
+  else if (key->type == KEY_LIST)
+    value->text = canonical_list(trimmed);
+  else if (key->type == KEY_TEXT || key->type == KEY_PATH)
+    value->text = g_strdup(trimmed);
+  else if (key->type != KEY_CHOICE && parse_number(key, trimmed, &value->number))
+    value->text = text_from_number(value->number + 0.0);
+  if (value->text && value->text[0]) return PERCEPT_OK;
+  g_autofree char *accepted = key_describe(key);
+  return BAD_INPUT("%s must be %s, not '%s'", key->name, accepted, trimmed);
+}
+
+void value_destroy(Value *value) {
+  if (!value) return;
+  g_free(value->text);
+  g_free(value->folder);
+  g_free(value->origin);
+  g_free(value);
+}
+
+static int position(const Parameters *parameters, const char *name) {
+  for (int i = 0; i < parameters->count; i++)
+    if (g_str_equal(parameters->values[i]->key->name, name)) return i;
+  g_error("the model has no key '%s'", name);
+}
+
+const Value *parameter(const Parameters *parameters, const char *name) {
+  return parameters->values[position(parameters, name)];
+}
+
+const char *parameter_text(const Parameters *parameters, const char *name) {
+  return parameter(parameters, name)->text;
+}
+
+bool parameter_is(const Parameters *parameters, const char *name, const char *text) {
+  return g_str_equal(parameter_text(parameters, name), text);
+}
+
+double parameter_real(const Parameters *parameters, const char *name) {
+  return parameter(parameters, name)->number;
+}
+
+int parameter_int(const Parameters *parameters, const char *name) {
+  return (int)parameter_real(parameters, name);
+}
+
+int parameter_choice(const Parameters *parameters, const char *name) {
+  const Value *value = parameter(parameters, name);
+  g_auto(GStrv) words = g_strsplit(value->key->words, " ", -1);
+  int choice = 0;
+  while (!g_str_equal(words[choice], value->text)) choice++;
+  return choice;
+}
+
+void parameters_replace(Parameters *parameters, const Value *value) {
+  parameters->values[position(parameters, value->key->name)] = value;
+}
+
+char *value_path(const Value *value, const char *written) {
+  if (g_str_has_prefix(written, "~/")) return g_build_filename(g_get_home_dir(), written + 2, NULL);
+  if (!value->folder || g_path_is_absolute(written)) return g_strdup(written);
+  return g_build_filename(value->folder, written, NULL);
+}
+
+Status value_blame(const Value *value, Status status) {
+  if (status != PERCEPT_OK)
+    error_prefix("%s%s%s: ", value->origin ? value->origin : "", value->origin ? ": " : "",
+                 value->key->name);
+  return status;
+}

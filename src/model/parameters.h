@@ -1,0 +1,58 @@
+/* A model's study keys, and the values that they have in one cell of a design. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { KEY_INTEGER, KEY_REAL, KEY_CHOICE, KEY_TEXT, KEY_PATH, KEY_LIST } KeyType;
+
+typedef struct {
+  const char *name;
+  KeyType type;
+  const char *fallback;
+  double least, most; /* for numbers */
+  /* Space-separated: the choices, or the words that may stand for a number or a path. */
+  const char *words;
+  const char *help;
+  bool fixed; /* cannot be a factor */
+} Key;
+
+/* Separates the items of a list within a value's text. */
+#define LIST_SEPARATOR ", "
+
+typedef struct {
+  const Key *key;
+  char *text;    /* in canonical form */
+  double number; /* NaN unless it is one */
+  char *folder;  /* what a relative path starts from; NULL for the working directory */
+  char *origin;  /* "study.yaml:3" or "--set", for messages; NULL for a default */
+} Value;
+
+Status value_parse(const Key *key, const char *text, const char *folder, const char *origin,
+                   Value **value);
+void value_destroy(Value *value);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_destroy)
+/* What a key accepts, in words. */
+char *key_describe(const Key *key);
+
+enum { MAX_KEYS = 64 };
+
+typedef struct {
+  int count;
+  const Value *values[MAX_KEYS];
+} Parameters;
+
+/* Asking for a key that the model lacks is a bug, and aborts. */
+const Value *parameter(const Parameters *parameters, const char *name);
+const char *parameter_text(const Parameters *parameters, const char *name);
+bool parameter_is(const Parameters *parameters, const char *name, const char *text);
+/* NaN where a word such as `auto` stands for the number. */
+double parameter_real(const Parameters *parameters, const char *name);
+int parameter_int(const Parameters *parameters, const char *name);
+/* The position of a choice among the key's words. */
+int parameter_choice(const Parameters *parameters, const char *name);
+void parameters_replace(Parameters *parameters, const Value *value);
+
+/* Resolves a path written in a value. */
+char *value_path(const Value *value, const char *written);
+/* Puts "study.yaml:3: key: " before the current error message, and passes the status on. */
+Status value_blame(const Value *value, Status status);

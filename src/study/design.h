@@ -1,0 +1,28 @@
+/* The full factorial of a study. Cells are numbered with the last factor fastest, and job
+   `cell * runs + run` is one run of one cell. */
+#pragma once
+
+#include "base/sheet.h"
+#include "study/study.h"
+
+/* Checks the design against the limits; the other functions assume that it passed. */
+Status design_check(const Study *study);
+int design_cells(const Study *study);
+int design_runs(const Study *study);
+int design_jobs(const Study *study);
+
+const char *design_factor_name(const Study *study, int factor);
+int design_level_count(const Study *study, int factor);
+int design_level(const Study *study, int cell, int factor);
+const Value *design_value(const Study *study, int factor, int level);
+Parameters design_parameters(const Study *study, int cell);
+RunKey design_run_key(const Parameters *parameters, int run);
+
+/* "architecture=bp, frequency=raw" */
+char *design_describe(const Study *study, int cell);
+/* A column for each factor. */
+void design_add_columns(const Study *study, int cell, Sheet *sheet);
+
+/* Gives, for each cell of `earlier`, the same cell of `study`. Fails, naming the difference, if
+   `study` is not `earlier` with more runs or levels. */
+Status design_embed(const Study *earlier, const Study *study, int **cells);

@@ -1,0 +1,126 @@
+#include "study/study.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+enum { MAX_LEVELS = 100000 };
+
+const Key COMMON_KEYS[] = {
+    {"runs", KEY_INTEGER, "1", 1, MAX_RUNS, NULL, "Independent networks in each cell.", true},
+    {"seed", KEY_INTEGER, "1", 0, 999999999999999, NULL,
+     "With the run number, decides every random draw.", false},
+    {0}};
+
+static GPtrArray *new_levels(void) {
+  return g_ptr_array_new_with_free_func((GDestroyNotify)value_destroy);
+}
+
+static void add_keys(Study *study, const Key *keys) {
+  for (const Key *key = keys; key->name; key++, study->key_count++) {
+    Value *value = NULL;
+    if (study->key_count == MAX_KEYS ||
+        value_parse(key, key->fallback, NULL, NULL, &value) != PERCEPT_OK)
+      g_error("the key '%s' is badly declared", key->name);
+    study->keys[study->key_count] = key;
+    g_ptr_array_add(study->levels[study->key_count] = new_levels(), value);
+  }
+}
+
+Study *study_create(const Model *model) {
+  Study *study = g_new0(Study, 1);
+  study->model = model;
+  add_keys(study, COMMON_KEYS);
+  add_keys(study, model->keys);
+  return study;
+}
+
+void study_destroy(Study *study) {
+  if (!study) return;
+  for (int key = 0; key < study->key_count; key++) g_ptr_array_unref(study->levels[key]);
+  g_free(study);
+}
+
+Status study_find_key(const Study *study, const char *name, int *key) {
+  const char *names[MAX_KEYS + 2] = {"vary"};
+  for (*key = 0; *key < study->key_count; ++*key) {
+    if (g_ascii_strcasecmp(study->keys[*key]->name, name) == 0) return PERCEPT_OK;
+    names[*key + 1] = study->keys[*key]->name;
+  }
+  REQUIRE(g_ascii_strcasecmp(name, "model"), "the model is chosen once, in the study file");
+  const char *nearest = text_nearest(name, names);
+  REQUIRE(!nearest, "unknown key '%s'; did you mean '%s'?", name, nearest);
+  return BAD_INPUT("unknown key '%s'; `percept help %s` lists the keys", name, study->model->name);
+}
+
+static int factor_position(const Study *study, int key) {
+  int position = 0;
+  while (position < study->factor_count && study->factors[position] != key) position++;
+  return position;
+}
+
+static Status replace_levels(Study *study, int key, const char *const *texts, Source source) {
+  g_autoptr(GPtrArray) levels = new_levels();
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  for (; *texts; texts++) {
+    g_autoptr(Value) value = NULL;
+    TRY(value_parse(study->keys[key], *texts, source.folder, source.origin, &value));
+    REQUIRE(g_hash_table_add(seen, value->text), "%s lists '%s' twice", value->key->name, *texts);
+    REQUIRE(levels->len < MAX_LEVELS, "%s has more than the limit of %d levels", value->key->name,
+            MAX_LEVELS);
+    g_ptr_array_add(levels, g_steal_pointer(&value));
+  }
+  REQUIRE(levels->len, "%s has no levels", study->keys[key]->name);
+  g_ptr_array_unref(study->levels[key]);
+  study->levels[key] = g_steal_pointer(&levels);
+  return PERCEPT_OK;
+}
+
+Status study_set(Study *study, const char *name, const char *text, Source source) {
+  int key = 0;
+  TRY(study_find_key(study, name, &key));
+  TRY(replace_levels(study, key, (const char *[]){text, NULL}, source));
+  const int position = factor_position(study, key);
+  if (position < study->factor_count) study->factor_count--;
+  for (int f = position; f < study->factor_count; f++) study->factors[f] = study->factors[f + 1];
+  return PERCEPT_OK;
+}
+
+Status study_vary(Study *study, const char *name, const char *const *texts, Source source) {
+  int key = 0;
+  TRY(study_find_key(study, name, &key));
+  REQUIRE(!study->keys[key]->fixed, "%s cannot be varied", name);
+  const int position = factor_position(study, key);
+  REQUIRE(position < MAX_FACTORS, "more than the limit of %d factors", MAX_FACTORS);
+  TRY(replace_levels(study, key, texts, source));
+  study->factors[position] = key;
+  study->factor_count = MAX(study->factor_count, position + 1);
+  return PERCEPT_OK;
+}
+
+static void append_value(GString *yaml, const Value *value) {
+  g_autoptr(GString) quoted = g_string_new(value->text);
+  g_string_replace(quoted, "'", "''", 0);
+  g_string_append_printf(yaml, isnan(value->number) ? "'%s'" : "%s", quoted->str);
+}
+
+char *study_format(const Study *study) {
+  GString *yaml = g_string_new(NULL);
+  g_string_printf(yaml, "model: %s\n", study->model->name);
+  for (int key = 0; key < study->key_count; key++) {
+    if (factor_position(study, key) < study->factor_count) continue;
+    g_string_append_printf(yaml, "%s: ", study->keys[key]->name);
+    append_value(yaml, study->levels[key]->pdata[0]);
+    g_string_append_c(yaml, '\n');
+  }
+  if (study->factor_count) g_string_append(yaml, "vary:\n");
+  for (int f = 0; f < study->factor_count; f++) {
+    const GPtrArray *levels = study->levels[study->factors[f]];
+    g_string_append_printf(yaml, "  %s: [", study->keys[study->factors[f]]->name);
+    for (guint level = 0; level < levels->len; level++) {
+      append_value(yaml, levels->pdata[level]);
+      g_string_append(yaml, level + 1 < levels->len ? ", " : "]\n");
+    }
+  }
+  return g_string_free(yaml, FALSE);
+}

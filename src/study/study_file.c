@@ -1,0 +1,157 @@
+/* Reads a study from YAML. */
+#include <yaml.h>
+
+#include "study/study.h"
+
+enum { LONGEST_STUDY = 1 << 20, DEEPEST_NESTING = 8 };
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_document_t, yaml_document_delete)
+
+typedef struct {
+  yaml_document_t *document;
+  const char *name, *folder;
+  Study *study;
+  bool given[MAX_KEYS];
+} Reader;
+
+static const yaml_node_t *node_at(const Reader *reader, int index) {
+  return yaml_document_get_node(reader->document, index);
+}
+
+static const char *scalar(const yaml_node_t *node) {
+  return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
+}
+
+static size_t line_of(const yaml_node_t *node) { return node->start_mark.line + 1; }
+
+/* A scalar, or for a list key a sequence of them. */
+static Status value_text(const Reader *reader, const Key *key, const yaml_node_t *node,
+                         GPtrArray *texts) {
+  g_autoptr(GString) text = g_string_new(scalar(node));
+  if (node->type != YAML_SCALAR_NODE) {
+    REQUIRE(node->type == YAML_SEQUENCE_NODE && key->type == KEY_LIST,
+            "%s takes one value; to compare several, list them under 'vary'", key->name);
+    for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
+         item++) {
+      REQUIRE(scalar(node_at(reader, *item))[0] && text->len < LONGEST_STUDY,
+              "%s must be a list of names", key->name);
+      g_string_append_printf(text, "%s,", scalar(node_at(reader, *item)));
+    }
+  }
+  g_ptr_array_add(texts, g_strdup(text->str));
+  return PERCEPT_OK;
+}
+
+static Status read_setting(Reader *reader, const yaml_node_pair_t *pair, bool varied) {
+  const yaml_node_t *name = node_at(reader, pair->key), *node = node_at(reader, pair->value);
+  int index = 0;
+  TRY(study_find_key(reader->study, scalar(name), &index));
+  const Key *key = reader->study->keys[index];
+  REQUIRE(!reader->given[index], "%s is given twice", key->name);
+  reader->given[index] = true;
+  g_autofree char *origin = g_strdup_printf("%s:%zu", reader->name, line_of(name));
+  const Source source = {origin, reader->folder};
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+  if (!varied) {
+    TRY(value_text(reader, key, node, texts));
+    return study_set(reader->study, key->name, texts->pdata[0], source);
+  }
+  REQUIRE(node->type == YAML_SEQUENCE_NODE, "the levels of %s must be a list, such as [a, b]",
+          key->name);
+  size_t bytes = 0;
+  for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
+       item++) {
+    TRY(value_text(reader, key, node_at(reader, *item), texts));
+    bytes += strlen(texts->pdata[texts->len - 1]);
+    REQUIRE(bytes <= LONGEST_STUDY, "the levels of %s are too long", key->name);
+  }
+  g_ptr_array_add(texts, NULL);
+  return study_vary(reader->study, key->name, (const char *const *)texts->pdata, source);
+}
+
+static bool is_named(const Reader *reader, const yaml_node_pair_t *pair, const char *name) {
+  return g_ascii_strcasecmp(scalar(node_at(reader, pair->key)), name) == 0;
+}
+
+static Status read_mapping(Reader *reader, const yaml_node_t *mapping, bool varied) {
+  if (mapping->type == YAML_SCALAR_NODE && !scalar(mapping)[0]) return PERCEPT_OK;
+  REQUIRE(mapping->type == YAML_MAPPING_NODE,
+          "%s:%zu: 'vary' must hold indented lines such as 'key: [a, b]'", reader->name,
+          line_of(mapping));
+  for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+       pair < mapping->data.mapping.pairs.top; pair++) {
+    if (!varied && is_named(reader, pair, "vary"))
+      TRY(read_mapping(reader, node_at(reader, pair->value), true));
+    else if (varied || !is_named(reader, pair, "model"))
+      TRY_AT(read_setting(reader, pair, varied), "%s:%zu: ", reader->name,
+             line_of(node_at(reader, pair->key)));
+  }
+  return PERCEPT_OK;
+}
+
+static Status find_model(const Reader *reader, const yaml_node_t *root, const Model *const *models,
+                         const Model **model) {
+  g_autoptr(GString) known = g_string_new(NULL);
+  for (const Model *const *m = models; *m; m++)
+    g_string_append_printf(known, "%s%s", known->len ? " or " : "", (*m)->name);
+  for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
+       pair < root->data.mapping.pairs.top; pair++) {
+    if (!is_named(reader, pair, "model")) continue;
+    const yaml_node_t *node = node_at(reader, pair->value);
+    REQUIRE(!*model, "%s:%zu: model is given twice", reader->name, line_of(node));
+    for (const Model *const *m = models; *m; m++)
+      if (g_ascii_strcasecmp((*m)->name, scalar(node)) == 0) *model = *m;
+    REQUIRE(*model, "%s:%zu: model must be %s, not '%s'", reader->name, line_of(node), known->str,
+            scalar(node));
+  }
+  REQUIRE(*model, "%s: the key 'model' is missing; it must be %s", reader->name, known->str);
+  return PERCEPT_OK;
+}
+
+static void start_parser(yaml_parser_t *parser, const char *yaml) {
+  yaml_parser_initialize(parser);
+  yaml_parser_set_input_string(parser, (const unsigned char *)yaml, strlen(yaml));
+}
+
+/* Finds syntax errors, and nesting so deep that loading would take quadratic time. */
+static Status check_syntax(const char *yaml, const char *name) {
+  g_auto(yaml_parser_t) parser;
+  start_parser(&parser, yaml);
+  for (int depth = 0, documents = 0;;) {
+    yaml_event_t event;
+    if (!yaml_parser_parse(&parser, &event)) {
+      const bool tab = parser.buffer.pointer && *parser.buffer.pointer == '\t';
+      return BAD_INPUT("%s:%zu: %s", name, parser.problem_mark.line + 1,
+                       tab ? "YAML is indented with spaces, not tabs" : parser.problem);
+    }
+    const yaml_event_type_t type = event.type;
+    const size_t line = event.start_mark.line + 1;
+    yaml_event_delete(&event);
+    if (type == YAML_STREAM_END_EVENT) return PERCEPT_OK;
+    documents += depth == 0 && type == YAML_MAPPING_START_EVENT;
+    depth += type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
+    depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
+    REQUIRE(depth <= DEEPEST_NESTING, "%s:%zu: lists are nested too deeply", name, line);
+    REQUIRE(documents <= 1, "%s:%zu: a file holds one study, but a second starts here", name, line);
+  }
+}
+
+Status study_parse(const char *yaml, const char *name, const char *folder,
+                   const Model *const *models, Study **study) {
+  REQUIRE(strlen(yaml) <= LONGEST_STUDY, "%s: larger than the limit of 1 MB for a study", name);
+  TRY(check_syntax(yaml, name));
+  g_auto(yaml_parser_t) parser;
+  start_parser(&parser, yaml);
+  g_auto(yaml_document_t) document = {0};
+  REQUIRE(yaml_parser_load(&parser, &document), "%s:%zu: %s", name, parser.problem_mark.line + 1,
+          parser.problem);
+  const yaml_node_t *root = yaml_document_get_root_node(&document);
+  REQUIRE(root && root->type == YAML_MAPPING_NODE,
+          "%s:1: a study is lines of 'key: value', starting with 'model'", name);
+  Reader reader = {.document = &document, .name = name, .folder = folder};
+  const Model *model = NULL;
+  TRY(find_model(&reader, root, models, &model));
+  *study = reader.study = study_create(model);
+  return read_mapping(&reader, root, false);
+}
