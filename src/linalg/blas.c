@@ -1,0 +1,34 @@
+#include "linalg/blas.h"
+
+#include <cblas.h>
+#include <stddef.h>
+
+void blas_start(void) { openblas_set_num_threads(1); }
+
+void blas_dots(int m, int n, int k, const float *a, const float *b, float *c) {
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, 0, c, n);
+}
+
+void blas_dots_double(int m, int n, int k, const double *a, const double *b, double *c) {
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, 0, c, n);
+}
+
+void blas_add_outer(int m, int n, int k, float factor, const float *a, const float *b, float *c) {
+  cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, m, n, k, factor, a, m, b, n, 1, c, n);
+}
+
+void blas_gram(int n, int k, const float *a, float *gram, int stride) {
+  cblas_ssyrk(CblasRowMajor, CblasLower, CblasNoTrans, n, k, 1, a, k, 0, gram, stride);
+  for (size_t i = 0; i < (size_t)n; i++)
+    for (size_t j = 0; j < i; j++) gram[j * stride + i] = gram[i * stride + j];
+}
+
+void blas_solve_unit_lower(int n, int columns, const float *a, float *b) {
+  cblas_strsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasUnit, n, columns, 1, a, n, b,
+              columns);
+}
+
+void blas_apply_upper(int count, int n, const float *upper, float *rows, int stride) {
+  cblas_strmm(CblasRowMajor, CblasRight, CblasUpper, CblasTrans, CblasNonUnit, count, n, 1, upper,
+              n, rows, stride);
+}

@@ -1,0 +1,19 @@
+/* Local products of row-major matrices, through the BLAS. */
+#pragma once
+
+#include <stdbool.h>
+
+/* One thread for each rank: the ranks already fill the cores. */
+void blas_start(void);
+
+/* c (m x n) = a (m x k) b' (k x n) */
+void blas_dots(int m, int n, int k, const float *a, const float *b, float *c);
+void blas_dots_double(int m, int n, int k, const double *a, const double *b, double *c);
+/* c (m x n) += factor a' (m x k) b (k x n) */
+void blas_add_outer(int m, int n, int k, float factor, const float *a, const float *b, float *c);
+/* gram (n x n, with rows `stride` apart) = a a' for n rows of length k. */
+void blas_gram(int n, int k, const float *a, float *gram, int stride);
+/* Replaces b (n x columns) with the solution of (I + strictly lower part of a) x = b. */
+void blas_solve_unit_lower(int n, int columns, const float *a, float *b);
+/* Replaces each row x of `rows` (count x n, `stride` apart) with upper x. */
+void blas_apply_upper(int count, int n, const float *upper, float *rows, int stride);

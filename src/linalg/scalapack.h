@@ -1,0 +1,39 @@
+/* The ScaLAPACK routines that percept calls, which come with no C header, and the one layout that
+   it uses: column-major matrices whose columns are dealt to a row of processes in blocks. */
+#pragma once
+
+#include "base/comm.h"
+
+typedef int Descriptor[9];
+
+typedef struct {
+  int handle, context, rank, size;
+} Grid;
+
+/* Collective. */
+Grid grid_create(MPI_Comm comm);
+void grid_clear(Grid *grid);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grid, grid_clear)
+
+/* Describes a matrix whose local columns are `stride` apart, and returns how many this rank has. */
+int grid_describe(const Grid *grid, int rows, int columns, int block, int stride,
+                  Descriptor descriptor);
+static inline int grid_global_column(const Grid *grid, int block, int local) {
+  return (local / block * grid->size + grid->rank) * block + local % block;
+}
+
+void pssyrk_(const char *uplo, const char *trans, const int *n, const int *k, const float *alpha,
+             const float *a, const int *ia, const int *ja, const int *desca, const float *beta,
+             float *c, const int *ic, const int *jc, const int *descc);
+void pstrmm_(const char *side, const char *uplo, const char *trans, const char *diag, const int *m,
+             const int *n, const float *alpha, const float *a, const int *ia, const int *ja,
+             const int *desca, float *b, const int *ib, const int *jb, const int *descb);
+void pdgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
+             const double *alpha, const double *a, const int *ia, const int *ja, const int *desca,
+             const double *b, const int *ib, const int *jb, const int *descb, const double *beta,
+             double *c, const int *ic, const int *jc, const int *descc);
+/* These two are Fortran, and take the lengths of their strings last. */
+void pspotrf_(const char *uplo, const int *n, float *a, const int *ia, const int *ja,
+              const int *desca, int *info, size_t uplo_length);
+void pstrtri_(const char *uplo, const char *diag, const int *n, float *a, const int *ia,
+              const int *ja, const int *desca, int *info, size_t uplo_length, size_t diag_length);
