@@ -1,0 +1,11 @@
+/* Plain sentences, to be looked up in a lexicon. */
+#pragma once
+
+#include "base/error.h"
+
+/* Gives a folded spelling's word, or -1. */
+typedef int (*WordFinder)(const char *spelling, const void *context);
+
+/* Appends the words of one line, which may be a Festival prompt: ( name "text" ). Returns the first
+   word that is not found, having appended nothing, or else NULL. */
+char *sentence_look_up(const char *line, WordFinder find, const void *context, GArray *words);

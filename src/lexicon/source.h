@@ -1,0 +1,16 @@
+/* Reads the lexicon that a study names, in whatever format it has. */
+#pragma once
+
+#include "lexicon/lexicon.h"
+
+/* The study keys that decide what is read. */
+#define LEXICON_KEYS                                                                               \
+  "lexicon lexicon_format stress phone_map phone_map_column timit_split timit_sa timit_recordings"
+
+Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon);
+/* One file's text, which is cut up. `*format` is "auto" or a format, and is left as the one used.
+ */
+Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char **format);
+
+/* Finds installed data under PERCEPT_DATA, the conda environment or the system's share folders. */
+char *installed_data(const char *relative_path);

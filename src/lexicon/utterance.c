@@ -1,0 +1,58 @@
+#include "lexicon/utterance.h"
+
+#include "base/files.h"
+
+static double middle(const Interval *interval) { return (interval->begin + interval->end) / 2; }
+
+static int earlier_first(const void *a, const void *b) {
+  return (middle(a) > middle(b)) - (middle(a) < middle(b));
+}
+
+static guint first_from(const GArray *phones, double time) {
+  guint low = 0;
+  for (guint high = phones->len; low < high;) {
+    const guint half = (low + high) / 2;
+    if (middle(&g_array_index(phones, Interval, half)) < time)
+      low = half + 1;
+    else
+      high = half;
+  }
+  return low;
+}
+
+static void end_utterance(Lexicon *lexicon) {
+  const GArray *tokens = lexicon->tokens;
+  if (!tokens->len || g_array_index(tokens, int, tokens->len - 1) == UTTERANCE_END) return;
+  g_array_append_vals(lexicon->tokens, &(int){UTTERANCE_END}, 1);
+  lexicon->utterances++;
+}
+
+Status utterance_add(Lexicon *lexicon, const char *path, const GArray *words, GArray *phones) {
+  g_array_sort(phones, earlier_first);
+  g_autoptr(GString) sounds = g_string_new(NULL);
+  for (guint w = 0; w < words->len; w++) {
+    const Interval *word = &g_array_index(words, Interval, w);
+    if (word->end <= word->begin) {
+      lexicon_leave_out(lexicon, "words of zero or negative length");
+      continue;
+    }
+    const guint first = first_from(phones, word->begin), end = first_from(phones, word->end);
+    REQUIRE(end - first <= LONGEST_WORD, "%s:%d: a word of %u phones exceeds the limit of %d", path,
+            word->line, end - first, LONGEST_WORD);
+    g_string_truncate(sounds, 0);
+    for (guint p = first; p < end; p++)
+      g_string_append_printf(sounds, "%s ", g_array_index(phones, Interval, p).label);
+    int added = 0;
+    TRY_AT(lexicon_add(lexicon, word->label, sounds->str, 1, &added), "%s:%d: ", path, word->line);
+    if (added >= 0)
+      g_array_append_val(lexicon->tokens, added), lexicon->phone_tokens += (int)(end - first);
+    if (added < 0 && end > first) end_utterance(lexicon); /* its neighbours were not adjacent */
+  }
+  end_utterance(lexicon);
+  return PERCEPT_OK;
+}
+
+Status corpus_read_file(const Corpus *corpus, const char *path, GBytes **contents) {
+  g_autofree char *label = g_build_filename(corpus->label, path_below(corpus->folder, path), NULL);
+  return assets_read(corpus->assets, path, label, contents);
+}
