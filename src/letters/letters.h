@@ -1,0 +1,7 @@
+#pragma once
+
+#include "model/model.h"
+
+extern const Model LETTERS_MODEL;
+extern const Key LETTERS_KEYS[];
+extern const Output LETTERS_OUTPUTS[];

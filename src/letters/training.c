@@ -1,0 +1,83 @@
+#include "letters/training.h"
+
+#include "letters/backprop.h"
+#include "letters/rbm.h"
+
+enum { PRESENTATIONS_BETWEEN_POLLS = 256 };
+
+int training_stages(const Parameters *parameters, Stage stages[MOST_STAGES]) {
+  const Architecture architecture = (Architecture)parameter_choice(parameters, "architecture");
+  const int depth = parameter_int(parameters, "hidden_layers");
+  const int total = parameter_int(parameters, "presentations");
+  const int unsupervised = architecture == RBM ? total : architecture == BP ? 0 : total / 2;
+  int count = 0;
+  for (int level = 0; level < depth && architecture != BP; level++)
+    stages[count++] = (Stage){true, architecture != HYBRID && level == depth - 1, level,
+                              range_part(unsupervised, level, depth).count};
+  if (architecture != RBM)
+    stages[count++] =
+        (Stage){false, false, architecture == HYBRID ? depth : 0, total - unsupervised};
+  return count;
+}
+
+typedef struct {
+  const Run *run;
+  Network *network;
+  Stimuli *stimuli;
+  Observer observer;
+  int total, done, looks;
+  /* Two batches: the next is drawn early, so that its images reach the cache in time. */
+  Active *images, *room;
+  int *letters;
+} Training;
+
+static void draw_batch(Training *self, int first, int count) {
+  for (int b = first; b < first + count; b++)
+    self->images[b] = stimuli_draw(self->stimuli, &self->letters[b], self->room[b].units);
+}
+
+static void observe(Training *self, const Rbm *rbm) {
+  const int64_t due = (int64_t)self->done * self->observer.points / self->total;
+  if (due <= self->looks) return;
+  self->looks = (int)due;
+  if (rbm) rbm_publish_labels(rbm);
+  self->observer.look(self->done, self->observer.context);
+}
+
+static Status run_stage(Training *self, Stage stage) {
+  const Run *run = self->run;
+  const int batch = self->network->batch;
+  const float rate = (float)parameter_real(run->parameters, stage.is_rbm ? "rbm_rate" : "bp_rate");
+  g_autoptr(Rbm) rbm =
+      stage.is_rbm ? rbm_create(self->network, stage.level, stage.with_labels, run->key) : NULL;
+  draw_batch(self, 0, MIN(batch, stage.presentations));
+  for (int left = stage.presentations, at = 0, unpolled = 0; left > 0; at = batch - at) {
+    const int count = MIN(batch, left);
+    left -= count;
+    draw_batch(self, batch - at, MIN(batch, left));
+    if (rbm)
+      rbm_step(rbm, self->images + at, self->letters + at, count, rate);
+    else
+      backprop_step(self->network, self->images + at, self->letters + at, count, rate, stage.level);
+    self->done += count, unpolled += count;
+    if (self->observer.points) observe(self, rbm);
+    if (unpolled < PRESENTATIONS_BETWEEN_POLLS) continue;
+    TRY(run->host->poll(run->host, (double)self->done / self->total));
+    unpolled = 0;
+  }
+  return PERCEPT_OK;
+}
+
+Status training_run(const Run *run, Network *network, Stimuli *stimuli, Observer observer) {
+  const int slots = 2 * network->batch;
+  g_autofree Active *images = g_new0(Active, slots);
+  g_autofree Active *room =
+      active_lists(slots, stimuli->pixel_noise > 0 ? stimuli->pool->pixels : 0);
+  g_autofree int *letters = g_new0(int, slots);
+  Training self = {run, network, stimuli, observer, parameter_int(run->parameters, "presentations"),
+                   0,   0,       images,  room,     letters};
+  Stage stages[MOST_STAGES];
+  const int count = training_stages(run->parameters, stages);
+  for (int s = 0; s < count; s++) TRY(run_stage(&self, stages[s]));
+  return PERCEPT_OK;
+}
