@@ -1,0 +1,7 @@
+#pragma once
+
+#include "model/model.h"
+
+extern const Model COHORT_MODEL;
+extern const Key COHORT_KEYS[];
+extern const Output COHORT_OUTPUTS[];

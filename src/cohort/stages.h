@@ -1,0 +1,35 @@
+/* The stages of a cohort run: their time and memory, and the run's progress through them. */
+#pragma once
+
+#include "model/model.h"
+
+typedef enum {
+  STAGE_PREPARE,
+  STAGE_SETTLE,
+  STAGE_WHITEN,
+  STAGE_TRAIN,
+  STAGE_TEST,
+  STAGE_SPEECH,
+  STAGE_COUNT
+} Stage;
+/* Ends with NULL. */
+extern const char *const STAGE_NAMES[];
+
+typedef struct {
+  const Run *run;
+  double expected[STAGE_COUNT]; /* seconds, for progress alone */
+  double seconds[STAGE_COUNT], peak_bytes[STAGE_COUNT];
+  Stage current;
+  double entered, next_sample, fraction;
+} Stages;
+
+/* `expected` may be NULL. */
+Stages stages_start(const Run *run, const double *expected);
+void stages_enter(Stages *stages, Stage stage);
+/* Polls the host from one rank. A negative fraction of the stage leaves the progress as it was. */
+Status stages_poll(Stages *stages, double fraction);
+/* Collective: run_agree. */
+Status stages_agree(Stages *stages, Status status);
+/* Collective: adds each stage's seconds, and the peak of the rank that needed most, to the record.
+ */
+void stages_record(Stages *stages, Bundle *record);

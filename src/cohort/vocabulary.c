@@ -1,0 +1,168 @@
+#include "cohort/vocabulary.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "lexicon/ranking.h"
+#include "lexicon/source.h"
+
+/* What decides a word's place, and its best-known spelling. */
+typedef struct {
+  double score, frequency;
+  uint64_t hash;
+  int entry;
+} Standing;
+
+static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
+  g_autoptr(Lexicon) lexicon = lexicon_create();
+  g_autofree double *scores = NULL;
+  TRY(lexicon_read(parameters, assets, lexicon));
+  TRY(ranking_score(parameters, assets, lexicon, &scores));
+  const guint words = lexicon->pronunciations->len;
+  g_autofree Standing *standings = g_new0(Standing, words);
+  for (guint w = 0; w < words; w++) {
+    standings[w] = (Standing){-INFINITY, NAN, hash_text(lexicon->pronunciations->pdata[w]), -1};
+    bundle_add_text(product, "pronunciations", lexicon->pronunciations->pdata[w]);
+  }
+  for (guint e = 0; e < lexicon->entries->len; e++) {
+    const Entry *entry = &g_array_index(lexicon->entries, Entry, e);
+    Standing *standing = &standings[entry->word];
+    if (standing->entry < 0 || scores[e] > standing->score)
+      *standing = (Standing){scores[e], entry->frequency, standing->hash, (int)e};
+    bundle_add_text(product, "spellings", entry->spelling);
+    bundle_add_int(product, "entry_words", entry->word);
+  }
+  g_autofree const char **phones = lexicon_phone_list(lexicon);
+  for (const char **phone = phones; *phone; phone++) bundle_add_text(product, "phones", *phone);
+  bundle_add(product, "standings", standings, words * sizeof *standings);
+  bundle_add(product, "tokens", lexicon->tokens->data, lexicon->tokens->len * sizeof(int));
+  return PERCEPT_OK;
+}
+
+static const Recipe RECIPE = {"lexicon", LEXICON_KEYS " word_ranking", build};
+
+Status vocabulary_prepare(const Parameters *parameters, Assets *assets) {
+  TRY(assets_prepare(assets, &RECIPE, parameters));
+  const size_t words =
+      bundle_count(assets_get(assets, &RECIPE, parameters), "standings", sizeof(Standing));
+  const Value *size = parameter(parameters, "lexicon_size");
+  if (size->number > (double)words)
+    return value_blame(size, BAD_INPUT("%s is more than the %zu distinct pronunciations in %s",
+                                       size->text, words, parameter_text(parameters, "lexicon")));
+  return PERCEPT_OK;
+}
+
+const char **vocabulary_phones(const Parameters *parameters, const Assets *assets) {
+  return bundle_texts(assets_get(assets, &RECIPE, parameters), "phones", NULL);
+}
+
+typedef struct {
+  double score;
+  uint64_t lot;
+  int word;
+} Candidate;
+
+static int better_first(const void *one, const void *other) {
+  const Candidate *a = one, *b = other;
+  if (a->score != b->score) return a->score > b->score ? -1 : 1;
+  return (a->lot > b->lot) - (a->lot < b->lot);
+}
+
+/* A word's lot depends on its pronunciation, so the order of the file's rows does not matter. */
+static Candidate *rank_words(const Standing *standings, size_t count, RunKey key) {
+  Candidate *candidates = g_new(Candidate, count);
+  for (size_t w = 0; w < count; w++)
+    candidates[w] = (Candidate){standings[w].score,
+                                random_stream(key, DRAW_LEXICON, standings[w].hash).state, (int)w};
+  qsort(candidates, count, sizeof *candidates, better_first);
+  return candidates;
+}
+
+Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets, double size,
+                              RunKey key) {
+  const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
+  const Standing *standings = bundle_get(lexicon, "standings", NULL);
+  const int *entry_words = bundle_get(lexicon, "entry_words", NULL);
+  size_t all = 0, entries = 0, phones = 0;
+  g_autofree const char **pronunciations = bundle_texts(lexicon, "pronunciations", &all);
+  g_autofree const char **spellings = bundle_texts(lexicon, "spellings", &entries);
+  g_autofree Candidate *ranked = rank_words(standings, all, key);
+  g_autofree int *place = g_new0(int, all); /* one more than the word's number here */
+
+  const int count = isnan(size) ? (int)all : (int)size;
+  Vocabulary *self = g_new(Vocabulary, 1);
+  *self = (Vocabulary){count,
+                       .phones = bundle_texts(lexicon, "phones", &phones),
+                       .words = g_new(const char *, count),
+                       .pronunciations = g_new(const char *, count),
+                       .frequencies = g_new(double, count),
+                       .spellings = g_new(const char *, entries),
+                       .entry_words = g_new(int, entries),
+                       .tokens = g_array_new(FALSE, FALSE, sizeof(int))};
+  self->phone_count = (int)phones;
+  for (int w = 0; w < count; w++) {
+    const Standing *standing = &standings[ranked[w].word];
+    self->words[w] = spellings[standing->entry];
+    self->pronunciations[w] = pronunciations[ranked[w].word];
+    self->frequencies[w] = standing->frequency;
+    place[ranked[w].word] = w + 1;
+  }
+  for (size_t e = 0; e < entries; e++) {
+    if (!place[entry_words[e]]) continue;
+    self->spellings[self->entry_count] = spellings[e];
+    self->entry_words[self->entry_count++] = place[entry_words[e]] - 1;
+  }
+  const int *tokens = bundle_get(lexicon, "tokens", NULL);
+  for (size_t t = 0, end = bundle_count(lexicon, "tokens", sizeof(int)); t < end; t++)
+    g_array_append_vals(self->tokens, &(int){tokens[t] < 0 ? UTTERANCE_END : place[tokens[t]] - 1},
+                        1);
+  (void)vocabulary_spell_out(self); /* the lexicon listed these very phones */
+  return self;
+}
+
+Status vocabulary_spell_out(Vocabulary *self) {
+  g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int p = 0; p < self->phone_count; p++)
+    g_hash_table_insert(numbers, (char *)self->phones[p], GINT_TO_POINTER(p + 1));
+  g_autoptr(GArray) sounds = g_array_new(FALSE, FALSE, sizeof(int));
+  self->starts = g_new0(int, self->word_count + 1);
+  for (int w = 0; w < self->word_count; self->starts[++w] = (int)sounds->len) {
+    g_autofree char *copy = g_strdup(self->pronunciations[w]);
+    char *rest = copy;
+    for (const char *label = NULL; (label = text_token(&rest));) {
+      const int phone = GPOINTER_TO_INT(g_hash_table_lookup(numbers, label)) - 1;
+      REQUIRE(phone >= 0, "unknown phone '%s' in '%s'", label, self->words[w]);
+      g_array_append_val(sounds, phone);
+    }
+  }
+  self->sounds = g_array_steal(sounds, NULL);
+  return PERCEPT_OK;
+}
+
+void vocabulary_destroy(Vocabulary *self) {
+  if (!self) return;
+  if (self->tokens) g_array_unref(self->tokens);
+  if (self->word_of) g_hash_table_unref(self->word_of);
+  void *arrays[] = {self->phones,    self->words,       self->pronunciations,
+                    self->starts,    self->sounds,      self->frequencies,
+                    self->spellings, self->entry_words, self};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
+}
+
+int vocabulary_find(const char *spelling, const void *vocabulary) {
+  Vocabulary *self = (Vocabulary *)vocabulary;
+  if (!self->word_of) {
+    self->word_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int e = self->entry_count - 1; e >= 0; e--)
+      g_hash_table_insert(self->word_of, text_fold(self->spellings[e]),
+                          GINT_TO_POINTER(self->entry_words[e] + 1));
+  }
+  return GPOINTER_TO_INT(g_hash_table_lookup(self->word_of, spelling)) - 1;
+}
+
+Status phone_find(const char *label, const void *phones, int *index) {
+  *index = text_find(label, phones);
+  if (*index >= 0) return PERCEPT_OK;
+  g_autofree char *known = g_strjoinv(" ", (char **)phones);
+  return BAD_INPUT("unknown phone '%s'; the lexicon has: %s", label, known);
+}
