@@ -1,0 +1,29 @@
+/* Human data lined up with the letters of a cell. */
+#pragma once
+
+#include "analysis/ensemble.h"
+#include "analysis/human.h"
+
+/* Names a duplicated, unknown or missing letter. With `common_only`, the last two are allowed. */
+Status human_check_letters(const Human *human, const Ensemble *ensemble, bool common_only);
+
+/* For each letter of the ensemble. */
+typedef struct {
+  double *times, *delayed; /* `delayed` is NULL without such a column */
+  double *measure;         /* the times or, with delayed naming, their residuals on it */
+  /* The highest correlation with the group's mean that any model could expect: the square root of
+     that mean's reliability. */
+  double noise_ceiling;
+} HumanProfile;
+
+/* Where the table has both cases of a letter, takes the one that the cell drew. */
+HumanProfile human_profile(const Human *human, const Ensemble *ensemble, const Cell *cell);
+void human_profile_clear(HumanProfile *profile);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HumanProfile, human_profile_clear)
+
+/* Whether a file has the letters along its header. */
+bool is_letter_matrix(const char *path, const Ensemble *ensemble);
+/* Gives items x items symmetric dissimilarities. `kind` is dissimilarity, similarity, confusion, or
+   NULL to tell a confusion matrix by its large diagonal. */
+Status human_dissimilarities(const char *path, const char *kind, const Ensemble *ensemble,
+                             bool common_only, double **values);

@@ -1,0 +1,84 @@
+#include "analysis/trace.h"
+
+enum { STEPS_AT_ONCE = 1024 };
+
+struct Trace {
+  Dataset *file;
+  Bundle *pending;
+  size_t steps, units, steps_written, activations_written;
+};
+
+Status trace_create(const char *path, const Vocabulary *vocabulary, const char **labels, int steps,
+                    int units, Trace **created) {
+  Trace *self = *created = g_new(Trace, 1);
+  *self = (Trace){NULL, bundle_create(), steps, units, 0, 0};
+  TRY(dataset_create(path, "trace", &self->file));
+  const Block blocks[] = {
+      block_vector("phone", "step", steps, VALUE_TEXT, labels, "what was heard"),
+      block_vector("word", "word", vocabulary->word_count, VALUE_TEXT, vocabulary->words,
+                   "spelling")};
+  for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++) TRY(dataset_write(self->file, &blocks[b]));
+  return PERCEPT_OK;
+}
+
+static Status flush(Trace *self) {
+  const Extent steps = {"step", self->steps, self->steps_written,
+                        bundle_count(self->pending, "sequence", sizeof(int))};
+  const Extent active = {"activation", 0, self->activations_written,
+                         bundle_count(self->pending, "active_word", sizeof(int))};
+  Block blocks[] = {
+      {"sequence", NULL, "number of the sequence, from 1", VALUE_INT, 1, {steps}, NULL},
+      {"position", NULL, "phones heard", VALUE_INT, 1, {steps}, NULL},
+      {"boundary",
+       NULL,
+       "1 if a word was found to end before this phone",
+       VALUE_INT,
+       1,
+       {steps},
+       NULL},
+      {"cohort_size",
+       NULL,
+       "active words: this step's rows of the activation dimension",
+       VALUE_INT,
+       1,
+       {steps},
+       NULL},
+      {"active_word", NULL, "index of an active word", VALUE_INT, 1, {active}, NULL},
+      {"active_margin", "1", "its score less its threshold", VALUE_FLOAT, 1, {active}, NULL},
+      block_rows("state", steps, extent_whole("unit", self->units), NULL,
+                 "the field after the phone")};
+  for (size_t b = 0; b < G_N_ELEMENTS(blocks) - !self->units; b++) {
+    blocks[b].data = bundle_get(self->pending, blocks[b].name, NULL);
+    TRY(dataset_write(self->file, &blocks[b]));
+  }
+  self->steps_written += steps.count, self->activations_written += active.count;
+  bundle_destroy(self->pending);
+  self->pending = bundle_create();
+  return PERCEPT_OK;
+}
+
+Status trace_add(Trace *self, const Percept *percept) {
+  bundle_add_int(self->pending, "sequence", percept->sequence + 1);
+  bundle_add_int(self->pending, "position", percept->position + 1);
+  bundle_add_int(self->pending, "boundary", percept->boundary);
+  bundle_add_int(self->pending, "cohort_size", percept->active_count);
+  bundle_add(self->pending, "state", percept->state, self->units * sizeof(float));
+  for (int i = 0; i < percept->active_count; i++) {
+    bundle_add_int(self->pending, "active_word", percept->active[i].word);
+    bundle_add_float(self->pending, "active_margin", percept->active[i].margin);
+  }
+  return bundle_count(self->pending, "sequence", sizeof(int)) < STEPS_AT_ONCE ? PERCEPT_OK
+                                                                              : flush(self);
+}
+
+Status trace_publish(Trace *self) {
+  TRY(flush(self));
+  return dataset_publish(self->file);
+}
+
+void trace_destroy(Trace *self) {
+  if (!self) return;
+  dataset_destroy(self->file);
+  bundle_destroy(self->pending);
+  g_free(self);
+}

@@ -1,0 +1,106 @@
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "linalg/blas.h"
+#include "linalg/petsc.h"
+#include "percept/percept.h"
+
+/* Finished runs are already in the journal, so a rank that is deep in a library call may just go.
+ */
+enum { GRACE_SECONDS = 4 };
+
+static void on_alarm(int signal_number G_GNUC_UNUSED) { _exit(PERCEPT_STOPPED); }
+
+static void on_stop(int signal_number G_GNUC_UNUSED) {
+  static volatile sig_atomic_t seen;
+  percept_request_stop();
+  if (!seen) alarm(GRACE_SECONDS);
+  seen = 1;
+}
+
+static void catch_stop_signals(void) {
+  const int stops[] = {SIGUSR1, SIGTERM, SIGINT};
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(stops); i++)
+    sigaction(stops[i], &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_RESTART}, NULL);
+}
+
+static bool is_petsc_option(const char *word) {
+  return g_str_has_prefix(word, "-log_") || g_str_has_prefix(word, "-options_") ||
+         text_listed("-info -memory_view", word);
+}
+
+/* The command's own words, with PETSc's set aside. */
+static GStrv own_words(char **words, bool *wants_help) {
+  g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+  for (char **word = words; *word; word++) {
+    *wants_help |= text_listed("-h --help", *word);
+    if (!is_petsc_option(*word)) {
+      g_strv_builder_add(kept, *word);
+      continue;
+    }
+    petsc_add_argument(*word);
+    if (word[1] && (word[1][0] == ':' || g_str_has_prefix(word[1], "ascii")))
+      petsc_add_argument(*++word);
+  }
+  return g_strv_builder_end(kept);
+}
+
+static Status run_command(const Command *command, char **words) {
+  bool wants_help = false;
+  g_auto(GStrv) arguments = own_words(words, &wants_help);
+  if (wants_help) {
+    if (is_first_rank()) command_print_help(command);
+    return PERCEPT_OK;
+  }
+  g_autoptr(GOptionContext) parser = command_parser(command);
+  g_autoptr(GError) error = NULL;
+  REQUIRE(g_option_context_parse_strv(parser, &arguments, &error), "%s; see `percept %s --help`",
+          error->message, command->name);
+  char **rest = arguments + 1 + (g_strcmp0(arguments[1], "--") == 0);
+  const int count = (int)g_strv_length(rest);
+  REQUIRE(count >= command->fewest && count <= command->most, "usage: percept %s %s", command->name,
+          command->arguments);
+  if (command->ranks == EVERY_RANK) TRY(percept_start());
+  const Status status =
+      command->ranks != FIRST_RANK || is_first_rank() ? command->run(rest) : PERCEPT_OK;
+  ENSURE(fflush(stdout) == 0 && !ferror(stdout), "cannot write to standard output: %s",
+         g_strerror(errno));
+  return status;
+}
+
+static Status dispatch(char **words) {
+  const Command *command = words[0] ? command_find(words[0]) : NULL;
+  if (command) return run_command(command, words);
+  REQUIRE(words[0], "a command is needed; see `percept --help`");
+  if (text_listed("-h --help -V --version", words[0])) {
+    if (is_first_rank())
+      text_listed("-h --help", words[0]) ? print_overview()
+                                         : (void)printf("percept %s\n", percept_version());
+    return PERCEPT_OK;
+  }
+  const char *names[16] = {NULL};
+  for (int c = 0; COMMANDS[c]; c++) names[c] = COMMANDS[c]->name;
+  const char *nearest = text_nearest(words[0], names);
+  REQUIRE(!nearest, "unknown command '%s'; did you mean '%s'?", words[0], nearest);
+  return BAD_INPUT("unknown command '%s'; see `percept --help`", words[0]);
+}
+
+int main(int count, char **words) {
+  if (count > 1 && g_str_equal(words[1], RUN_COMMAND.name)) catch_stop_signals();
+  (void)signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an ordinary write error */
+  blas_start();
+  if (comm_launched()) comm_start();
+  Status status = dispatch(words + 1);
+  if (comm_launched()) {
+    comm_rest(MPI_COMM_WORLD);
+    status = comm_agree(MPI_COMM_WORLD, status);
+  }
+  if (status != PERCEPT_OK && is_first_rank()) fprintf(stderr, "percept: %s\n", error_message());
+  percept_finish();
+  alarm(0);
+  return (int)status;
+}

@@ -1,0 +1,69 @@
+#include "farm/plan.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "cli/command.h"
+
+static int ranks, ranks_per_node, shards = 1;
+static gboolean only_request;
+
+/* Room for a slower node, and for the stop signal that comes two minutes before the limit. */
+static const double TIME_MARGIN = 1.5, SPARE_MINUTES = 5, MEMORY_MARGIN = 1.3, SPARE_MB = 100;
+
+static Status print_plan(const Study *study) {
+  g_autoptr(Assets) assets = assets_create();
+  Plan plan;
+  TRY(plan_study(study, assets,
+                 (Machine){ranks, ranks_per_node ? MIN(ranks, ranks_per_node) : ranks, INFINITY},
+                 shards, &plan));
+  const long minutes = lround(ceil(TIME_MARGIN * plan.seconds / 60 + SPARE_MINUTES));
+  g_autofree char *request =
+      g_strdup_printf("--ntasks=%d --time=%ld:%02ld:00 --mem-per-cpu=%.0fM", ranks, minutes / 60,
+                      minutes % 60, ceil(MEMORY_MARGIN * plan.rank_bytes / MEGABYTE + SPARE_MB));
+  if (only_request) return puts(request), PERCEPT_OK;
+  g_autofree char *time = clock_format(plan.seconds);
+  g_autofree char *core_time = clock_format(plan.core_seconds);
+  fputs(assets_notes(assets), stderr);
+  printf("model: %s\ncells: %d\n", study->model->name, plan.cells);
+  for (int f = 0; f < study->factor_count; f++)
+    printf("  %s: %d levels\n", design_factor_name(study, f), design_level_count(study, f));
+  printf("runs: %d (%d in each cell)\n", design_jobs(study), design_runs(study));
+  if (shards > 1) printf("runs in each of %d shards: about %d\n", shards, plan.runs);
+  printf("ranks: %d (at most %d on one run)\n", ranks, plan.largest_group);
+  printf("memory for each rank: %.0f MB\n", plan.rank_bytes / MEGABYTE);
+  printf("estimated time: %.1f s (%s; %s of one core)\n", plan.seconds, time, core_time);
+  printf("Slurm request: sbatch %s\n", request);
+  return PERCEPT_OK;
+}
+
+static Status run(char **arguments) {
+  if (!ranks) ranks = comm_size(MPI_COMM_WORLD);
+  REQUIRE(ranks > 0 && ranks_per_node >= 0 && shards > 0 && shards <= MOST_SHARDS,
+          "--ranks, --ranks-per-node and --shards must be positive, with at most %d shards",
+          MOST_SHARDS);
+  g_autoptr(Study) study = NULL;
+  TRY(command_open_study(arguments[0], &study));
+  if (study->model->start) TRY(study->model->start());
+  return is_first_rank() ? print_plan(study) : PERCEPT_OK;
+}
+
+static const GOptionEntry OPTIONS[] = {
+    STUDY_OPTIONS,
+    INT_OPTION("ranks", &ranks, "Plan for this many ranks (1)"),
+    INT_OPTION("ranks-per-node", &ranks_per_node, "How many share a node (all)"),
+    INT_OPTION("shards", &shards, "Plan one part of this many"),
+    FLAG_OPTION("request", &only_request, "Print only the options for sbatch"),
+    {0}};
+
+const Command PLAN_COMMAND = {
+    "plan",
+    "STUDY.yaml",
+    "Check a study and estimate its time and memory",
+    "It reads every input and times a few shortened runs on this machine, but stores nothing.",
+    OPTIONS,
+    1,
+    1,
+    EVERY_RANK,
+    run};
