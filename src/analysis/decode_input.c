@@ -9,6 +9,9 @@ typedef struct {
   Bundle *input;
   GHashTable *numbers; /* of the phones */
   int sounds, ended;
+  Dataset *file;
+  char *dictionary;       /* read on the first word that the model has not learnt */
+  GHashTable *pronounced; /* its folded spellings -> phones */
 } Reader;
 
 static Status find_phone(const Reader *in, const char *label, int *phone) {
@@ -62,19 +65,36 @@ static Status add_phones(Reader *in, const char *line) {
   return end_sequence(in);
 }
 
-#define NOT_LEARNT "the model has not learnt '%s'; give its phones with --phones"
+static Status read_dictionary(Reader *in) {
+  TRY(dataset_read_all(in->file, "dictionary", VALUE_BYTE, &(size_t){0}, &in->dictionary));
+  REQUIRE(g_utf8_validate(in->dictionary, -1, NULL), "the model's dictionary is damaged");
+  for (Lines lines = {.rest = in->dictionary}; lines_next(&lines);) {
+    g_autofree char *folded = text_fold(strsep(&lines.line, "\t"));
+    if (!g_hash_table_contains(in->pronounced, folded))
+      g_hash_table_insert(in->pronounced, g_steal_pointer(&folded), lines.line);
+  }
+  return PERCEPT_OK;
+}
 
 static Status add_word(Reader *in, const char *spelling) {
   g_autofree char *folded = text_fold(spelling);
-  const int word = vocabulary_find(text_trim(folded), in->vocabulary);
-  REQUIRE(word >= 0, NOT_LEARNT, spelling);
-  return add_phones(in, in->vocabulary->pronunciations[word]);
+  const char *plain = text_trim(folded);
+  const int word = vocabulary_find(plain, in->vocabulary);
+  if (word >= 0) return add_phones(in, in->vocabulary->pronunciations[word]);
+  if (!in->dictionary) TRY(read_dictionary(in));
+  const char *phones = g_hash_table_lookup(in->pronounced, plain);
+  REQUIRE(phones, "'%s' is not in the model's lexicon; give its phones with --phones", spelling);
+  g_autofree char *note =
+      g_strdup_printf("'%s' is in the lexicon, but not among the %d words that the model learnt.",
+                      spelling, in->vocabulary->word_count);
+  bundle_add_text(in->input, "notes", note);
+  return add_phones(in, phones);
 }
 
 static Status add_sentence(Reader *in, const char *line) {
   g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(int));
   g_autofree char *unknown = sentence_look_up(line, vocabulary_find, in->vocabulary, words);
-  REQUIRE(!unknown, NOT_LEARNT, unknown);
+  REQUIRE(!unknown, "the model has not learnt '%s'", unknown);
   for (guint w = 0; w < words->len; w++)
     TRY(add_sounds(in, in->vocabulary->pronunciations[g_array_index(words, int, w)]));
   return end_sequence(in);
@@ -114,11 +134,19 @@ static Status add_file(Reader *in, const char *path, bool of_sentences) {
   return PERCEPT_OK;
 }
 
-Status decode_read_input(const DecodeOptions *options, const Vocabulary *vocabulary,
+static void reader_clear(Reader *in) {
+  g_hash_table_unref(in->pronounced);
+  g_free(in->dictionary);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+Status decode_read_input(const DecodeOptions *options, Dataset *file, const Vocabulary *vocabulary,
                          Bundle *input) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
   for (const char **phone = vocabulary->phones; *phone; phone++) text_number(numbers, *phone);
-  Reader in = {vocabulary, input, numbers, 0, 0};
+  g_auto(Reader) in = {
+      vocabulary, input, numbers, 0,
+      0,          file,  NULL,    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   TRY(add_each(&in, options->words, add_word));
   TRY(add_each(&in, options->phones, add_phones));
   TRY(add_each(&in, options->sentences, add_sentence));

@@ -31,11 +31,12 @@ static Status report(const Percept *percept, void *context) {
   return self->trace ? trace_add(self->trace, percept) : PERCEPT_OK;
 }
 
-static Status share_input(const DecodeOptions *options, const Vocabulary *vocabulary, MPI_Comm comm,
-                          Bundle **input, Sequences *sequences) {
-  TRY(comm_agree(comm, comm_rank(comm) == 0 ? decode_read_input(options, vocabulary, *input)
+static Status share_input(const DecodeOptions *options, Dataset *file, const Vocabulary *vocabulary,
+                          MPI_Comm comm, Bundle **input, Sequences *sequences) {
+  TRY(comm_agree(comm, comm_rank(comm) == 0 ? decode_read_input(options, file, vocabulary, *input)
                                             : PERCEPT_OK));
-  if (bundle_get(*input, "notes", NULL)) fprintf(stderr, "%s\n", bundle_text(*input, "notes"));
+  g_autofree const char **notes = bundle_texts(*input, "notes", NULL);
+  for (const char **note = notes; *note; note++) fprintf(stderr, "%s\n", *note);
   comm_broadcast(comm, 0, input);
   g_array_append_vals(sequences->sounds, bundle_get(*input, "sounds", NULL),
                       bundle_count(*input, "sounds", sizeof(Sound)));
@@ -52,7 +53,7 @@ Status decode_sequences(Dataset *file, const Parameters *parameters, const Decod
   g_auto(Sequences) sequences = sequences_create();
   g_autoptr(Trace) trace = NULL;
   TRY(model_load(file, parameters, comm, &model));
-  TRY(share_input(options, model.vocabulary, comm, &input, &sequences));
+  TRY(share_input(options, file, model.vocabulary, comm, &input, &sequences));
   g_autofree const char **labels = bundle_texts(input, "labels", NULL);
   TRY(comm_agree(comm, tracing ? trace_create(options->trace, model.vocabulary, labels,
                                               (int)sequences.sounds->len,

@@ -1,7 +1,7 @@
 #include "base/dataset.h"
 
 size_t value_bytes(ValueType type) {
-  const size_t sizes[] = {sizeof(double), sizeof(float), sizeof(int), sizeof(char *)};
+  const size_t sizes[] = {sizeof(double), sizeof(float), sizeof(int), sizeof(char *), 1};
   return sizes[type];
 }
 

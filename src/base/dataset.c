@@ -16,7 +16,7 @@ struct Dataset {
   GStringChunk *texts;
 };
 
-static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING};
+static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING, NC_UBYTE};
 
 static Status check(const Dataset *dataset, int code) {
   if (code == NC_NOERR) return PERCEPT_OK;
@@ -186,6 +186,7 @@ Status dataset_read(Dataset *dataset, const Block *block, void *data) {
   if (block->type == VALUE_DOUBLE) NC(nc_get_vara_double(dataset->id, id, first, count, data));
   if (block->type == VALUE_FLOAT) NC(nc_get_vara_float(dataset->id, id, first, count, data));
   if (block->type == VALUE_INT) NC(nc_get_vara_int(dataset->id, id, first, count, data));
+  if (block->type == VALUE_BYTE) NC(nc_get_vara_uchar(dataset->id, id, first, count, data));
   if (block->type != VALUE_TEXT) return PERCEPT_OK;
   NC(nc_get_vara_string(dataset->id, id, first, count, data));
   char **texts = data;

@@ -5,7 +5,7 @@
 
 enum { FORMAT_VERSION = 1, MAX_DIMENSIONS = 32 };
 
-typedef enum { VALUE_DOUBLE, VALUE_FLOAT, VALUE_INT, VALUE_TEXT } ValueType;
+typedef enum { VALUE_DOUBLE, VALUE_FLOAT, VALUE_INT, VALUE_TEXT, VALUE_BYTE } ValueType;
 /* In memory a text value is a pointer. */
 size_t value_bytes(ValueType type);
 

@@ -11,8 +11,12 @@ void *memory_aligned(size_t bytes) {
   const bool large = bytes >= HUGE_PAGE;
   if (posix_memalign(&data, large ? HUGE_PAGE : CACHE_LINE, MAX(bytes, 1)))
     g_error("out of memory: %zu bytes were refused", bytes);
+  /* Pages that are given back return as zeros when they are first touched, which saves a pass. */
+  const size_t whole = bytes / HUGE_PAGE * HUGE_PAGE;
+  const size_t cleared = large && madvise(data, whole, MADV_DONTNEED) == 0 ? whole : 0;
   if (large) (void)madvise(data, bytes, MADV_HUGEPAGE);
-  return memset(data, 0, bytes);
+  memset((char *)data + cleared, 0, bytes - cleared);
+  return data;
 }
 
 void copy_rows(float *to, size_t to_stride, const float *from, size_t from_stride, size_t rows,

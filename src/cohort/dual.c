@@ -4,32 +4,29 @@
 
 #include "base/memory.h"
 #include "kernels/dispatch.h"
-#include "linalg/blas.h"
 #include "linalg/petsc.h"
 
-static const float BIAS_WEIGHT = 0.25F, UPPER_BOUND = 200, TOLERANCE = 0.005F;
+static const float BIAS_WEIGHT = 0.25F, UPPER_BOUND = 200, TOLERANCE = 0.02F;
 enum { MOST_SWEEPS = 200 };
 
 struct Dual {
   const float *whitened;
-  int stride, capacity;
-  float *gathered, *gram, *outputs;
+  int stride;
+  const float *rows[LARGEST_WORKING_SET];
+  float reciprocals[LARGEST_WORKING_SET]; /* of the diagonal */
+  float *gram, *outputs;
 };
 
 Dual *dual_create(const float *whitened, int stride) {
-  Dual *self = g_new(Dual, 1);
-  *self = (Dual){whitened,
-                 stride,
-                 0,
-                 NULL,
-                 aligned_new(float, LARGEST_WORKING_SET *LARGEST_WORKING_SET),
-                 aligned_new(float, LARGEST_WORKING_SET)};
+  Dual *self = g_new0(Dual, 1);
+  self->whitened = whitened, self->stride = stride;
+  self->gram = aligned_new(float, LARGEST_WORKING_SET *LARGEST_WORKING_SET);
+  self->outputs = aligned_new(float, LARGEST_WORKING_SET);
   return self;
 }
 
 void dual_destroy(Dual *self) {
   if (!self) return;
-  g_free(self->gathered);
   g_free(self->gram);
   g_free(self->outputs);
   g_free(self);
@@ -37,22 +34,18 @@ void dual_destroy(Dual *self) {
 
 /* Fills in z_i.z_j / s + B, and returns 1 / s. */
 static float build_gram(Dual *self, const Example *examples, size_t count, size_t width) {
-  const size_t stride = self->stride;
-  if ((int)width > self->capacity) {
-    g_free(self->gathered);
-    self->capacity = (int)MIN(2 * width, LARGEST_WORKING_SET);
-    self->gathered = aligned_new(float, self->capacity *stride);
-  }
   for (size_t i = 0; i < count; i++)
-    memcpy(self->gathered + i * stride, self->whitened + examples[i].row * stride,
-           stride * sizeof(float));
-  blas_gram((int)count, self->stride, self->gathered, self->gram, (int)width);
+    self->rows[i] = self->whitened + (size_t)examples[i].row * self->stride;
+  kernels.gram(self->gram, (int)width, self->rows, (int)count, self->stride);
   float trace = 1e-12F;
   for (size_t i = 0; i < count; i++) trace += self->gram[i * width + i];
   const float scale = (float)count / trace;
-  for (size_t i = 0; i < count; i++)
-    for (size_t j = 0; j < width; j++)
-      self->gram[i * width + j] = j < count ? self->gram[i * width + j] * scale + BIAS_WEIGHT : 0;
+  for (size_t i = 0; i < count; i++) {
+    float *row = self->gram + i * width;
+    for (size_t j = 0; j < count; j++) row[j] = row[j] * scale + BIAS_WEIGHT;
+    for (size_t j = count; j < width; j++) row[j] = 0;
+    self->reciprocals[i] = 1 / row[i];
+  }
   return scale;
 }
 
@@ -63,7 +56,8 @@ static float sweep(const Dual *self, Example *examples, int count, int width) {
     Example *example = &examples[i];
     const float *row = self->gram + i * width, target = example->target;
     if (example->weight == 0 && target * self->outputs[i] >= 1) continue;
-    const float wanted = target * (example->weight + (target - self->outputs[i]) / row[i]);
+    const float wanted =
+        target * (example->weight + (target - self->outputs[i]) * self->reciprocals[i]);
     const float change = target * CLAMP(wanted, 0, UPPER_BOUND) - example->weight;
     if (change == 0) continue;
     example->weight += change;
@@ -87,8 +81,7 @@ float dual_solve(Dual *self, Example *examples, int count, float *w) {
   memset(w, 0, self->stride * sizeof(float));
   for (size_t i = 0; i < (size_t)count; i++) {
     if (examples[i].weight == 0) continue;
-    kernels.add_scaled(w, scale * examples[i].weight, self->gathered + i * self->stride,
-                       self->stride);
+    kernels.add_scaled(w, scale * examples[i].weight, self->rows[i], self->stride);
     bias += BIAS_WEIGHT * examples[i].weight;
   }
   petsc_event_end(EVENT_SOLVE, (double)count * count * self->stride);

@@ -11,6 +11,8 @@
 /* On the decoder's scale, where the margins are at +1 and -1. Clean states recur exactly, so they
    need only be on the right side; noisy ones stand for others, and must keep the margin. */
 static const double NEAR_MARGIN = 0.9, CLEAN_ENOUGH = 0.1, NOISY_ENOUGH = 0.75;
+/* A threshold that clean training chooses lies just under +1, so rivals may come higher still. */
+static const double UNDER_CHOSEN_THRESHOLD = -0.5;
 enum { MOST_ROUNDS = 24 };
 
 typedef struct {
@@ -28,7 +30,7 @@ typedef struct {
   Pupil *pupils; /* those still learning, by slot */
   int count;
   float *weights, *biases; /* on whitened states, by slot */
-  double enough;
+  double enough;           /* how far under 0 every rival must be */
 } Class;
 
 static int word_of(const Class *class, int slot) {
@@ -125,7 +127,7 @@ static bool review_own(const Class *class, int slot, bool first_round) {
                                                   states_row(learner->states, row));
     levels->floor = MIN(levels->floor, (float)score);
     if (score - levels->zero >= NEAR_MARGIN || !room || !add_example(pupil, row, 1)) continue;
-    offends |= score - levels->zero < class->enough;
+    offends |= score - levels->zero < fabs(class->enough);
     room--;
   }
   return offends;
@@ -186,10 +188,19 @@ Status train_margin(const Learner *learner, const WordBlock *block) {
   g_autoptr(GPtrArray) working_sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   g_autofree Pupil *pupils = g_new0(Pupil, block->count);
   g_autofree float *weights = aligned_new(float, block->count *stride);
+  const bool chosen = parameter_is(learner->parameters, "threshold", "auto");
   float biases[BLOCK_WORDS] = {0};
-  Class class = {learner, block,  screen,
-                 dual,    pupils, block->count,
-                 weights, biases, learner->copies > 1 ? NOISY_ENOUGH : CLEAN_ENOUGH};
+  Class class = {learner,
+                 block,
+                 screen,
+                 dual,
+                 pupils,
+                 block->count,
+                 weights,
+                 biases,
+                 learner->copies > 1 ? NOISY_ENOUGH
+                 : chosen            ? UNDER_CHOSEN_THRESHOLD
+                                     : CLEAN_ENOUGH};
   for (int slot = 0; slot < block->count; slot++) {
     pupils[slot] = (Pupil){slot, .examples = g_array_new(FALSE, FALSE, sizeof(Example))};
     g_ptr_array_add(working_sets, pupils[slot].examples);

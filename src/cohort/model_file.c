@@ -33,6 +33,11 @@ static void save_labels_and_field(const Simulation *simulation) {
                                 "every spelling"));
   save(simulation, block_vector("spelling_word", "entry", v->entry_count, VALUE_INT, v->entry_words,
                                 "index of the spelling's word"));
+  g_autoptr(GString) dictionary =
+      vocabulary_dictionary(simulation->run->parameters, simulation->run->assets);
+  save(simulation,
+       block_vector("dictionary", "dictionary_byte", dictionary->len, VALUE_BYTE, dictionary->str,
+                    "the whole lexicon, learnt or not: UTF-8 lines of spelling, tab, phones"));
   g_autofree float *inputs = g_new(float, (size_t)field->phones * field->units);
   copy_rows(inputs, field->units, field->input_weights, field->stride, field->phones, field->units);
   save(simulation, block_rows("input_weights", extent_whole("phone", field->phones),

@@ -56,6 +56,19 @@ const char **vocabulary_phones(const Parameters *parameters, const Assets *asset
   return bundle_texts(assets_get(assets, &RECIPE, parameters), "phones", NULL);
 }
 
+GString *vocabulary_dictionary(const Parameters *parameters, const Assets *assets) {
+  const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
+  const int *words = bundle_get(lexicon, "entry_words", NULL);
+  g_autofree const char **pronunciations = bundle_texts(lexicon, "pronunciations", NULL);
+  g_autofree const char **spellings = bundle_texts(lexicon, "spellings", NULL);
+  GString *lines = g_string_new(NULL);
+  for (size_t e = 0; spellings[e]; e++) {
+    g_string_append_c(g_string_append(lines, spellings[e]), '\t');
+    g_string_append_c(g_string_append(lines, pronunciations[words[e]]), '\n');
+  }
+  return lines;
+}
+
 typedef struct {
   double score;
   uint64_t lot;

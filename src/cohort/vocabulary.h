@@ -26,6 +26,8 @@ const char **vocabulary_phones(const Parameters *parameters, const Assets *asset
    Its texts belong to the assets. */
 Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets, double size,
                               RunKey key);
+/* A "spelling<tab>phones" line for each entry of the whole lexicon. */
+GString *vocabulary_dictionary(const Parameters *parameters, const Assets *assets);
 /* Fills in `starts` and `sounds` from the pronunciations. */
 Status vocabulary_spell_out(Vocabulary *vocabulary);
 void vocabulary_destroy(Vocabulary *vocabulary);

@@ -89,6 +89,9 @@ typedef struct {
      a multiple of LANES, and `hits` has room for every pair. */
   int (*screen)(const uint8_t *states, int width, const int *rows, int row_count,
                 const int8_t *packed, int words, const int *cutoffs, Hit *hits);
+  /* out[i][j] = rows[i] . rows[j], with room for whole groups of four. Like a BLAS, and unlike the
+     other kernels, it rounds differently in each set. */
+  void (*gram)(float *out, int out_stride, const float *const *rows, int count, int width);
   /* Accumulated in double precision. */
   double (*dot)(const float *x, const float *y, int width);
 } Kernels;
