@@ -2,16 +2,18 @@
 
 #include "cli/command.h"
 
-static gboolean csv;
+static gboolean all, csv;
 
 static Status run(char **arguments) {
   g_autoptr(Results) results = NULL;
   TRY(command_open_results(arguments[0], &results));
-  return summary_print(results, csv, stdout);
+  return summary_print(results, all, csv, stdout);
 }
 
-static const GOptionEntry OPTIONS[] = {FLAG_OPTION("csv", &csv, "Print CSV, at full precision"),
-                                       {0}};
+static const GOptionEntry OPTIONS[] = {
+    FLAG_OPTION("all", &all, "Every measure, not only the main ones"),
+    FLAG_OPTION("csv", &csv, "Print CSV, at full precision"),
+    {0}};
 
 const Command SUMMARY_COMMAND = {
     "summary",

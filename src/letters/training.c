@@ -1,5 +1,7 @@
 #include "letters/training.h"
 
+#include <math.h>
+
 #include "letters/backprop.h"
 #include "letters/rbm.h"
 
@@ -44,10 +46,18 @@ static void observe(Training *self, const Rbm *rbm) {
   self->observer.look(self->done, self->observer.context);
 }
 
+/* A batch takes the mean of its changes, so `auto` keeps each image's effect until the steps would
+   grow too large to be stable. */
+static float learning_rate(const Parameters *parameters, Stage stage) {
+  const double given = parameter_real(parameters, stage.is_rbm ? "rbm_rate" : "bp_rate");
+  const int images = MIN(parameter_int(parameters, "batch_size"), 10);
+  return (float)(isnan(given) ? (stage.is_rbm ? 0.01 : 0.1) * images : given);
+}
+
 static Status run_stage(Training *self, Stage stage) {
   const Run *run = self->run;
   const int batch = self->network->batch;
-  const float rate = (float)parameter_real(run->parameters, stage.is_rbm ? "rbm_rate" : "bp_rate");
+  const float rate = learning_rate(run->parameters, stage);
   g_autoptr(Rbm) rbm =
       stage.is_rbm ? rbm_create(self->network, stage.level, stage.with_labels, run->key) : NULL;
   draw_batch(self, 0, MIN(batch, stage.presentations));

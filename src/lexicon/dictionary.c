@@ -91,7 +91,7 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
     const Row row = split_row(in.line, in.number);
     REQUIRE(rows->len < MOST_ENTRIES, "%s: more than the limit of %d entries", path, MOST_ENTRIES);
     g_array_append_val(rows, row);
-    with_spaces += strpbrk(row.phones, " \t") != NULL;
+    with_spaces += strcspn(row.phones, " \t") < strcspn(row.phones, ",");
     short_ascii += strlen(row.phones) <= 3 && g_ascii_isupper(row.phones[0]);
   }
   const bool spaced = 10 * (with_spaces + short_ascii) > rows->len;

@@ -1,5 +1,7 @@
 #include "lexicon/source.h"
 
+#include <glob.h>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "lexicon/readers.h"
@@ -16,6 +18,18 @@ char *installed_data(const char *relative_path) {
     if (path && path_exists(path)) return g_steal_pointer(&path);
   }
   return NULL;
+}
+
+/* Debian's copy, or that of conda-forge's Python package. */
+static char *find_cmudict(void) {
+  char *path = installed_data("pocketsphinx/model/en-us/cmudict-en-us.dict");
+  if (path || !g_getenv("CONDA_PREFIX")) return path;
+  g_autofree char *pattern = g_build_filename(
+      g_getenv("CONDA_PREFIX"), "lib/python3*/site-packages/cmudict/data/cmudict.dict", NULL);
+  glob_t found = {0};
+  if (glob(pattern, 0, NULL, &found) == 0) path = g_strdup(found.gl_pathv[0]);
+  globfree(&found);
+  return path;
 }
 
 static const char *recognise(const char *text) {
@@ -84,9 +98,8 @@ static Status read_file(Assets *assets, const Value *value, const char *path, Le
 Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon) {
   const Value *value = parameter(parameters, "lexicon");
   const char *format = parameter_text(parameters, "lexicon_format");
-  g_autofree char *path = g_str_equal(value->text, "cmudict")
-                              ? installed_data("pocketsphinx/model/en-us/cmudict-en-us.dict")
-                              : value_path(value, value->text);
+  g_autofree char *path =
+      g_str_equal(value->text, "cmudict") ? find_cmudict() : value_path(value, value->text);
   REQUIRE(path,
           "CMUdict is not installed: install pocketsphinx-en-us, or set lexicon to a copy of it");
   TRY(read_rules(parameters, assets, &lexicon->rules));

@@ -12,7 +12,7 @@ typedef struct {
   yaml_document_t *document;
   const char *name, *folder;
   Study *study;
-  bool given[MAX_KEYS];
+  bool given[2][MAX_KEYS]; /* as fixed, and as varied */
 } Reader;
 
 static const yaml_node_t *node_at(const Reader *reader, int index) {
@@ -48,8 +48,10 @@ static Status read_setting(Reader *reader, const yaml_node_pair_t *pair, bool va
   int index = 0;
   TRY(study_find_key(reader->study, scalar(name), &index));
   const Key *key = reader->study->keys[index];
-  REQUIRE(!reader->given[index], "%s is given twice", key->name);
-  reader->given[index] = true;
+  REQUIRE(!reader->given[varied][index], "%s is given twice", key->name);
+  reader->given[varied][index] = true;
+  if (!varied && reader->given[true][index])
+    return PERCEPT_OK; /* `vary` wins, wherever it stands */
   g_autofree char *origin = g_strdup_printf("%s:%zu", reader->name, line_of(name));
   const Source source = {origin, reader->folder};
   g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
