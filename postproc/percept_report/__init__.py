@@ -1,0 +1,1 @@
+"""Draws percept's results. Every statistic comes from the percept program."""

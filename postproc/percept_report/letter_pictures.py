@@ -1,0 +1,105 @@
+"""Figures of what single letter networks saw and learnt, where the study stored it."""
+
+import math
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from .source import Result
+from .style import COLOURS, PAGE, label_axes, panels, title
+
+Held = list[tuple[str, dict[str, str], Result]]
+MOST_CURVES, MOST_FEATURES, MOST_STIMULI = 10, 24, 52
+
+
+def learning_curves(held: Held) -> Figure | None:
+    held = [(name, cell, result) for name, cell, result in held if result.rows(cell, "curve_point")]
+    if not held:
+        return None
+    figure, all_axes = panels(len(held), height=1.4, share=True)
+    for axes, (name, cell, result) in zip(all_axes, held, strict=True):
+        for run in range(min(MOST_CURVES, result.data.sizes["run"])):
+            if rows := result.rows(cell, "curve_point", run):
+                axes.plot(
+                    rows.curve_presentations / 1000,
+                    100 * rows.curve_accuracy,
+                    color=COLOURS[0],
+                    alpha=0.5,
+                    linewidth=0.8,
+                )
+        axes.set(xlim=(0, None), ylim=(0, 102))
+        title(axes, name)
+    label_axes(figure, "Training images (thousands)", "Accuracy (%)")
+    return figure
+
+
+def confusions(held: Held) -> Figure | None:
+    held = [(name, cell, result) for name, cell, result in held if "confusion" in result.data]
+    if not held:
+        return None
+    figure, all_axes = panels(len(held), height=2.2 if len(held) > 1 else 2.6)
+    for axes, (name, cell, result) in zip(all_axes, held, strict=True):
+        image = axes.imshow(
+            100 * result.at(cell).confusion.isel(detail_run=0), cmap="Greys", vmin=0, vmax=100
+        )
+        letters = result.data.letter.values
+        step = math.ceil(len(letters) / 26)
+        for set_ticks in (axes.set_xticks, axes.set_yticks):
+            set_ticks(range(0, len(letters), step), letters[::step], fontsize=5)
+        axes.tick_params(length=0, pad=1)
+        title(axes, name, 34)
+    figure.colorbar(
+        image,
+        ax=all_axes,
+        label="Test images (%)",
+        shrink=min(0.8, 2 / len(held) + 0.15),
+        aspect=25,
+    )
+    label_axes(figure, "Response", "Letter shown")
+    return figure
+
+
+def _tiles(values: np.ndarray, side: int, most: int, columns: int) -> np.ndarray:
+    """Square pictures side by side, with a gap of NaN between them."""
+    squares = values.reshape(-1, side, side)[:most]
+    rows = math.ceil(len(squares) / columns)
+    padded = np.pad(
+        squares, ((0, rows * columns - len(squares)), (1, 1), (1, 1)), constant_values=np.nan
+    )
+    return np.asarray(
+        padded.reshape(rows, columns, side + 2, side + 2)
+        .transpose(0, 2, 1, 3)
+        .reshape(rows * (side + 2), -1)
+    )
+
+
+def stimuli(held: Held) -> Figure | None:
+    for _, cell, result in held:
+        if rows := result.rows(cell, "stimulus_pixel"):
+            tiles = _tiles(
+                rows.stimuli.values, int(result.setting("image_size", cell)), MOST_STIMULI, 13
+            )
+            figure = Figure(
+                figsize=(PAGE, PAGE * tiles.shape[0] / tiles.shape[1] + 0.1), layout="constrained"
+            )
+            figure.subplots().imshow(tiles, cmap="Greys", vmin=-0.15, vmax=1).axes.set_axis_off()
+            return figure
+    return None
+
+
+def features(held: Held) -> Figure | None:
+    found = [
+        (name, int(result.setting("image_size", cell)), rows)
+        for name, cell, result in held
+        if (rows := result.rows(cell, "feature_pixel"))
+    ]
+    if not found:
+        return None
+    figure, all_axes = panels(len(found), height=1.55 if len(found) > 2 else 2.2)
+    for axes, (name, side, rows) in zip(all_axes, found, strict=True):
+        tiles = _tiles(rows.features.values, side, MOST_FEATURES, 6)
+        limit = np.nanquantile(np.abs(tiles), 0.995)
+        axes.imshow(tiles, cmap="RdBu_r", vmin=-limit, vmax=limit)
+        axes.set_axis_off()
+        title(axes, name)
+    return figure

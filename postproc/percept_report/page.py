@@ -1,0 +1,135 @@
+"""The report's contents, and the page and files that are made from them."""
+
+import base64
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+from matplotlib.figure import Figure
+
+LATEX_ESCAPES = str.maketrans(
+    {c: f"\\{c}" for c in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "]": "{]}",
+    }
+)
+LONGEST_TABLE = 60  # rows on the page; the files have them all
+
+
+@dataclass
+class Item:
+    name: str
+    title: str
+    caption: str
+    content: Figure | pd.DataFrame
+
+
+@dataclass
+class Section:
+    title: str
+    items: list[Item] = field(default_factory=list)
+    methods: str = ""
+
+    def add(
+        self, name: str, title: str, caption: str, content: Figure | pd.DataFrame | None
+    ) -> None:
+        if content is not None:
+            self.items.append(Item(name, title, caption, content))
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    return bool(pd.api.types.is_numeric_dtype(column))
+
+
+def _formatted(table: pd.DataFrame) -> list[list[str]]:
+    def column_texts(column: pd.Series) -> list[str]:
+        if not _is_numeric(column):
+            return [str(value) for value in column]
+        whole = (column.dropna() % 1 == 0).all() and column.abs().max() != 1
+        decimals = (
+            0
+            if whole or pd.api.types.is_integer_dtype(column)
+            else 1
+            if column.abs().max() >= 20
+            else 3
+        )
+        return ["–" if pd.isna(value) else f"{value:.{decimals}f}" for value in column]
+
+    return [list(row) for row in zip(*(column_texts(table[name]) for name in table), strict=True)]
+
+
+def _latex(table: pd.DataFrame) -> str:
+    def line(cells: list[str]) -> str:
+        return (
+            " & ".join(cell.translate(LATEX_ESCAPES).replace("–", "--") for cell in cells) + r" \\"
+        )
+
+    alignment = "".join("r" if _is_numeric(table[name]) else "l" for name in table)
+    body = [line(list(table)), r"\hline", *map(line, _formatted(table))]
+    return "\n".join(
+        [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", *body, r"\hline", r"\end{tabular}", ""]
+    )
+
+
+def _csv(table: pd.DataFrame) -> str:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    texts = {
+        name: table[name].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+        for name in table
+        if not _is_numeric(table[name])
+    }
+    return str(table.assign(**texts).to_csv(index=False))
+
+
+def _render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=kind, dpi=dpi)
+    return buffer.getvalue()
+
+
+def export(
+    sections: list[Section], figure_kinds: list[str], table_kinds: list[str]
+) -> dict[str, bytes]:
+    """Each figure and table as files, by name."""
+    files = {}
+    for number, section in enumerate(sections, 1):
+        for item in section.items:
+            stem = item.name if len(sections) == 1 else f"{number}-{item.name}"
+            if isinstance(item.content, Figure):
+                files |= {f"{stem}.{kind}": _render(item.content, kind) for kind in figure_kinds}
+            else:
+                writers = {"csv": _csv, "tex": _latex}
+                files |= {
+                    f"{stem}.{kind}": writers[kind](item.content).encode() for kind in table_kinds
+                }
+    return files
+
+
+def html(sections: list[Section], title: str) -> str:
+    def shown(item: Item) -> dict[str, object]:
+        if isinstance(item.content, Figure):
+            picture = base64.b64encode(_render(item.content, "png", 220)).decode()
+            return {"picture": picture, "width": round(125 * item.content.get_figwidth())}
+        table = item.content
+        return {
+            "header": [name.replace("_", " ") for name in table],
+            "numeric": [_is_numeric(table[name]) for name in table],
+            "rows": _formatted(table.head(LONGEST_TABLE)),
+            "more": max(0, len(table) - LONGEST_TABLE),
+        }
+
+    template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    return str(
+        jinja2.Environment(autoescape=True)
+        .from_string(template)
+        .render(title=title, sections=sections, shown=shown)
+    )
