@@ -75,3 +75,9 @@ add_library(percept SHARED ${objects})
 target_link_libraries(percept PRIVATE percept_dependencies)
 set_target_properties(percept PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+include(cmake/Install.cmake)
+if(PERCEPT_TESTS OR PERCEPT_FUZZ)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
