@@ -1,0 +1,138 @@
+"""Two ranks against one, and the commands that read results. All times here are synthetic."""
+
+import io
+import string
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import ROOT, SCRATCH, check, execute, heading, job_timing, percept, row, study
+
+TINY = {
+    "model": "letters",
+    "presentations": 400,
+    "batch_size": 4,
+    "bp_rate": 2,
+    "hidden_units": 16,
+    "image_size": 8,
+    "fonts": ["DejaVu Sans Bold"],
+    "shift": 0,
+    "size_variation": 0.02,
+    "rotation": 6,
+    "test_images": 1,
+}
+
+
+def two_ranks() -> None:
+    heading("Two ranks against one, whole command")
+    jobs = {
+        "Letters, 108 networks": {
+            "model": "letters",
+            "runs": 27,
+            "presentations": 80000,
+            "vary": {"architecture": ["hybrid", "rbm", "rbm_bp", "bp"]},
+        },
+        "Cohort, 7,368 words": {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 7368},
+        "Cohort, 30,000 words": {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 30000},
+    }
+    for work, settings in jobs.items():
+        one, two = (study(settings, ranks=ranks)[0].seconds for ranks in (1, 2))
+        row(work, f"{two:.2f} s", f"one rank {one:.2f} s", one / two, least=1.85)
+    smallest = TINY | {"runs": 100000, "presentations": 1, "alphabet": "AB", "hidden_units": 1}
+    timing = job_timing(study(smallest, "--only-coordinate", ranks=2)[1])
+    row(
+        "Thousands of records a second from one worker",
+        f"{timing['journal_seconds']:.2f} s journalling",
+        "",
+        100 / timing["seconds"],
+    )
+
+
+def synthetic_times(runs: int, missing: float) -> tuple[Path, pd.DataFrame]:
+    rng = np.random.default_rng(runs)
+    times = (rng.normal(500, 30, 26) + rng.normal(0, 30, (runs, 26))).round(1)
+    times[rng.random(times.shape) < missing] = np.nan
+    wide = pd.DataFrame(times, columns=list(string.ascii_uppercase)).rename_axis(
+        index="run", columns="letter"
+    )
+    path = SCRATCH / f"times-{runs}.csv"
+    wide.stack().rename("rt").to_csv(path)
+    return path, wide
+
+
+def correlation() -> None:
+    path, wide = synthetic_times(10000, 0.05)
+    ours = percept("correlate", path, "--csv", repeats=3)
+    wide.T.to_pickle(SCRATCH / "wide.pickle")
+    script = (
+        "import sys, time, numpy, pandas; wide = pandas.read_pickle(sys.argv[1]); start = time.perf_counter();"
+        "r = wide.corr(min_periods=3).values; print(time.perf_counter() - start, (r.sum() - len(r)) / (r.size - len(r)))"
+    )
+    seconds, r = map(
+        float, execute([sys.executable, "-c", script, SCRATCH / "wide.pickle"]).output.split()
+    )
+    check(
+        abs(pd.read_csv(io.StringIO(ours.output)).internal_correlation[0] - r) < 1e-9,
+        "percept and pandas disagree",
+    )
+    row(
+        "`correlate`, 10,000 runs, 5% missing",
+        f"{ours.seconds:.2f} s",
+        f"pandas' `corr` {seconds:.1f} s",
+        seconds / ours.seconds,
+        least=10,
+    )
+    seconds = percept("correlate", synthetic_times(100000, 0)[0], repeats=3).seconds
+    row("`correlate`, 100,000 runs from CSV, in s", f"{seconds:.2f} s", "", seconds, most=1)
+
+
+def command_times(runs: int) -> dict[str, float]:
+    settings, output = TINY | {"runs": runs, "alphabet": "EHLOSTVX"}, SCRATCH / "many.nc"
+    for part in range(2):
+        study(settings, "--shard", f"{part}/2", name=f"part{part}", ranks=2)
+    lexicon, rng = SCRATCH / "lexicon.txt", np.random.default_rng(0)
+    lexicon.write_text(
+        "".join(
+            f"w{i} {' '.join(f'P{p}' for p in rng.integers(40, size=7))}\n"
+            for i in range(10 * runs)
+        )
+    )
+    report = [
+        "/usr/bin/python3",
+        ROOT / "postproc" / "percept-report",
+        output,
+        "-o",
+        SCRATCH / "report.html",
+        "--overwrite",
+    ]
+    return {
+        "`merge`": percept(
+            "merge", SCRATCH / "part0.nc", SCRATCH / "part1.nc", "-o", output, "--overwrite"
+        ).seconds,
+        "`summary`": percept("summary", output, repeats=3).seconds,
+        "`export`": percept("export", output, "rt").seconds,
+        "`correlate`": percept("correlate", output, repeats=3).seconds,
+        "`percept-report`": execute(
+            report, env={"PERCEPT": str(ROOT / "build" / "percept")}
+        ).seconds,
+        "Reading a lexicon, ten entries a run": study(
+            {"model": "cohort", "lexicon": str(lexicon), "lexicon_size": 10, "field_size": 8}
+        )[0].seconds,
+    }
+
+
+def analysis() -> None:
+    heading("Commands on results")
+    correlation()
+    seconds = percept("--help", repeats=5).seconds
+    row("`--help`, in s", f"{seconds:.3f} s", "", seconds, most=0.1)
+    usual, large = command_times(10000), command_times(100000)
+    for work, seconds in large.items():
+        row(
+            f"{work}, 100,000 runs",
+            f"{seconds:.2f} s",
+            f"10,000 runs {usual[work]:.2f} s",
+            seconds / usual[work],
+            most=12,
+        )
