@@ -1,0 +1,217 @@
+"""A real Slurm, and two hosts, each in network namespaces of the tests' own."""
+
+import contextlib
+import os
+import shlex
+import socket
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pytest
+import xarray as xr
+from driver import (
+    ENVIRONMENT,
+    PERCEPT,
+    ROOT,
+    SMALL_LETTERS,
+    command,
+    execute,
+    needs_root,
+    run,
+    study,
+    wait_until,
+    write,
+)
+
+SUBMIT = ROOT / "jobs" / "submit"
+Slurm = Callable[..., str]
+SLURM_CONF = """ClusterName=test
+SlurmctldHost={host}(127.0.0.1)
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=root
+AuthInfo=socket={folder}/munge,cred_expire=10
+StateSaveLocation={folder}
+SlurmdSpoolDir={folder}
+SlurmctldPidFile={folder}/slurmctld.pid
+SlurmdPidFile={folder}/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SlurmdParameters=config_overrides
+ReturnToService=2
+MailProg=/bin/true
+NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
+PartitionName=main Nodes=ALL Default=YES State=UP
+"""
+
+
+@contextlib.contextmanager
+def namespace(suffix: str) -> Iterator[str]:
+    name = f"percept-{os.getpid()}-{suffix}"
+    execute(["ip", "netns", "add", name])
+    try:
+        execute(["ip", "-n", name, "link", "set", "lo", "up"])
+        execute(["ip", "-n", name, "address", "add", "127.0.0.2/8", "dev", "lo"])  # for getaddrinfo
+        yield name
+    finally:
+        for process in execute(["ip", "netns", "pids", name]).stdout.split():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(int(process), 9)
+        execute(["ip", "netns", "delete", name])
+
+
+@pytest.fixture(scope="module")
+def slurm() -> Iterator[Slurm]:
+    with tempfile.TemporaryDirectory() as folder, namespace("slurm") as name:
+        os.chmod(folder, 0o755)
+        write(
+            f"{folder}/slurm.conf",
+            SLURM_CONF.format(host=socket.gethostname().split(".")[0], folder=folder),
+        )
+        write(f"{folder}/cgroup.conf", "CgroupPlugin=cgroup/v1\n")
+        Path(folder, "key").write_bytes(os.urandom(64))
+        os.chmod(f"{folder}/key", 0o600)
+        env, inside = {"SLURM_CONF": f"{folder}/slurm.conf"}, ["ip", "netns", "exec", name]
+        files = [f"--{kind}-file={folder}/{kind}" for kind in ("key", "pid", "log", "seed")]
+        execute([*inside, "munged", f"--socket={folder}/munge", *files])
+        daemons = [
+            subprocess.Popen(
+                [*inside, daemon, "-D"], env=ENVIRONMENT | env, stderr=subprocess.DEVNULL
+            )
+            for daemon in ("slurmctld", "slurmd")
+        ]
+
+        def call(*words: object) -> str:
+            return execute([*inside, *words], env=env).stdout
+
+        wait_until(lambda: "idle" in call("sinfo"))
+        yield call
+        for daemon in daemons:
+            daemon.terminate()
+            daemon.wait()
+
+
+@needs_root
+@pytest.mark.parametrize("launcher", ["srun", "mpirun"])
+def test_submit_signal_requeue_and_finish(slurm: Slurm, launcher: str) -> None:
+    settings = SMALL_LETTERS | {"runs": 40, "presentations": 200000}
+    source, output = study(settings, "my studies/a $b; c.yaml"), Path("my studies/100% out.nc")
+    site = write("site.conf", f"Partition = main  # the only one\nlauncher: '{launcher}'\n")
+    job = (
+        slurm(SUBMIT, source, "-o", output, "--ranks", 2, "--site", site, "--overwrite")
+        .split()[2]
+        .rstrip(";")
+    )
+    journal, log = Path(f"{output}.journal"), Path(f"{output}.log")
+    wait_until(lambda: journal.exists() and journal.stat().st_size > 20000)
+    slurm("scancel", "-b", "-s", "USR1", job)
+    wait_until(lambda: "PENDING" in slurm("squeue", "-h", "-o", "%T"))
+    wait_until(lambda: not slurm("squeue", "-h"), 120)
+    assert "stopped by a signal" in log.read_text()
+    assert "Resuming" in log.read_text(), slurm("scontrol", "show", "job", job)
+    xr.testing.assert_equal(xr.load_dataset(output), run(settings, ranks=2))
+
+
+@needs_root
+def test_an_array_and_its_merge(slurm: Slurm) -> None:
+    settings = SMALL_LETTERS | {"vary": {"architecture": ["rbm", "bp"]}}
+    slurm(SUBMIT, study(settings), "-o", "all parts.nc", "--array", 3, "--set", "runs=5")
+    wait_until(lambda: not slurm("squeue", "-h"), 120)
+    xr.testing.assert_equal(xr.load_dataset("all parts.nc"), run(settings | {"runs": 5}))
+
+
+@needs_root
+def test_the_plain_scripts_run(slurm: Slurm) -> None:
+    Path("build").symlink_to(PERCEPT.parent)
+    study(SMALL_LETTERS, "inputs/letters.yaml")
+    study({"model": "cohort", "lexicon_size": 50}, "inputs/lexicon-size-cluster.yaml")
+    for name, arguments in (("letters", []), ("lexicon-size", []), ("correlate", ["letters.nc"])):
+        slurm("sbatch", "--ntasks=2", ROOT / "jobs" / f"{name}.sbatch", *arguments)
+        wait_until(lambda: not slurm("squeue", "-h"))
+    assert xr.load_dataset("lexicon-size.nc").word_accuracy == 1
+    assert xr.load_dataset("matrix.nc").correlation.shape == (3, 3)
+
+
+def test_a_dry_run_checks_the_study_and_keeps_text_as_text() -> None:
+    hostile = "a b; $(touch pwned)"
+    words = shlex.split(
+        execute(
+            [SUBMIT, study(SMALL_LETTERS), "-o", "out.nc", "-n", "--account", hostile, "--time=9"]
+        ).stdout
+    )
+    assert {f"--account={hostile}", "--time=9", "--requeue"} <= set(words)
+    assert [path.name for path in Path().iterdir()] == ["study.yaml"]
+    assert (
+        "unknown key"
+        in execute([SUBMIT, "study.yaml", "-o", "out.nc", "-n", "--set", "rnus=2"], status=2).stderr
+    )
+
+
+@needs_root
+def test_two_hosts_share_no_memory_and_no_files(tmp_path: Path) -> None:
+    with namespace("a") as a, namespace("b") as b, tempfile.TemporaryDirectory() as tools:
+        execute(
+            [
+                "ip",
+                "-n",
+                a,
+                "link",
+                "add",
+                "wire",
+                "type",
+                "veth",
+                "peer",
+                "name",
+                "wire",
+                "netns",
+                b,
+            ]
+        )
+        for number, name in enumerate((a, b), 1):
+            execute(["ip", "-n", name, "address", "add", f"192.0.2.{number}/24", "dev", "wire"])
+            execute(["ip", "-n", name, "link", "set", "wire", "up"])
+        hidden = " ".join(
+            shlex.quote(str(path))
+            for path in (tmp_path, "/dev/shm", "/usr/share/fonts", "/usr/share/pocketsphinx")
+        )
+        remote = f'hostname second; cd /; for folder in {hidden}; do mount -t tmpfs none "$folder"; done; eval "$*"'
+        agent = write(
+            f"{tools}/agent",
+            f'#!/bin/sh\nshift\nexec ip netns exec {b} unshare --uts --mount sh -c {shlex.quote(remote)} sh "$@"\n',
+        )
+        agent.chmod(0o755)
+        env = {
+            "OMPI_MCA_plm_rsh_agent": str(agent),
+            "OMPI_MCA_btl": "self,vader,tcp",
+            "OMPI_MCA_oob_tcp_if_include": "wire",
+            "OMPI_MCA_btl_tcp_if_include": "wire",
+            "OMPI_MCA_mpi_yield_when_idle": "1",
+            "OMPI_MCA_rtc": "^hwloc",
+        }
+
+        def on_both(*words: object) -> str:
+            hosts = ["--host", "192.0.2.1:2,192.0.2.2:2", "--bind-to", "none"]
+            first, second = ["-n", 2, *command(*words)], ["-n", 2, "--wdir", "/", *command(*words)]
+            return execute(
+                ["ip", "netns", "exec", a, "mpirun", *hosts, *first, ":", *second], env=env
+            ).stdout
+
+        letters, cohort = (
+            SMALL_LETTERS | {"runs": 8},
+            {"model": "cohort", "lexicon_size": 600, "field_size": 24},
+        )
+        on_both("run", study(letters), "-o", "letters.nc", "--save-model", "net{run}.nc")
+        on_both("run", study(cohort), "-o", "cohort.nc", "--save-model", "model.nc")
+        decoded = on_both("decode", "model.nc", "--phones", "K AE T")
+    xr.testing.assert_equal(xr.load_dataset("letters.nc"), run(letters))
+    assert len(list(Path().glob("net?.nc"))) == 8
+    spread = xr.load_dataset("cohort.nc")
+    assert spread.node_traffic > 1
+    xr.testing.assert_equal(
+        spread[["word_accuracy", "active_count"]], run(cohort)[["word_accuracy", "active_count"]]
+    )
+    assert decoded == execute(command("decode", "model.nc", "--phones", "K AE T")).stdout

@@ -1,0 +1,40 @@
+/* The readers that take a path: journals, human data, other simulators' tables and TIMIT. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "analysis/ensemble.h"
+#include "analysis/human.h"
+#include "lexicon/readers.h"
+
+static void read_as_timit(const char *path) {
+  static GPtrArray *paths;
+  static char *folder;
+  if (!paths) {
+    paths = g_ptr_array_new();
+    folder = g_dir_make_tmp("percept-fuzz-XXXXXX", NULL);
+    g_ptr_array_add(paths, g_build_filename(folder, "sx1.phn", NULL));
+    g_ptr_array_add(paths, g_build_filename(folder, "sx1.wrd", NULL));
+    for (guint i = 0; i < paths->len; i++)
+      if (symlink(path, paths->pdata[i]) != 0) g_error("cannot link in %s", folder);
+  }
+  g_autoptr(Lexicon) lexicon = lexicon_create();
+  g_autoptr(Assets) assets = assets_create();
+  read_timit(&(Corpus){lexicon, assets, folder, "corpus", paths},
+             (TimitOptions){"all", true, false});
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static int file = -1;
+  if (file < 0) file = memfd_create("input", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) g_error("cannot write the input");
+  g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+  g_autoptr(Journal) journal = NULL;
+  g_autoptr(Human) human = NULL;
+  g_autoptr(Ensemble) ensemble = ensemble_create();
+  journal_open(path, JOURNAL_READ, &journal);
+  bundle_destroy(bundle_unpack(data, size));
+  human_read(&(HumanOptions){.path = path}, &human);
+  ensemble_read_tables(ensemble, (const char *[]){path, NULL}, NULL);
+  read_as_timit(path);
+  return 0;
+}

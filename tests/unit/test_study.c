@@ -1,0 +1,65 @@
+/* Study files and their designs. */
+#include "api/registry.h"
+#include "check.h"
+#include "study/design.h"
+
+static Study *parsed(const char *yaml) {
+  Study *study = NULL;
+  assert_ok(study_parse(yaml, "s.yaml", NULL, MODELS, &study));
+  return study;
+}
+
+TEST(a_resolved_study_reads_back) {
+  g_autoptr(Study) study = parsed("Model: Letters\nalphabet: \"a'b#:\"\nbp_rate: 0,25\nvary:\n"
+                                  "  fonts: [[A b, C], D]\n  presentations: [1e3, 20_000]\n");
+  g_autofree char *yaml = study_format(study);
+  g_autoptr(Study) again = parsed(yaml);
+  const Parameters parameters = design_parameters(again, 1);
+  assert_int_equal(design_cells(again), 4);
+  assert_string_equal(parameter_text(&parameters, "alphabet"), "a'b#:");
+  assert_string_equal(parameter_text(&parameters, "fonts"), "A b, C");
+  assert_int_equal(parameter_int(&parameters, "presentations"), 20000);
+  assert_near(parameter_real(&parameters, "bp_rate"), 0.25, 0);
+}
+
+TEST(faults_name_their_line) {
+  const char *faults[][2] = {
+      {"model: letters\n\nhiden_units: 3",
+       "s.yaml:3: unknown key 'hiden_units'; did you mean 'hidden_units'?"},
+      {"model: letters\nhidden_layers: 4",
+       "s.yaml:2: hidden_layers must be a whole number from 1 to 3"},
+      {"model: letters\nseed: 1\nseed: 2", "s.yaml:3: seed is given twice"},
+      {"model: letters\nvary:\n  runs: [1, 2]", "runs cannot be varied"},
+      {"model: letters\nvary:\n  seed: [1, 1.0]", "twice"},
+      {"model: letters\nseed: [1, 2]", "under 'vary'"},
+      {"model: letters\nvary:\n\tseed: [1]", "s.yaml:3: YAML is indented with spaces"},
+      {"runs: 2", "'model' is missing"}};
+  for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
+    g_autoptr(Study) study = NULL;
+    assert_refused(study_parse(faults[f][0], "s.yaml", NULL, MODELS, &study), faults[f][1]);
+  }
+}
+
+TEST(a_grown_design_holds_every_earlier_cell) {
+  g_autoptr(Study) earlier =
+      parsed("model: letters\nshift: 2\nvary: {seed: [5, 9], case: [upper, lower]}");
+  g_autoptr(Study) grown = parsed("model: letters\nruns: 4\nvary: {case: [lower, both, upper], "
+                                  "shift: [1, 2], seed: [9, 7, 5]}");
+  g_autofree int *cells = NULL;
+  g_autofree int *none = NULL;
+  assert_ok(design_embed(earlier, grown, &cells));
+  for (int cell = 0; cell < design_cells(earlier); cell++) {
+    const Parameters was = design_parameters(earlier, cell),
+                     now = design_parameters(grown, cells[cell]);
+    for (int key = 1; key < was.count; key++)
+      assert_string_equal(was.values[key]->text, now.values[key]->text);
+  }
+  assert_refused(design_embed(grown, earlier, &none), "runs was 4 and is now 1");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_resolved_study_reads_back),
+                                     cmocka_unit_test(faults_name_their_line),
+                                     cmocka_unit_test(a_grown_design_holds_every_earlier_cell)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
