@@ -13,16 +13,15 @@ Status decode_images(Dataset *file, const Parameters *parameters, char **paths, 
   TRY(network_load(file, parameters, &network));
   g_auto(GStrv) letters = alphabet_letters(parameters);
   g_autofree uint8_t *pixels = g_malloc0((size_t)side * side);
-  g_autofree Active *image = active_lists(1, side * side);
   g_autoptr(Sheet) sheet = sheet_create(out, csv);
   for (char **path = paths; *path; path++) {
     g_autoptr(GBytes) png = NULL;
     TRY(file_read(*path, &png));
     TRY(picture_draw(*path, png, side, &(Pose){1, 0}, 1, pixels));
-    image->count = 0;
+    g_auto(BitRows) image = bit_rows_create(1, side * side);
     for (int p = 0; p < side * side; p++)
-      if (pixels[p]) image->units[image->count++] = (uint16_t)p;
-    const Response response = network_respond(network, *image);
+      if (pixels[p]) bit_flip(image.bits, transposed_pixel(p, side));
+    const Response response = network_respond(network, image);
     g_autofree char *name = g_utf8_make_valid(*path, -1);
     sheet_text(sheet, "image", name);
     sheet_text(sheet, "response",

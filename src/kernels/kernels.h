@@ -8,11 +8,32 @@
 
 enum { LANES = 16 };
 
-/* The units that are on in a binary layer. A list that is appended to needs LANES spare entries. */
+/* The units that are on in a binary layer.  */
 typedef struct {
   uint16_t *units;
   int count;
 } Active;
+
+enum { SEGMENT = 32, MOST_SPANNED = 128 };
+
+/* Neighbouring units of one segment that are on in one image. */
+typedef struct {
+  uint16_t image;
+  uint8_t first, end;
+} Span;
+
+typedef struct {
+  _Alignas(64) uint32_t bits[MOST_SPANNED]; /* for each image, its units that are on */
+  int first, end;                           /* the units that any image has on lie between these */
+  int count;
+  Span spans[MOST_SPANNED * SEGMENT / 2];
+} Segment;
+
+/* A binary layer in up to MOST_SPANNED images. */
+typedef struct {
+  int segment_count, images;
+  Segment *segments;
+} Spans;
 
 /* Sixteen xoshiro128+ generators (Blackman & Vigna 2021) side by side. */
 typedef struct {
@@ -53,13 +74,20 @@ typedef struct {
 typedef struct {
   const char *name;
 
+  /* From `words` of bits for each image. A list needs room for LANES more than its units. */
+  void (*list_units)(Active *lists, const uint32_t *bits, int words, int batch);
   /* out[b] = bias + the rows of `weights` that in[b] lists. */
-  void (*sum_rows)(float *out, int out_stride, const float *bias, const float *weights, int width,
-                   const Active *in, int batch);
-  /* Adds change[b] to the rows that in[b] lists. `marks` is a zeroed word for each of the `rows`,
-     rounded up to 64, and is left zeroed. */
-  void (*add_to_rows)(float *weights, int rows, int width, const Active *in, const float *change,
-                      int batch, uint64_t *marks);
+  void (*sum_rows)(float *out, const float *bias, const float *weights, int width, const Active *in,
+                   int batch);
+  /* Adds changes[b] to the rows that in[b] lists. */
+  void (*add_to_rows)(float *weights, int width, const Active *in, const float *changes, int batch);
+  /* The same three for many images at once. */
+  void (*find_spans)(Spans *spans, const uint32_t *bits, int words, int count);
+  void (*sum_spans)(float *out, const float *bias, const float *weights, int width,
+                    const Spans *spans);
+  void (*add_to_spans)(float *weights, int width, const Spans *spans, const float *changes);
+  /* out[a][b], MOST_SPANNED a row, = 1 + the units on in both, for each b in an earlier batch. */
+  void (*overlaps)(float *out, const Spans *spans, int batch);
   /* c (m x n) += a (m x k) b (k x n). */
   void (*multiply_add)(float *c, Strided a, const float *b, int m, int n, int k);
   /* out[b][i] = x[b] . weights[i] for a multiple of LANES rows. */
@@ -72,9 +100,13 @@ typedef struct {
   void (*logistic)(float *z, int count);
   /* e *= y (1 - y) */
   void (*times_slope)(float *e, const float *y, int count);
-  /* Turns on each of the first `units` of z[b] with probability logistic(z), appends their numbers
-     from `first` to on[b], and replaces z with 1 or 0. */
-  void (*sample)(float *z, int width, int units, int first, Active *on, int batch, Noise *noise);
+  /* Turns on each of the first `units` of z[b] with probability logistic(z). Writes them as bits,
+     each image's `words` after the last's, and replaces z with 1 or 0. */
+  void (*sample)(float *z, int width, int units, uint32_t *bits, int words, int batch,
+                 Noise *noise);
+  /* Adds `rate` to a unit's value for each of the first `batch` images that has it on, and takes it
+     off for each of the next `batch`. */
+  void (*add_contrast)(float *values, float rate, const uint32_t *bits, int words, int batch);
   /* Adds Gaussian noise to any count of values. */
   void (*add_gaussian)(float *values, int count, float deviation, Noise *noise);
 

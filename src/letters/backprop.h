@@ -9,6 +9,7 @@
 
 #include "letters/network.h"
 
-/* Changes the layers from `lowest` up; with the output layer alone, this is the delta rule. */
-void backprop_step(Network *network, const Active *images, const int *letters, int count,
-                   float alpha, int lowest);
+/* Learns from up to a stretch of images, batch by batch. It changes the layers from `lowest` up;
+   with the output layer alone, this is the delta rule. */
+void backprop_learn(Network *network, BitRows images, const int *letters, int count, float alpha,
+                    int lowest);

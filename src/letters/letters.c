@@ -34,7 +34,7 @@ static Estimate estimate(const Parameters *parameters, const Assets *assets) {
   double ink = 0, images = 0;
   pool_estimate(parameters, assets, &ink, &images);
   const double on = ink + noise * pixels, upper = ((depth - 1) * units + letters) / 2;
-  const double each_image = noise > 0 ? 2.5 * seconds_per_draw * pixels : 5e-8;
+  const double each_image = 5e-8 + (noise > 0 ? seconds_per_draw * pixels : 0);
 
   Stage stages[MOST_STAGES];
   const int count = training_stages(parameters, stages);
@@ -43,13 +43,15 @@ static Estimate estimate(const Parameters *parameters, const Assets *assets) {
                    tests * (each_image + seconds_per_weight * units * (on + 2 * upper));
   for (const Stage *stage = stages; stage < stages + count; stage++) {
     const double visible = stage->level ? units : pixels, active = stage->level ? units / 2 : on;
-    double rows = stage->level ? on + upper : 2.5 * on + 3 * upper;
-    if (stage->is_rbm) rows = (stage->level ? on : 0) + 4.5 * active + visible * (0.25 + 1 / batch);
+    double rows = stage->level ? 0.6 * on + upper : 1.3 * on + 3 * upper + pixels / 20;
+    if (stage->is_rbm)
+      rows = (stage->level ? on : 0) + 4.5 * active + visible * (0.25 + MIN(1.5, 3 / batch));
     seconds += stage->presentations * (each_image + seconds_per_weight * units * rows +
                                        (stage->is_rbm ? seconds_per_draw * visible : 0));
   }
-  const double floats = (pixels + depth * units) * units + batch * (8 * units + 2 * pixels);
-  return (Estimate){seconds, .rank_bytes = 4 * floats + images * (2 * ink + 20), .most_ranks = 1};
+  const double floats =
+      (pixels + depth * units) * units + MAX(batch, 64) * (8 * units + pixels / 8) + 130 * pixels;
+  return (Estimate){seconds, .rank_bytes = 4 * floats + images * (pixels / 8 + 4), .most_ranks = 1};
 }
 
 static double short_length(const Parameters *parameters, const Assets *assets) {
@@ -74,10 +76,10 @@ static Status run_network(const Run *run, Bundle *record) {
   g_autofree double *shares = frequencies_training_shares(parameters, run->assets, pool->letters);
   g_autoptr(Stimuli) stimuli =
       stimuli_create(pool, run->key, shares, parameter_real(parameters, "pixel_noise"));
-  g_autoptr(Network) network =
-      network_create(pool->pixels, parameter_int(parameters, "hidden_layers"),
-                     parameter_int(parameters, "hidden_units"), pool->letters,
-                     parameter_int(parameters, "batch_size"));
+  g_autoptr(Network) network = network_create(
+      parameter_int(parameters, "image_size"), parameter_int(parameters, "hidden_layers"),
+      parameter_int(parameters, "hidden_units"), pool->letters,
+      parameter_int(parameters, "batch_size"));
   network_randomise(network, run->key);
 
   const bool detail = (double)run->key.run < parameter_real(parameters, "detail_runs");

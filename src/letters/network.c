@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 static const float INITIAL_DEVIATION = 0.1F;
+enum { USUAL_STRETCH = 64 };
 
 static Layer layer_create(int inputs, int spare_rows, int units, int batch) {
   Layer layer = {inputs, units, .rows = round_up(inputs + spare_rows, ROW_GROUP),
@@ -14,13 +15,17 @@ static Layer layer_create(int inputs, int spare_rows, int units, int batch) {
   return layer;
 }
 
-Network *network_create(int pixels, int depth, int hidden_units, int letters, int batch) {
+Network *network_create(int side, int depth, int hidden_units, int letters, int batch) {
+  const int pixels = side * side;
   Network *network = g_new0(Network, 1);
+  network->side = side;
   network->depth = depth, network->batch = batch;
+  network->stretch = batch * MAX(1, USUAL_STRETCH / batch);
   for (int l = 0; l <= depth; l++)
     network->layers[l] = layer_create(l ? hidden_units : pixels, l == depth - 1 ? letters : 0,
-                                      l < depth ? hidden_units : letters, batch);
-  network->marks = g_new0(uint64_t, round_up(MAX(pixels, hidden_units) + letters, ROW_GROUP));
+                                      l < depth ? hidden_units : letters, network->stretch);
+  network->input = binary_input_create(network->stretch, pixels, true);
+  network->overlaps = aligned_new(float, USUAL_STRETCH *MOST_SPANNED);
   return network;
 }
 
@@ -32,7 +37,8 @@ void network_destroy(Network *network) {
     g_free(layer->outputs);
     g_free(layer->errors);
   }
-  g_free(network->marks);
+  binary_input_destroy(network->input);
+  g_free(network->overlaps);
   g_free(network);
 }
 
@@ -50,19 +56,19 @@ void network_randomise(Network *network, RunKey key) {
   }
 }
 
-void network_forward(Network *network, const Active *images, int count, int last) {
-  for (Layer *layer = network->layers; layer <= network->layers + last; layer++) {
-    const size_t width = layer->width;
-    if (layer == network->layers) {
-      kernels.sum_rows(layer->outputs, layer->width, layer->biases, layer->weights, layer->width,
-                       images, count);
-    } else {
-      const Layer *below = layer - 1;
-      for (int b = 0; b < count; b++)
-        memcpy(layer->outputs + b * width, layer->biases, width * sizeof(float));
-      kernels.multiply_add(layer->outputs, (Strided){below->outputs, below->width, 1},
-                           layer->weights, count, layer->width, below->width);
-    }
+void network_present(Network *network, BitRows images, int count) {
+  const Layer *first = network->layers;
+  binary_input_set(network->input, images, count);
+  binary_input_sum(network->input, first->biases, first->weights, first->width, first->outputs);
+}
+
+void layers_activate(Layer *layers, int count, int last) {
+  kernels.logistic(layers->outputs, count * layers->width);
+  for (Layer *layer = layers + 1, *below = layers; layer <= layers + last; below = layer++) {
+    for (size_t b = 0; b < (size_t)count; b++)
+      memcpy(layer->outputs + b * layer->width, layer->biases, layer->width * sizeof(float));
+    kernels.multiply_add(layer->outputs, (Strided){below->outputs, below->width, 1}, layer->weights,
+                         count, layer->width, below->width);
     kernels.logistic(layer->outputs, count * layer->width);
   }
 }
@@ -70,11 +76,4 @@ void network_forward(Network *network, const Active *images, int count, int last
 void layer_change_biases(Layer *layer, const float *changes, int count) {
   static const float always_on = 1;
   kernels.multiply_add(layer->biases, (Strided){&always_on, 0, 0}, changes, 1, layer->width, count);
-}
-
-Active *active_lists(int count, int units) {
-  const size_t room = units + LANES;
-  Active *lists = g_malloc0(count * (sizeof(Active) + room * sizeof(uint16_t)));
-  for (int i = 0; i < count; i++) lists[i].units = (uint16_t *)(lists + count) + i * room;
-  return lists;
 }

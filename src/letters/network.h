@@ -7,26 +7,34 @@
    x is a layer's input, w its weights, b its biases and y its output. */
 #pragma once
 
-#include "kernels/dispatch.h"
+#include "letters/binary_input.h"
 
 enum { MOST_HIDDEN_LAYERS = 3, ROW_GROUP = 64 };
+
+/* The network numbers pixels column by column, since letters have more upright strokes than level
+   ones. This converts from row by row, and back. */
+static inline int transposed_pixel(int pixel, int side) {
+  return pixel % side * side + pixel / side;
+}
 
 /* Arrays are padded with zero weights to `rows` and `width`. */
 typedef struct {
   int inputs, units, rows, width;
   float *weights; /* rows x width; spare rows hold the labels while it is part of the top RBM */
   float *biases;
-  float *outputs, *errors; /* batch x width */
+  float *outputs, *errors; /* stretch x width */
 } Layer;
 
 typedef struct {
-  int depth; /* hidden layers; layers[depth] is the output layer */
-  int batch;
+  int side;           /* of an image */
+  int depth;          /* hidden layers; layers[depth] is the output layer */
+  int batch, stretch; /* a stretch is the whole batches that are presented together */
   Layer layers[MOST_HIDDEN_LAYERS + 1];
-  uint64_t *marks; /* for kernels.add_to_rows */
+  BinaryInput *input;
+  float *overlaps;
 } Network;
 
-Network *network_create(int pixels, int depth, int hidden_units, int letters, int batch);
+Network *network_create(int side, int depth, int hidden_units, int letters, int batch);
 void network_destroy(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_destroy)
 
@@ -34,10 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_destroy)
 void network_randomise(Network *network, RunKey key);
 void draw_initial_values(float *values, int count, Noise *noise);
 
-/* Leaves the outputs of layers 0 to `last` in place. */
-void network_forward(Network *network, const Active *images, int count, int last);
+/* Equation 1 for the first layer, whose outputs then hold z. */
+void network_present(Network *network, BitRows images, int count);
+/* Goes on from there, and leaves the outputs of layers 0 to `last` in place. */
+void layers_activate(Layer *layers, int count, int last);
 /* Adds the sum of `count` rows of changes to a layer's biases. */
 void layer_change_biases(Layer *layer, const float *changes, int count);
-
-/* Room for `count` lists of up to `units` active units; g_free it. */
-Active *active_lists(int count, int units);

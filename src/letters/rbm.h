@@ -16,15 +16,15 @@ typedef struct {
   Noise noise;
   float *visible_biases;
   /* Each has the batch's data, then its reconstructions. */
-  Active *visible, *hidden;
+  BitRows visible, hidden;
   float *hidden_values, *changes;
-  Active *visible_room, *relay;
+  BinaryInput *visible_input, *hidden_input;
   float *down, *transposed; /* scratch */
 } Rbm;
 
 /* With labels, the output layer's weights join the machine as a visible unit for each letter. */
 Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key);
-void rbm_step(Rbm *rbm, const Active *images, const int *letters, int count, float epsilon);
+void rbm_step(Rbm *rbm, BitRows images, const int *letters, int count, float epsilon);
 /* Makes the labels' weights and biases those of the output layer. */
 void rbm_publish_labels(const Rbm *rbm);
 void rbm_destroy(Rbm *rbm);

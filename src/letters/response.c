@@ -9,9 +9,10 @@ double spike_step(double drive) {
   return rise > 0 ? ceil((THRESHOLD - REST) / rise) : NAN;
 }
 
-Response network_respond(Network *network, Active image) {
+Response network_respond(Network *network, BitRows image) {
   const Layer *output = &network->layers[network->depth], *top = output - 1;
-  network_forward(network, &image, 1, network->depth - 1);
+  network_present(network, image, 1);
+  layers_activate(network->layers, 1, network->depth - 1);
   float *drives = memset(output->outputs, 0, output->width * sizeof(float));
   kernels.multiply_add(drives, (Strided){top->outputs, top->width, 1}, output->weights, 1,
                        output->width, top->width);

@@ -16,4 +16,4 @@ typedef struct {
 /* The step at which a unit under constant drive spikes, or NaN. */
 double spike_step(double drive);
 /* Leaves the hidden outputs, and the drives as the output layer's outputs, in the network. */
-Response network_respond(Network *network, Active image);
+Response network_respond(Network *network, BitRows image);

@@ -4,13 +4,12 @@
 #include "letters/drawings.h"
 
 enum { HELD_OUT_ONE_IN = 5 };
-static const double MOST_INK = 1e9;
+static const double MOST_PIXELS = 1e10;
 
 static void pool_destroy(void *data) {
   Pool *pool = data;
   g_free(pool->first);
-  g_free(pool->images);
-  g_free(pool->ink);
+  g_free(pool->images.bits);
   g_free(pool);
 }
 
@@ -18,14 +17,16 @@ typedef struct {
   uint8_t x, y;
 } Point;
 
-static Active shifted(const Point *points, int count, int side, int dx, int dy, uint16_t *room) {
-  Active image = {room, 0};
+/* Returns whether any ink is left within the image. */
+static bool draw_shifted(const Point *points, int count, int side, int dx, int dy, uint32_t *bits) {
+  bool inked = false;
   for (int i = 0; i < count; i++) {
-    const unsigned x = points[i].x + dx, y = points[i].y + dy;
-    room[image.count] = (uint16_t)(y * side + x);
-    image.count += x < (unsigned)side && y < (unsigned)side;
+    const int x = points[i].x + dx, y = points[i].y + dy;
+    if (x < 0 || x >= side || y < 0 || y >= side) continue;
+    bit_flip(bits, x * side + y);
+    inked = true;
   }
-  return image;
+  return inked;
 }
 
 static int positions(const Parameters *parameters) {
@@ -43,10 +44,9 @@ static Pool *pool_create(const Parameters *parameters, const Bundle *drawings) {
   Pool *pool = g_new(Pool, 1);
   *pool = (Pool){.letters = (int)g_strv_length(letters), .pixels = side * side};
   pool->first = g_new0(int, pool->letters + 1);
-  pool->images = g_new0(Active, count * positions(parameters));
-  pool->ink = g_new(uint16_t, (size_t)bundle_int(drawings, "ink") * positions(parameters) + 1);
+  pool->images = bit_rows_create((int)count * positions(parameters), pool->pixels);
+  const size_t bytes = pool->images.words * sizeof(uint32_t);
   g_autofree Point *points = g_new0(Point, pool->pixels + 1);
-  uint16_t *room = pool->ink;
   for (int letter = 0, images = 0; letter < pool->letters; pool->first[++letter] = images) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t d = 0; d < count; d++) {
@@ -57,11 +57,9 @@ static Pool *pool_create(const Parameters *parameters, const Bundle *drawings) {
         for (int x = 0; x < side; x++) points[inked] = (Point){x, y}, inked += *pixel++;
       for (int dy = -shift; dy <= shift; dy++)
         for (int dx = -shift; dx <= shift; dx++) {
-          const Active image = shifted(points, inked, side, dx, dy, room);
-          const uint64_t hash = hash_bytes(room, image.count * sizeof *room);
-          if (!image.count || !g_hash_table_add(seen, GSIZE_TO_POINTER(hash))) continue;
-          pool->images[images++] = image;
-          room += image.count;
+          uint32_t *bits = memset(bit_rows_from(pool->images, images).bits, 0, bytes);
+          images += draw_shifted(points, inked, side, dx, dy, bits) &&
+                    g_hash_table_add(seen, GSIZE_TO_POINTER(hash_bytes(bits, bytes)));
         }
     }
   }
@@ -89,8 +87,9 @@ Status pool_prepare(const Parameters *parameters, Assets *assets) {
   TRY(assets_prepare(assets, &DRAWINGS, parameters));
   double ink = 0, images = 0;
   pool_estimate(parameters, assets, &ink, &images);
-  REQUIRE(ink * images <= MOST_INK,
-          "%.0f images exceed the limit of %.0g inked pixels; lower shift", images, MOST_INK);
+  const double side = parameter_real(parameters, "image_size");
+  REQUIRE(images * side * side <= MOST_PIXELS,
+          "%.0f images exceed the limit of %.0g pixels; lower shift", images, MOST_PIXELS);
   if (parameter_int(parameters, "shift") > 0) return PERCEPT_OK;
   const Pool *pool = pool_get(parameters, assets);
   g_auto(GStrv) letters = alphabet_letters(parameters);
@@ -117,8 +116,8 @@ Stimuli *stimuli_create(const Pool *pool, RunKey key, const double *shares, doub
                        g_new(double, pool->letters),
                        pixel_noise,
                        random_stream(key, DRAW_PRESENTATIONS, 0),
-                       random_stream(key, DRAW_TEST_IMAGES, 0),
-                       g_malloc0(pool->pixels)};
+                       random_stream(key, DRAW_PRESENTATIONS, 1),
+                       random_stream(key, DRAW_TEST_IMAGES, 0)};
   Random random = random_stream(key, DRAW_HELD_OUT, 0);
   double total = 0;
   for (int letter = 0; letter < pool->letters; letter++) {
@@ -134,40 +133,46 @@ void stimuli_destroy(Stimuli *stimuli) {
   if (!stimuli) return;
   g_free(stimuli->order);
   g_free(stimuli->cumulative_shares);
-  g_free(stimuli->flipped);
   g_free(stimuli);
 }
 
-/* Flips each pixel with the noise's probability; one random word serves three pixels. */
-static Active with_noise(const Stimuli *stimuli, Active image, Random *random, uint16_t *room) {
-  if (stimuli->pixel_noise == 0) return image;
-  const int pixels = stimuli->pool->pixels;
-  const uint64_t chance = (uint64_t)(stimuli->pixel_noise * 0x1p21);
-  memset(stimuli->flipped, 0, pixels);
-  for (int i = 0; i < image.count; i++) stimuli->flipped[image.units[i]] = 1;
-  Active noisy = {room, 0};
-  uint64_t bits = 0;
-  for (int pixel = 0; pixel < pixels; pixel++) {
-    bits = pixel % 3 ? bits >> 21 : random_bits(random);
-    room[noisy.count] = (uint16_t)pixel;
-    noisy.count += stimuli->flipped[pixel] ^ ((bits & 0x1fffff) < chance);
-  }
-  return noisy;
-}
-
-Active stimuli_draw(Stimuli *stimuli, int *letter, uint16_t *room) {
+/* Flips each pixel with the noise's probability, to within 2^-20. Each random word is merged in by
+   AND or OR, as the next binary digit of the probability is 0 or 1. */
+static void copy_with_noise(const Stimuli *stimuli, int image, Random *random, BitRows out) {
+  enum { DIGITS = 20 };
   const Pool *pool = stimuli->pool;
-  *letter = random_choice(&stimuli->training, stimuli->cumulative_shares, pool->letters);
-  const int held_out = stimuli_held_out(stimuli, *letter);
-  const int index =
-      held_out + random_below(&stimuli->training, image_count(pool, *letter) - held_out);
-  const Active image = pool->images[stimuli->order[pool->first[*letter] + index]];
-  for (int i = 0; i < image.count; i += 32) __builtin_prefetch(image.units + i);
-  return with_noise(stimuli, image, &stimuli->training, room);
+  memcpy(out.bits, bit_rows_from(pool->images, image).bits, out.words * sizeof(uint32_t));
+  const unsigned chance = (unsigned)(stimuli->pixel_noise * (1 << DIGITS));
+  for (int first = 0; chance && first < pool->pixels; first += 2 * SEGMENT) {
+    uint64_t flips = 0;
+    for (int digit = __builtin_ctz(chance); digit < DIGITS; digit++)
+      flips = chance >> digit & 1 ? flips | random_bits(random) : flips & random_bits(random);
+    if (pool->pixels - first < 2 * SEGMENT) flips &= (1ULL << (pool->pixels - first)) - 1;
+    for (int word = first / SEGMENT; flips; flips >>= SEGMENT) out.bits[word++] ^= (uint32_t)flips;
+  }
 }
 
-Active stimuli_test_image(const Stimuli *stimuli, int letter, int index, uint16_t *room) {
-  const int image = stimuli->order[stimuli->pool->first[letter] + index];
-  Random random = {hash_bytes((uint64_t[]){stimuli->testing.state, image}, 2 * sizeof(uint64_t))};
-  return with_noise(stimuli, stimuli->pool->images[image], &random, room);
+/* In two passes, so that the pool's images are on their way to the cache before they are needed. */
+void stimuli_draw(Stimuli *stimuli, int count, int *letters, BitRows images) {
+  const Pool *pool = stimuli->pool;
+  for (int b = 0; b < count; b++) {
+    const int letter = letters[b] =
+        random_choice(&stimuli->training, stimuli->cumulative_shares, pool->letters);
+    const int held_out = stimuli_held_out(stimuli, letter);
+    const int index =
+        held_out + random_below(&stimuli->training, image_count(pool, letter) - held_out);
+    const int image = stimuli->order[pool->first[letter] + index];
+    bit_rows_from(images, b).bits[0] = image;
+    for (int word = 0; word < images.words; word += 16)
+      __builtin_prefetch(bit_rows_from(pool->images, image).bits + word);
+  }
+  for (int b = 0; b < count; b++)
+    copy_with_noise(stimuli, (int)bit_rows_from(images, b).bits[0], &stimuli->flipping,
+                    bit_rows_from(images, b));
+}
+
+void stimuli_test_image(const Stimuli *stimuli, int letter, int index, BitRows image) {
+  const int number = stimuli->order[stimuli->pool->first[letter] + index];
+  Random random = {hash_bytes((uint64_t[]){stimuli->testing.state, number}, 2 * sizeof(uint64_t))};
+  copy_with_noise(stimuli, number, &random, image);
 }

@@ -1,16 +1,15 @@
 /* The images that a network sees: every drawing at every position, less those held out to test. */
 #pragma once
 
-#include "kernels/dispatch.h"
+#include "letters/network.h"
 #include "model/assets.h"
 
 /* The distinct images of each letter. Identical ones are kept once, so none is both trained on and
    tested. */
 typedef struct {
   int letters, pixels;
-  int *first;     /* each letter's first image, then the total */
-  Active *images; /* ink */
-  uint16_t *ink;
+  int *first; /* each letter's first image, then the total */
+  BitRows images;
 } Pool;
 
 Status pool_prepare(const Parameters *parameters, Assets *assets);
@@ -23,8 +22,7 @@ typedef struct {
   const Pool *pool;
   int *order; /* within each letter, the held-out images first */
   double *cumulative_shares, pixel_noise;
-  Random training, testing;
-  uint8_t *flipped;
+  Random training, flipping, testing;
 } Stimuli;
 
 Stimuli *stimuli_create(const Pool *pool, RunKey key, const double *shares, double pixel_noise);
@@ -32,6 +30,6 @@ void stimuli_destroy(Stimuli *stimuli);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stimuli, stimuli_destroy)
 
 int stimuli_held_out(const Stimuli *stimuli, int letter);
-/* These return an image of the pool or, with pixel noise, one that they write to `room`. */
-Active stimuli_draw(Stimuli *stimuli, int *letter, uint16_t *room);
-Active stimuli_test_image(const Stimuli *stimuli, int letter, int index, uint16_t *room);
+/* These write to rows as wide as the pool's. */
+void stimuli_draw(Stimuli *stimuli, int count, int *letters, BitRows images);
+void stimuli_test_image(const Stimuli *stimuli, int letter, int index, BitRows image);

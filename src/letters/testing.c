@@ -20,18 +20,20 @@ typedef struct {
 
 static Score test_letter(const Test *test, int letter, Means means) {
   const Layer *top = &test->network->layers[test->network->depth - 1];
-  g_autofree uint16_t *room = g_new(uint16_t, test->stimuli->pool->pixels + 1);
+  g_auto(BitRows) image = bit_rows_create(1, test->stimuli->pool->pixels);
   Score score = {.shown = image_count(test, letter)};
   const float share = 1 / (float)score.shown;
   for (int i = 0; i < score.shown; i++) {
-    const Active image = stimuli_test_image(test->stimuli, letter, i, room);
+    stimuli_test_image(test->stimuli, letter, i, image);
     const Response response = network_respond(test->network, image);
     score.silent += response.letter < 0;
     if (response.letter == letter) score.correct++, score.steps += response.steps;
     if (!means.responses) continue;
     if (response.letter >= 0) means.responses[response.letter] += share;
     for (int j = 0; j < top->units; j++) means.hidden[j] += share * top->outputs[j];
-    for (int p = 0; p < image.count; p++) means.image[image.units[p]] += share;
+    for (int word = 0; word < image.words; word++)
+      for (uint32_t bits = image.bits[word]; bits; bits &= bits - 1)
+        means.image[word * SEGMENT + __builtin_ctz(bits)] += share;
   }
   return score;
 }
@@ -87,14 +89,15 @@ void test_record(const Test *test, bool detail, Bundle *record) {
 
 void test_record_pictures(const Test *test, Bundle *record) {
   const Layer *first = &test->network->layers[0];
+  const int side = test->network->side;
   for (int j = 0; j < first->units; j++)
-    for (size_t i = 0; i < (size_t)first->inputs; i++)
-      bundle_add_float(record, "features", first->weights[i * first->width + j]);
-  g_autofree uint16_t *room = g_new(uint16_t, first->inputs + 1);
+    for (int p = 0; p < first->inputs; p++)
+      bundle_add_float(record, "features",
+                       first->weights[(size_t)transposed_pixel(p, side) * first->width + j]);
+  g_auto(BitRows) image = bit_rows_create(1, first->inputs);
   for (int letter = 0; letter < test->stimuli->pool->letters; letter++) {
-    const Active image = stimuli_test_image(test->stimuli, letter, 0, room);
-    g_autofree float *pixels = g_new0(float, first->inputs);
-    for (int p = 0; p < image.count; p++) pixels[image.units[p]] = 1;
-    bundle_add(record, "stimuli", pixels, first->inputs * sizeof(float));
+    stimuli_test_image(test->stimuli, letter, 0, image);
+    for (int p = 0; p < first->inputs; p++)
+      bundle_add_float(record, "stimuli", bit_is_on(image.bits, transposed_pixel(p, side)));
   }
 }

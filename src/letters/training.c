@@ -5,8 +5,6 @@
 #include "letters/backprop.h"
 #include "letters/rbm.h"
 
-enum { PRESENTATIONS_BETWEEN_POLLS = 256 };
-
 int training_stages(const Parameters *parameters, Stage stages[MOST_STAGES]) {
   const Architecture architecture = (Architecture)parameter_choice(parameters, "architecture");
   const int depth = parameter_int(parameters, "hidden_layers");
@@ -28,15 +26,9 @@ typedef struct {
   Stimuli *stimuli;
   Observer observer;
   int total, done, looks;
-  /* Two batches: the next is drawn early, so that its images reach the cache in time. */
-  Active *images, *room;
+  BitRows images; /* of one stretch */
   int *letters;
 } Training;
-
-static void draw_batch(Training *self, int first, int count) {
-  for (int b = first; b < first + count; b++)
-    self->images[b] = stimuli_draw(self->stimuli, &self->letters[b], self->room[b].units);
-}
 
 static void observe(Training *self, const Rbm *rbm) {
   const int64_t due = (int64_t)self->done * self->observer.points / self->total;
@@ -60,32 +52,25 @@ static Status run_stage(Training *self, Stage stage) {
   const float rate = learning_rate(run->parameters, stage);
   g_autoptr(Rbm) rbm =
       stage.is_rbm ? rbm_create(self->network, stage.level, stage.with_labels, run->key) : NULL;
-  draw_batch(self, 0, MIN(batch, stage.presentations));
-  for (int left = stage.presentations, at = 0, unpolled = 0; left > 0; at = batch - at) {
-    const int count = MIN(batch, left);
-    left -= count;
-    draw_batch(self, batch - at, MIN(batch, left));
-    if (rbm)
-      rbm_step(rbm, self->images + at, self->letters + at, count, rate);
-    else
-      backprop_step(self->network, self->images + at, self->letters + at, count, rate, stage.level);
-    self->done += count, unpolled += count;
+  for (int left = stage.presentations, count = 0; left > 0; left -= count) {
+    count = MIN(self->network->stretch, left);
+    stimuli_draw(self->stimuli, count, self->letters, self->images);
+    for (int at = 0; rbm && at < count; at += batch)
+      rbm_step(rbm, bit_rows_from(self->images, at), self->letters + at, MIN(batch, count - at),
+               rate);
+    if (!rbm) backprop_learn(self->network, self->images, self->letters, count, rate, stage.level);
+    self->done += count;
     if (self->observer.points) observe(self, rbm);
-    if (unpolled < PRESENTATIONS_BETWEEN_POLLS) continue;
     TRY(run->host->poll(run->host, (double)self->done / self->total));
-    unpolled = 0;
   }
   return PERCEPT_OK;
 }
 
 Status training_run(const Run *run, Network *network, Stimuli *stimuli, Observer observer) {
-  const int slots = 2 * network->batch;
-  g_autofree Active *images = g_new0(Active, slots);
-  g_autofree Active *room =
-      active_lists(slots, stimuli->pixel_noise > 0 ? stimuli->pool->pixels : 0);
-  g_autofree int *letters = g_new0(int, slots);
+  g_auto(BitRows) images = bit_rows_create(network->stretch, stimuli->pool->pixels);
+  g_autofree int *letters = g_new0(int, network->stretch);
   Training self = {run, network, stimuli, observer, parameter_int(run->parameters, "presentations"),
-                   0,   0,       images,  room,     letters};
+                   0,   0,       images,  letters};
   Stage stages[MOST_STAGES];
   const int count = training_stages(run->parameters, stages);
   for (int s = 0; s < count; s++) TRY(run_stage(&self, stages[s]));

@@ -3,7 +3,13 @@
 #include <cblas.h>
 #include <stddef.h>
 
-void blas_start(void) { openblas_set_num_threads(1); }
+/* OpenBLAS's own pool, where it has one, spins for a tenth of a second after it is loaded. */
+__attribute__((weak)) int blas_thread_shutdown_(void);
+
+void blas_start(void) {
+  openblas_set_num_threads(1);
+  if (blas_thread_shutdown_) blas_thread_shutdown_();
+}
 
 void blas_dots(int m, int n, int k, const float *a, const float *b, float *c) {
   cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, 0, c, n);

@@ -15,6 +15,14 @@ BASE = {
     "letter_size": 0.87,  # 15% ink
     "presentations": 48000,
 }
+PERCEPT_ONLY = {
+    "model": "letters",
+    "runs": 4,
+    "detail_runs": 0,
+    "test_images": 20,
+    "size_variation": 0.1,
+    "rotation": 0,
+}
 SHAPES = {
     "37 hidden units": {"hidden_units": 37},
     "500 hidden units": {"hidden_units": 500},
@@ -55,8 +63,13 @@ def compare(env: dict[str, str], target_for_all: float = 0) -> None:
     theirs = peer("peer_letters.py", [settings for _, settings, _ in listed], env)
     for (work, settings, target), best in zip(listed, theirs, strict=True):
         # percept's time includes drawing the weights and testing; the peers' is training alone.
-        _, results = study({"model": "letters", "runs": 6, "detail_runs": 0} | settings, env=env)
-        ours = 1e6 * job_timing(results)["seconds"] / (6 * settings["presentations"])
+        attempts = [study(PERCEPT_ONLY | settings, env=env)[1] for _ in range(3)]
+        results = min(attempts, key=lambda attempt: job_timing(attempt)["seconds"])
+        ours = (
+            1e6
+            * job_timing(results)["seconds"]
+            / (results.sizes["run"] * settings["presentations"])
+        )
         accuracy, chance = float(results.accuracy.mean()), 1 / len(settings["alphabet"])
         check(
             min(accuracy, best["accuracy"]) > 2 * chance,

@@ -7,20 +7,20 @@ TEST(sparse_layers_match_dense_arithmetic) {
     for (int trial = 0; trial < 12; trial++) {
       Random random = seeded(trial);
       const int rows = 128, width = LANES * (1 + random_below(&random, 11)),
-                batch = trial ? 1 + random_below(&random, 140) : 1;
+                batch = 1 + random_below(&random, trial % 3 ? 300 : 5);
       g_autofree float *weights = random_floats(&random, rows * width, 1);
       g_autofree float *before = g_memdup2(weights, rows * width * sizeof(float));
       g_autofree float *bias = random_floats(&random, width, 1);
       g_autofree float *changes = random_floats(&random, batch * width, 1);
       g_autofree float *sums = aligned_new(float, batch *width);
-      g_autofree Active *in = active_lists(batch, rows);
+      g_auto(BitRows) in = bit_rows_create(batch, rows);
       g_autofree bool *on = g_new0(bool, batch *rows);
-      uint64_t marks[128] = {0};
+      g_autoptr(BinaryInput) input = binary_input_create(batch, rows, trial % 4);
       for (int i = 0; i < batch * rows; i++)
-        if ((on[i] = random_uniform(&random) < 0.2))
-          in[i / rows].units[in[i / rows].count++] = (uint16_t)(i % rows);
-      kernels.sum_rows(sums, width, bias, weights, width, in, batch);
-      kernels.add_to_rows(weights, rows, width, in, changes, batch, marks);
+        if ((on[i] = random_uniform(&random) < (trial + 1) / 12.0)) bit_flip(in.bits, i);
+      binary_input_set(input, in, batch);
+      binary_input_sum(input, bias, weights, width, sums);
+      binary_input_add(input, changes, width, weights);
       for (int j = 0; j < width; j += 3) {
         for (int b = 0; b < batch; b++) {
           double sum = bias[j];
@@ -71,16 +71,13 @@ TEST(units_fire_with_the_probability_of_equation_2) {
   for (int set = 0; next_kernels(&set);) {
     Noise noise = noise_from(seeded(0));
     g_autofree float *z = aligned_new(float, WIDTH);
-    g_autofree Active *on = active_lists(1, WIDTH);
     int fired[WIDTH] = {0};
     for (int trial = 0; trial < TRIALS; trial++) {
       for (int i = 0; i < WIDTH; i++) z[i] = 0.4F * (float)(i - 10);
-      on->count = 0;
-      kernels.sample(z, WIDTH, UNITS, 100, on, 1, &noise);
-      float total = 0;
-      for (int i = 0; i < WIDTH; i++) total += z[i];
-      assert_near(total, on->count, 0);
-      for (int i = 0; i < on->count; i++) fired[on->units[i] - 100] += z[on->units[i] - 100] == 1;
+      uint32_t bits = 0;
+      kernels.sample(z, WIDTH, UNITS, &bits, 1, 1, &noise);
+      for (int i = 0; i < WIDTH; i++)
+        assert_near(z[i], bit_is_on(&bits, i), 0), fired[i] += z[i] == 1;
     }
     for (int i = 0; i < WIDTH; i++)
       assert_near((double)fired[i] / TRIALS, i < UNITS ? 1 / (1 + exp(-0.4 * (i - 10))) : 0, 0.015);

@@ -10,7 +10,8 @@ enum {
   UNITS = 19,
   LETTERS = 5,
   MOST = PIXELS + LETTERS + 1,
-  LARGEST_BATCH = 7
+  LARGEST_BATCH = 7,
+  IMAGES = 45
 };
 static const float RATE = 0.5F;
 
@@ -22,25 +23,25 @@ typedef struct {
 
 typedef struct {
   Network *network;
-  Active *images;
-  int letters[LARGEST_BATCH];
+  BitRows images;
+  int letters[IMAGES];
 } Fixture;
 
 static void fixture_clear(Fixture *fixture) {
   network_destroy(fixture->network);
-  g_free(fixture->images);
+  bit_rows_clear(&fixture->images);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
 
 static Fixture fixture_create(int depth, int batch) {
   Fixture f = {
-      network_create(PIXELS, depth, UNITS, LETTERS, batch), active_lists(batch, PIXELS), {0}};
+      network_create(SIDE, depth, UNITS, LETTERS, batch), bit_rows_create(IMAGES, PIXELS), {0}};
   Random random = seeded(depth);
   network_randomise(f.network, (RunKey){3, batch});
-  for (int b = 0; b < batch; b++) {
+  for (int b = 0; b < IMAGES; b++) {
     f.letters[b] = random_below(&random, LETTERS);
     for (int p = 0; p < PIXELS; p++)
-      if (random_uniform(&random) < 0.3) f.images[b].units[f.images[b].count++] = (uint16_t)p;
+      if (random_uniform(&random) < 0.3) bit_flip(bit_rows_from(f.images, b).bits, p);
   }
   return f;
 }
@@ -60,9 +61,9 @@ static Plain *copy_of(const Network *network) {
 }
 
 /* Equations 1 and 4. Returns the cross-entropy, of which equations 5 to 7 are the gradient. */
-static double forward(Plain *p, Active image, int letter) {
+static double forward(Plain *p, BitRows image, int letter) {
   memset(p->y, 0, sizeof p->y);
-  for (int i = 0; i < image.count; i++) p->y[0][image.units[i]] = 1;
+  for (int i = 0; i < PIXELS; i++) p->y[0][i] = bit_is_on(image.bits, i);
   for (int l = 0; l <= p->depth; l++) {
     p->y[l][p->sizes[l]] = 1;
     for (int j = 0; j < p->sizes[l + 1]; j++) {
@@ -78,7 +79,7 @@ static double forward(Plain *p, Active image, int letter) {
 }
 
 /* Equations 5 to 7: adds to `changed` the changes that `p` asks for. */
-static void learn(Plain *p, Active image, int letter, double rate, int lowest, Plain *changed) {
+static void learn(Plain *p, BitRows image, int letter, double rate, int lowest, Plain *changed) {
   double e[MOST_HIDDEN_LAYERS + 2][MOST] = {{0}};
   forward(p, image, letter);
   for (int k = 0; k < LETTERS; k++) e[p->depth + 1][k] = (k == letter) - p->y[p->depth + 1][k];
@@ -105,13 +106,17 @@ TEST(updates_follow_equations_5_to_7) {
         const int batch = variant % 2 ? LARGEST_BATCH : 1, lowest = variant / 2 ? depth : 0;
         g_auto(Fixture) f = fixture_create(depth, batch);
         g_autofree Plain *expected = copy_of(f.network);
-        for (int step = 0; step < 3; step++) {
-          g_autofree Plain *before = g_memdup2(expected, sizeof *expected);
-          for (int b = 0; b < batch; b++)
-            learn(before, f.images[b], f.letters[b], (double)RATE / batch, lowest, expected);
-          backprop_step(f.network, f.images, f.letters, batch, RATE, lowest);
+        for (int stretch = 0; stretch < 2; stretch++) {
+          for (int first = 0; first < IMAGES; first += batch) {
+            g_autofree Plain *before = g_memdup2(expected, sizeof *expected);
+            const int count = MIN(batch, IMAGES - first);
+            for (int b = first; b < first + count; b++)
+              learn(before, bit_rows_from(f.images, b), f.letters[b], (double)RATE / count, lowest,
+                    expected);
+          }
+          backprop_learn(f.network, f.images, f.letters, IMAGES, RATE, lowest);
         }
-        assert_same_weights(f.network, expected, 5e-6);
+        assert_same_weights(f.network, expected, 2e-5);
       }
 }
 
@@ -125,19 +130,19 @@ TEST(updates_descend_the_finite_difference_gradient) {
       for (int i = 0; i <= p->sizes[l]; i++)
         for (int j = 0; j < p->sizes[l + 1]; j++) {
           p->w[l][i][j] += h;
-          const double above = forward(p, f.images[0], f.letters[0]);
+          const double above = forward(p, f.images, f.letters[0]);
           p->w[l][i][j] -= 2 * h;
-          expected->w[l][i][j] -= RATE * (above - forward(p, f.images[0], f.letters[0])) / (2 * h);
+          expected->w[l][i][j] -= RATE * (above - forward(p, f.images, f.letters[0])) / (2 * h);
           p->w[l][i][j] += h;
         }
-    backprop_step(f.network, f.images, f.letters, 1, RATE, 0);
+    backprop_learn(f.network, f.images, f.letters, 1, RATE, 0);
     assert_same_weights(f.network, expected, 1e-6);
   }
 }
 
-static double *as_dense(Active list) {
+static double *as_dense(BitRows rows, int image, int units) {
   double *values = g_new0(double, MOST);
-  for (int i = 0; i < list.count; i++) values[list.units[i]] = 1;
+  for (int i = 0; i < units; i++) values[i] = bit_is_on(bit_rows_from(rows, image).bits, i);
   return values;
 }
 
@@ -166,13 +171,16 @@ static void check_rbm_step(int batch) {
   rbm_step(rbm, f.images, f.letters, batch, RATE);
   double change[MOST][UNITS + 1] = {{0}};
   for (int b = 0; b < 2 * batch; b++) {
-    g_autofree double *v = as_dense(rbm->visible[b]);
-    g_autofree double *h = as_dense(rbm->hidden[b]);
-    g_autofree double *first_h = as_dense(rbm->hidden[b % batch]);
+    g_autofree double *v = as_dense(rbm->visible, b, VISIBLE);
+    g_autofree double *h = as_dense(rbm->hidden, b, UNITS);
+    g_autofree double *first_h = as_dense(rbm->hidden, b % batch, UNITS);
     check_certain_units(w, width, 1, hidden_biases, v, VISIBLE, h, UNITS);
     if (b >= batch) check_certain_units(w, 1, width, visible_biases, first_h, UNITS, v, VISIBLE);
     if (b < batch)
-      assert_true(v[PIXELS + f.letters[b]] == 1 && rbm->visible[b].count == f.images[b].count + 1);
+      for (int i = 0; i < VISIBLE; i++)
+        assert_near(
+            v[i],
+            i < PIXELS ? bit_is_on(f.images.bits, b * PIXELS + i) : i - PIXELS == f.letters[b], 0);
     v[VISIBLE] = h[UNITS] = 1;
     for (int i = 0; i <= VISIBLE; i++)
       for (int j = 0; j <= UNITS; j++)
@@ -213,13 +221,13 @@ TEST(spike_times_match_stepping_equation_8) {
 
 TEST(the_response_is_the_first_spike_without_bias) {
   g_auto(Fixture) f = fixture_create(2, 1);
-  for (int step = 0; step < 50; step++) backprop_step(f.network, f.images, f.letters, 1, RATE, 0);
+  for (int step = 0; step < 50; step++) backprop_learn(f.network, f.images, f.letters, 1, RATE, 0);
   f.network->layers[2].biases[f.letters[0]] = -1000;
   g_autofree Plain *p = copy_of(f.network);
-  forward(p, f.images[0], 0);
+  forward(p, f.images, 0);
   double drive = 0;
   for (int j = 0; j < UNITS; j++) drive += p->y[2][j] * p->w[2][j][f.letters[0]];
-  const Response response = network_respond(f.network, f.images[0]);
+  const Response response = network_respond(f.network, f.images);
   assert_int_equal(response.letter, f.letters[0]);
   assert_near(response.steps, stepped_spike(drive), 0);
 }

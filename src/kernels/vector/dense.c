@@ -70,23 +70,24 @@ INLINE Floats totals(Floats v[WIDTH]) {
   return v[0];
 }
 
+enum { MOST_TOGETHER = WIDTH == 16 ? 8 : 4, NEAREST_CACHE_FLOATS = 16384 };
+
 /* The products of x with WIDTH rows, each summed in LANES chains whatever the native width. */
-INLINE Floats dot_tile(const Floats *x, const Floats *weights, size_t step) {
-  enum { TOGETHER = WIDTH == 16 ? 8 : 4 };
+INLINE Floats dot_tile(const Floats *x, const Floats *weights, size_t step, const int together) {
   Floats partial[WIDTH];
   UNROLL
-  for (int first = 0; first < WIDTH; first += TOGETHER) {
-    Floats sum[TOGETHER][PARTS] = {0};
+  for (int first = 0; first < WIDTH; first += together) {
+    Floats sum[MOST_TOGETHER][PARTS] = {0};
     for (size_t at = 0; at < step; at += PARTS) {
       UNROLL
-      for (int r = 0; r < TOGETHER; r++) {
+      for (int r = 0; r < together; r++) {
         const Floats *row = weights + (first + r) * step + at;
         UNROLL
         for (int p = 0; p < PARTS; p++) sum[r][p] = fused(x[at + p], row[p], sum[r][p]);
       }
     }
     UNROLL
-    for (int r = 0; r < TOGETHER; r++) {
+    for (int r = 0; r < together; r++) {
       UNROLL
       for (int half = PARTS / 2; half > 0; half /= 2) {
         UNROLL
@@ -101,9 +102,15 @@ INLINE Floats dot_tile(const Floats *x, const Floats *weights, size_t step) {
 static void dot_rows(float *out, const float *x, const float *weights, int rows, int width,
                      int batch) {
   for (size_t row = 0; row < (size_t)rows; row += WIDTH)
-    for (size_t b = 0; b < (size_t)batch; b++)
-      *(Floats *)(out + b * rows + row) = dot_tile(
-          (const Floats *)(x + b * width), (const Floats *)(weights + row * width), width / WIDTH);
+    for (size_t b = 0; b < (size_t)batch; b++) {
+      const Floats *image = (const Floats *)(x + b * width),
+                   *tile = (const Floats *)(weights + row * width);
+      /* Weights that come from afar arrive faster when they are read nearly in order. */
+      const bool afar = b == 0 && rows * width > NEAREST_CACHE_FLOATS;
+      *(Floats *)(out + b * rows + row) = afar
+                                              ? dot_tile(image, tile, width / WIDTH, 2)
+                                              : dot_tile(image, tile, width / WIDTH, MOST_TOGETHER);
+    }
 }
 
 INLINE void transpose_tile(float *out, size_t out_stride, const float *in, size_t in_stride) {

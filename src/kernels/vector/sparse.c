@@ -1,7 +1,41 @@
 /* Layers with binary input: a sum of weight rows forward, and a change to those rows alone. */
 #include "kernels/vector/vector.h"
 
-enum { BLOCK = 8, MARK_BITS = 64 };
+enum { BLOCK = 8 };
+
+typedef uint16_t Eight __attribute__((vector_size(16)));
+/* The positions of the set bits of each byte. */
+static Eight bit_positions[256];
+
+static void list_units(Active *lists, const uint32_t *bits, int words, int batch) {
+  for (int b = 0; b < batch; b++, bits += words) {
+    uint16_t *end = lists[b].units;
+    for (int first = 0; first < words * SEGMENT; first += 8) {
+      const unsigned byte = bits[first / SEGMENT] >> first % SEGMENT & 0xff;
+      const Eight units = bit_positions[byte] + (uint16_t)first;
+      memcpy(end, &units, sizeof units);
+      end += __builtin_popcount(byte);
+    }
+    lists[b].count = (int)(end - lists[b].units);
+  }
+}
+
+static void add_contrast(float *values, float rate, const uint32_t *bits, int words, int batch) {
+  Bits own_bit;
+  for (int lane = 0; lane < WIDTH; lane++) own_bit[lane] = 1U << lane;
+  for (size_t word = 0; word < (size_t)words; word++) {
+    Ints counts[SEGMENT / WIDTH] = {0};
+    for (size_t b = 0; b < (size_t)batch; b++) {
+      const uint32_t added = bits[b * words + word], taken = bits[(batch + b) * words + word];
+      UNROLL
+      for (int v = 0; v < SEGMENT / WIDTH; v++) /* a comparison that holds is -1 */
+        counts[v] += ((own_bit << v * WIDTH & taken) != 0) - ((own_bit << v * WIDTH & added) != 0);
+    }
+    UNROLL
+    for (int v = 0; v < SEGMENT / WIDTH; v++)
+      ((Floats *)(values + word * SEGMENT))[v] += rate * __builtin_convertvector(counts[v], Floats);
+  }
+}
 
 INLINE void sum_block(Floats *out, const Floats *bias, const Floats *weights, size_t step,
                       Active in, const int n) {
@@ -17,12 +51,12 @@ INLINE void sum_block(Floats *out, const Floats *bias, const Floats *weights, si
   for (int v = 0; v < n; v++) out[v] = sum[v];
 }
 
-static void sum_rows(float *out, int out_stride, const float *bias, const float *weights, int width,
+static void sum_rows(float *out, const float *bias, const float *weights, int width,
                      const Active *in, int batch) {
   const int step = width / WIDTH;
 #define STEP(n)                                                                                    \
   for (int b = 0; b < batch; b++)                                                                  \
-  sum_block((Floats *)(out + (size_t)b * out_stride) + at, (const Floats *)bias + at,              \
+  sum_block((Floats *)(out + (size_t)b * width) + at, (const Floats *)bias + at,                   \
             (const Floats *)weights + at, step, in[b], n)
   IN_BLOCKS(step, BLOCK, STEP)
 #undef STEP
@@ -40,56 +74,22 @@ INLINE void add_one(Floats *weights, size_t step, Active in, const Floats *chang
   }
 }
 
-INLINE void add_marked(Floats *row, size_t step, uint64_t images, const Floats *change,
-                       const int n) {
-  Floats sum[BLOCK];
-  UNROLL
-  for (int v = 0; v < n; v++) sum[v] = row[v];
-  for (; images; images &= images - 1) {
-    const Floats *add = change + __builtin_ctzll(images) * step;
-    UNROLL
-    for (int v = 0; v < n; v++) sum[v] += add[v];
-  }
-  UNROLL
-  for (int v = 0; v < n; v++) row[v] = sum[v];
-}
-
-/* Notes which images have each row on, so that a row is read and written once for all of them. */
-static void add_batch(Floats *weights, int rows, int step, const Active *in, const Floats *change,
-                      int batch, uint64_t *marks) {
-  for (int b = 0; b < batch; b++) {
-    const Active image = in[b];
-    for (int i = 0; i < image.count; i++) marks[image.units[i]] |= (uint64_t)1 << b;
-  }
-  for (int first = 0; first < rows; first += MARK_BITS) {
-    uint64_t used = 0;
-    for (uint64_t i = 0; i < MARK_BITS; i++) used |= (uint64_t)(marks[first + i] != 0) << i;
-    for (; used; used &= used - 1) {
-      const size_t row = first + __builtin_ctzll(used);
-#define STEP(n) add_marked(weights + row * step + at, step, marks[row], change + at, n)
-      IN_BLOCKS(step, BLOCK, STEP)
-#undef STEP
-      marks[row] = 0;
-    }
-  }
-}
-
-static void add_to_rows(float *weights, int rows, int width, const Active *in, const float *change,
-                        int batch, uint64_t *marks) {
+static void add_to_rows(float *weights, int width, const Active *in, const float *changes,
+                        int batch) {
   const int step = width / WIDTH;
-  if (batch == 1) {
-#define STEP(n) add_one((Floats *)weights + at, step, *in, (const Floats *)change + at, n)
-    IN_BLOCKS(step, BLOCK, STEP)
+#define STEP(n)                                                                                    \
+  for (int b = 0; b < batch; b++)                                                                  \
+  add_one((Floats *)weights + at, step, in[b], (const Floats *)changes + (size_t)b * step + at, n)
+  IN_BLOCKS(step, BLOCK, STEP)
 #undef STEP
-    return;
-  }
-  const int passes = (batch + MARK_BITS - 1) / MARK_BITS, each = (batch + passes - 1) / passes;
-  for (int b = 0; b < batch; b += each)
-    add_batch((Floats *)weights, rows, step, in + b, (const Floats *)change + (size_t)b * step,
-              batch - b < each ? batch - b : each, marks);
 }
 
 void IN_SET(fill_sparse)(Kernels *table) {
+  for (int byte = 0; byte < 256; byte++)
+    for (int bit = 0, found = 0; bit < 8; bit++)
+      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
+  table->list_units = list_units;
+  table->add_contrast = add_contrast;
   table->sum_rows = sum_rows;
   table->add_to_rows = add_to_rows;
 }

@@ -45,40 +45,25 @@ INLINE Floats uniform(Generators *all, int part) {
   return __builtin_convertvector((Ints)(result >> 8), Floats) * 0x1p-24F;
 }
 
-typedef uint16_t Eight __attribute__((vector_size(16)));
-/* The positions of the set bits of each byte. */
-static Eight bit_positions[256];
-
-INLINE uint16_t *append_units(uint16_t *end, unsigned bits, int first) {
-  UNROLL
-  for (int half = 0; half < LANES; half += 8) {
-    const unsigned byte = bits >> half & 0xff;
-    const Eight units = bit_positions[byte] + (uint16_t)(first + half);
-    memcpy(end, &units, sizeof units);
-    end += __builtin_popcount(byte);
-  }
-  return end;
-}
-
-static void sample(float *z, int width, int units, int first, Active *on, int batch, Noise *noise) {
+static void sample(float *z, int width, int units, uint32_t *bits, int words, int batch,
+                   Noise *noise) {
   Generators generators;
   memcpy(&generators, noise, sizeof generators);
-  for (int b = 0; b < batch; b++, z += width) {
-    uint16_t *end = on[b].units + on[b].count;
+  for (int b = 0; b < batch; b++, z += width, bits += words) {
+    uint32_t word = 0;
     for (int at = 0; at < units; at += LANES) {
-      unsigned bits = 0;
+      unsigned fired = 0;
       UNROLL
       for (int p = 0; p < PARTS; p++) {
         Floats *v = (Floats *)(z + at) + p;
         const Ints fires = uniform(&generators, p) * odds_denominator(*v) < 1;
         *v = (Floats)(fires & (Ints)splat(1));
-        bits |= lane_bits(fires) << p * WIDTH;
+        fired |= lane_bits(fires) << p * WIDTH;
       }
-      if (units - at < LANES) bits &= (1U << (units - at)) - 1;
-      end = append_units(end, bits, first + at);
+      if (units - at < LANES) fired &= (1U << (units - at)) - 1;
+      bits[at / SEGMENT] = word = at % SEGMENT ? word | fired << LANES : fired;
     }
     for (int unit = units; unit < width; unit++) z[unit] = 0;
-    on[b].count = (int)(end - on[b].units);
   }
   memcpy(noise, &generators, sizeof generators);
 }
@@ -119,9 +104,6 @@ static void add_gaussian(float *values, int count, float deviation, Noise *noise
 }
 
 void IN_SET(fill_units)(Kernels *table) {
-  for (int byte = 0; byte < 256; byte++)
-    for (int bit = 0, found = 0; bit < 8; bit++)
-      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
   table->logistic = logistic;
   table->times_slope = times_slope;
   table->sample = sample;
