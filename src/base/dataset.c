@@ -16,6 +16,8 @@ struct Dataset {
   GStringChunk *texts;
 };
 
+enum { TEXT_CHUNK = 256 };
+
 static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING, NC_UBYTE};
 
 static Status check(const Dataset *dataset, int code) {
@@ -77,7 +79,11 @@ static Status define(Dataset *dataset, const Block *block, int *variable) {
   }
   NC(nc_def_var(dataset->id, block->name, NETCDF_TYPES[block->type], block->dimensions, dimensions,
                 variable));
-  if (grows) NC(nc_def_var_chunking(dataset->id, *variable, NC_CHUNKED, chunks));
+  /* HDF5 fills a contiguous array of strings first, and then frees each filler slowly. */
+  const bool long_text =
+      block->type == VALUE_TEXT && block->dimensions == 1 && chunks[0] > TEXT_CHUNK;
+  if (long_text) chunks[0] = TEXT_CHUNK;
+  if (grows || long_text) NC(nc_def_var_chunking(dataset->id, *variable, NC_CHUNKED, chunks));
   const bool coordinate =
       block->dimensions == 1 && g_str_equal(block->name, block->extents[0].name);
   if (block->type == VALUE_DOUBLE && !coordinate)

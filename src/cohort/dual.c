@@ -6,7 +6,7 @@
 #include "kernels/dispatch.h"
 #include "linalg/petsc.h"
 
-static const float BIAS_WEIGHT = 0.25F, UPPER_BOUND = 200, TOLERANCE = 0.02F;
+static const float BIAS_WEIGHT = 0.2F, UPPER_BOUND = 200, TOLERANCE = 0.02F;
 enum { MOST_SWEEPS = 200 };
 
 struct Dual {

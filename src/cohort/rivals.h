@@ -1,7 +1,7 @@
 /* Keeps the highest-scoring rows that a word should not answer to, as they stream past. */
 #pragma once
 
-enum { RIVALS = 48 };
+enum { RIVALS = 40 };
 
 typedef struct {
   int row, sum;

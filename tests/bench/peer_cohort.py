@@ -81,7 +81,7 @@ def torch_perceptron(request: dict[str, Any]) -> dict[str, float]:
 
 def solve_duals(z: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Coordinate descent on many words' working sets at once; z is words x examples x units."""
-    gram = z @ z.mT / z.shape[2] + 0.25
+    gram = z @ z.mT / z.shape[2] + 0.2
     alphas, outputs = np.zeros_like(signs), np.zeros_like(signs)
     for i in list(range(z.shape[1])) * 30:
         wanted = np.maximum(
@@ -90,7 +90,7 @@ def solve_duals(z: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarra
         change = signs[:, i] * wanted - alphas[:, i]
         alphas[:, i] += change
         outputs += change[:, None] * gram[:, i]
-    return (alphas[:, None] @ z)[:, 0] / z.shape[2], 0.25 * alphas.sum(1)
+    return (alphas[:, None] @ z)[:, 0] / z.shape[2], 0.2 * alphas.sum(1)
 
 
 def numpy_margin(request: dict[str, Any]) -> dict[str, float]:

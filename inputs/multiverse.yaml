@@ -1,0 +1,15 @@
+# Table 1's cells under 128 settings of what the paper leaves unstated: 6,144 networks.
+model: letters
+runs: 4
+detail_runs: 0
+test_images: 100
+vary:
+  architecture: [hybrid, rbm, rbm_bp, bp]
+  frequency: [none, raw, log]
+  fonts: [DejaVu Sans, DejaVu Serif]
+  case: [upper, lower]
+  image_size: [20, 32]
+  hidden_units: [32, 96]
+  rbm_rate: [0.03, 0.1]
+  bp_rate: [0.3, 1]
+  presentations: [50000, 200000]
