@@ -47,7 +47,8 @@ def section(result: Result, program: Program, human: list[str]) -> Section:
     page.add(
         "measures",
         "Measures",
-        "Means over runs. A word is accurate if the active set equals its true cohort after every phone. "
+        "Means over runs. A word is accurate if the active set equals its true cohort after every "
+        "phone. "
         "Only the literal boundary test is the paper's.",
         table[factors + [name for name in shown if name in table]],
     )
@@ -78,7 +79,8 @@ def section(result: Result, program: Program, human: list[str]) -> Section:
             page.add(
                 f"by-{key.replace('_', '-')}",
                 f"Accuracy, time and memory by {key.replace('_', ' ')}",
-                "Means over runs. Memory is the most that one rank held alone; runs may differ in their number of ranks.",
+                "Means over runs. Memory is the most that one rank held alone; runs may differ in "
+                "their number of ranks.",
                 draw.by_factor(
                     finished, factors, key, ["word_accuracy", "run_seconds", "peak_memory"]
                 ),
@@ -92,15 +94,17 @@ def section(result: Result, program: Program, human: list[str]) -> Section:
     page.add(
         "settling",
         "One step of the field",
-        "The previous state plus a phone's input settles to a new state, as in the paper's figure 2."
-        + where,
+        "The previous state plus a phone's input settles to a new state, as in the paper's figure "
+        "2." + where,
         draw.settling(result, best),
     )
     page.add(
         "time-course",
         "While a word is heard",
-        "Mean output for the target, for words with its first two phones (cohort competitors), for words "
-        "with its last three and another onset (rhymes), and for the other words with another onset. These are the decoder's scores, "
+        "Mean output for the target, for words with its first two phones (cohort competitors), "
+        "for words "
+        "with its last three and another onset (rhymes), and for the other words with another "
+        "onset. These are the decoder's scores, "
         "not a prediction of fixations." + where,
         draw.time_course(result, best),
     )

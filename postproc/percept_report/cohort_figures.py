@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from .source import Result, cells_of, describe, select
 from .style import COLOURS, GREY, log_axis, panels, series
@@ -65,7 +66,7 @@ def by_factor(
 
 
 def mexican_hat(result: Result, cell: dict[str, str]) -> Figure:
-    def gaussian(part: str, distance: np.ndarray) -> np.ndarray:
+    def gaussian(part: str, distance: NDArray[np.float64]) -> NDArray[np.float64]:
         strength, width = (float(result.setting(key, cell)) for key in (part, f"{part}_width"))
         radius = int(3.72 * width)
         total = np.exp(-(np.arange(-radius, radius + 1) ** 2) / (2 * width**2)).sum()
@@ -76,7 +77,7 @@ def mexican_hat(result: Result, cell: dict[str, str]) -> Figure:
     axes.axhline(0, color=GREY, linewidth=0.6)
     for distance, form in (
         (np.linspace(-reach, reach, 401), "-"),
-        (np.arange(-reach, reach + 1), "o"),
+        (np.linspace(-reach, reach, 2 * reach + 1), "o"),
     ):
         axes.plot(
             distance,

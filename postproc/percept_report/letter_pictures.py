@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from .source import Result
 from .style import COLOURS, PAGE, label_axes, panels, title
@@ -59,7 +60,7 @@ def confusions(held: Held) -> Figure | None:
     return figure
 
 
-def _tiles(values: np.ndarray, side: int, most: int, columns: int) -> np.ndarray:
+def _tiles(values: NDArray[np.float64], side: int, most: int, columns: int) -> NDArray[np.float64]:
     """Square pictures side by side, with a gap of NaN between them."""
     squares = values.reshape(-1, side, side)[:most]
     rows = math.ceil(len(squares) / columns)

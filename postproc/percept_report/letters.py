@@ -66,7 +66,8 @@ def _add_map(
         "run-map",
         "Run by run",
         "Pearson's r between the letter times of every two runs, in the order of Table 1. "
-        "Blocks are families of runs that agree; grey pairs were excluded. Beside it, the runs on the two leading eigenvectors.",
+        "Blocks are families of runs that agree; grey pairs were excluded. Beside it, the runs on "
+        "the two leading eigenvectors.",
         figure,
     )
 
@@ -100,8 +101,10 @@ def section(
     page.add(
         "table-1",
         "Table 1",
-        "The internal correlation is the mean Pearson r between the letter times of two runs, with a "
-        "jackknife interval over runs. A letter has no time in a run that never named it correctly.",
+        "The internal correlation is the mean Pearson r between the letter times of two runs, "
+        "with a "
+        "jackknife interval over runs. A letter has no time in a run that never named it "
+        "correctly.",
         _table_one(table, factors),
     )
     if len(table) >= MULTIVERSE_FROM_CELLS:
@@ -172,8 +175,8 @@ def section(
     page.add(
         "features",
         "Learnt features",
-        "Weights from the pixels to the first hidden units, in each cell's first run: red excites and blue inhibits."
-        + only,
+        "Weights from the pixels to the first hidden units, in each cell's first run: red excites "
+        "and blue inhibits." + only,
         pictures.features(held),
     )
     return page

@@ -52,24 +52,30 @@ def letters(results: list[Result]) -> str:
         [
             (
                 True,
-                "Networks followed Klein, Frank, Madec and Grainger (architecture {architecture}), with {hidden_layers} hidden layer(s) of {hidden_units} units.",
+                "Networks followed Klein, Frank, Madec and Grainger (architecture "
+                "{architecture}), with {hidden_layers} hidden layer(s) of {hidden_units} units.",
             ),
             (
                 True,
-                "Stimuli were binary images, {image_size} pixels a side, of the letters {alphabet}.",
+                "Stimuli were binary images, {image_size} pixels a side, of the letters "
+                "{alphabet}.",
             ),
             (
                 not uses("images", "none"),
-                "They were drawn from fonts (case: {case}) with an em of {letter_size} of the image.",
+                "They were drawn from fonts (case: {case}) with an em of {letter_size} of the "
+                "image.",
             ),
             (
                 True,
-                "Size varied by {size_variation} of itself, position by {shift} pixel(s) and angle by {rotation} degrees each way.",
+                "Size varied by {size_variation} of itself, position by {shift} pixel(s) and "
+                "angle by {rotation} degrees each way.",
             ),
             (uses("pixel_noise", "0"), "Pixels were flipped with probability {pixel_noise}."),
             (
                 True,
-                "Each network saw {presentations} training images in batches of {batch_size}, with learning rates of {rbm_rate} (RBMs) and {bp_rate} (error-driven learning), and frequency weighting {frequency}.",
+                "Each network saw {presentations} training images in batches of {batch_size}, "
+                "with learning rates of {rbm_rate} (RBMs) and {bp_rate} (error-driven learning), "
+                "and frequency weighting {frequency}.",
             ),
             (
                 uses("frequency", "none") and not uses("frequency_text", "none"),
@@ -82,11 +88,13 @@ def letters(results: list[Result]) -> str:
             ),
             (
                 True,
-                "A fifth of the images were held out, and up to {test_images} of them for each letter were the test.",
+                "A fifth of the images were held out, and up to {test_images} of them for each "
+                "letter were the test.",
             ),
             (
                 True,
-                "A letter's reaction time was the mean number of steps until the first output unit spiked, over its correctly named test images.",
+                "A letter's reaction time was the mean number of steps until the first output "
+                "unit spiked, over its correctly named test images.",
             ),
         ],
     )
@@ -99,23 +107,30 @@ def cohort(result: Result) -> str:
         [
             (
                 True,
-                "The model followed Valenti, Oosterveld and Scheutz. It learnt {lexicon_size} distinct pronunciations of {lexicon} (ranking: {word_ranking}; stress: {stress}; phone map: {phone_map}).",
+                "The model followed Valenti, Oosterveld and Scheutz. It learnt {lexicon_size} "
+                "distinct pronunciations of {lexicon} (ranking: {word_ranking}; stress: {stress}; "
+                "phone map: {phone_map}).",
             ),
             (
                 True,
-                "The field was a torus of {field_size} units a side, with Gaussian excitation of strength {excitation} and width {excitation_width}, inhibition of strength {inhibition} and width {inhibition_width}, and a bias of {field_bias}.",
+                "The field was a torus of {field_size} units a side, with Gaussian excitation of "
+                "strength {excitation} and width {excitation_width}, inhibition of strength "
+                "{inhibition} and width {inhibition_width}, and a bias of {field_bias}.",
             ),
             (
                 True,
-                "It settled in steps of {settle_rate} until no rate of change exceeded {settle_tolerance}.",
+                "It settled in steps of {settle_rate} until no rate of change exceeded "
+                "{settle_tolerance}.",
             ),
             (
                 True,
-                "The output layer was trained with the {decoder} decoder, with threshold {threshold}.",
+                "The output layer was trained with the {decoder} decoder, with threshold "
+                "{threshold}.",
             ),
             (
                 uses("train_noise", "0"),
-                "Training added {noise_copies} copies of each prefix with input noise of standard deviation {train_noise}.",
+                "Training added {noise_copies} copies of each prefix with input noise of standard "
+                "deviation {train_noise}.",
             ),
             (
                 uses("test_noise", "0"),
@@ -127,7 +142,8 @@ def cohort(result: Result) -> str:
             ),
             (
                 True,
-                "Every word was tested from rest, and after each, the first phone of a next word tested boundary detection.",
+                "Every word was tested from rest, and after each, the first phone of a next word "
+                "tested boundary detection.",
             ),
         ],
     )

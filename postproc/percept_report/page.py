@@ -100,7 +100,7 @@ def export(
     sections: list[Section], figure_kinds: list[str], table_kinds: list[str]
 ) -> dict[str, bytes]:
     """Each figure and table as files, by name."""
-    files = {}
+    files: dict[str, bytes] = {}
     for number, section in enumerate(sections, 1):
         for item in section.items:
             stem = item.name if len(sections) == 1 else f"{number}-{item.name}"

@@ -32,7 +32,7 @@ class Program:
         ]
         for place in places:
             if place and (found := shutil.which(place)):
-                return cls(found)
+                return cls(str(found))
         raise ReportError("cannot find the percept program; put it on PATH or name it in PERCEPT")
 
     def table(self, *words: object, labels: list[str]) -> pd.DataFrame:

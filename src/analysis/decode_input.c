@@ -68,7 +68,7 @@ static Status add_phones(Reader *in, const char *line) {
 static Status read_dictionary(Reader *in) {
   TRY(dataset_read_all(in->file, "dictionary", VALUE_BYTE, &(size_t){0}, &in->dictionary));
   REQUIRE(g_utf8_validate(in->dictionary, -1, NULL), "the model's dictionary is damaged");
-  for (Lines lines = {.rest = in->dictionary}; lines_next(&lines);) {
+  for (Lines lines = lines_of(in->dictionary); lines_next(&lines);) {
     g_autofree char *folded = text_fold(strsep(&lines.line, "\t"));
     if (!g_hash_table_contains(in->pronounced, folded))
       g_hash_table_insert(in->pronounced, g_steal_pointer(&folded), lines.line);
@@ -117,7 +117,7 @@ static Status add_file(Reader *in, const char *path, bool of_sentences) {
   if (!path) return PERCEPT_OK;
   TRY(text_read(path, &text));
   if (g_str_equal(path, "-")) path = "standard input";
-  for (Lines lines = {.rest = text}; lines_next(&lines);) {
+  for (Lines lines = lines_of(text); lines_next(&lines);) {
     if (g_str_has_prefix(lines.line, "# ")) continue;
     const Status status = (of_sentences ? add_sentence : add_phones)(in, lines.line);
     if (status == PERCEPT_OK) continue;

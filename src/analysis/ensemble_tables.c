@@ -4,6 +4,7 @@
 #include "analysis/ensemble.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "stats/correlation.h"
 
 enum { MOST_ITEMS = 100000 };
 static const double MOST_TIMES = 5e8;
@@ -37,7 +38,7 @@ static bool groups_runs(const Input *in, int column) {
                parts = combinations(in->table, column, in->run, -1);
   const double items_in_a_run =
       combinations(in->table, -1, in->run, in->item) / combinations(in->table, -1, in->run, -1);
-  return parts >= 2 * levels &&
+  return levels > 1 && parts >= 2 * levels &&
          combinations(in->table, column, in->run, in->item) / parts >= 0.8 * items_in_a_run;
 }
 
@@ -123,6 +124,18 @@ static Status list_items(Ensemble *self, const GArray *sources, GHashTable *numb
   return PERCEPT_OK;
 }
 
+/* A cell of a row or two comes from a mistyped level, and those rows are missing from another. */
+static Status check_cells(const Ensemble *self, const char *path) {
+  for (int c = 0; c < cell_count(self) && cell_count(self) > 1; c++) {
+    const Cell *cell = cell_at(self, c);
+    g_autofree char *levels = g_strjoinv(", ", cell->levels);
+    REQUIRE(cell_runs(cell) > 1 ||
+                spread_of(cell_times(cell), item_count(self), 1).n >= FEWEST_ITEMS,
+            "%s: '%s' has only a row or two; is it a mistyped level?", path, levels);
+  }
+  return PERCEPT_OK;
+}
+
 Status ensemble_read_tables(Ensemble *self, const char *const *paths, const char *by) {
   g_autoptr(GArray) sources = g_array_new(FALSE, TRUE, sizeof(Input));
   g_array_set_clear_func(sources, input_clear);
@@ -133,5 +146,5 @@ Status ensemble_read_tables(Ensemble *self, const char *const *paths, const char
   find_factors(self, &g_array_index(sources, Input, 0), by);
   for (guint s = 0; s < sources->len; s++)
     TRY(add_rows(self, &g_array_index(sources, Input, s), item_numbers));
-  return PERCEPT_OK;
+  return check_cells(self, paths[0]);
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "lexicon/counts.h"
+#include "stats/correlation.h"
 
 #define ITEM_COLUMNS "letter letters lettre buchstabe character stimulus target " WORD_COLUMNS
 #define TIME_COLUMNS                                                                               \
@@ -113,6 +114,8 @@ static Status average(const Human *self, int column, const GArray *trials, doubl
   if (column < 0) return PERCEPT_OK;
   g_autofree double *values = NULL;
   TRY(table_numbers(self->table, column, &values));
+  REQUIRE(spread_of(values, self->table->rows, 1).n, "%s: column %d has no values", self->path,
+          column + 1);
   const size_t cells = (size_t)self->participants * self->item_count;
   if (own && cells && (double)cells <= MOST_HELD) *own = g_new(double, cells);
   for (size_t i = 0; own && *own && i < cells; i++) (*own)[i] = NAN;

@@ -7,6 +7,7 @@ typedef struct {
   LabelFinder find;
   const void *context;
   size_t count;
+  int labels; /* the column */
   double *values;
 } Reader;
 
@@ -19,7 +20,7 @@ static Status read_column(const Reader *in, int column, const char *label) {
   if (label) TRY_AT(in->find(label, in->context, &second), "%s: in the header, ", table->path);
   for (int row = 0; row < table->rows; row++) {
     const int line = table_line(table, row);
-    const char *name = table_cell(table, row, 0),
+    const char *name = table_cell(table, row, in->labels),
                *other = label ? label : table_cell(table, row, 1);
     TRY_AT(in->find(name, in->context, &first), "%s:%d: ", table->path, line);
     if (!label) TRY_AT(in->find(other, in->context, &second), "%s:%d: ", table->path, line);
@@ -32,19 +33,34 @@ static Status read_column(const Reader *in, int column, const char *label) {
   return PERCEPT_OK;
 }
 
+/* The first, unless that holds values and the last does not. */
+static int label_column(const Table *table) {
+  const char *first = table_cell(table, table->rows / 2, 0),
+             *last = table_cell(table, table->rows / 2, table->columns - 1);
+  return table_is_number(first) && !table_is_number(last) && !table_is_missing(last)
+             ? table->columns - 1
+             : 0;
+}
+
 Status matrix_table_parse(const char *path, const char *text, int count, LabelFinder find,
                           const void *context, double **values) {
   g_autoptr(Table) table = NULL;
   TRY(table_parse(path, text, HEADER_ALWAYS, &table));
   REQUIRE(table->columns > 1, "%s: a matrix needs a column of labels and columns of values", path);
-  const Reader in = {table, find, context, count, *values = g_new(double, (size_t)count *count)};
+  const Reader in = {table,
+                     find,
+                     context,
+                     count,
+                     label_column(table),
+                     *values = g_new(double, (size_t)count *count)};
   for (size_t i = 0; i < in.count * in.count; i++) in.values[i] = NAN;
   const char *second = table_cell(table, 0, 1);
-  if (table->columns == 3 && second[0] && !table_is_number(second) && !table_is_missing(second)) {
+  if (table->columns == 3 && in.labels == 0 && second[0] && !table_is_number(second) &&
+      !table_is_missing(second)) {
     REQUIRE(!table_is_number(table->header[2]), "%s: the three columns need a header", path);
     return read_column(&in, 2, NULL);
   }
-  for (int column = 1; column < table->columns; column++)
-    TRY(read_column(&in, column, table->header[column]));
+  for (int column = 0; column < table->columns; column++)
+    if (column != in.labels) TRY(read_column(&in, column, table->header[column]));
   return PERCEPT_OK;
 }

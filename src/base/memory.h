@@ -20,6 +20,6 @@ void copy_rows(float *to, size_t to_stride, const float *from, size_t from_strid
 
 /* Resident bytes that belong to this process alone. */
 double memory_own(void);
-/* Bytes that the job may use on this node: the least of RAM, cgroup limits and
+/* Bytes that the job may use on this node: the least of RAM, cgroup limits, `ulimit -v` and
    PERCEPT_NODE_MEMORY_MB. */
 double memory_of_node(void);

@@ -129,9 +129,13 @@ static char choose_separator(const char *text) {
   return ' ';
 }
 
+static bool is_value(const char *cell) {
+  return cell[0] && (table_is_number(cell) || table_is_missing(cell));
+}
+
 static bool holds_number(const Table *table, int row) {
   for (int c = 1; c < span(table, row)->count; c++)
-    if (table_is_number(table_cell(table, row, c))) return true;
+    if (is_value(table_cell(table, row, c))) return true;
   return false;
 }
 
@@ -139,7 +143,7 @@ static int text_cells(const Table *table, int row) {
   int count = 0;
   for (int c = 0; c < span(table, row)->count; c++) {
     const char *cell = table_cell(table, row, c);
-    count += cell[0] && !table_is_number(cell);
+    count += cell[0] && !is_value(cell);
   }
   return count;
 }
@@ -155,7 +159,11 @@ static bool is_title(const Table *table, int row, HeaderRule rule) {
                               text_cells(table, row + 1) > text_cells(table, row + 2) &&
                               holds_number(table, row + 2) && text_cells(table, row + 1) > 1 &&
                               text_cells(table, row + 1) >= text_cells(table, row);
-  return header_follows && (!holds_number(table, row) || cells->filled < table->columns);
+  const bool set_apart = span(table, row + 1)->line > cells->line + 1;
+  const bool prose =
+      strchr(table_cell(table, row, 0), ' ') || strchr(table_cell(table, row, 1), ' ');
+  return header_follows &&
+         (cells->filled != table->columns || set_apart || prose || holds_number(table, row));
 }
 
 static void take_header(Table *table) {

@@ -8,11 +8,12 @@
 Status text_decode(const char *path, const void *data, size_t bytes, char **text);
 Status text_read(const char *path, char **text);
 
-/* Steps through text in place: `for (Lines in = {.rest = text}; lines_next(&in);) use(in.line);` */
+/* Steps through text in place: `for (Lines in = lines_of(text); lines_next(&in);) use(in.line);` */
 typedef struct {
   char *rest, *line;
   int number;
 } Lines;
+static inline Lines lines_of(char *text) { return (Lines){text, text, 0}; }
 /* Gives the next line that is not blank, trimmed. */
 bool lines_next(Lines *lines);
 

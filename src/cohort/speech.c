@@ -14,7 +14,7 @@ static int look_up(const char *text, const Vocabulary *vocabulary, GArray *token
                    char **first_unknown) {
   g_autofree char *copy = g_strdup(text);
   int left_out = 0;
-  for (Lines in = {.rest = copy}; lines_next(&in);) {
+  for (Lines in = lines_of(copy); lines_next(&in);) {
     const guint before = tokens->len;
     g_autofree char *unknown = sentence_look_up(in.line, vocabulary_find, vocabulary, tokens);
     if (tokens->len > before) g_array_append_vals(tokens, &(int){UTTERANCE_END}, 1);

@@ -53,7 +53,7 @@ static void announce(Office *office, const Crew *crew, Machine machine) {
     return;
   }
   g_autofree char *notes = g_strdup(assets_notes(crew->assets));
-  for (Lines in = {.rest = notes}; lines_next(&in);) progress_say(progress, "%s", in.line);
+  for (Lines in = lines_of(notes); lines_next(&in);) progress_say(progress, "%s", in.line);
   if (office->workspace->damage)
     progress_say(progress, "Part of the journal was torn or damaged; those runs are repeated.");
   if (progress->runs_done)
@@ -116,11 +116,11 @@ static Status office_close(Office *office, const Crew *crew) {
 static void run_waves(const Crew *crew) {
   const bool only_coordinate =
       crew->options->only_coordinate || comm_size(crew->world) >= DEDICATED_FROM_RANKS;
-  for (;;) {
+  for (double waited = 0;;) {
     int size = crew->coordinator ? coordinator_next_wave(crew->coordinator, only_coordinate) : 0;
     MPI_Bcast(&size, 1, MPI_INT, 0, crew->world);
     if (!size) return;
-    worker_run_wave(crew, size);
+    waited = worker_run_wave(crew, size, waited);
   }
 }
 
@@ -140,10 +140,11 @@ static Status run_study(Crew *crew) {
   assets_share(crew->assets, comm);
 
   g_autoptr(Mailbox) mailbox = crew->mailbox = mailbox_create(comm);
-  g_autoptr(Coordinator) coordinator = crew->coordinator =
+  g_autoptr(Coordinator) coordinator =
       first ? coordinator_create(office.schedule, office.archive, &office.progress, mailbox,
                                  machine.ranks)
             : NULL;
+  crew->coordinator = coordinator;
   run_waves(crew);
   const Status closed = first ? office_close(&office, crew) : PERCEPT_OK;
   comm_rest(comm);

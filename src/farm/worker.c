@@ -159,20 +159,23 @@ static void finish_wave(Worker *self) {
   if (coordinator) coordinator_end_wave(coordinator);
 }
 
-void worker_run_wave(const Crew *crew, int group_size) {
+double worker_run_wave(const Crew *crew, int group_size, double idle_seconds) {
   const int rank = comm_rank(crew->world);
   MPI_Comm group = MPI_COMM_NULL;
   MPI_Comm_split(crew->world, wave_group(rank, comm_size(crew->world), group_size), rank, &group);
   Worker self = {.host = {poll, checkpoint_due, save_piece, load_piece,
                           crew->options->model_path ? save_model : NULL},
-                 .crew = crew};
+                 .crew = crew,
+                 .idle_seconds = idle_seconds};
   for (;;) {
     if (comm_rank(group) == 0) self.job = next_job(&self);
     MPI_Bcast(&self.job, 1, MPI_INT, 0, group);
     if (self.job < 0) break;
     run_job(&self, group);
   }
+  const double out_of_work = clock_seconds();
   finish_wave(&self);
   g_queue_clear(&self.jobs);
   MPI_Comm_free(&group);
+  return clock_seconds() - out_of_work;
 }

@@ -15,8 +15,9 @@ typedef struct {
   int resumed;              /* whether checkpoints may exist */
 } Crew;
 
-/* Collective: works until the wave's jobs are done or the job stops. */
-void worker_run_wave(const Crew *crew, int group_size);
+/* Collective: works until the wave's jobs are done or the job stops. Returns the seconds that it
+   then waited for the other ranks, which the next wave counts as idle. */
+double worker_run_wave(const Crew *crew, int group_size, double idle_seconds);
 
 /* Asks the job to stop; safe in a signal handler. */
 void worker_request_stop(void);

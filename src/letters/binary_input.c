@@ -8,7 +8,7 @@ enum { SPANS_FROM = 6 };
 
 BitRows bit_rows_create(int count, int units) {
   const int words = divide_up(units, SEGMENT);
-  return (BitRows){g_new0(uint32_t, (size_t)count * words), words};
+  return (BitRows){aligned_new(uint32_t, (size_t)count * words), words};
 }
 
 BinaryInput *binary_input_create(int most_images, int units, bool neighbourly) {

@@ -4,15 +4,15 @@
 
 /* A layer's weights, or its biases, without padding. */
 static Block layer_block(const Network *network, int l, bool biases) {
-  static const char *const axes[] = {"pixel", "hidden_1", "hidden_2", "hidden_3"};
+  static const char *const axes[] = {"pixel", "hidden_1", "hidden_2", "hidden_3", "letter"};
   static const char *const names[][2] = {{"weights_1", "biases_1"},
                                          {"weights_2", "biases_2"},
                                          {"weights_3", "biases_3"},
                                          {"output_weights", "output_biases"}};
-  const bool is_output = l == network->depth;
+  const int kind = l == network->depth ? MOST_HIDDEN_LAYERS : MIN(l, MOST_HIDDEN_LAYERS);
   const Layer *layer = &network->layers[l];
-  const char *name = names[is_output ? MOST_HIDDEN_LAYERS : l][biases];
-  const Extent units = extent_whole(is_output ? "letter" : axes[l + 1], layer->units);
+  const char *name = names[kind][biases];
+  const Extent units = extent_whole(axes[kind + 1], layer->units);
   if (biases) return block_vector(name, units.name, units.length, VALUE_FLOAT, NULL, "biases");
   return block_rows(name, extent_whole(axes[l], layer->inputs), units, NULL, "weights");
 }

@@ -22,11 +22,12 @@ static void separate_ink(Picture *picture, const uint8_t *channel) {
   int lowest = UINT8_MAX, highest = 0, border = 0;
   for (size_t i = 0; i < area; i++)
     lowest = MIN(lowest, channel[2 * i]), highest = MAX(highest, channel[2 * i]);
-  for (size_t i = 0; i < area; i++) {
-    picture->ink[i] = 2 * channel[2 * i] > lowest + highest;
-    if (i < width || i >= area - width || i % width == 0 || i % width == width - 1)
-      border += picture->ink[i] ? 1 : -1;
-  }
+  for (size_t y = 0, i = 0; y < (size_t)picture->height; y++)
+    for (size_t x = 0; x < width; x++, i++) {
+      picture->ink[i] = 2 * channel[2 * i] > lowest + highest;
+      if (x == 0 || y == 0 || x + 1 == width || (int)y + 1 == picture->height)
+        border += picture->ink[i] ? 1 : -1;
+    }
   for (size_t i = 0; border > 0 && i < area; i++) picture->ink[i] ^= 1;
 }
 

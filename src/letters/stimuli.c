@@ -57,7 +57,8 @@ static Pool *pool_create(const Parameters *parameters, const Bundle *drawings) {
         for (int x = 0; x < side; x++) points[inked] = (Point){x, y}, inked += *pixel++;
       for (int dy = -shift; dy <= shift; dy++)
         for (int dx = -shift; dx <= shift; dx++) {
-          uint32_t *bits = memset(bit_rows_from(pool->images, images).bits, 0, bytes);
+          uint32_t *bits = bit_rows_from(pool->images, images).bits;
+          for (int word = 0; word < pool->images.words; word++) bits[word] = 0;
           images += draw_shifted(points, inked, side, dx, dy, bits) &&
                     g_hash_table_add(seen, GSIZE_TO_POINTER(hash_bytes(bits, bytes)));
         }

@@ -32,7 +32,7 @@ static Status score_by_scowl(Assets *assets, const Board *board) {
     g_autofree char *text = NULL;
     if (!path_exists(path)) continue;
     TRY(assets_read_text(assets, path, label, &text));
-    for (Lines in = {.rest = text}; lines_next(&in);) {
+    for (Lines in = lines_of(text); lines_next(&in);) {
       double *score = score_of(board, in.line);
       if (score) *score = fmax(*score, -band);
     }

@@ -25,7 +25,7 @@ static Status read_text(const Corpus *corpus, const char *path, char **text) {
 }
 
 static Status parse_intervals(const char *path, char *text, bool are_phones, GArray *intervals) {
-  for (Lines in = {.rest = text}; lines_next(&in);) {
+  for (Lines in = lines_of(text); lines_next(&in);) {
     const char *begin = text_token(&in.line), *end = text_token(&in.line);
     char *label = text_token(&in.line);
     Interval interval = {.label = label, .line = in.number};

@@ -31,7 +31,7 @@ static inline const double *second_operand(const Operands *o, int sum) {
 /* n times the sum of squares about the mean, or NaN if the items are too few or all alike. */
 static inline double pair_spread(double n, double sum, double squares) {
   const double spread = n * squares - sum * sum;
-  return (n >= FEWEST_ITEMS) & (spread > 1e-12 * n * squares) ? spread : NAN;
+  return ((n >= FEWEST_ITEMS) & (spread > 1e-12 * n * squares)) ? spread : NAN;
 }
 
 /* NaN for a pair that is left out. `r` may be one of the sums. */

@@ -34,8 +34,9 @@ int design_level_count(const Study *study, int factor) {
 }
 
 int design_level(const Study *study, int cell, int factor) {
-  for (int f = study->factor_count - 1; f > factor; f--) cell /= design_level_count(study, f);
-  return cell % design_level_count(study, factor);
+  for (int f = study->factor_count - 1; f > factor; f--)
+    cell /= MAX(1, design_level_count(study, f));
+  return cell % MAX(1, design_level_count(study, factor));
 }
 
 const Value *design_value(const Study *study, int factor, int level) {

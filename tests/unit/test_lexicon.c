@@ -28,6 +28,9 @@ TEST(formats_are_recognised) {
       {"My words\nFreq;Word;Phones\n1,5;cat;K AE T\n2;dog;D AO G\n", "csv",
        "cat=K AE T;dog=D AO G;"},
       {"ortho\tphon\tfreq\nchat\tSa\t3\nchien\tSj5\t4\n", "csv", "chat=S a;chien=S j 5;"},
+      {"\"cat\"\t\"k a t\"\tchecked\na\tə\tnew\n", "dictionary", "cat=k a t;a=ə;"},
+      {"cat\tk\tae\tt\nat\tae\tt\n", "dictionary", "cat=k ae t;at=ae t;"},
+      {"cat 0.9 1.0 K AE T\n", "dictionary", "cat=K AE T;"},
       {"cat,K AE T\ndog,D AO G\n", "csv", "cat=K AE T;dog=D AO G;"},
       {"k^t\nbébé\n", "tisk", "k^t=k ^ t;bébé=b é b é;"},
       {"<?xml version='1.0'?><lexicon><lexeme><phonology>-</phonology></lexeme><lexeme>"
@@ -43,11 +46,14 @@ TEST(formats_are_recognised) {
 }
 
 TEST(faults_name_their_line) {
-  const char *faults[][2] = {{"cat K AE T\nhat HH AE T\ndog\n", "words:3: 'dog' has no phones"},
-                             {"the 1500\nof 900\n", "words:1: 'the' has a number"},
-                             {"a  /ax/\nable  /ey1 b", "words:2: the transcription of 'able'"},
-                             {"<lexicon>\n<lexeme><phonology>ab</phon", "words:2:"},
-                             {"word,count,notes\ncat,3,x\n", "no column of phones"}};
+  const char *faults[][2] = {
+      {"cat K AE T\nhat HH AE T\ndog\n", "words:3: 'dog' has no phones"},
+      {"k a t\tcat\nd o g\tdog\n", "words:1: the phones seem to come before"},
+      {"cat\tk a t\n\td o g\n", "words:2: this row has no word"},
+      {"the 1500\nof 900\n", "words:1: 'the' has a number"},
+      {"a  /ax/\nable  /ey1 b", "words:2: the transcription of 'able'"},
+      {"<lexicon>\n<lexeme><phonology>ab</phon", "words:2:"},
+      {"word,count,notes\ncat,3,x\n", "no column of phones"}};
   for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
     const char *format = "auto";
     g_autofree char *entries = NULL;

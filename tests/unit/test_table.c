@@ -21,8 +21,7 @@ TEST(every_form_gives_the_same_values) {
       "Naming study;\n;\nletter;rt\nA;1.512,5\nB;498,25\nC;n/a\n",
       "# exported\n\"letter\",\"rt\"\n\"A\",\"1512,5\"\n\"B\",\"498,25\"\n\"C\",\"\"\n",
       "letter   rt\nA     1512,5\nB  498,25\nC  NaN\n",
-      "sep=;\nletter;rt;\nA;1\xc2\xa0"
-      "512,5;\nB;4,9825e2;\nC;;\n"};
+      "sep=;\nletter;rt;\nA;1\u00a0512,5;\nB;4,9825e2;\nC;;\n"};
   for (size_t f = 0; f < G_N_ELEMENTS(forms); f++) {
     g_autoptr(Table) table = NULL;
     g_autofree double *values = NULL;
@@ -37,6 +36,7 @@ TEST(faults_name_their_line_and_cause) {
   const char *faults[][2] = {
       {"letter;rt\nA;987\nB;1,234\n", "t.csv:3: '1,234' could have"},
       {"letter,rt\nA,1\n\nB,fast\n", "t.csv:4: 'fast' is not a number"},
+      {"letter,rt\nA,slow\nB,2\n", "t.csv:2: 'slow' is not a number"},
       {"letter,rt\nA,512,5\nB,498,2\n", "t.csv:2: this row has more cells"},
       {"letter;rt\nA;1,5\nB;2.5\n", "t.csv:3: '2.5' uses another decimal mark"},
       {"letter,rt\n\xe9,1\n", "t.csv:2: this is not UTF-8"},

@@ -8,7 +8,8 @@ enum { SLICE = WIDTH == 16 ? 4 : 8 }; /* vectors of each row that are worked on 
 /* Takes each image's first span, then each one's second, and so on, so that no branch depends on
    a single image. */
 static void find_in_segment(Segment *segment, const uint32_t *bits, size_t words, int images) {
-  uint64_t left[MOST_SPANNED + 1]; /* the image in the top bits, and the units not yet in a span */
+  uint64_t left[MOST_SPANNED + 1] = {
+      0}; /* the image in the top bits, and the units not yet in a span */
   uint32_t any = 0;
   int waiting = 0, count = 0;
   for (uint64_t b = 0; b < (uint64_t)images; b++) {
