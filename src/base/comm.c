@@ -71,22 +71,6 @@ void comm_broadcast(MPI_Comm comm, int root, Bundle **bundle) {
   *bundle = bundle_unpack(data, bytes);
 }
 
-void comm_send(MPI_Comm comm, int to, int tag, const Bundle *bundle) {
-  g_autoptr(GBytes) packed = bundle_pack(bundle);
-  MPI_Send(g_bytes_get_data(packed, NULL), narrow(g_bytes_get_size(packed)), MPI_BYTE, to, tag,
-           comm);
-}
-
-Bundle *comm_receive(MPI_Comm comm, int from, int tag) {
-  MPI_Status probed;
-  int bytes = 0;
-  MPI_Probe(from, tag, comm, &probed);
-  MPI_Get_count(&probed, MPI_BYTE, &bytes);
-  g_autofree char *data = g_malloc(bytes);
-  MPI_Recv(data, bytes, MPI_BYTE, probed.MPI_SOURCE, probed.MPI_TAG, comm, MPI_STATUS_IGNORE);
-  return bundle_unpack(data, bytes);
-}
-
 GArray *comm_gather(MPI_Comm comm, const GArray *own) {
   const int size = comm_size(comm);
   const guint element = g_array_get_element_size((GArray *)own);

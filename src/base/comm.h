@@ -18,8 +18,6 @@ int comm_size(MPI_Comm comm);
 Status comm_agree(MPI_Comm comm, Status status);
 /* Collective. Replaces `*bundle` on the other ranks with the root's. */
 void comm_broadcast(MPI_Comm comm, int root, Bundle **bundle);
-void comm_send(MPI_Comm comm, int to, int tag, const Bundle *bundle);
-Bundle *comm_receive(MPI_Comm comm, int from, int tag);
 /* Collective. Every rank's array end to end on rank 0, NULL elsewhere. */
 GArray *comm_gather(MPI_Comm comm, const GArray *own);
 /* Collective, in place. */

@@ -8,15 +8,15 @@ const Key LETTERS_KEYS[] = {
      .help = "How the network learns."},
     {"hidden_layers", KEY_INTEGER, "1", 1, MOST_HIDDEN_LAYERS, .help = "Number of hidden layers."},
     {"hidden_units", KEY_INTEGER, "64", 1, 8192, .help = "Units in each hidden layer."},
-    {"presentations", KEY_INTEGER, "200000", 1, 2e9,
+    {"presentations", KEY_INTEGER, "400000", 1, 2e9,
      .help = "Training images for each network, over all of its stages."},
     {"batch_size", KEY_INTEGER, "10", 1, 4096,
      .help = "Images whose changes are averaged into one update."},
     {"rbm_rate", KEY_REAL, "auto", 0, 100, "auto",
-     .help = "Learning rate of the RBMs; auto is 0.01 times the batch size, up to 0.1."},
+     .help = "Learning rate of the RBMs; auto is 0.007 times the batch size, up to 0.07."},
     {"bp_rate", KEY_REAL, "auto", 0, 100, "auto",
-     .help = "Learning rate of the delta rule and back-propagation; auto is 0.1 times the batch "
-             "size, up to 1."},
+     .help = "Learning rate of the delta rule and back-propagation; auto is 0.12 times the batch "
+             "size, up to 1.2."},
     {"frequency", KEY_CHOICE, "none", .words = "none raw log",
      .help =
          "Each letter's share of training: equal, as counted, or by the logarithm of the count."},
@@ -35,7 +35,7 @@ const Key LETTERS_KEYS[] = {
          "Font families (regular, bold and italic faces), full names of single faces, or files."},
     {"images", KEY_PATH, "none", .words = "none",
      .help = "A folder with a folder of PNG images for each letter, in place of fonts."},
-    {"image_size", KEY_INTEGER, "32", 8, 128, .help = "Pixels along each side of an image."},
+    {"image_size", KEY_INTEGER, "24", 8, 128, .help = "Pixels along each side of an image."},
     {"letter_size", KEY_REAL, "0.85", 0.1, 2,
      .help = "The font's em, as a share of the image's side."},
     {"size_variation", KEY_REAL, "0.03", 0, 0.9,

@@ -43,7 +43,7 @@ static void observe(Training *self, const Rbm *rbm) {
 static float learning_rate(const Parameters *parameters, Stage stage) {
   const double given = parameter_real(parameters, stage.is_rbm ? "rbm_rate" : "bp_rate");
   const int images = MIN(parameter_int(parameters, "batch_size"), 10);
-  return (float)(isnan(given) ? (stage.is_rbm ? 0.01 : 0.1) * images : given);
+  return (float)(isnan(given) ? (stage.is_rbm ? 0.007 : 0.12) * images : given);
 }
 
 static Status run_stage(Training *self, Stage stage) {

@@ -15,8 +15,6 @@ void petsc_add_argument(const char *argument) {
   if (argument_count < MOST_ARGUMENTS) arguments[argument_count++] = (char *)argument;
 }
 
-bool petsc_has_arguments(void) { return argument_count > OWN_ARGUMENTS; }
-
 Status petsc_status(int code) {
   const char *text = NULL;
   if (code) (void)PetscErrorMessage(code, &text, NULL);

@@ -5,7 +5,6 @@
 
 /* Keeps a command-line word for PETSc, such as "-log_view". */
 void petsc_add_argument(const char *argument);
-bool petsc_has_arguments(void);
 /* Collective over all ranks. `stage_names` ends with NULL. */
 Status petsc_start(const char *const *stage_names);
 void petsc_finish(void);

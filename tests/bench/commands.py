@@ -66,8 +66,10 @@ def correlation() -> None:
     ours = percept("correlate", path, "--csv", repeats=3)
     wide.T.to_pickle(SCRATCH / "wide.pickle")
     script = (
-        "import sys, time, numpy, pandas; wide = pandas.read_pickle(sys.argv[1]); start = time.perf_counter();"
-        "r = wide.corr(min_periods=3).values; print(time.perf_counter() - start, (r.sum() - len(r)) / (r.size - len(r)))"
+        "import sys, time, numpy, pandas; wide = pandas.read_pickle(sys.argv[1]); start = "
+        "time.perf_counter();"
+        "r = wide.corr(min_periods=3).values; print(time.perf_counter() - start, (r.sum() - "
+        "len(r)) / (r.size - len(r)))"
     )
     seconds, r = map(
         float, execute([sys.executable, "-c", script, SCRATCH / "wide.pickle"]).output.split()

@@ -2,8 +2,9 @@
 
 import sys
 
-import cohort
 import commands
+
+import cohort
 import letters
 
 SECTIONS = {

@@ -53,7 +53,7 @@ def run_chunk(
     kind: str,
     rate: float,
     level: int,
-    state: Any,
+    state: Any,  # noqa: ANN401
     fixed: Layers,
     order: Array,
     key: Array,

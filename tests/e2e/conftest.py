@@ -1,10 +1,16 @@
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-
-pytest.register_assert_rewrite("driver")
+from hosts import Slurm, slurm_cluster
 
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def slurm() -> Iterator[Slurm]:
+    with slurm_cluster() as call:
+        yield call

@@ -1,18 +1,12 @@
 """A real Slurm, and two hosts, each in network namespaces of the tests' own."""
 
-import contextlib
-import os
 import shlex
-import socket
-import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
 import xarray as xr
 from driver import (
-    ENVIRONMENT,
     PERCEPT,
     ROOT,
     SMALL_LETTERS,
@@ -24,75 +18,9 @@ from driver import (
     wait_until,
     write,
 )
+from hosts import Slurm, namespace
 
 SUBMIT = ROOT / "jobs" / "submit"
-Slurm = Callable[..., str]
-SLURM_CONF = """ClusterName=test
-SlurmctldHost={host}(127.0.0.1)
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-SlurmUser=root
-AuthInfo=socket={folder}/munge,cred_expire=10
-StateSaveLocation={folder}
-SlurmdSpoolDir={folder}
-SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
-SlurmdParameters=config_overrides
-ReturnToService=2
-MailProg=/bin/true
-NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
-PartitionName=main Nodes=ALL Default=YES State=UP
-"""
-
-
-@contextlib.contextmanager
-def namespace(suffix: str) -> Iterator[str]:
-    name = f"percept-{os.getpid()}-{suffix}"
-    execute(["ip", "netns", "add", name])
-    try:
-        execute(["ip", "-n", name, "link", "set", "lo", "up"])
-        execute(["ip", "-n", name, "address", "add", "127.0.0.2/8", "dev", "lo"])  # for getaddrinfo
-        yield name
-    finally:
-        for process in execute(["ip", "netns", "pids", name]).stdout.split():
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(int(process), 9)
-        execute(["ip", "netns", "delete", name])
-
-
-@pytest.fixture(scope="module")
-def slurm() -> Iterator[Slurm]:
-    with tempfile.TemporaryDirectory() as folder, namespace("slurm") as name:
-        os.chmod(folder, 0o755)
-        write(
-            f"{folder}/slurm.conf",
-            SLURM_CONF.format(host=socket.gethostname().split(".")[0], folder=folder),
-        )
-        write(f"{folder}/cgroup.conf", "CgroupPlugin=cgroup/v1\n")
-        Path(folder, "key").write_bytes(os.urandom(64))
-        os.chmod(f"{folder}/key", 0o600)
-        env, inside = {"SLURM_CONF": f"{folder}/slurm.conf"}, ["ip", "netns", "exec", name]
-        files = [f"--{kind}-file={folder}/{kind}" for kind in ("key", "pid", "log", "seed")]
-        execute([*inside, "munged", f"--socket={folder}/munge", *files])
-        daemons = [
-            subprocess.Popen(
-                [*inside, daemon, "-D"], env=ENVIRONMENT | env, stderr=subprocess.DEVNULL
-            )
-            for daemon in ("slurmctld", "slurmd")
-        ]
-
-        def call(*words: object) -> str:
-            return execute([*inside, *words], env=env).stdout
-
-        wait_until(lambda: "idle" in call("sinfo"))
-        yield call
-        for daemon in daemons:
-            daemon.terminate()
-            daemon.wait()
 
 
 @needs_root
@@ -178,11 +106,10 @@ def test_two_hosts_share_no_memory_and_no_files(tmp_path: Path) -> None:
             shlex.quote(str(path))
             for path in (tmp_path, "/dev/shm", "/usr/share/fonts", "/usr/share/pocketsphinx")
         )
-        remote = f'hostname second; cd /; for folder in {hidden}; do mount -t tmpfs none "$folder"; done; eval "$*"'
-        agent = write(
-            f"{tools}/agent",
-            f'#!/bin/sh\nshift\nexec ip netns exec {b} unshare --uts --mount sh -c {shlex.quote(remote)} sh "$@"\n',
-        )
+        hide = f'for folder in {hidden}; do mount -t tmpfs none "$folder"; done'
+        remote = shlex.quote(f'hostname second; cd /; {hide}; eval "$*"')
+        enter = f'ip netns exec {b} unshare --uts --mount sh -c {remote} sh "$@"'
+        agent = write(f"{tools}/agent", f"#!/bin/sh\nshift\nexec {enter}\n")
         agent.chmod(0o755)
         env = {
             "OMPI_MCA_plm_rsh_agent": str(agent),

@@ -209,7 +209,7 @@ def test_decode_takes_nonwords_blends_and_standard_input() -> None:
     ("decoder", "batch"), [("perceptron", 1), ("perceptron", 5), ("delta", 1), ("delta", 4)]
 )
 def test_the_iterative_decoders_follow_their_rules(decoder: str, batch: int) -> None:
-    """Whatever the order of the states, the rules leave the weights in the states' span: whole steps
+    """In any order of the states, the rules leave the weights in the states' span: whole steps
     for the perceptron, and the least-squares solution for the delta rule."""
     results = run(
         SMALL_COHORT

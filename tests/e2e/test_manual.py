@@ -1,0 +1,137 @@
+"""The manual's commands, and what it says of the source and of an installed copy."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+import xarray as xr
+from driver import (
+    PERCEPT,
+    ROOT,
+    SMALL_COHORT,
+    SMALL_LETTERS,
+    execute,
+    needs_root,
+    percept,
+    study,
+    write,
+)
+from hosts import Slurm
+
+DOCS = ROOT / "docs"
+PATH = f"{PERCEPT.parent}:{ROOT / 'postproc'}:{os.environ['PATH']}"
+
+
+def blocks(page: str, language: str) -> list[str]:
+    return re.findall(
+        rf"^```{language}\n(.*?)^```",
+        (DOCS / page).read_text(encoding="utf-8"),
+        re.MULTILINE | re.DOTALL,
+    )
+
+
+def shell_commands(page: str) -> list[str]:
+    for name in ("inputs", "jobs"):
+        Path(name).symlink_to(ROOT / name)
+    return ["env", f"PATH={PATH}", "bash", "-euo", "pipefail", "-c", "\n".join(blocks(page, "sh"))]
+
+
+@pytest.mark.parametrize(
+    ("page", "product"),
+    [
+        ("lexicons.md", "french.nc"),
+        ("correlate.md", "many-files/run-map.pdf"),
+        ("files.md", "trace.nc"),
+    ],
+)
+def test_the_commands_of_a_page(page: str, product: str) -> None:
+    execute(shell_commands(page))
+    for script in blocks(page, "python"):
+        execute([sys.executable, "-c", script])
+    assert Path(product).exists()
+
+
+@needs_root
+def test_the_slurm_walk_through(slurm: Slurm) -> None:
+    slurm(*shell_commands("slurm.md"))
+    xr.testing.assert_equal(
+        xr.load_dataset("array.nc").rt, xr.load_dataset("design.nc").rt.isel(run=slice(4))
+    )
+
+
+def test_the_reference_is_current_and_links_lead_somewhere() -> None:
+    assert percept("help", "--markdown").stdout == (DOCS / "reference.md").read_text(
+        encoding="utf-8"
+    )
+    for page in (ROOT / "README.md", *DOCS.glob("*.md")):
+        for target, anchor in re.findall(
+            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page}: {target}"
+            assert (
+                not anchor
+                or f"# {anchor.replace('-', ' ')}\n" in linked.read_text(encoding="utf-8").lower()
+            )
+
+
+def test_includes_point_down_the_table() -> None:
+    rows = re.findall(
+        r"^\| ((?:`\w+/`,? )+)\|", (DOCS / "architecture.md").read_text(), re.MULTILINE
+    )[1:]
+    height = {folder: index for index, row in enumerate(rows) for folder in re.findall(r"\w+", row)}
+    for source in (ROOT / "src").rglob("*.[ch]"):
+        own = source.relative_to(ROOT / "src").parts[0]
+        for used in set(re.findall(r'#include "(\w+)/', source.read_text(encoding="utf-8"))) - {
+            own,
+            "percept",
+        }:
+            assert height[used] > height[own], f"{source} includes {used}"
+            assert own not in ("farm", "store", "study") or used not in ("letters", "cohort")
+
+
+def test_an_installed_copy_can_move() -> None:
+    execute(["cmake", "--install", PERCEPT.parent, "--prefix", "first"])
+    prefix = Path("first").rename("moved").resolve()
+    execute([prefix / "bin/percept", "run", study(SMALL_LETTERS), "-o", "out.nc"])
+    execute([prefix / "bin/percept-report", "out.nc", "-o", "report.html"])
+    assert (
+        f"{prefix}/bin/percept run"
+        in execute(
+            [
+                prefix / "bin/percept-submit",
+                prefix / "share/percept/inputs/quickstart.yaml",
+                "-o",
+                "x.nc",
+                "-n",
+            ]
+        ).stdout
+    )
+    assert "hidden_units" in (prefix / "share/man/man1/percept.1").read_text()
+    completion = f"source {prefix}/share/bash-completion/completions/percept"
+    completion += "; COMP_WORDS=(percept run --sh); COMP_CWORD=2"
+    assert (
+        execute(
+            ["bash", "-c", f'{completion}; _percept {prefix}/bin/percept; echo "$COMPREPLY"']
+        ).stdout
+        == "--shard\n"
+    )
+
+    write("example.c", blocks("architecture.md", "c")[0])
+    execute(
+        ["sh", "-c", "cc example.c $(pkg-config --cflags --libs percept)"],
+        env={"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")},
+    )
+    execute(["mpirun", "-n", 2, "./a.out", study(SMALL_COHORT)])
+    assert list(xr.load_dataset("example.nc").word_accuracy) == [1, 1]
+    write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.18)\nproject(example C)\nfind_package(percept 1 "
+        "REQUIRED)\n"
+        "add_executable(example example.c)\ntarget_link_libraries(example percept::percept)\n",
+    )
+    execute(["cmake", "-B", "made", f"-DCMAKE_PREFIX_PATH={prefix}"])
+    execute(["cmake", "--build", "made"])
+    assert "already complete" in execute(["made/example", "study.yaml"]).stderr
