@@ -41,6 +41,7 @@ def shell_commands(page: str) -> list[str]:
 @pytest.mark.parametrize(
     ("page", "product"),
     [
+        ("../README.md", "study.html"),
         ("lexicons.md", "french.nc"),
         ("correlate.md", "many-files/run-map.pdf"),
         ("files.md", "trace.nc"),
