@@ -86,6 +86,13 @@ def specification_curve(table: pd.DataFrame, factors: list[str]) -> Figure:
     return figure
 
 
+def _scale_times(axes: matplotlib.axes.Axes, times: pd.Series) -> None:
+    """A few slow letters would flatten the rest on a linear axis."""
+    if times.min() > 0 and times.max() > 4 * times.min():
+        axes.set(yscale="log", ylim=(times.min() / 1.5, times.max() * 2))
+        log_axis(axes.yaxis)
+
+
 def letter_times(times: Times) -> Figure:
     figure, all_axes = panels(
         len(times), 3 if len(times[0][1]) <= 26 and len(times) % 3 == 0 else 2, 1.5
@@ -103,6 +110,7 @@ def letter_times(times: Times) -> Figure:
         axes.set_xticks(range(len(letters)), letters.letter, fontsize=6)
         axes.tick_params(axis="x", length=0)
         axes.set(xlim=(-1, len(letters)), ylim=(0, None))
+        _scale_times(axes, letters.rt)
         title(axes, name)
     label_axes(figure, "Letter", MODEL_TIME)
     return figure
@@ -129,6 +137,7 @@ def against_frequency(times: Times) -> Figure | None:
         )
         _scatter_letters(axes, 100 * letters.letter_frequency, letters.rt, letters.letter)
         log_axis(axes.xaxis)
+        _scale_times(axes, letters.rt)
         title(axes, name)
     label_axes(figure, "Letter frequency (%)", MODEL_TIME)
     return figure
@@ -155,6 +164,7 @@ def against_human(times: Times, fits: list[pd.Series]) -> Figure:
     figure, all_axes = panels(len(times), height=1.9)
     for axes, (name, letters), fit in zip(all_axes, times, fits, strict=True):
         _scatter_letters(axes, letters.human, letters.rt, letters.letter)
+        _scale_times(axes, letters.rt)
         axes.set_title(
             f"{name}\nr = {fit.human_correlation:.2f}, n = {fit.human_n:.0f}".strip(), loc="left"
         )

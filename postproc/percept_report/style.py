@@ -65,8 +65,8 @@ def label_axes(figure: Figure, x: str, y: str) -> None:
 
 def log_axis(axis: Any, ticks: list[float] | None = None) -> None:  # noqa: ANN401
     """Plain numbers on a logarithmic axis."""
-    low, high = axis.get_data_interval()
-    narrow = 0 < high < 30 * low
+    low, high = axis.get_view_interval()
+    narrow = 0 < high < 60 * low
     axis.set_major_locator(
         matplotlib.ticker.FixedLocator(ticks)
         if ticks
