@@ -12,7 +12,13 @@
  */
 enum { GRACE_SECONDS = 4 };
 
-static void on_alarm(int signal_number G_GNUC_UNUSED) { _exit(PERCEPT_STOPPED); }
+static volatile sig_atomic_t speaks = 1;
+
+static void on_alarm(int signal_number G_GNUC_UNUSED) {
+  static const char message[] = "percept: stopped by a signal; the same command resumes\n";
+  if (speaks) (void)!write(STDERR_FILENO, message, sizeof message - 1);
+  _exit(PERCEPT_STOPPED);
+}
 
 static void on_stop(int signal_number G_GNUC_UNUSED) {
   static volatile sig_atomic_t seen;
@@ -94,13 +100,14 @@ int main(int count, char **words) {
   (void)signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an ordinary write error */
   blas_start();
   if (comm_launched()) comm_start();
+  speaks = is_first_rank();
   Status status = dispatch(words + 1);
   if (comm_launched()) {
     comm_rest(MPI_COMM_WORLD);
     status = comm_agree(MPI_COMM_WORLD, status);
   }
   if (status != PERCEPT_OK && is_first_rank()) fprintf(stderr, "percept: %s\n", error_message());
+  speaks = 0;
   percept_finish();
-  alarm(0);
   return (int)status;
 }
