@@ -4,7 +4,7 @@
 
 /* From this batch on, transposing the weights pays, since hidden units that are off then cost
    nothing. */
-enum { TRANSPOSE_FROM_BATCH = 3 };
+enum { TRANSPOSE_FROM_BATCH = 3, IMAGES_IN_CACHE = 8 };
 
 static Layer *own_layer(const Rbm *rbm) { return &rbm->network->layers[rbm->level]; }
 
@@ -34,7 +34,8 @@ Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key) {
   rbm->hidden_input = binary_input_create(network->batch, layer->units, false);
   rbm->hidden_values = aligned_new(float, 2 * batch * layer->width);
   rbm->changes = aligned_new(float, 2 * batch * layer->width);
-  rbm->down = aligned_new(float, batch *ROW_GROUP + (size_t)TRANSPOSE_FROM_BATCH * layer->rows);
+  rbm->down = aligned_new(float, (size_t)IMAGES_IN_CACHE *ROW_GROUP +
+                                     (size_t)TRANSPOSE_FROM_BATCH * layer->rows);
   rbm->transposed = aligned_new(float, (size_t)ROW_GROUP * layer->width);
   draw_initial_values(rbm->visible_biases, layer->inputs, &rbm->noise);
   exchange_labels(rbm, false);
@@ -97,10 +98,13 @@ static void sample_down(Rbm *rbm, int count) {
   for (int first = 0; first < rbm->visible_units; first += ROW_GROUP) {
     kernels.transpose(rbm->transposed, layer->weights + (size_t)first * layer->width, ROW_GROUP,
                       layer->width);
-    binary_input_sum(rbm->hidden_input, rbm->visible_biases + first, rbm->transposed, ROW_GROUP,
-                     rbm->down);
-    kernels.sample(rbm->down, ROW_GROUP, MIN(ROW_GROUP, rbm->visible_units - first),
-                   out.bits + first / SEGMENT, out.words, count, &rbm->noise);
+    for (int b = 0; b < count; b += IMAGES_IN_CACHE) {
+      const int images = MIN(IMAGES_IN_CACHE, count - b);
+      kernels.sum_rows(rbm->down, rbm->visible_biases + first, rbm->transposed, ROW_GROUP,
+                       rbm->hidden_input->lists + b, images);
+      kernels.sample(rbm->down, ROW_GROUP, MIN(ROW_GROUP, rbm->visible_units - first),
+                     bit_rows_from(out, b).bits + first / SEGMENT, out.words, images, &rbm->noise);
+    }
   }
 }
 

@@ -109,7 +109,8 @@ def measure(case: Case) -> dict[str, Any]:
     seconds = min(seconds, trials[name], peers[name](2400)[0])
     for weights, biases in layers[:-1]:
         x = 0.5 + 0.5 * np.tanh((x @ weights + biases) / 2)
-    right = (x @ layers[-1][0]).argmax(1) == y.argmax(1)
+    drives = x @ layers[-1][0]
+    right = (drives.argmax(1) == y.argmax(1)) & (drives.max(1) > 0.25)  # else no unit spikes
     return {
         "name": name,
         "microseconds": 1e6 * seconds,

@@ -3,13 +3,12 @@
    and every image's sums, in the nearest cache, and reads each weight once for all the images. */
 #include "kernels/vector/vector.h"
 
-enum { SLICE = WIDTH == 16 ? 4 : 8 }; /* vectors of each row that are worked on together */
+enum { SLICE = 8 }; /* vectors of each row that are worked on together */
 
 /* Takes each image's first span, then each one's second, and so on, so that no branch depends on
    a single image. */
 static void find_in_segment(Segment *segment, const uint32_t *bits, size_t words, int images) {
-  uint64_t left[MOST_SPANNED + 1] = {
-      0}; /* the image in the top bits, and the units not yet in a span */
+  uint64_t left[MOST_SPANNED + 1]; /* the image in the top bits, and the units not yet in a span */
   uint32_t any = 0;
   int waiting = 0, count = 0;
   for (uint64_t b = 0; b < (uint64_t)images; b++) {
@@ -19,6 +18,7 @@ static void find_in_segment(Segment *segment, const uint32_t *bits, size_t words
   }
   for (int kept = 0; waiting; waiting = kept, kept = 0)
     for (int i = 0; i < waiting; i++) {
+      /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): all below `waiting` are set */
       const uint64_t units = left[i], carried = units + (units & -units);
       segment->spans[count++] = (Span){(uint16_t)(units >> 48), (uint8_t)__builtin_ctzll(units),
                                        (uint8_t)__builtin_ctzll(carried)};

@@ -10,11 +10,15 @@ static Eight bit_positions[256];
 static void list_units(Active *lists, const uint32_t *bits, int words, int batch) {
   for (int b = 0; b < batch; b++, bits += words) {
     uint16_t *end = lists[b].units;
-    for (int first = 0; first < words * SEGMENT; first += 8) {
-      const unsigned byte = bits[first / SEGMENT] >> first % SEGMENT & 0xff;
-      const Eight units = bit_positions[byte] + (uint16_t)first;
-      memcpy(end, &units, sizeof units);
-      end += __builtin_popcount(byte);
+    for (int word = 0; word < words; word++) {
+      const uint32_t on = bits[word];
+      if (!on) continue;
+      UNROLL
+      for (int shift = 0; shift < SEGMENT; shift += 8) {
+        const Eight units = bit_positions[on >> shift & 0xff] + (uint16_t)(word * SEGMENT + shift);
+        memcpy(end + __builtin_popcount(on & ((1U << shift) - 1)), &units, sizeof units);
+      }
+      end += __builtin_popcount(on);
     }
     lists[b].count = (int)(end - lists[b].units);
   }
@@ -42,6 +46,7 @@ INLINE void sum_block(Floats *out, const Floats *bias, const Floats *weights, si
   Floats sum[BLOCK];
   UNROLL
   for (int v = 0; v < n; v++) sum[v] = bias[v];
+#pragma GCC unroll 4
   for (int i = 0; i < in.count; i++) {
     const Floats *row = weights + in.units[i] * step;
     UNROLL
