@@ -10,8 +10,8 @@ typedef struct {
   const char *sequence_file, *sentence_file;
   const char *trace; /* may be NULL */
   bool states, segment, csv;
-  int shown_words; /* 0 for all */
-  double noise;
+  int shown_words;         /* 0 for all */
+  double noise, threshold; /* NaN keeps the model's thresholds */
 } DecodeOptions;
 
 /* Collective. `file` is open on the first rank. */

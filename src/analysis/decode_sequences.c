@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "analysis/decode_input.h"
 #include "analysis/trace.h"
 #include "base/sheet.h"
@@ -53,6 +55,8 @@ Status decode_sequences(Dataset *file, const Parameters *parameters, const Decod
   g_auto(Sequences) sequences = sequences_create();
   g_autoptr(Trace) trace = NULL;
   TRY(model_load(file, parameters, comm, &model));
+  if (!isnan(options->threshold))
+    output_layer_set_threshold(model.layer, (float)options->threshold);
   TRY(share_input(options, file, model.vocabulary, comm, &input, &sequences));
   g_autofree const char **labels = bundle_texts(input, "labels", NULL);
   TRY(comm_agree(comm, tracing ? trace_create(options->trace, model.vocabulary, labels,

@@ -1,12 +1,13 @@
 #include "analysis/decode.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "cli/command.h"
 #include "letters/letters.h"
 
-static DecodeOptions options = {.shown_words = -1};
+static DecodeOptions options = {.shown_words = -1, .threshold = NAN};
 static char **images;
 static gboolean states, segment, csv, overwrite;
 enum { WORDS_ON_A_SCREEN = 8 };
@@ -63,6 +64,8 @@ static const GOptionEntry OPTIONS[] = {
     TEXT_OPTION("sentences", 0, &options.sentence_file, "FILE", "The same, a sentence a line"),
     FLAG_OPTION("segment", &segment, "Find word boundaries in phones too"),
     REAL_OPTION("noise", &options.noise, "SD", "Gaussian noise on the field's input"),
+    REAL_OPTION("threshold", &options.threshold, "X",
+                "In place of the model's; 0 suits noise and blends"),
     INT_OPTION("top", &options.shown_words,
                "Name this many words of a cohort; 0 is all (8, or all in CSV)"),
     LIST_OPTION("image", &images, "FILE.png", "For a letter network: a picture to name"),

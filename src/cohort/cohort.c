@@ -5,6 +5,7 @@
 #include "cohort/confusions.h"
 #include "cohort/cost.h"
 #include "cohort/model_file.h"
+#include "cohort/regime.h"
 #include "cohort/speech.h"
 #include "linalg/petsc.h"
 

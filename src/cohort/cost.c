@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "cohort/learner.h"
+#include "cohort/prefix_tree.h"
+#include "cohort/regime.h"
 #include "cohort/speech.h"
 #include "lexicon/source.h"
 
@@ -29,12 +30,6 @@ static const Recipe RECIPE = {"size", LEXICON_KEYS " word_ranking lexicon_size",
 
 static Size size_of(const Parameters *parameters, const Assets *assets) {
   return *(const Size *)bundle_get(assets_get(assets, &RECIPE, parameters), "size", NULL);
-}
-
-int training_copies(const Parameters *parameters) {
-  return 1 + (parameter_real(parameters, "train_noise") > 0
-                  ? parameter_int(parameters, "noise_copies")
-                  : 0);
 }
 
 Status cost_prepare(const Parameters *parameters, Assets *assets) {
@@ -77,7 +72,7 @@ static void predict(const Parameters *parameters, Size size, double speech,
     seconds[STAGE_TRAIN] =
         decoder_epochs(parameters) * 2 * PER_FLOAT_PRODUCT * units * size.words * rows;
   const double heard = (is_tested_clean(parameters) ? 0 : size.sounds) +
-                       (margin && copies > 1 ? 2 * size.sounds : 0);
+                       (margin && expects_noise(parameters) ? 2 * size.sounds : 0);
   seconds[STAGE_TEST] =
       (settle + score) * (heard + size.words) + (margin ? 0 : score * size.prefixes);
   seconds[STAGE_SPEECH] = (settle + score) * (speech > 0 ? speech : 4 * size.tokens) *

@@ -10,5 +10,3 @@ void cost_of_stages(const Parameters *parameters, const Assets *assets,
                     double seconds[STAGE_COUNT]);
 /* A lexicon size that takes about a second. */
 double cost_short_lexicon(const Parameters *parameters, const Assets *assets);
-/* The clean states, and the noisy copies if training has noise. */
-int training_copies(const Parameters *parameters);

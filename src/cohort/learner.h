@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cohort/prefix_tree.h"
+#include "cohort/regime.h"
 #include "cohort/screen.h"
 #include "linalg/targets.h"
 #include "linalg/whitening.h"
@@ -45,6 +46,3 @@ static inline int *epoch_order(const Learner *learner, int epoch) {
   Random random = random_stream(learner->key, DRAW_EPOCH_ORDER, epoch);
   return random_permutation(&random, learner->states->count);
 }
-
-/* The study's `decoder_epochs`. */
-int decoder_epochs(const Parameters *parameters);

@@ -8,17 +8,38 @@ static void save(const Simulation *simulation, Block block) {
   simulation->run->host->save_model(simulation->run->host, &block);
 }
 
-static Block weight_block(int words, int units, Range some, const float *data) {
-  return block_rows("output_weights", (Extent){"word", words, some.first, some.count},
-                    extent_whole("unit", units), data,
-                    "a word is active when state . output_weights > output_threshold");
-}
+/* Some words' weights, then their thresholds, then their zeros, as one message. */
+typedef struct {
+  Block blocks[3];
+  float *weights, *thresholds, *zeros;
+  int floats;
+} Parcel;
 
-static Block threshold_block(int words, Range some, const float *data) {
-  Block block = block_vector("output_threshold", "word", words, VALUE_FLOAT, data,
-                             "threshold of the word's unit");
-  block.extents[0].first = some.first, block.extents[0].count = some.count;
-  return block;
+static float *parcel_room(int units) { return g_new0(float, (size_t)WORDS_AT_ONCE *(units + 2)); }
+
+static Parcel parcel_at(int words, int units, Range some, float *room) {
+  float *thresholds = room + (size_t)some.count * units, *zeros = thresholds + some.count;
+  const Extent rows = {"word", words, some.first, some.count};
+  return (Parcel){{block_rows("output_weights", rows, extent_whole("unit", units), room,
+                              "a word is active when state . output_weights > output_threshold"),
+                   {"output_threshold",
+                    "1",
+                    "threshold of the word's unit",
+                    VALUE_FLOAT,
+                    1,
+                    {rows},
+                    thresholds},
+                   {"output_zero",
+                    "1",
+                    "what output_threshold would be with threshold: 0",
+                    VALUE_FLOAT,
+                    1,
+                    {rows},
+                    zeros}},
+                  room,
+                  thresholds,
+                  zeros,
+                  some.count * (units + 2)};
 }
 
 static void save_labels_and_field(const Simulation *simulation) {
@@ -57,26 +78,25 @@ void model_save(const Simulation *simulation) {
   const int rank = comm_rank(comm), words = simulation->vocabulary->word_count,
             units = simulation->field->units;
   if (rank == 0) save_labels_and_field(simulation);
-  g_autofree float *weights = g_new(float, (size_t)WORDS_AT_ONCE *(units + 1));
+  g_autofree float *room = parcel_room(units);
   for (int owner = 0; owner < comm_size(comm); owner++) {
     Range owned = layer->words;
     MPI_Bcast(&owned, 2, MPI_INT, owner, comm);
     for (int at = 0; at < owned.count && (rank == 0 || rank == owner); at += WORDS_AT_ONCE) {
       const Range some = words_from(owned, at);
-      float *thresholds = weights + (size_t)some.count * units;
-      if (rank == owner) {
-        copy_rows(weights, units, word_weights(layer, some.first), layer->stride, some.count,
+      const Parcel parcel = parcel_at(words, units, some, room);
+      if (rank == owner)
+        copy_rows(parcel.weights, units, word_weights(layer, some.first), layer->stride, some.count,
                   units);
-        for (int i = 0; i < some.count; i++)
-          thresholds[i] = word_levels(layer, some.first + i)->threshold;
+      for (int i = 0; rank == owner && i < some.count; i++) {
+        parcel.thresholds[i] = word_levels(layer, some.first + i)->threshold;
+        parcel.zeros[i] = word_levels(layer, some.first + i)->zero;
       }
-      if (rank > 0) MPI_Ssend(weights, some.count * (units + 1), MPI_FLOAT, 0, MODEL_TAG, comm);
-      if (rank > 0) continue;
-      if (owner > 0)
-        MPI_Recv(weights, some.count * (units + 1), MPI_FLOAT, owner, MODEL_TAG, comm,
-                 MPI_STATUS_IGNORE);
-      save(simulation, weight_block(words, units, some, weights));
-      save(simulation, threshold_block(words, some, thresholds));
+      if (rank > 0) MPI_Ssend(room, parcel.floats, MPI_FLOAT, 0, MODEL_TAG, comm);
+      if (rank != owner)
+        MPI_Recv(room, parcel.floats, MPI_FLOAT, owner, MODEL_TAG, comm, MPI_STATUS_IGNORE);
+      for (size_t b = 0; rank == 0 && b < G_N_ELEMENTS(parcel.blocks); b++)
+        save(simulation, parcel.blocks[b]);
     }
   }
 }
@@ -130,26 +150,24 @@ static Status load_weights(Dataset *file, MPI_Comm comm, SavedModel *model) {
             units = model->field->units;
   OutputLayer *layer = model->layer =
       output_layer_create(comm_share(comm, words), model->field->stride);
-  g_autofree float *weights = g_new0(float, (size_t)WORDS_AT_ONCE *(units + 1));
+  g_autofree float *room = parcel_room(units);
   Status status = PERCEPT_OK;
   for (int owner = rank; owner < (rank ? rank + 1 : comm_size(comm)); owner++) {
     const Range owned = range_part(words, owner, comm_size(comm));
     for (int at = 0; at < owned.count; at += WORDS_AT_ONCE) {
       const Range some = words_from(owned, at);
-      float *thresholds = weights + (size_t)some.count * units;
-      const Block blocks[] = {weight_block(words, units, some, NULL),
-                              threshold_block(words, some, NULL)};
-      for (int b = 0; b < 2 && rank == 0 && status == PERCEPT_OK; b++)
-        status = dataset_read(file, &blocks[b], b ? thresholds : weights);
-      if (rank != owner)
-        MPI_Send(weights, some.count * (units + 1), MPI_FLOAT, owner, MODEL_TAG, comm);
+      const Parcel parcel = parcel_at(words, units, some, room);
+      for (size_t b = 0; b < G_N_ELEMENTS(parcel.blocks) && rank == 0 && status == PERCEPT_OK; b++)
+        status = dataset_read(file, &parcel.blocks[b], (void *)parcel.blocks[b].data);
+      if (rank != owner) MPI_Send(room, parcel.floats, MPI_FLOAT, owner, MODEL_TAG, comm);
       if (rank != owner) continue;
-      if (rank > 0)
-        MPI_Recv(weights, some.count * (units + 1), MPI_FLOAT, 0, MODEL_TAG, comm,
-                 MPI_STATUS_IGNORE);
-      copy_rows(word_weights(layer, some.first), layer->stride, weights, units, some.count, units);
-      for (int i = 0; i < some.count; i++)
-        word_levels(layer, some.first + i)->threshold = thresholds[i];
+      if (rank > 0) MPI_Recv(room, parcel.floats, MPI_FLOAT, 0, MODEL_TAG, comm, MPI_STATUS_IGNORE);
+      copy_rows(word_weights(layer, some.first), layer->stride, parcel.weights, units, some.count,
+                units);
+      for (int i = 0; i < some.count; i++) {
+        word_levels(layer, some.first + i)->threshold = parcel.thresholds[i];
+        word_levels(layer, some.first + i)->zero = parcel.zeros[i];
+      }
     }
   }
   return comm_agree(comm, status);

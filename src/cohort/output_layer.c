@@ -27,3 +27,8 @@ double word_score(const OutputLayer *layer, int word, const float *state) {
 bool word_is_active(const OutputLayer *layer, int word, const float *state) {
   return word_score(layer, word, state) > word_levels(layer, word)->threshold;
 }
+
+void output_layer_set_threshold(const OutputLayer *layer, float threshold) {
+  for (int i = 0; i < layer->words.count; i++)
+    layer->levels[i].threshold = layer->levels[i].zero + threshold;
+}

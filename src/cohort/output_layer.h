@@ -31,3 +31,5 @@ static inline Levels *word_levels(const OutputLayer *layer, int word) {
 }
 double word_score(const OutputLayer *layer, int word, const float *state);
 bool word_is_active(const OutputLayer *layer, int word, const float *state);
+/* For every word, on the decoder's own scale. */
+void output_layer_set_threshold(const OutputLayer *layer, float threshold);

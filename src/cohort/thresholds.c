@@ -2,16 +2,12 @@
 #include <math.h>
 
 #include "cohort/hearing.h"
+#include "cohort/regime.h"
 #include "cohort/screen.h"
 
 /* On the decoder's scale, where the margins are at +1 and -1. */
 static const float BELOW_FLOOR = 0.02F, LOWEST_TRIED = -0.6F, TRIAL_STEP = 0.05F;
 enum { TRIALS = 29, VALIDATION_HEARINGS = 2 };
-
-static void set_all(const OutputLayer *layer, float threshold) {
-  for (int i = 0; i < layer->words.count; i++)
-    layer->levels[i].threshold = layer->levels[i].zero + threshold;
-}
 
 /* Clean states recur exactly, so a threshold just under a word's own scores loses nothing, and best
    keeps it silent on sequences that are no word. */
@@ -44,7 +40,8 @@ static void note_score(int row, int word, void *context) {
 /* Adds up the rows that each trial threshold gets right, on noise that nothing else uses. */
 static Status validate(Simulation *simulation, int index, int right[TRIALS]) {
   MPI_Comm comm = simulation->run->comm;
-  InputNoise noise = simulation_noise(simulation, "train_noise", DRAW_VALIDATION_NOISE);
+  InputNoise noise = simulation_noise(
+      simulation, simulation->copies > 1 ? "train_noise" : "test_noise", DRAW_VALIDATION_NOISE);
   noise.first_index = (uint64_t)index << 32;
   g_autoptr(Hearing) hearing = NULL;
   TRY(hearing_create(simulation, noise, NULL, &hearing));
@@ -71,21 +68,22 @@ static Status validate(Simulation *simulation, int index, int right[TRIALS]) {
 
 static Status set_by_validation(Simulation *simulation) {
   int right[TRIALS] = {0}, first = 0, last = 0;
-  set_all(simulation->layer, LOWEST_TRIED);
+  output_layer_set_threshold(simulation->layer, LOWEST_TRIED);
   for (int index = 0; index < VALIDATION_HEARINGS; index++) TRY(validate(simulation, index, right));
   for (int t = 0; t < TRIALS; t++) {
     if (right[t] > right[first]) first = t;
     if (right[t] == right[first]) last = t;
   }
-  set_all(simulation->layer, LOWEST_TRIED + TRIAL_STEP * (float)(first + last) / 2);
+  output_layer_set_threshold(simulation->layer,
+                             LOWEST_TRIED + TRIAL_STEP * (float)(first + last) / 2);
   return PERCEPT_OK;
 }
 
 Status simulation_set_thresholds(Simulation *simulation) {
   const double given = parameter_real(simulation->run->parameters, "threshold");
   if (!isnan(given) || !parameter_is(simulation->run->parameters, "decoder", "margin"))
-    set_all(simulation->layer, isnan(given) ? 0 : (float)given);
-  else if (simulation->copies > 1)
+    output_layer_set_threshold(simulation->layer, isnan(given) ? 0 : (float)given);
+  else if (expects_noise(simulation->run->parameters))
     return set_by_validation(simulation);
   else
     set_under_floors(simulation->layer);

@@ -1,15 +1,8 @@
 /* Trains the output layer, each rank its own words, a block at a time. */
-#include <math.h>
-
 #include "base/memory.h"
 #include "cohort/checkpoint.h"
 #include "cohort/learner.h"
 #include "cohort/simulation.h"
-
-int decoder_epochs(const Parameters *parameters) {
-  const double epochs = parameter_real(parameters, "decoder_epochs");
-  return !isnan(epochs) ? (int)epochs : parameter_is(parameters, "decoder", "delta") ? 10 : 50;
-}
 
 static Status train_words(const Simulation *simulation, const Learner *learner,
                           Checkpoint *checkpoint) {

@@ -202,6 +202,12 @@ def test_decode_takes_nonwords_blends_and_standard_input() -> None:
     assert "standard input:2: unknown phone 'XX'" in refusal(
         "decode", "model.nc", stdin="K\nK XX", ranks=2
     )
+    assert list(
+        table("decode", "model.nc", "--word", "cat", "--threshold", 0, "--csv").cohort_size
+    ) == [3, 3, 2]
+    assert list(
+        table("decode", "model.nc", "--word", "cat", "--threshold", 50, "--csv").cohort_size
+    ) == [0, 0, 0]
     assert "not in the model's lexicon" in refusal("decode", "model.nc", "--word", "zebra")
 
 
@@ -247,7 +253,7 @@ def test_noisy_training_withstands_fresh_noise() -> None:
         "vary": {"train_noise": [0, 0.05]},
     }
     clean, noisy = run(settings, ranks=2).word_accuracy[:, 0]
-    assert clean < 0.8
+    assert 0.05 < clean < 0.9
     assert noisy >= 0.9
 
 
