@@ -18,10 +18,11 @@ void comm_start(void) {
     g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
     g_setenv("OMPI_MCA_pml", "ob1", FALSE);
     g_setenv("OMPI_MCA_btl", "self", FALSE);
-    g_setenv("OMPI_MCA_osc", "sm", FALSE);
     g_setenv("OMPI_MCA_orte_create_session_dirs", "0", FALSE);
     g_setenv("HWLOC_COMPONENTS", "-pci,-opencl,-gl,-linuxio", FALSE);
   }
+  /* Our only windows are in shared memory; the other components just complain when asked. */
+  g_setenv("OMPI_MCA_osc", "sm", FALSE);
   MPI_Init(NULL, NULL);
   started_here = true;
 }
