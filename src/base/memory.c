@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -33,6 +34,8 @@ static double kernel_number(const char *path, const char *label) {
   const char *found = strstr(text, label);
   return found ? g_ascii_strtod(found + strlen(label), NULL) : 0;
 }
+
+void memory_release(void) { malloc_trim(0); }
 
 double memory_own(void) { return 1024 * kernel_number("/proc/self/status", "RssAnon:"); }
 

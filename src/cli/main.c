@@ -10,7 +10,7 @@
 
 /* Finished runs are already in the journal, so a rank that is deep in a library call may just go.
  */
-enum { GRACE_SECONDS = 4 };
+enum { GRACE_SECONDS = 3 };
 
 static volatile sig_atomic_t speaks = 1;
 

@@ -16,6 +16,7 @@ static void sample_memory(Stages *self) {
 Stages stages_start(const Run *run, const double *expected) {
   Stages self = {.run = run, .current = STAGE_PREPARE, .entered = clock_seconds()};
   for (int s = 0; s < STAGE_COUNT; s++) self.expected[s] = expected ? expected[s] : 1;
+  memory_release(); /* or earlier runs would count towards this one's peak */
   petsc_enter_stage(STAGE_PREPARE);
   return self;
 }

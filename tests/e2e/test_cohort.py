@@ -268,6 +268,12 @@ def test_substitutions_follow_the_confusion_matrix() -> None:
     )
 
 
+def test_a_runs_peak_memory_is_its_own() -> None:
+    results = run({"model": "cohort", "runs": 4, "vary": {"lexicon_size": [20, 4000]}}, ranks=2)
+    small, large = results.peak_memory.max("run")
+    assert small < large - 50
+
+
 def test_the_farm_sizes_groups_and_nests_lexicons() -> None:
     results = run(
         {"model": "cohort", "field_size": 24, "runs": 2, "vary": {"lexicon_size": [20, 40, 4000]}},
