@@ -26,13 +26,11 @@ TINY = {
 
 def two_ranks() -> None:
     heading("Two ranks against one, whole command")
+    architectures = {"architecture": ["hybrid", "rbm", "rbm_bp", "bp"]}
+    letters = {"model": "letters", "runs": 27, "vary": architectures}
     jobs = {
-        "Letters, 108 networks": {
-            "model": "letters",
-            "runs": 27,
-            "presentations": 80000,
-            "vary": {"architecture": ["hybrid", "rbm", "rbm_bp", "bp"]},
-        },
+        "Letters, 108 short networks": letters | {"presentations": 80000},
+        "Letters, 108 default networks": letters,
         "Cohort, 7,368 words": {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 7368},
         "Cohort, 30,000 words": {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 30000},
     }
