@@ -4,6 +4,7 @@
 #include "analysis/trace.h"
 #include "base/sheet.h"
 #include "cohort/model_file.h"
+#include "cohort/regime.h"
 
 typedef struct {
   const DecodeOptions *options;
@@ -47,6 +48,17 @@ static Status share_input(const DecodeOptions *options, Dataset *file, const Voc
   return PERCEPT_OK;
 }
 
+static void advise_on_threshold(const Parameters *parameters, const DecodeOptions *options,
+                                const Sequences *sequences) {
+  bool uncertain = options->noise > 0;
+  for (guint i = 0; i < sequences->sounds->len; i++)
+    uncertain |= g_array_index(sequences->sounds, Sound, i).blend > 0;
+  if (uncertain && isnan(options->threshold) && has_tight_thresholds(parameters))
+    fputs("This model's thresholds were set for clean input; --threshold 0 shows its graded "
+          "answers.\n",
+          stderr);
+}
+
 Status decode_sequences(Dataset *file, const Parameters *parameters, const DecodeOptions *options,
                         MPI_Comm comm, FILE *out) {
   const bool tracing = options->trace && comm_rank(comm) == 0;
@@ -58,6 +70,7 @@ Status decode_sequences(Dataset *file, const Parameters *parameters, const Decod
   if (!isnan(options->threshold))
     output_layer_set_threshold(model.layer, (float)options->threshold);
   TRY(share_input(options, file, model.vocabulary, comm, &input, &sequences));
+  if (comm_rank(comm) == 0) advise_on_threshold(parameters, options, &sequences);
   g_autofree const char **labels = bundle_texts(input, "labels", NULL);
   TRY(comm_agree(comm, tracing ? trace_create(options->trace, model.vocabulary, labels,
                                               (int)sequences.sounds->len,

@@ -188,8 +188,7 @@ Status train_margin(const Learner *learner, const WordBlock *block) {
   g_autoptr(GPtrArray) working_sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   g_autofree Pupil *pupils = g_new0(Pupil, block->count);
   g_autofree float *weights = aligned_new(float, block->count *stride);
-  const bool chosen =
-      parameter_is(learner->parameters, "threshold", "auto") && !expects_noise(learner->parameters);
+  const bool chosen = has_tight_thresholds(learner->parameters);
   float biases[BLOCK_WORDS] = {0};
   Class class = {learner,
                  block,

@@ -17,3 +17,8 @@ int decoder_epochs(const Parameters *parameters) {
   const double epochs = parameter_real(parameters, "decoder_epochs");
   return !isnan(epochs) ? (int)epochs : parameter_is(parameters, "decoder", "delta") ? 10 : 50;
 }
+
+bool has_tight_thresholds(const Parameters *parameters) {
+  return parameter_is(parameters, "decoder", "margin") &&
+         parameter_is(parameters, "threshold", "auto") && !expects_noise(parameters);
+}

@@ -9,3 +9,5 @@ bool expects_noise(const Parameters *parameters);
 int training_copies(const Parameters *parameters);
 /* With `auto` resolved. */
 int decoder_epochs(const Parameters *parameters);
+/* Whether each word's threshold goes just under its own clean scores. */
+bool has_tight_thresholds(const Parameters *parameters);

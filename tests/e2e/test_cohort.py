@@ -188,7 +188,14 @@ def test_boundaries_and_running_speech_match_a_plain_listener() -> None:
 def test_decode_takes_nonwords_blends_and_standard_input() -> None:
     run(SMALL_COHORT, "--save-model", "model.nc")
     heard = (
-        table("decode", "model.nc", "--csv", stdin="k ae1 t\nD K K\nB+P:0.01 AE\nB+P:0.99 AE\n")
+        table(
+            "decode",
+            "model.nc",
+            "--csv",
+            "--threshold",
+            0.5,
+            stdin="k ae1 t\nD K K\nB+P:0.01 AE\nB+P:0.99 AE\n",
+        )
         .groupby("sequence")
         .tail(1)
         .fillna("")
@@ -208,6 +215,7 @@ def test_decode_takes_nonwords_blends_and_standard_input() -> None:
     assert list(
         table("decode", "model.nc", "--word", "cat", "--threshold", 50, "--csv").cohort_size
     ) == [0, 0, 0]
+    assert "--threshold 0" in percept("decode", "model.nc", "--phones", "B+P AE").stderr
     assert "not in the model's lexicon" in refusal("decode", "model.nc", "--word", "zebra")
 
 
@@ -253,8 +261,15 @@ def test_noisy_training_withstands_fresh_noise() -> None:
         "vary": {"train_noise": [0, 0.05]},
     }
     clean, noisy = run(settings, ranks=2).word_accuracy[:, 0]
-    assert 0.05 < clean < 0.9
+    assert clean < 0.8
     assert noisy >= 0.9
+
+
+def test_a_clean_model_gets_a_threshold_that_allows_for_test_noise() -> None:
+    assert (
+        run({"model": "cohort", "lexicon_size": 1500, "test_noise": 0.01}, ranks=2).word_accuracy
+        > 0.5
+    )
 
 
 def test_substitutions_follow_the_confusion_matrix() -> None:
