@@ -41,8 +41,8 @@ static Pool *pool_create(const Parameters *parameters, const Bundle *drawings) {
   const size_t count = bundle_count(drawings, "letters", sizeof(int));
   const uint8_t *pixels = bundle_get(drawings, "pixels", NULL);
   g_auto(GStrv) letters = alphabet_letters(parameters);
-  Pool *pool = g_new(Pool, 1);
-  *pool = (Pool){.letters = (int)g_strv_length(letters), .pixels = side * side};
+  Pool *pool = g_new0(Pool, 1);
+  pool->letters = (int)g_strv_length(letters), pool->pixels = side * side;
   pool->first = g_new0(int, pool->letters + 1);
   pool->images = bit_rows_create((int)count * positions(parameters), pool->pixels);
   const size_t bytes = pool->images.words * sizeof(uint32_t);
@@ -57,8 +57,8 @@ static Pool *pool_create(const Parameters *parameters, const Bundle *drawings) {
         for (int x = 0; x < side; x++) points[inked] = (Point){x, y}, inked += *pixel++;
       for (int dy = -shift; dy <= shift; dy++)
         for (int dx = -shift; dx <= shift; dx++) {
-          uint32_t *bits = bit_rows_from(pool->images, images).bits;
-          for (int word = 0; word < pool->images.words; word++) bits[word] = 0;
+          uint32_t *bits =
+              memset(pool->images.bits + (size_t)images * pool->images.words, 0, bytes);
           images += draw_shifted(points, inked, side, dx, dy, bits) &&
                     g_hash_table_add(seen, GSIZE_TO_POINTER(hash_bytes(bits, bytes)));
         }

@@ -35,6 +35,20 @@ void phone_rules_timit(PhoneRules *rules, int size) {
                         g_strdup(TIMIT_FOLDS[i][size == 48 ? 1 : 2]));
 }
 
+/* Lets a map written in one case serve a lexicon in the other. Single letters and mixed labels are
+   left alone, since their case tells phones apart in SAMPA. */
+static void add_other_case(PhoneRules *rules, const char *from, const char *to) {
+  g_autofree char *lower = g_ascii_strdown(from, -1);
+  g_autofree char *upper = g_ascii_strup(from, -1);
+  const bool is_lower = g_str_equal(from, lower);
+  const char *other = is_lower ? upper : lower;
+  if (strlen(from) < 2 || !g_str_is_ascii(from) || (!is_lower && !g_str_equal(from, upper)) ||
+      g_hash_table_contains(rules->folds, other))
+    return;
+  g_hash_table_insert(rules->folds, g_strdup(other),
+                      (is_lower ? g_ascii_strup : g_ascii_strdown)(to, -1));
+}
+
 Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, int column) {
   g_autoptr(Table) table = NULL;
   TRY(table_parse(path, text, HEADER_NEVER, &table));
@@ -49,6 +63,8 @@ Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, 
     any |= to[0] != '\0';
   }
   REQUIRE(any, "%s has nothing in column %d", path, column);
+  for (int row = 0; row < table->rows; row++)
+    add_other_case(rules, table_cell(table, row, 0), table_cell(table, row, column - 1));
   return PERCEPT_OK;
 }
 

@@ -98,7 +98,7 @@ def test_rankings_stress_and_maps() -> None:
         "L L AA1 M AH0",
     }
     assert pronunciations(
-        SMALL_COHORT["lexicon"], **settings, phone_map=str(write("map.txt", "AE A\nAA A\nAH\n"))
+        SMALL_COHORT["lexicon"], **settings, phone_map=str(write("map.txt", "AE A\naa a\nAH\n"))
     ) == {"K A P", "L L A M"}
 
 
