@@ -37,9 +37,7 @@ static Status read_column(const Reader *in, int column, const char *label) {
 static int label_column(const Table *table) {
   const char *first = table_cell(table, table->rows / 2, 0),
              *last = table_cell(table, table->rows / 2, table->columns - 1);
-  return table_is_number(first) && !table_is_number(last) && !table_is_missing(last)
-             ? table->columns - 1
-             : 0;
+  return table_is_number(first) && table_is_text(last) ? table->columns - 1 : 0;
 }
 
 Status matrix_table_parse(const char *path, const char *text, int count, LabelFinder find,
@@ -55,8 +53,7 @@ Status matrix_table_parse(const char *path, const char *text, int count, LabelFi
                      *values = g_new(double, (size_t)count *count)};
   for (size_t i = 0; i < in.count * in.count; i++) in.values[i] = NAN;
   const char *second = table_cell(table, 0, 1);
-  if (table->columns == 3 && in.labels == 0 && second[0] && !table_is_number(second) &&
-      !table_is_missing(second)) {
+  if (table->columns == 3 && in.labels == 0 && table_is_text(second)) {
     REQUIRE(!table_is_number(table->header[2]), "%s: the three columns need a header", path);
     return read_column(&in, 2, NULL);
   }

@@ -129,9 +129,7 @@ static char choose_separator(const char *text) {
   return ' ';
 }
 
-static bool is_value(const char *cell) {
-  return cell[0] && (table_is_number(cell) || table_is_missing(cell));
-}
+static bool is_value(const char *cell) { return cell[0] && !table_is_text(cell); }
 
 static bool holds_number(const Table *table, int row) {
   for (int c = 1; c < span(table, row)->count; c++)
@@ -141,10 +139,8 @@ static bool holds_number(const Table *table, int row) {
 
 static int text_cells(const Table *table, int row) {
   int count = 0;
-  for (int c = 0; c < span(table, row)->count; c++) {
-    const char *cell = table_cell(table, row, c);
-    count += cell[0] && !is_value(cell);
-  }
+  for (int c = 0; c < span(table, row)->count; c++)
+    count += table_is_text(table_cell(table, row, c));
   return count;
 }
 

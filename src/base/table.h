@@ -45,3 +45,5 @@ Status table_numbers(const Table *table, int column, double **values);
 /* Whether some convention reads `text` as a number. */
 bool table_is_number(const char *text);
 bool table_is_missing(const char *text);
+/* Neither empty, nor a number, nor a mark for a missing one. */
+bool table_is_text(const char *text);

@@ -101,3 +101,7 @@ Status table_numbers(const Table *table, int column, double **values) {
   if (comma_is_decimal) read_column(table, column, ',', *values);
   return PERCEPT_OK;
 }
+
+bool table_is_text(const char *text) {
+  return text[0] && !table_is_number(text) && !table_is_missing(text);
+}

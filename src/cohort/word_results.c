@@ -86,7 +86,7 @@ static void record_word(const Verdicts *verdicts, int word, const char *homophon
 
 void verdicts_record(const Verdicts *verdicts, bool each_word, Bundle *record) {
   const Vocabulary *vocabulary = verdicts->hearing->simulation->vocabulary;
-  g_autoptr(GPtrArray) homophones = join_spellings(vocabulary);
+  g_autoptr(GPtrArray) homophones = each_word ? join_spellings(vocabulary) : NULL;
   double exact = 0, recognised = 0;
   for (int word = 0; word < vocabulary->word_count; word++) {
     exact += verdicts_first_error(verdicts, word) < 0;

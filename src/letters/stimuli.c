@@ -84,6 +84,10 @@ void pool_estimate(const Parameters *parameters, const Assets *assets, double *i
   *images = count * positions(parameters);
 }
 
+static int image_count(const Pool *pool, int letter) {
+  return pool->first[letter + 1] - pool->first[letter];
+}
+
 Status pool_prepare(const Parameters *parameters, Assets *assets) {
   TRY(assets_prepare(assets, &DRAWINGS, parameters));
   double ink = 0, images = 0;
@@ -96,14 +100,10 @@ Status pool_prepare(const Parameters *parameters, Assets *assets) {
   g_auto(GStrv) letters = alphabet_letters(parameters);
   for (int letter = 0; letter < pool->letters; letter++)
     REQUIRE(
-        pool->first[letter + 1] - pool->first[letter] > 1,
+        image_count(pool, letter) > 1,
         "'%s' has only one image, so none can be held out to test; raise shift or size_variation",
         letters[letter]);
   return PERCEPT_OK;
-}
-
-static int image_count(const Pool *pool, int letter) {
-  return pool->first[letter + 1] - pool->first[letter];
 }
 
 int stimuli_held_out(const Stimuli *stimuli, int letter) {
