@@ -3,6 +3,7 @@
 #include "analysis/decode_input.h"
 #include "analysis/trace.h"
 #include "base/sheet.h"
+#include "cohort/draws.h"
 #include "cohort/model_file.h"
 #include "cohort/regime.h"
 

@@ -20,10 +20,3 @@ typedef struct {
 HumanProfile human_profile(const Human *human, const Ensemble *ensemble, const Cell *cell);
 void human_profile_clear(HumanProfile *profile);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HumanProfile, human_profile_clear)
-
-/* Whether a file has the letters along its header. */
-bool is_letter_matrix(const char *path, const Ensemble *ensemble);
-/* Gives items x items symmetric dissimilarities. `kind` is dissimilarity, similarity, confusion, or
-   NULL to tell a confusion matrix by its large diagonal. */
-Status human_dissimilarities(const char *path, const char *kind, const Ensemble *ensemble,
-                             bool common_only, double **values);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
-#include "farm/schedule.h"
 #include "linalg/eigen.h"
 #include "stats/run_matrix.h"
 

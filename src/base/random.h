@@ -4,25 +4,8 @@
 
 #include "base/error.h"
 
-/* Append only: the numbers are part of every result. */
-typedef enum {
-  DRAW_WEIGHTS,
-  DRAW_HELD_OUT,
-  DRAW_PRESENTATIONS,
-  DRAW_UNITS,
-  DRAW_TEST_IMAGES,
-  DRAW_LEXICON,
-  DRAW_PHONE_PATTERN,
-  DRAW_RESTING_PATTERN,
-  DRAW_NEXT_WORDS,
-  DRAW_TRAIN_NOISE,
-  DRAW_VALIDATION_NOISE,
-  DRAW_TEST_NOISE,
-  DRAW_SUBSTITUTIONS,
-  DRAW_EPOCH_ORDER,
-  DRAW_SPEECH_NOISE,
-  DRAW_EIGENVECTORS
-} Purpose;
+/* What a draw is for. Each model numbers its own purposes, which are part of every result. */
+typedef int Purpose;
 
 typedef struct {
   uint64_t seed, run;

@@ -1,28 +1,17 @@
 #include "analysis/findings.h"
+#include "analysis/human_matrix.h"
 #include "analysis/matrix_file.h"
 #include "analysis/word_times.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/human_options.h"
 #include "letters/frequencies.h"
 #include "letters/letters.h"
 
-static HumanOptions human_options;
-static char *human_matrix, *matrix_kind, *frequency_table, *matrix_path, *table, *by;
+static char *frequency_table, *matrix_path, *table, *by;
 static gboolean common_only, csv, overwrite;
 enum { CELLS_TO_PAIR_UNASKED = 6 };
-
-static Status read_human(Human **human) {
-  TRY(human_read(&human_options, human));
-  fprintf(stderr, "Human data %s: %d rows on %d items", human_options.path, (*human)->trials,
-          (*human)->item_count);
-  if ((*human)->participants) fprintf(stderr, " from %d participants", (*human)->participants);
-  if ((*human)->left_out)
-    fprintf(stderr, "; %d errors, nonwords or filtered rows left out", (*human)->left_out);
-  fprintf(stderr, "%s.\n",
-          (*human)->delayed ? "; the measure is the residual of immediate on delayed naming" : "");
-  return PERCEPT_OK;
-}
 
 static Status correlate_words(const GPtrArray *files) {
   g_autoptr(Human) human = NULL;
@@ -54,7 +43,8 @@ static Status correlate_letters(char **paths, const GPtrArray *files, Ensemble *
   g_autofree double *frequencies = NULL;
   TRY(files->len ? ensemble_read_results(ensemble, files, human_matrix || human_options.path)
                  : ensemble_read_tables(ensemble, (const char *const *)paths, by));
-  if (human_options.path && !human_matrix && is_letter_matrix(human_options.path, ensemble))
+  if (human_options.path && !human_matrix &&
+      is_item_matrix(human_options.path, item_labels(ensemble)))
     human_matrix = (char *)g_steal_pointer(&human_options.path);
   if (human_options.path) {
     TRY(read_human(&human));
@@ -63,7 +53,8 @@ static Status correlate_letters(char **paths, const GPtrArray *files, Ensemble *
   if (human_matrix) {
     REQUIRE(cell_at(ensemble, 0)->hidden_distances,
             "a human matrix needs results with hidden distances; see detail_runs");
-    TRY(human_dissimilarities(human_matrix, matrix_kind, ensemble, common_only, &dissimilarities));
+    TRY(human_dissimilarities(human_matrix, matrix_kind, item_labels(ensemble), common_only,
+                              &dissimilarities));
   }
   if (frequency_table)
     TRY(frequencies_from_table(frequency_table, item_labels(ensemble), &frequencies));
@@ -103,19 +94,7 @@ static Status run(char **arguments) {
 }
 
 static const GOptionEntry OPTIONS[] = {
-    TEXT_OPTION("human", 0, &human_options.path, "FILE",
-                "People's times for letters or words: means, or trials"),
-    TEXT_OPTION("item-column", 0, &human_options.item, "NAME", "Its column of letters or words"),
-    TEXT_OPTION("time-column", 0, &human_options.time, "NAME",
-                "Its column of times, or of immediate naming times"),
-    TEXT_OPTION("delayed-column", 0, &human_options.delayed, "NAME",
-                "Its column of delayed naming times"),
-    TEXT_OPTION("participant-column", 0, &human_options.participant, "NAME",
-                "Its column of participants"),
-    LIST_OPTION("where", &human_options.filters, "COLUMN=VALUE", "Use only these rows of it"),
-    TEXT_OPTION("human-matrix", 0, &human_matrix, "FILE",
-                "People's dissimilarities or confusions between letters"),
-    TEXT_OPTION("matrix-kind", 0, &matrix_kind, "KIND", "dissimilarity, similarity or confusion"),
+    HUMAN_OPTIONS,
     FLAG_OPTION("common-letters", &common_only,
                 "Allow letters that only the model or the people have"),
     TEXT_OPTION("frequency-table", 0, &frequency_table, "FILE",

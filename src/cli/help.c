@@ -60,7 +60,7 @@ static void print_model(const Model *model) {
          markdown ? "| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |"
                   : "Keys, with their defaults:");
   print_keys(COMMON_KEYS);
-  print_keys(model->keys);
+  for (const Key *const *table = model->keys; *table; table++) print_keys(*table);
   puts(markdown ? "\n| Variable (`...` is the factors) | Meaning |\n| --- | --- |"
                 : "\nVariables (... is the factors):");
   for (const Output *output = model->outputs; output->name; output++) print_output(output);

@@ -29,7 +29,7 @@ static Status run(char **arguments) {
       "model: %s\n%s\n# The other keys follow, with their defaults.\n",
       model->help, model->name, model->example);
   describe_keys(yaml, model, COMMON_KEYS);
-  describe_keys(yaml, model, model->keys);
+  for (const Key *const *table = model->keys; *table; table++) describe_keys(yaml, model, *table);
   if (!output) return fputs(yaml->str, stdout), PERCEPT_OK;
   g_autoptr(GError) error = NULL;
   TRY(file_check_output(output, overwrite));

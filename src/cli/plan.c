@@ -45,7 +45,7 @@ static Status run(char **arguments) {
           MOST_SHARDS);
   g_autoptr(Study) study = NULL;
   TRY(command_open_study(arguments[0], &study));
-  if (study->model->start) TRY(study->model->start());
+  if (study->model->start) TRY(study->model->start(MPI_COMM_WORLD));
   return is_first_rank() ? print_plan(study) : PERCEPT_OK;
 }
 

@@ -4,9 +4,11 @@
 #include "base/memory.h"
 #include "cohort/confusions.h"
 #include "cohort/cost.h"
+#include "cohort/draws.h"
 #include "cohort/model_file.h"
 #include "cohort/regime.h"
 #include "cohort/speech.h"
+#include "lexicon/keys.h"
 #include "linalg/petsc.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
@@ -21,7 +23,7 @@ static void label_axes(const Parameters *parameters G_GNUC_UNUSED, Bundle *label
     bundle_add_text(labels, "stage", *name);
 }
 
-static Status start(void) { return petsc_start(STAGE_NAMES); }
+static Status start(MPI_Comm comm G_GNUC_UNUSED) { return petsc_start(STAGE_NAMES); }
 
 static void simulation_clear(Simulation *self) {
   petsc_enter_stage(-1);
@@ -107,7 +109,8 @@ static Status run_simulation(const Run *run, Bundle *record) {
 const Model COHORT_MODEL = {
     .name = "cohort",
     .help = "Spoken words in a neural field (Valenti, Oosterveld & Scheutz)",
-    .keys = COHORT_KEYS,
+    .keys = {LEXICON_KEY_TABLE, COHORT_KEYS},
+    .items = &COHORT_ITEMS,
     .outputs = COHORT_OUTPUTS,
     .example = "runs: 2\nvary:\n  lexicon_size: [500, 2000]\n  field_size: [16, 32]\n",
     .prepare = prepare,

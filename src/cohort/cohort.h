@@ -5,3 +5,4 @@
 extern const Model COHORT_MODEL;
 extern const Key COHORT_KEYS[];
 extern const Output COHORT_OUTPUTS[];
+extern const Items COHORT_ITEMS;

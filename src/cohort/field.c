@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "cohort/draws.h"
 
 /* Taps under a thousandth of the peak are cut, which is at 3.72 widths. Returns the radius. */
 static int gaussian_taps(double width, double strength, float *taps) {

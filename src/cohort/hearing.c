@@ -1,6 +1,7 @@
 #include "cohort/hearing.h"
 
 #include "cohort/confusions.h"
+#include "cohort/draws.h"
 
 static Steps *present_each_word(Hearing *self, const double *confusions, RunKey key) {
   const Vocabulary *vocabulary = self->simulation->vocabulary;

@@ -2,6 +2,7 @@
    words, with no communication. */
 #pragma once
 
+#include "cohort/draws.h"
 #include "cohort/prefix_tree.h"
 #include "cohort/regime.h"
 #include "cohort/screen.h"

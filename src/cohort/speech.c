@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cohort/confusions.h"
+#include "cohort/draws.h"
 #include "cohort/listener.h"
 #include "cohort/simulation.h"
 #include "lexicon/sentences.h"

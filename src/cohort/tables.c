@@ -1,31 +1,8 @@
 /* The cohort model's study keys and outputs. */
 #include "cohort/cohort.h"
 #include "cohort/screen.h"
-#include "lexicon/lexicon.h"
 
 const Key COHORT_KEYS[] = {
-    {"lexicon", KEY_PATH, "cmudict", .words = "cmudict",
-     .help = "A dictionary, word list or corpus folder."},
-    {"lexicon_format", KEY_CHOICE, "auto",
-     .words = "auto dictionary cmudict mfa wikipron csv tisk jtrace timit textgrid",
-     .help = "Overrides the recognised format; cmudict, mfa and wikipron all mean dictionary."},
-    {"lexicon_size", KEY_INTEGER, "all", 1, MOST_ENTRIES, "all",
-     .help = "Distinct pronunciations to learn."},
-    {"word_ranking", KEY_PATH, "none", .words = "none scowl lexicon",
-     .help = "Which words come first: a seeded sample, SCOWL's bands, the lexicon's own "
-             "frequencies, or a frequency table."},
-    {"stress", KEY_CHOICE, "drop", .words = "drop keep",
-     .help = "Whether stressed vowels are phones of their own."},
-    {"phone_map", KEY_PATH, "none", .words = "none timit48 timit39",
-     .help = "Folds phones together; a table lists each phone and what it becomes."},
-    {"phone_map_column", KEY_INTEGER, "2", 2, 100,
-     .help = "The column of phone_map that holds the new phones."},
-    {"timit_split", KEY_CHOICE, "train", .words = "train test all",
-     .help = "The part of TIMIT to read, if it has parts."},
-    {"timit_sa", KEY_CHOICE, "yes", .words = "yes no",
-     .help = "Whether to read the two SA sentences that every speaker reads."},
-    {"timit_recordings", KEY_CHOICE, "all", .words = "all one",
-     .help = "Every recording of each sentence, or only the first."},
     {"sentences", KEY_PATH, "none", .words = "none",
      .help = "Sentences, one a line, to hear as running speech. A corpus brings its own."},
     {"field_size", KEY_INTEGER, "32", 8, LARGEST_SIDE,

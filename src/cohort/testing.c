@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cohort/confusions.h"
+#include "cohort/draws.h"
 #include "cohort/screen.h"
 #include "cohort/verdicts.h"
 

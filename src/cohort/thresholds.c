@@ -1,6 +1,7 @@
 /* Sets each word's threshold: where the study says or, for `margin`, where training suggests. */
 #include <math.h>
 
+#include "cohort/draws.h"
 #include "cohort/hearing.h"
 #include "cohort/regime.h"
 #include "cohort/screen.h"

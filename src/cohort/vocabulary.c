@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "cohort/draws.h"
 #include "lexicon/ranking.h"
 #include "lexicon/source.h"
 

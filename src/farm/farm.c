@@ -129,7 +129,7 @@ static Status run_study(Crew *crew) {
   const bool first = comm_rank(comm) == 0;
   const Machine machine = machine_of(comm);
   g_auto(Office) office = {0};
-  if (crew->study->model->start) TRY(comm_agree(comm, crew->study->model->start()));
+  if (crew->study->model->start) TRY(comm_agree(comm, crew->study->model->start(comm)));
   const Status opened = first ? office_open(&office, crew, machine) : PERCEPT_OK;
   comm_rest(comm);
   TRY(comm_agree(comm, opened));

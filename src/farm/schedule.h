@@ -1,18 +1,10 @@
 /* The order of a design's jobs, their division into shards, and how many ranks each gets. */
 #pragma once
 
+#include "base/machine.h"
 #include "study/design.h"
 
 enum { MOST_SHARDS = 100000 };
-
-/* The ranks of a job, and the memory beside them. */
-typedef struct {
-  int ranks, ranks_per_node;
-  double node_bytes;
-} Machine;
-
-/* Collective. */
-Machine machine_of(MPI_Comm comm);
 
 typedef struct {
   const Study *study;

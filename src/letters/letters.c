@@ -104,7 +104,8 @@ static Status run_network(const Run *run, Bundle *record) {
 const Model LETTERS_MODEL = {
     .name = "letters",
     .help = "Letter perception with RBMs and back-propagation (Klein, Frank, Madec & Grainger)",
-    .keys = LETTERS_KEYS,
+    .keys = {LETTERS_KEYS, FREQUENCY_KEYS},
+    .items = &LETTERS_ITEMS,
     .outputs = LETTERS_OUTPUTS,
     .example = "runs: 8\nvary:\n  architecture: [rbm, bp]\n  frequency: [none, raw]\n",
     .prepare = prepare,

@@ -1,6 +1,7 @@
 #include "letters/network.h"
 
 #include "base/memory.h"
+#include "letters/draws.h"
 
 static const float INITIAL_DEVIATION = 0.1F;
 enum { USUAL_STRETCH = 64 };

@@ -1,6 +1,7 @@
 #include "letters/rbm.h"
 
 #include "base/memory.h"
+#include "letters/draws.h"
 
 /* From this batch on, transposing the weights pays, since hidden units that are off then cost
    nothing. */

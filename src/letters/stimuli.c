@@ -2,6 +2,7 @@
 
 #include "letters/alphabet.h"
 #include "letters/drawings.h"
+#include "letters/draws.h"
 
 enum { HELD_OUT_ONE_IN = 5 };
 static const double MOST_PIXELS = 1e10;

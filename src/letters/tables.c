@@ -17,15 +17,6 @@ const Key LETTERS_KEYS[] = {
     {"bp_rate", KEY_REAL, "auto", 0, 100, "auto",
      .help = "Learning rate of the delta rule and back-propagation; auto is 0.12 times the batch "
              "size, up to 1.2."},
-    {"frequency", KEY_CHOICE, "none", .words = "none raw log",
-     .help =
-         "Each letter's share of training: equal, as counted, or by the logarithm of the count."},
-    {"frequency_table", KEY_PATH, "french", .words = "french english",
-     .help = "A table of letters and counts, or of words and counts."},
-    {"frequency_text", KEY_PATH, "none", .words = "none",
-     .help = "A text whose letters are counted, in place of the table."},
-    {"log_unit", KEY_REAL, "1000", 1, 1e12,
-     .help = "Log frequency is ln(1 + count), counting in this many letters."},
     {"alphabet", KEY_TEXT, "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
      .help = "The letters, in any script; with spaces, each word is a label.", .fixed = true},
     {"case", KEY_CHOICE, "written", .words = "written upper lower both",

@@ -8,6 +8,8 @@
 
 #include "base/random.h"
 
+enum { DRAW_EIGENVECTORS = 15 };
+
 enum { SPARE_VECTORS = 24, LARGEST_SUBSPACE = 256, MOST_STEPS = 2000 };
 static const double TOLERANCE = 1e-10;
 

@@ -5,8 +5,6 @@
 #include "base/comm.h"
 #include "model/parameters.h"
 
-typedef struct Assets Assets;
-
 Assets *assets_create(void);
 void assets_destroy(Assets *assets);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assets, assets_destroy)
@@ -42,4 +40,7 @@ const GPtrArray *assets_paths(const Assets *assets);
 
 /* A line for the user about what was read or left out. */
 void assets_note(Assets *assets, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same for something that may spoil the results, which even a quiet job prints. */
+#define assets_warn(assets, ...) assets_note(assets, WARNING_PREFIX __VA_ARGS__)
+#define WARNING_PREFIX "Warning: "
 const char *assets_notes(const Assets *assets);

@@ -1,9 +1,13 @@
-/* What a model is: a table of keys, a table of outputs, and a function that does one run. */
+/* What a model is: tables of keys and outputs, and functions that train, test, save and load a
+   network. */
 #pragma once
+
+#include <stdio.h>
 
 #include "base/dataset.h"
 #include "base/random.h"
 #include "model/assets.h"
+#include "model/trials.h"
 
 typedef enum {
   PER_RUN,        /* (..., run, axes) */
@@ -22,6 +26,8 @@ typedef struct {
   bool identifies_row;  /* RAGGED: `export` shows it beside the other outputs of its axis */
   const char *source;   /* PER_CELL: its PER_RUN input. RAGGED: the text output that it indexes. */
   double (*of_cell)(const double *values, int runs, int values_per_run);
+  /* RAGGED on TRIAL_AXIS or STEP_AXIS: its name as a column of the table `trials` or `steps`. */
+  const char *column;
 } Output;
 
 /* The farm's services to a run. Any rank of the run may call them, unless stated otherwise. */
@@ -45,6 +51,7 @@ typedef struct {
   RunKey key;
   MPI_Comm comm;
   Host *host;
+  RunKey test_key; /* for draws in testing: `key`, unless `decode --seed` chose another */
 } Run;
 
 /* What one run needs, from a formula that does not depend on the machine. */
@@ -54,13 +61,37 @@ typedef struct {
   double node_bytes;    /* memory that each node holds once */
   double rank_bytes;    /* memory that every rank holds */
   int most_ranks;
+  double test_seconds; /* the part of `seconds` that each further test condition repeats */
 } Estimate;
+
+/* An option of `percept decode` that belongs to one model. */
+typedef struct {
+  const char *name;
+  const char *value; /* as shown in the help; NULL for a flag */
+  const char *help;
+} Option;
+
+/* What a user asks of a saved model through its own options. */
+typedef struct {
+  const Bundle *options; /* a text for each use of an option, under its name; "" for a flag */
+  Dataset *file;         /* the model's, on the first rank */
+  const char *path;      /* of that file */
+  const char *trace;     /* -o, which is known to be writable; or NULL */
+  bool seed_given, csv;
+  FILE *out;
+} Request;
+
+typedef struct Items Items;
+
+enum { MOST_KEY_TABLES = 7 };
 
 typedef struct {
   const char *name, *help;
-  const Key *keys;       /* ends with an empty entry */
-  const Output *outputs; /* likewise */
-  const char *example;   /* the body of a first study, in YAML */
+  const Key *keys[MOST_KEY_TABLES + 1]; /* each table ends with an empty entry */
+  const Output *outputs;                /* likewise */
+  const Option *options;                /* likewise; optional */
+  const Items *items;
+  const char *example; /* the body of a first study, in YAML */
 
   /* On rank 0, for each cell: reads and checks the inputs. */
   Status (*prepare)(const Parameters *parameters, Assets *assets);
@@ -71,10 +102,46 @@ typedef struct {
   const char *length_key;
   double (*short_length)(const Parameters *parameters, const Assets *assets);
   /* Optional. Collective over all ranks, before the first run. */
-  Status (*start)(void);
+  Status (*start)(MPI_Comm comm);
   /* Collective over run->comm, returning the same status everywhere. Its first rank fills the
      record with an array for each output. */
   Status (*run)(const Run *run, Bundle *record);
+
+  /* The next six are collective over run->comm, and return the same status on every rank. The
+     first rank adds an array to the record for each output that it has. */
+
+  /* Reads no test key. Its outputs go into the record of every test condition. */
+  Status (*train)(const Run *run, void **network, Bundle *record);
+  /* The model's own test, under the run's test keys. What it finds depends neither on earlier tests
+     of the network, nor on whether that was trained or loaded. */
+  Status (*test)(const Run *run, void *network, Bundle *record);
+  /* The same for the user's trials, of which `stimuli` is what `read_trials` made. It adds rows on
+     TRIAL_AXIS and perhaps STEP_AXIS, and needs nothing that `prepare` makes. */
+  Status (*present)(const Run *run, void *network, const Bundle *stimuli, Bundle *record);
+  /* Through host->save_model, after `test` with the same parameters. */
+  Status (*save)(const Run *run, const void *network);
+  /* `file` is open on the first rank. It needs nothing that `prepare` makes. */
+  Status (*load)(const Run *run, Dataset *file, void **network);
+  /* Optional: answers the model's own `options` for a loaded network. */
+  Status (*answer)(const Run *run, void *network, const Request *request);
+  /* Also after a failure of `train` or `load`, unless that left the network NULL. */
+  void (*destroy)(void *network);
+
+  /* On rank 0: checks the user's trials for a cell, and makes stimuli of them. `file` is the saved
+     model if there is one; otherwise the cell is prepared. */
+  Status (*read_trials)(const Parameters *parameters, Assets *assets, Dataset *file,
+                        const Trials *trials, Bundle *stimuli);
+  /* The space-separated keys, besides `trials`, on which those stimuli depend. */
+  const char *trial_keys;
+
+  /* Optional: what is wrong with a finished run, such as "ended at chance", or NULL. The record has
+     the PER_RUN outputs, though one from an earlier release may lack some. */
+  const char *(*concern)(const Parameters *parameters, const Bundle *record);
+  /* Counts from 1. A release raises it if it changes what any run gives. */
+  int revision;
+  /* Why this revision would not give a record that an earlier one made, or NULL if it would. The
+     cell is prepared. Outputs that the record lacks do not count. */
+  const char *(*outdated)(const Run *run, int revision, const Bundle *record);
 } Model;
 
 const Output *model_output(const Model *model, const char *name);

@@ -5,6 +5,9 @@
 
 typedef enum { KEY_INTEGER, KEY_REAL, KEY_CHOICE, KEY_TEXT, KEY_PATH, KEY_LIST } KeyType;
 
+typedef struct Parameters Parameters;
+typedef struct Assets Assets;
+
 typedef struct {
   const char *name;
   KeyType type;
@@ -13,7 +16,14 @@ typedef struct {
   /* Space-separated: the choices, or the words that may stand for a number or a path. */
   const char *words;
   const char *help;
-  bool fixed; /* cannot be a factor */
+  bool fixed;   /* cannot be a factor */
+  bool test;    /* affects only how a trained network is tested */
+  bool storage; /* affects only which results are kept, so studies that differ in it may pool */
+  /* What a study that was stored before the key existed did, if not what `fallback` does. */
+  const char *earlier;
+  /* Optional: why the key has no effect in a prepared cell, such as "the decoder is not delta", or
+     NULL if it has one. */
+  const char *(*idle)(const Parameters *parameters, const Assets *assets);
 } Key;
 
 /* Separates the items of a list within a value's text. */
@@ -34,12 +44,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_destroy)
 /* What a key accepts, in words. */
 char *key_describe(const Key *key);
 
-enum { MAX_KEYS = 64 };
+enum { MAX_KEYS = 96 };
 
-typedef struct {
+struct Parameters {
   int count;
   const Value *values[MAX_KEYS];
-} Parameters;
+};
 
 /* Asking for a key that the model lacks is a bug, and aborts. */
 const Value *parameter(const Parameters *parameters, const char *name);

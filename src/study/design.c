@@ -63,6 +63,12 @@ char *design_describe(const Study *study, int cell) {
   return g_string_free(text, FALSE);
 }
 
+const char **design_varied_keys(const Study *study) {
+  const char **names = g_new0(const char *, study->factor_count + 1);
+  for (int f = 0; f < study->factor_count; f++) names[f] = design_factor_name(study, f);
+  return names;
+}
+
 void design_add_columns(const Study *study, int cell, Sheet *sheet) {
   for (int f = 0; f < study->factor_count; f++)
     sheet_text(sheet, design_factor_name(study, f),

@@ -31,7 +31,7 @@ Study *study_create(const Model *model) {
   Study *study = g_new0(Study, 1);
   study->model = model;
   add_keys(study, COMMON_KEYS);
-  add_keys(study, model->keys);
+  for (const Key *const *table = model->keys; *table; table++) add_keys(study, *table);
   return study;
 }
 

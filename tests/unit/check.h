@@ -35,9 +35,7 @@ static inline void assert_refused(Status status, const char *cause) {
   EXPECT(strstr(error_message(), cause), "'%s' does not say '%s'", error_message(), cause);
 }
 
-static inline Random seeded(uint64_t index) {
-  return random_stream((RunKey){7, 0}, DRAW_WEIGHTS, index);
-}
+static inline Random seeded(uint64_t index) { return random_stream((RunKey){7, 0}, 0, index); }
 
 /* Uniform between -scale and scale. */
 static inline float *random_floats(Random *random, size_t count, double scale) {

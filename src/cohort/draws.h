@@ -1,0 +1,18 @@
+/* The purposes of the cohort model's random draws. */
+#pragma once
+
+#include "base/random.h"
+
+/* Append only: the numbers are part of every result. */
+enum {
+  DRAW_LEXICON = 5,
+  DRAW_PHONE_PATTERN,
+  DRAW_RESTING_PATTERN,
+  DRAW_NEXT_WORDS,
+  DRAW_TRAIN_NOISE,
+  DRAW_VALIDATION_NOISE,
+  DRAW_TEST_NOISE,
+  DRAW_SUBSTITUTIONS,
+  DRAW_EPOCH_ORDER,
+  DRAW_SPEECH_NOISE
+};

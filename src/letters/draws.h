@@ -1,0 +1,7 @@
+/* The purposes of the letter model's random draws. */
+#pragma once
+
+#include "base/random.h"
+
+/* Append only: the numbers are part of every result. */
+enum { DRAW_WEIGHTS, DRAW_HELD_OUT, DRAW_PRESENTATIONS, DRAW_UNITS, DRAW_TEST_IMAGES };

@@ -1,0 +1,17 @@
+/* The user's table of trials. A model takes its stimuli from some columns; the others are carried
+   along to the tables `trials` and `steps`. */
+#pragma once
+
+#include "base/table.h"
+#include "model/assets.h"
+
+/* The ragged axes of those tables. The first output of each is a VALUE_INT whose column is "trial":
+   the row of the user's table, from 1. */
+#define TRIAL_AXIS "trial_row"
+#define STEP_AXIS "step_row"
+
+typedef struct {
+  const Table *table; /* has a header and rows. A folder becomes the columns `item` and `image`. */
+  const char *folder; /* what paths in its cells start from */
+  const char *label;  /* of the table, to put before the labels of the files that it names */
+} Trials;
