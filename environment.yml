@@ -19,6 +19,7 @@ dependencies:
   - xxhash
   - gsl
   - freetype
+  - harfbuzz
   - fontconfig
   - libpng
   - expat

@@ -2,7 +2,7 @@
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET
-  glib-2.0>=2.68 yaml-0.1 libxxhash>=0.8 netcdf freetype2 fontconfig libpng openblas)
+  glib-2.0>=2.68 yaml-0.1 libxxhash>=0.8 netcdf freetype2 harfbuzz fontconfig libpng openblas)
 pkg_search_module(PETSC REQUIRED IMPORTED_TARGET PETSc petsc)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 # GSL's own pkg-config file would put its slow CBLAS ahead of OpenBLAS.
