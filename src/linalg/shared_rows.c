@@ -1,10 +1,12 @@
 #include "linalg/shared_rows.h"
 
-#include <sys/statvfs.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/shm.h>
 
 #include "base/memory.h"
 
-enum { ALIGNMENT = 64, LARGEST_MESSAGE = 1 << 28 };
+enum { LARGEST_MESSAGE = 1 << 28 };
 
 Topology *topology_create(MPI_Comm comm) {
   Topology *topology = g_new0(Topology, 1);
@@ -29,53 +31,69 @@ void topology_destroy(Topology *topology) {
   g_free(topology);
 }
 
-/* Open MPI keeps a window in /dev/shm, and a write beyond its capacity kills the process. */
-static Status check_room(const Topology *topology, size_t bytes) {
-  const char *chosen = g_getenv("OMPI_MCA_osc_sm_backing_directory");
-  const char *folder = chosen ? chosen : "/dev/shm";
-  struct statvfs about;
-  if (comm_size(topology->node) == 1 || statvfs(folder, &about) != 0) return PERCEPT_OK;
-  const double room = (double)about.f_bavail * (double)about.f_frsize;
-  ENSURE(1.1 * (double)bytes < room,
-         "the ranks of a node share %.0f MB of states, but %s has only %.0f MB free; enlarge it, "
-         "or name another folder in OMPI_MCA_osc_sm_backing_directory",
-         (double)bytes / MEGABYTE, folder, room / MEGABYTE);
-  return PERCEPT_OK;
+/* Lets the ranks of a node see what each other wrote. */
+static void fence(const SharedRows *shared) {
+  if (!shared->in_segment) return;
+  atomic_thread_fence(memory_order_seq_cst);
+  MPI_Barrier(shared->topology->node);
+  atomic_thread_fence(memory_order_seq_cst);
 }
 
-Status shared_rows_create(Topology *topology, size_t rows, size_t row_bytes, SharedRows **created) {
-  TRY(comm_agree(topology->comm, check_room(topology, rows * row_bytes)));
-  SharedRows *shared = *created = g_new(SharedRows, 1);
-  *shared = (SharedRows){topology, MPI_WIN_NULL, row_bytes, rows * row_bytes, NULL, NULL};
-  if (comm_size(topology->node) == 1) {
-    shared->data = shared->allocation = memory_aligned(shared->bytes);
-    return PERCEPT_OK;
-  }
-  MPI_Aint bytes = comm_rank(topology->node) == 0 ? (MPI_Aint)shared->bytes + ALIGNMENT : 0;
-  char *base = NULL;
-  MPI_Win_allocate_shared(bytes, 1, MPI_INFO_NULL, topology->node, &base, &shared->window);
-  MPI_Win_shared_query(shared->window, 0, &bytes, &(int){0}, &base);
-  shared->data = base + -(uintptr_t)base % ALIGNMENT;
-  const Range own = comm_share(topology->node, narrow(rows));
-  memset((char *)shared->data + own.first * row_bytes, 0, own.count * row_bytes);
-  MPI_Win_fence(0, shared->window);
+static Status attach(SharedRows *shared, int segment) {
+  void *data = segment < 0 ? NULL : shmat(segment, NULL, 0);
+  ENSURE(data && (intptr_t)data != -1,
+         "the ranks of a node cannot share %.0f MB of memory: %s; see `ipcs -l` and `ulimit -v`",
+         (double)shared->bytes / MEGABYTE, g_strerror(errno));
+  shared->data = data;
+  shared->in_segment = true;
+  Topology *topology = shared->topology;
   topology->shared_bytes += (double)shared->bytes;
   topology->peak_shared_bytes = MAX(topology->peak_shared_bytes, topology->shared_bytes);
   return PERCEPT_OK;
 }
 
-void shared_rows_destroy(SharedRows *shared) {
-  if (!shared) return;
-  if (shared->window != MPI_WIN_NULL) {
-    MPI_Win_free(&shared->window);
-    shared->topology->shared_bytes -= (double)shared->bytes;
+/* Collective over the node. */
+static Status share_segment(SharedRows *shared) {
+  MPI_Comm node = shared->topology->node;
+  const bool leads = comm_rank(node) == 0;
+  int segment = -1;
+  Status status = PERCEPT_OK;
+  if (leads) {
+    segment = shmget(IPC_PRIVATE, MAX(shared->bytes, 1), 0600);
+    status = attach(shared, segment);
+    /* It now goes with its last user, however the job ends. Linux still lets the others attach. */
+    if (segment >= 0) shmctl(segment, IPC_RMID, NULL);
   }
-  g_free(shared->allocation);
-  g_free(shared);
+  TRY(comm_agree(node, status));
+  MPI_Bcast(&segment, 1, MPI_INT, 0, node);
+  return leads ? PERCEPT_OK : attach(shared, segment);
 }
 
-static void fence(const SharedRows *shared) {
-  if (shared->window != MPI_WIN_NULL) MPI_Win_fence(0, shared->window);
+Status shared_rows_create(Topology *topology, size_t rows, size_t row_bytes, SharedRows **created) {
+  g_autoptr(SharedRows) shared = g_new(SharedRows, 1);
+  *shared = (SharedRows){.topology = topology, .row_bytes = row_bytes, .bytes = rows * row_bytes};
+  const bool alone = comm_size(topology->node) == 1;
+  if (alone) shared->data = memory_aligned(shared->bytes);
+  TRY(comm_agree(topology->comm, alone ? PERCEPT_OK : share_segment(shared)));
+  if (!alone) {
+    /* A page lies near the core that touches it first. */
+    const Range own = comm_share(topology->node, narrow(rows));
+    memset((char *)shared->data + own.first * row_bytes, 0, own.count * row_bytes);
+    fence(shared);
+  }
+  *created = g_steal_pointer(&shared);
+  return PERCEPT_OK;
+}
+
+void shared_rows_destroy(SharedRows *shared) {
+  if (!shared) return;
+  if (shared->in_segment) {
+    shmdt(shared->data);
+    shared->topology->shared_bytes -= (double)shared->bytes;
+  } else {
+    g_free(shared->data);
+  }
+  g_free(shared);
 }
 
 static void send_between_nodes(SharedRows *shared, Range rows, int from_node) {
@@ -86,7 +104,8 @@ static void send_between_nodes(SharedRows *shared, Range rows, int from_node) {
     MPI_Bcast(at, narrow(bytes), MPI_BYTE, from_node, topology->leaders);
     if (from_node != comm_rank(topology->leaders))
       topology->bytes_from_other_nodes += (double)bytes;
-    at += bytes, left -= bytes;
+    at += bytes;
+    left -= bytes;
   }
 }
 
