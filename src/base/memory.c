@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -55,10 +56,6 @@ double memory_of_node(void) {
   double limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
   const char *stated = g_getenv("PERCEPT_NODE_MEMORY_MB");
   if (stated) limit = lower(limit, MEGABYTE * g_ascii_strtod(stated, NULL));
-  struct rlimit space;
-  if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
-    limit = lower(limit, MAX(1, (double)space.rlim_cur -
-                                    1024 * kernel_number("/proc/self/status", "VmSize:")));
   g_autofree char *text = NULL;
   if (!g_file_get_contents("/proc/self/cgroup", &text, NULL, NULL)) return limit;
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -70,4 +67,10 @@ double memory_of_node(void) {
       limit = cgroup_limit(limit, "/sys/fs/cgroup/memory", version1 + 8, "memory.limit_in_bytes");
   }
   return limit;
+}
+
+double memory_mappable(void) {
+  struct rlimit space;
+  if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY) return INFINITY;
+  return MAX(0, (double)space.rlim_cur - 1024 * kernel_number("/proc/self/status", "VmSize:"));
 }

@@ -22,6 +22,8 @@ void copy_rows(float *to, size_t to_stride, const float *from, size_t from_strid
 void memory_release(void);
 /* Resident bytes that belong to this process alone. */
 double memory_own(void);
-/* Bytes that the job may use on this node: the least of RAM, cgroup limits, `ulimit -v` and
+/* Bytes that the job may use on this node: the least of RAM, cgroup limits and
    PERCEPT_NODE_MEMORY_MB. */
 double memory_of_node(void);
+/* Bytes that `ulimit -v` still lets this process map; perhaps infinite. */
+double memory_mappable(void);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "farm/footprint.h"
 
 enum { SAMPLES = 12 };
 static const double CALIBRATION_SECONDS = 4, LAUNCH_SECONDS = 0.3, GROUP_EFFICIENCY = 0.9;
@@ -24,6 +25,16 @@ static Status time_short_run(const Study *study, Assets *assets, int cell, doubl
   return PERCEPT_OK;
 }
 
+/* The job that is under way after `seconds`, if all are done in turn. */
+static int job_at(const Schedule *schedule, double seconds) {
+  const int *job = (const int *)schedule->jobs->data;
+  for (const int *last = job + schedule->jobs->len - 1; job < last; job++) {
+    seconds -= schedule_seconds(schedule, *job);
+    if (seconds <= 0) break;
+  }
+  return *job;
+}
+
 /* Samples the jobs in proportion to their cost, in an order that is even however early it ends. */
 static Status calibrate(const Schedule *schedule, Assets *assets, double *ratio) {
   const double total = schedule_total_seconds(schedule), start = clock_seconds();
@@ -31,16 +42,29 @@ static Status calibrate(const Schedule *schedule, Assets *assets, double *ratio)
   double sum = 0, point = 0.5;
   int samples = 0;
   for (; samples < SAMPLES && clock_seconds() < start + CALIBRATION_SECONDS; samples++) {
-    const int *job = (const int *)schedule->jobs->data, *last = job + schedule->jobs->len - 1;
-    for (double left = point * total; job < last && (left -= schedule_seconds(schedule, *job)) > 0;)
-      job++;
-    const int cell = *job / design_runs(schedule->study);
+    const int cell = job_at(schedule, point * total) / design_runs(schedule->study);
     if (ratios[cell] == 0) TRY(time_short_run(schedule->study, assets, cell, &ratios[cell]));
     sum += ratios[cell];
     point += point < 0.382 ? 0.618 : -0.382; /* the golden ratio's steps */
   }
   *ratio = sum / samples;
   return PERCEPT_OK;
+}
+
+static void plan_memory(const Schedule *schedule, Machine machine, Plan *plan) {
+  g_auto(Machine) scattered = machine_unlimited(machine.ranks, 1);
+  double if_scattered = 0;
+  for (int cell = 0; cell < design_cells(schedule->study); cell++) {
+    const Estimate *estimate = &schedule->estimates[cell];
+    const int size = schedule->group_sizes[cell];
+    if (!size) continue; /* no run of it is in this shard */
+    const double bytes = footprint_of_rank(estimate, size, machine);
+    const double alone = footprint_of_rank(estimate, size, scattered);
+    plan->largest_group = MAX(plan->largest_group, size);
+    plan->rank_bytes = MAX(plan->rank_bytes, bytes);
+    if_scattered = MAX(if_scattered, alone);
+  }
+  plan->counts_on_sharing = if_scattered > plan->rank_bytes + 1; /* beyond rounding */
 }
 
 Status plan_study(const Study *study, Assets *assets, Machine machine, int shards, Plan *plan) {
@@ -51,23 +75,19 @@ Status plan_study(const Study *study, Assets *assets, Machine machine, int shard
   const double reading = clock_seconds() - start;
   double ratio = 1, longest = 0, spread = 0;
   TRY(calibrate(schedule, assets, &ratio));
-  *plan = (Plan){design_cells(study),
-                 (int)schedule->jobs->len,
-                 1,
-                 ratio * schedule_total_seconds(schedule),
-                 0,
-                 0};
+  *plan = (Plan){.cells = design_cells(study),
+                 .runs = (int)schedule->jobs->len,
+                 .usable_ranks = schedule_usable_ranks(schedule),
+                 .core_seconds = ratio * schedule_total_seconds(schedule)};
+  plan_memory(schedule, machine, plan);
   for (guint i = 0; i < schedule->jobs->len; i++) {
-    const int job = g_array_index(schedule->jobs, int, i),
-              size = schedule_group_size(schedule, job);
+    const int job = g_array_index(schedule->jobs, int, i);
+    const int size = schedule_group_size(schedule, job);
     const double seconds =
         ratio * schedule_seconds(schedule, job) / (size > 1 ? size * GROUP_EFFICIENCY : 1);
-    const Estimate *estimate = &schedule->estimates[job / design_runs(study)];
     const int groups = machine.ranks / size;
-    longest = MAX(longest, seconds), spread += seconds / groups;
-    plan->largest_group = MAX(plan->largest_group, size);
-    plan->rank_bytes = MAX(plan->rank_bytes,
-                           schedule_node_bytes(estimate, size, machine) / machine.ranks_per_node);
+    longest = MAX(longest, seconds);
+    spread += seconds / groups;
   }
   plan->seconds = reading + MAX(longest, spread) + (machine.ranks > 1 ? LAUNCH_SECONDS : 0);
   return PERCEPT_OK;

@@ -1,6 +1,7 @@
 #include "farm/schedule.h"
 
 #include "base/memory.h"
+#include "farm/footprint.h"
 
 /* A process with its libraries loaded and MPI started. */
 static const double IDLE_RANK_BYTES = 45 * MEGABYTE;
@@ -40,7 +41,10 @@ static int lighter_first(const void *one, const void *other, void *unused G_GNUC
 static void keep_shard(Schedule *schedule, int shard, int shards) {
   g_autofree Load *loads = g_new(Load, shards);
   g_autoptr(GSequence) order = g_sequence_new(NULL);
-  for (int i = 0; i < shards; i++) loads[i] = (Load){0, i}, g_sequence_append(order, &loads[i]);
+  for (int i = 0; i < shards; i++) {
+    loads[i] = (Load){.shard = i};
+    g_sequence_append(order, &loads[i]);
+  }
   int *jobs = (int *)schedule->jobs->data, kept = 0;
   for (guint i = 0; i < schedule->jobs->len; i++) {
     GSequenceIter *lightest = g_sequence_get_begin_iter(order);
@@ -81,9 +85,13 @@ void schedule_destroy(Schedule *schedule) {
   g_free(schedule);
 }
 
-double schedule_node_bytes(const Estimate *estimate, int group_size, Machine machine) {
-  return machine.ranks_per_node * (estimate->rank_bytes + estimate->divided_bytes / group_size) +
-         divide_up(machine.ranks_per_node, group_size) * estimate->node_bytes;
+int64_t schedule_usable_ranks(const Schedule *schedule) {
+  int64_t ranks = 0;
+  for (guint i = 0; i < schedule->jobs->len; i++) {
+    const int cell = g_array_index(schedule->jobs, int, i) / design_runs(schedule->study);
+    ranks += schedule->estimates[cell].most_ranks;
+  }
+  return ranks;
 }
 
 static Status choose_group(Schedule *schedule, int cell, Machine machine, double fair_share) {
@@ -91,15 +99,13 @@ static Status choose_group(Schedule *schedule, int cell, Machine machine, double
   const int most = MIN(machine.ranks, estimate->most_ranks);
   int size = 1;
   while (size < most && (estimate->seconds / size > fair_share / 2 ||
-                         schedule_node_bytes(estimate, size, machine) > machine.node_bytes))
+                         footprint_check(estimate, size, machine) != PERCEPT_OK))
     size = MIN(2 * size, most);
   schedule->group_sizes[cell] = size;
-  const double needed = schedule_node_bytes(estimate, size, machine);
-  if (needed <= machine.node_bytes) return PERCEPT_OK;
+  if (footprint_check(estimate, size, machine) == PERCEPT_OK) return PERCEPT_OK;
   g_autofree char *name = design_describe(schedule->study, cell);
-  return BAD_INPUT("a run%s%s needs about %.0f MB of memory on each node, but the job has %.0f MB; "
-                   "ask for more, or make the run smaller",
-                   name[0] ? " with " : "", name, needed / MEGABYTE, machine.node_bytes / MEGABYTE);
+  return BAD_INPUT("a run%s%s %s; ask for more, or make the run smaller", name[0] ? " with " : "",
+                   name, error_message());
 }
 
 Status schedule_groups(Schedule *schedule, Machine machine) {

@@ -25,5 +25,5 @@ int schedule_group_size(const Schedule *schedule, int job);
 /* Gives a group of ranks to each run that would hold up the rest, or that needs their memory.
    Fails if a run cannot fit. */
 Status schedule_groups(Schedule *schedule, Machine machine);
-/* What a node needs while all of its ranks do such runs in groups of `group_size`. */
-double schedule_node_bytes(const Estimate *estimate, int group_size, Machine machine);
+/* The most ranks that the jobs could keep busy at once. */
+int64_t schedule_usable_ranks(const Schedule *schedule);
