@@ -1,36 +1,27 @@
 #include "base/comm.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
-static bool started_here;
+static bool in_use;
 
-bool comm_launched(void) {
-  return g_getenv("OMPI_COMM_WORLD_SIZE") || g_getenv("PMIX_RANK") || g_getenv("PMI_RANK") ||
-         (g_getenv("SLURM_STEP_NUM_TASKS") && !g_str_equal(g_getenv("SLURM_STEP_NUM_TASKS"), "1"));
+/* A rank that exits in mid-work must abort the job, not wait here for the others. */
+static void end_mpi(void) {
+  int ended = 0;
+  MPI_Finalized(&ended);
+  if (!ended && !in_use) MPI_Finalize();
 }
 
 void comm_start(void) {
   int running = 0;
   MPI_Initialized(&running);
+  in_use = true;
   if (running) return;
-  if (!comm_launched()) {
-    /* A lone process needs no helper daemon and no network, which take 0.2 s to probe. */
-    g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
-    g_setenv("OMPI_MCA_pml", "ob1", FALSE);
-    g_setenv("OMPI_MCA_btl", "self", FALSE);
-    g_setenv("OMPI_MCA_orte_create_session_dirs", "0", FALSE);
-    g_setenv("HWLOC_COMPONENTS", "-pci,-opencl,-gl,-linuxio", FALSE);
-  }
-  /* Our only windows are in shared memory; the other components just complain when asked. */
-  g_setenv("OMPI_MCA_osc", "sm", FALSE);
   MPI_Init(NULL, NULL);
-  started_here = true;
+  (void)atexit(end_mpi);
 }
 
-void comm_finish(void) {
-  if (started_here) MPI_Finalize();
-  started_here = false;
-}
+void comm_finish(void) { in_use = false; }
 
 int comm_rank(MPI_Comm comm) {
   int rank = 0;
@@ -94,7 +85,12 @@ void comm_reduce(MPI_Comm comm, void *values, size_t count, MPI_Datatype type, M
 void comm_rest(MPI_Comm comm) {
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(comm, &request);
-  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) g_usleep(200);
+  for (;;) {
+    int done = 0;
+    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    if (done) return;
+    g_usleep(200);
+  }
 }
 
 Range range_part(int total, int part, int parts) {

@@ -5,9 +5,8 @@
 
 #include "base/bundle.h"
 
-/* Whether mpirun or srun started this process. */
-bool comm_launched(void);
-/* Starts MPI unless it is running; comm_finish ends it only if comm_start started it. */
+/* Starts MPI unless it is running. MPI cannot start twice, so comm_finish only lets it end with the
+   process, and only if comm_start started it. */
 void comm_start(void);
 void comm_finish(void);
 

@@ -4,12 +4,11 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "linalg/blas.h"
+#include "cli/process.h"
 #include "linalg/petsc.h"
 #include "percept/percept.h"
 
-/* Finished runs are already in the journal, so a rank that is deep in a library call may just go.
- */
+/* Finished runs are already in the journal, so a rank deep in a library call may just go. */
 enum { GRACE_SECONDS = 3 };
 
 static volatile sig_atomic_t speaks = 1;
@@ -59,7 +58,7 @@ static Status run_command(const Command *command, char **words) {
   bool wants_help = false;
   g_auto(GStrv) arguments = own_words(words, &wants_help);
   if (wants_help) {
-    if (is_first_rank()) command_print_help(command);
+    if (process_speaks()) command_print_help(command);
     return PERCEPT_OK;
   }
   g_autoptr(GOptionContext) parser = command_parser(command);
@@ -70,6 +69,8 @@ static Status run_command(const Command *command, char **words) {
   const int count = (int)g_strv_length(rest);
   REQUIRE(count >= command->fewest && count <= command->most, "usage: percept %s %s", command->name,
           command->arguments);
+  TRY(process_check_joined());
+  if (command->ranks != FIRST_RANK && !process_is_launched()) TRY(process_reserve_memory());
   if (command->ranks == EVERY_RANK) TRY(percept_start());
   const Status status =
       command->ranks != FIRST_RANK || is_first_rank() ? command->run(rest) : PERCEPT_OK;
@@ -82,10 +83,12 @@ static Status dispatch(char **words) {
   const Command *command = words[0] ? command_find(words[0]) : NULL;
   if (command) return run_command(command, words);
   REQUIRE(words[0], "a command is needed; see `percept --help`");
-  if (text_listed("-h --help -V --version", words[0])) {
-    if (is_first_rank())
-      text_listed("-h --help", words[0]) ? print_overview()
-                                         : (void)printf("percept %s\n", percept_version());
+  if (text_listed("-h --help", words[0])) {
+    if (process_speaks()) print_overview();
+    return PERCEPT_OK;
+  }
+  if (text_listed("-V --version", words[0])) {
+    if (process_speaks()) printf("percept %s\n", percept_version());
     return PERCEPT_OK;
   }
   const char *names[16] = {NULL};
@@ -95,18 +98,21 @@ static Status dispatch(char **words) {
   return BAD_INPUT("unknown command '%s'; see `percept --help`", words[0]);
 }
 
+static Status dispatch_as_rank(char **words) {
+  TRY(process_reserve_memory());
+  comm_start();
+  speaks = process_speaks();
+  const Status status = dispatch(words);
+  comm_rest(MPI_COMM_WORLD);
+  return comm_agree(MPI_COMM_WORLD, status);
+}
+
 int main(int count, char **words) {
   if (count > 1 && g_str_equal(words[1], RUN_COMMAND.name)) catch_stop_signals();
   (void)signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an ordinary write error */
-  blas_start();
-  if (comm_launched()) comm_start();
-  speaks = is_first_rank();
-  Status status = dispatch(words + 1);
-  if (comm_launched()) {
-    comm_rest(MPI_COMM_WORLD);
-    status = comm_agree(MPI_COMM_WORLD, status);
-  }
-  if (status != PERCEPT_OK && is_first_rank()) fprintf(stderr, "percept: %s\n", error_message());
+  process_prepare();
+  const Status status = process_is_launched() ? dispatch_as_rank(words + 1) : dispatch(words + 1);
+  if (status != PERCEPT_OK && process_speaks()) fprintf(stderr, "percept: %s\n", error_message());
   speaks = 0;
   percept_finish();
   return (int)status;

@@ -3,12 +3,15 @@
 #include <cblas.h>
 #include <stddef.h>
 
-/* OpenBLAS's own pool, where it has one, spins for a tenth of a second after it is loaded. */
-__attribute__((weak)) int blas_thread_shutdown_(void);
+int blas_set_threads(int threads) {
+  const int before = openblas_get_num_threads();
+  if (threads != before) openblas_set_num_threads(threads);
+  return before;
+}
 
-void blas_start(void) {
-  openblas_set_num_threads(1);
-  if (blas_thread_shutdown_) blas_thread_shutdown_();
+void blas_map_work_space(void) {
+  float row = 1;
+  blas_apply_upper(1, 1, &(float){1}, &row, 1); /* unlike a small product, it always takes it */
 }
 
 void blas_dots(int m, int n, int k, const float *a, const float *b, float *c) {
