@@ -6,19 +6,27 @@
 #include "base/text.h"
 #include "stats/correlation.h"
 
+enum { MOST_ITEMS = 4096 };
+
 bool is_item_matrix(const char *path, const char *const *labels) {
+  g_autofree char *text = NULL;
   g_autoptr(Table) table = NULL;
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-      table_read(path, HEADER_ALWAYS, &table) != PERCEPT_OK)
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || text_read(path, &text) != PERCEPT_OK ||
+      table_parse(path, text, HEADER_ALWAYS, &table) != PERCEPT_OK)
     return false;
-  int letters = 0;
-  for (int c = 1; c < table->columns; c++) letters += text_find(table->header[c], labels) >= 0;
-  return letters >= FEWEST_ITEMS && 2 * letters > table->columns;
+  int across = 0, down = 0;
+  for (int c = 0; c < table->columns; c++) across += text_find(table->header[c], labels) >= 0;
+  if (across < FEWEST_ITEMS || 2 * across <= table->columns) return false;
+  for (int row = 0; row < table->rows; row++)
+    down += text_find(table_cell(table, row, 0), labels) >= 0 ||
+            text_find(table_cell(table, row, table->columns - 1), labels) >= 0;
+  return down >= FEWEST_ITEMS;
 }
 
 typedef struct {
   const char *const *labels;
   bool common_only;
+  GPtrArray *written; /* each label as the file has it */
 } Finder;
 
 static Status find_letter(const char *label, const void *context, int *index) {
@@ -26,35 +34,153 @@ static Status find_letter(const char *label, const void *context, int *index) {
   *index = text_find(label, finder->labels);
   REQUIRE(*index >= 0 || finder->common_only,
           "unknown letter '%s'; --common-letters leaves such letters out", label);
+  if (*index >= 0 && !finder->written->pdata[*index])
+    finder->written->pdata[*index] = g_strdup(label);
   return PERCEPT_OK;
+}
+
+/* The kind that the file's name, title or header states, if they state just one. */
+static const char *stated_kind(const char *path, const char *text) {
+  static const char *const KINDS[][2] = {
+      {"dissimilarity", "dissim dissimilarity dissimilarities dist distance distances rdm"},
+      {"similarity", "similarity similarities"},
+      {"confusion", "confusion confusions"}};
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *heading = g_strdup_printf("%s %.*s", name, (int)strcspn(text, "\n"), text);
+  g_autofree char *valid = g_utf8_make_valid(g_strdelimit(heading, "-0123456789", ' '), -1);
+  g_autoptr(GPtrArray) words = text_words(valid);
+  const char *stated = NULL;
+  for (size_t k = 0; k < G_N_ELEMENTS(KINDS); k++)
+    for (guint w = 0; w < words->len; w++) {
+      if (!text_listed(KINDS[k][1], words->pdata[w])) continue;
+      if (stated && stated != KINDS[k][0]) return NULL;
+      stated = KINDS[k][0];
+    }
+  return stated;
+}
+
+/* What a matrix's values say of its kind. */
+typedef struct {
+  bool large_diagonal, small_diagonal, even_diagonal, symmetric, even_rows;
+} Shape;
+
+static Shape shape_of(const double *values, size_t n) {
+  double least = INFINITY, most = -INFINITY, least_pair = INFINITY;
+  double least_sum = INFINITY, most_sum = -INFINITY;
+  Shape shape = {.symmetric = true};
+  for (size_t a = 0; a < n; a++) {
+    const Spread row = spread_of(values + a * n, (int)n, 1);
+    least_sum = fmin(least_sum, row.mean * row.n);
+    most_sum = fmax(most_sum, row.mean * row.n);
+    least = fmin(least, values[a * n + a]);
+    most = fmax(most, values[a * n + a]);
+    for (size_t b = 0; b < n; b++) {
+      if (a != b) least_pair = fmin(least_pair, values[a * n + b]);
+      if (fabs(values[a * n + b] - values[b * n + a]) > 1e-6) shape.symmetric = false;
+    }
+  }
+  const double diagonal = spread_of(values, (int)n, n + 1).mean;
+  shape.large_diagonal = diagonal > spread_of(values, (int)(n * n), 1).mean;
+  shape.small_diagonal = diagonal <= least_pair;
+  shape.even_diagonal = least == most;
+  shape.even_rows = most_sum - least_sum < 0.02 * most_sum;
+  return shape;
+}
+
+static Status tell_kind(const char *path, const char *text, Shape shape, const char **kind,
+                        const char **evidence) {
+  *kind = stated_kind(path, text);
+  *evidence = "as its name or heading says";
+  if (*kind && !(shape.large_diagonal && g_str_equal(*kind, "dissimilarity"))) return PERCEPT_OK;
+  const char *doubt = *kind ? "it is called dissimilarities but has a large diagonal"
+                            : "its diagonal is blank, or could be a filler";
+  REQUIRE(!*kind && (shape.large_diagonal || (shape.small_diagonal && shape.symmetric)),
+          "%s: its kind cannot be told, since %s; give --matrix-kind dissimilarity, similarity or "
+          "confusion",
+          path, doubt);
+  if (!shape.large_diagonal) {
+    *kind = "dissimilarity";
+    *evidence = "since it is symmetric and least on the diagonal";
+  } else if (shape.even_diagonal && shape.symmetric && !shape.even_rows) {
+    *kind = "similarity";
+    *evidence = "since it is symmetric with one large value on the diagonal";
+  } else {
+    *kind = "confusion";
+    *evidence = "since its diagonal is large";
+  }
+  return PERCEPT_OK;
+}
+
+static Status make_shares(const char *path, const char *const *labels, size_t n, double *values) {
+  for (size_t a = 0; a < n; a++) {
+    const Spread row = spread_of(values + a * n, (int)n, 1);
+    for (size_t b = 0; b < n; b++) {
+      REQUIRE(!(values[a * n + b] < 0), "%s: the confusions of '%s' with '%s' are negative", path,
+              labels[a], labels[b]);
+      values[a * n + b] /= row.mean * row.n;
+    }
+  }
+  return PERCEPT_OK;
+}
+
+static double *both_orders_averaged(const double *values, size_t n, double sign) {
+  double *means = g_new(double, n *n);
+  for (size_t a = 0; a < n; a++)
+    for (size_t b = 0; b < n; b++) {
+      const double pair[] = {values[a * n + b], values[b * n + a]};
+      means[a * n + b] = a == b ? NAN : sign * spread_of(pair, 2, 1).mean;
+    }
+  return means;
+}
+
+Status human_matrix_read(const char *path, const char *encoding, const char *kind,
+                         const char *const *labels, bool common_only, HumanMatrix **read) {
+  HumanMatrix *self = g_new0(HumanMatrix, 1);
+  *read = self;
+  const size_t n = g_strv_length((char **)labels);
+  REQUIRE(!kind || text_listed("dissimilarity similarity confusion", kind),
+          "--matrix-kind must be dissimilarity, similarity or confusion, not '%s'", kind);
+  REQUIRE(n <= MOST_ITEMS, "a matrix of %zu items is over the limit of %d", n, MOST_ITEMS);
+  g_autofree char *text = NULL;
+  g_autofree double *values = NULL;
+  g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_set_size(written, (int)n + 1);
+  TRY(text_read_as(path, (Encoding){encoding, "--encoding"}, &text));
+  TRY(matrix_table_parse(path, text, (int)n, find_letter, &(Finder){labels, common_only, written},
+                         &values));
+  for (size_t a = 0; a < n; a++) {
+    const bool present =
+        spread_of(values + a * n, (int)n, 1).n || spread_of(values + a, (int)n, n).n;
+    REQUIRE(present || common_only, "%s: missing letter '%s'; --common-letters compares the rest",
+            path, labels[a]);
+    if (!written->pdata[a]) written->pdata[a] = g_strdup("");
+  }
+  const char *evidence = "as --matrix-kind says";
+  if (!kind) TRY(tell_kind(path, text, shape_of(values, n), &kind, &evidence));
+  const bool confusions = g_str_equal(kind, "confusion");
+  if (confusions) TRY(make_shares(path, labels, n, values));
+  self->kind = kind;
+  self->letter_case = text_case_of((const char *const *)written->pdata);
+  self->reading =
+      g_strdup_printf("Human matrix %s: read as a %s matrix, %s.", path, kind, evidence);
+  self->dissimilarities =
+      both_orders_averaged(values, n, g_str_equal(kind, "dissimilarity") ? 1 : -1);
+  if (confusions) self->shares = g_steal_pointer(&values);
+  return PERCEPT_OK;
+}
+
+void human_matrix_destroy(HumanMatrix *self) {
+  if (!self) return;
+  g_free(self->reading);
+  g_free(self->dissimilarities);
+  g_free(self->shares);
+  g_free(self);
 }
 
 Status human_dissimilarities(const char *path, const char *kind, const char *const *labels,
                              bool common_only, double **values) {
-  const size_t n = g_strv_length((char **)labels);
-  g_autofree char *text = NULL;
-  REQUIRE(!kind || text_listed("dissimilarity similarity confusion", kind),
-          "--matrix-kind must be dissimilarity, similarity or confusion, not '%s'", kind);
-  REQUIRE(n <= 4096, "a matrix of %zu items is over the limit of 4096", n);
-  TRY(text_read(path, &text));
-  TRY(matrix_table_parse(path, text, (int)n, find_letter, &(Finder){labels, common_only}, values));
-  double *m = *values;
-  if (!kind)
-    kind = spread_of(m, (int)n, n + 1).mean > spread_of(m, (int)(n * n), 1).mean ? "confusion"
-                                                                                 : "dissimilarity";
-  for (size_t a = 0; a < n; a++) {
-    const Spread row = spread_of(m + a * n, (int)n, 1);
-    REQUIRE(row.n || spread_of(m + a, (int)n, n).n || common_only,
-            "%s: missing letter '%s'; --common-letters compares the rest", path, labels[a]);
-  }
-  for (size_t a = 0; a < n && !g_str_equal(kind, "dissimilarity"); a++) {
-    const Spread row = spread_of(m + a * n, (int)n, 1);
-    for (size_t b = 0; b < n; b++)
-      m[a * n + b] /= g_str_equal(kind, "confusion") ? -row.mean * row.n : -1;
-  }
-  for (size_t a = 0; a < n; a++)
-    for (size_t b = 0; b <= a; b++)
-      m[a * n + b] = m[b * n + a] =
-          a == b ? NAN : spread_of((double[]){m[a * n + b], m[b * n + a]}, 2, 1).mean;
+  g_autoptr(HumanMatrix) matrix = NULL;
+  TRY(human_matrix_read(path, NULL, kind, labels, common_only, &matrix));
+  *values = g_steal_pointer(&matrix->dissimilarities);
   return PERCEPT_OK;
 }

@@ -3,9 +3,21 @@
 
 #include "base/error.h"
 
-/* Whether a file has the letters along its header. */
+typedef struct {
+  const char *kind;        /* "dissimilarity", "similarity" or "confusion" */
+  const char *letter_case; /* of the file's labels: "upper", "lower", or NULL for neither */
+  char *reading;           /* a line for the user: the kind, and what told it */
+  double *dissimilarities; /* items x items, symmetric, NaN on the diagonal */
+  double *shares;          /* confusions only: stimulus x response, each row summing to 1 */
+} HumanMatrix;
+
+/* `kind` is NULL if the file must tell it; `encoding` is NULL for UTF-8. */
+Status human_matrix_read(const char *path, const char *encoding, const char *kind,
+                         const char *const *labels, bool common_only, HumanMatrix **matrix);
+void human_matrix_destroy(HumanMatrix *matrix);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HumanMatrix, human_matrix_destroy)
+
+/* Whether a file has the letters along its header and down a side. */
 bool is_item_matrix(const char *path, const char *const *labels);
-/* Gives items x items symmetric dissimilarities. `kind` is dissimilarity, similarity, confusion, or
-   NULL to tell a confusion matrix by its large diagonal. */
 Status human_dissimilarities(const char *path, const char *kind, const char *const *labels,
                              bool common_only, double **values);

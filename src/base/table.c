@@ -13,6 +13,7 @@ typedef struct {
   const char *at;
   int line;
   char separator;
+  bool quotes_all; /* the file starts with a quote, as those do that R writes */
   GString *field;
 } Scanner;
 
@@ -27,9 +28,13 @@ static void skip_blanks(Scanner *in) {
 /* Reads a quoted field if a closing quote ends one here; otherwise the quote is ordinary text. */
 static bool scan_quoted(Scanner *in) {
   Scanner ahead = *in;
+  /* Word lists have lone quotes, which must not swallow the rows between them. */
+  const bool may_be_list = g_ascii_isspace(in->separator) && !in->quotes_all;
+  bool divided = in->separator == ' ';
   for (ahead.at++; *ahead.at && (ahead.at[0] != '"' || ahead.at[1] == '"'); ahead.at++) {
-    /* Unquoted word lists contain lone quotes, so only spreadsheets' tables may wrap a field. */
-    if (*ahead.at == '\n' && (g_ascii_isspace(in->separator) || ++ahead.line > in->line + 4)) break;
+    ahead.line += *ahead.at == '\n';
+    divided |= *ahead.at == in->separator;
+    if (may_be_list && divided && ahead.line > in->line) return false;
     ahead.at += *ahead.at == '"';
     g_string_append_c(in->field, *ahead.at);
   }
@@ -66,7 +71,14 @@ static Table *split(const char *text, char separator, guint row_limit) {
   table->cells = g_ptr_array_new();
   table->row_spans = g_array_new(FALSE, FALSE, sizeof(RowSpan));
   g_autoptr(GString) field = g_string_new(NULL);
-  for (Scanner in = {text, 1, separator, field}; *in.at && table->row_spans->len < row_limit;) {
+  table->dropped = g_string_new(NULL);
+  Scanner in = {.at = text,
+                .line = 1,
+                .separator = separator,
+                .quotes_all = text[0] == '"' && g_ascii_isalpha(text[1]) &&
+                              text[1 + strcspn(text + 1, "\"\n")] == '"',
+                .field = field};
+  while (*in.at && table->row_spans->len < row_limit) {
     RowSpan row = {.first = table->cells->len, .line = in.line};
     const bool comment = is_comment(in.at);
     for (bool more = true; more;) {
@@ -99,8 +111,9 @@ static int usual_width(const Table *table) {
     const int candidate = span(table, i)->count;
     int same = 0;
     for (int j = 0; j < sample; j++) same += span(table, j)->count == candidate;
-    if (same > agreeing || (same == agreeing && candidate > width))
-      agreeing = same, width = candidate;
+    if (same < agreeing || (same == agreeing && candidate <= width)) continue;
+    agreeing = same;
+    width = candidate;
   }
   return width;
 }
@@ -117,12 +130,13 @@ static bool commas_are_decimal(const char *text) {
 }
 
 /* The first separator that splits at least half of the rows. Commas come late, since they also
-   occur within numbers. */
+   occur within numbers. CELEX has backslashes, of which X-SAMPA has a few too. */
 static char choose_separator(const char *text) {
-  for (const char *separator = "\t;,|"; *separator; separator++) {
+  for (const char *separator = "\t;,|\\"; *separator; separator++) {
     g_autoptr(Table) trial = split(text, *separator, SAMPLE_ROWS);
+    const int fewest = *separator == '\\' ? 4 : 2;
     int divided = 0;
-    for (int row = 0; row < trial->rows; row++) divided += span(trial, row)->count > 1;
+    for (int row = 0; row < trial->rows; row++) divided += span(trial, row)->count >= fewest;
     if (divided && 2 * divided >= trial->rows && (*separator != ',' || !commas_are_decimal(text)))
       return *separator;
   }
@@ -144,17 +158,39 @@ static int text_cells(const Table *table, int row) {
   return count;
 }
 
+/* Whether a row of names stands above rows with numbers. */
+static bool heads_numbers(const Table *table, int row) {
+  return row + 1 < table->rows && !holds_number(table, row) && holds_number(table, row + 1) &&
+         text_cells(table, row) > MAX(1, text_cells(table, row + 1));
+}
+
+static bool is_digits(const char *cell) { return cell[0] && !cell[strspn(cell, "0123456789")]; }
+
+/* R leaves the column of row names out of the header. An unquoted decimal comma looks the same. */
+static bool lacks_corner(const Table *table, int header, bool quoted) {
+  const int width = span(table, header)->count + 1;
+  if (width < 3 || header + 1 >= table->rows || heads_numbers(table, header + 1)) return false;
+  if (span(table, header)->filled != width - 1 || !table_cell(table, header, 0)[0]) return false;
+  bool full = false, split_number = table->separator == ',' && !quoted;
+  for (int row = header + 1; row < table->rows; row++) {
+    if (span(table, row)->count != width || !table_cell(table, row, 0)[0]) return false;
+    full |= span(table, row)->filled == width;
+    bool pair = false;
+    for (int c = 1; c < width && !pair; c++)
+      pair = is_digits(table_cell(table, row, c)) && table_is_number(table_cell(table, row, c - 1));
+    split_number &= pair;
+  }
+  return full && !split_number;
+}
+
 /* A title fills too few cells or, where it has a separator of its own, stands above a header. */
 static bool is_title(const Table *table, int row, HeaderRule rule) {
   const RowSpan *cells = span(table, row);
-  if (table->columns == 1 || row + 1 >= table->rows) return false;
-  if (cells->filled < 2) return rule != HEADER_NEVER;
-  if (rule == HEADER_NEVER) return false;
+  if (table->columns == 1 || row + 1 >= table->rows || rule == HEADER_NEVER) return false;
+  if (cells->filled < 2) return true;
   if (table->separator == ' ' && cells->filled != table->columns) return true;
-  const bool header_follows = row + 2 < table->rows && !holds_number(table, row + 1) &&
-                              text_cells(table, row + 1) > text_cells(table, row + 2) &&
-                              holds_number(table, row + 2) && text_cells(table, row + 1) > 1 &&
-                              text_cells(table, row + 1) >= text_cells(table, row);
+  const bool header_follows =
+      heads_numbers(table, row + 1) && text_cells(table, row + 1) >= text_cells(table, row);
   const bool set_apart = span(table, row + 1)->line > cells->line + 1;
   const bool prose =
       strchr(table_cell(table, row, 0), ' ') || strchr(table_cell(table, row, 1), ' ');
@@ -162,28 +198,65 @@ static bool is_title(const Table *table, int row, HeaderRule rule) {
          (cells->filled != table->columns || set_apart || prose || holds_number(table, row));
 }
 
-static void take_header(Table *table) {
-  table->columns = span(table, 0)->filled;
+/* A first row is a header if it has a name over numbers, and more of those than numbers. */
+static bool starts_with_names(const Table *table) {
+  int names = 0, numbers = 0;
+  for (int c = 0; c < span(table, 0)->count; c++) {
+    const char *cell = table_cell(table, 0, c);
+    numbers += table_is_number(cell);
+    for (int row = 1; row < MIN(table->rows, SAMPLE_ROWS) && table_is_text(cell); row++) {
+      if (table_is_missing(table_cell(table, row, c))) continue;
+      names += table_is_number(table_cell(table, row, c));
+      break;
+    }
+  }
+  return !numbers || names > numbers;
+}
+
+static void take_header(Table *table, int unnamed) {
+  table->columns = unnamed + span(table, 0)->filled;
   table->header = g_new0(const char *, table->columns + 1);
-  for (int c = 0; c < table->columns; c++) table->header[c] = table_cell(table, 0, c);
+  for (int c = 0; c < table->columns; c++)
+    table->header[c] = c < unnamed ? "" : table_cell(table, 0, c - unnamed);
   g_array_remove_index(table->row_spans, 0);
   table->rows--;
 }
 
+/* Files that were joined end to end repeat their header. */
+static void drop_further_headers(Table *table, int unnamed) {
+  g_autofree bool *marked = g_new0(bool, table->rows);
+  for (int row = 0; row < table->rows && table->columns > 1; row++) {
+    marked[row] = true;
+    for (int c = unnamed; c < table->columns && marked[row]; c++)
+      marked[row] = g_str_equal(table_cell(table, row, c - unnamed), table->header[c]);
+  }
+  table_drop(table, marked, "repeats of the header");
+}
+
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **parsed) {
+  enum { MOST_TITLES = 100 };
   if (g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] && text[5] == '\n') text += 5;
-  Table *table = *parsed = split(text, choose_separator(text), G_MAXUINT);
+  Table *table = split(text, choose_separator(text), G_MAXUINT);
+  *parsed = table;
   table->path = g_strdup(path);
   REQUIRE(table->rows, "%s: the file is empty", path);
-  int titles = 0;
   table->columns = usual_width(table);
   REQUIRE(table->columns <= COLUMN_LIMIT, "%s: more than the limit of %d columns", path,
           COLUMN_LIMIT);
-  while (is_title(table, titles, rule)) titles++;
+  if (rule == HEADER_NEVER) return PERCEPT_OK;
+  const bool quoted = text[0] == '"';
+  int titles = 0;
+  while (titles < MOST_TITLES && !lacks_corner(table, titles, quoted) &&
+         is_title(table, titles, rule))
+    titles++;
+  const bool cornerless = lacks_corner(table, titles, quoted);
   g_array_remove_range(table->row_spans, 0, titles);
   table->rows -= titles;
-  if (rule == HEADER_NEVER) return PERCEPT_OK;
-  if (rule == HEADER_ALWAYS || !holds_number(table, 0)) take_header(table);
+  if (titles) g_string_printf(table->dropped, "%d above the table", titles);
+  if (rule == HEADER_ALWAYS || cornerless || starts_with_names(table)) {
+    take_header(table, cornerless);
+    drop_further_headers(table, cornerless);
+  }
   REQUIRE(table->rows, "%s: the table has a header but no rows", path);
   for (int row = 0; row < table->rows; row++)
     REQUIRE(span(table, row)->filled <= table->columns,
@@ -191,6 +264,16 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
             "mark, quote the number or separate columns with semicolons",
             path, table_line(table, row));
   return PERCEPT_OK;
+}
+
+void table_drop(Table *table, const bool *marked, const char *reason) {
+  int kept = 0;
+  for (int row = 0; row < table->rows; row++)
+    if (!marked[row]) g_array_index(table->row_spans, RowSpan, kept++) = *span(table, row);
+  if (kept < table->rows)
+    g_string_append_printf(table->dropped, "%s%d %s", table->dropped->len ? ", " : "",
+                           table->rows - kept, reason);
+  table->rows = kept;
 }
 
 Status table_read(const char *path, HeaderRule rule, Table **table) {
@@ -204,6 +287,9 @@ void table_destroy(Table *table) {
   g_string_chunk_free(table->strings);
   g_ptr_array_unref(table->cells);
   g_array_unref(table->row_spans);
+  g_string_free(table->dropped, TRUE);
+  g_free(table->roles);
+  g_free(table->column_of);
   g_free(table->header);
   g_free(table->path);
   g_free(table);
@@ -215,43 +301,3 @@ const char *table_cell(const Table *table, int row, int column) {
 }
 
 int table_line(const Table *table, int row) { return span(table, row)->line; }
-
-static char *plain_name(const char *name, bool without_unit) {
-  g_autofree char *folded = text_fold(name);
-  if (without_unit) folded[strcspn(folded, "([")] = '\0';
-  GString *plain = g_string_new(NULL);
-  for (const char *at = folded; *at; at++)
-    if (g_ascii_isalnum(*at) || *at & 0x80) g_string_append_c(plain, *at);
-  return g_string_free(plain, FALSE);
-}
-
-static int find_name(const Table *table, const char *name) {
-  g_autofree char *wanted = plain_name(name, false);
-  for (int without_unit = 0; table->header && without_unit < 2; without_unit++)
-    for (int c = 0; c < table->columns; c++) {
-      g_autofree char *plain = plain_name(table->header[c], without_unit);
-      if (g_str_equal(plain, wanted)) return c;
-    }
-  return -1;
-}
-
-int table_find(const Table *table, const char *names) {
-  g_auto(GStrv) list = g_strsplit(names, " ", -1);
-  int column = -1;
-  for (char **name = list; *name && column < 0; name++) column = find_name(table, *name);
-  return column;
-}
-
-Status table_require(const Table *table, const char *chosen, const char *names, const char *meaning,
-                     int *column) {
-  *column = chosen ? find_name(table, chosen) : table_find(table, names);
-  if (*column < 0) {
-    g_autofree char *present = table->header ? g_strjoinv(", ", (char **)table->header) : NULL;
-    return BAD_INPUT("%s: no column of %s (looked for: %s); the header has: %s", table->path,
-                     meaning, chosen ? chosen : names, present ? present : "nothing");
-  }
-  for (int c = *column + 1; c < table->columns; c++)
-    REQUIRE(g_ascii_strcasecmp(table->header[c], table->header[*column]),
-            "%s: two columns are called '%s'", table->path, table->header[c]);
-  return PERCEPT_OK;
-}

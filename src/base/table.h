@@ -1,48 +1,104 @@
-/* Tables as people save them: any of tab ; , | or blanks between columns, quoted fields, empty
-   rows, titles and comments above the header, headers in any case, and decimal commas. */
+/* Tables as people save them: any of tab ; , | \ or blanks between columns, quoted fields, empty
+   rows, titles and comments above the header, headers in any case, and decimal commas.
+
+   Each kind of table is declared as a list of roles. Where exactly one column fits a role it is
+   taken; otherwise the error shows what was found and names the setting that settles it. */
 #pragma once
 
 #include "base/error.h"
 
+typedef enum {
+  ROLE_TEXT,
+  ROLE_NUMBER,
+  ROLE_FLAG /* 1 or 0, true or false, yes or no, or the role's own codes */
+} RoleType;
+
+typedef struct Table Table;
+
 typedef struct {
+  const char *meaning; /* for messages, in the plural: "times" */
+  /* Its usual names, space-separated, in lower case and without punctuation. `*rt` is any name
+     whose last word is rt, `rt*` one whose first is, and `-` a column without a name. Names after
+     a `|` count only if no column fits those before it. */
+  const char *names;
+  RoleType type;
+  bool required;
+  const char *setting; /* the key or option that names the column, if there is one */
+  /* The user's value of that: a name, a position from 1, or "none". NULL and "auto" name nothing.
+   */
+  const char *chosen;
+  bool shared_setting;  /* it serves other tables too, so this one may lack the chosen column */
+  const char *yes, *no; /* a flag's further codes, space-separated */
+  /* Optional: whether a column of the usual name is known to hold something else. */
+  bool (*is_other)(const Table *table, int column);
+} Role;
+
+typedef enum {
+  HEADER_ALWAYS,  /* the first full row */
+  HEADER_IF_TEXT, /* the first full row, unless it is like those below */
+  HEADER_NEVER
+} HeaderRule;
+
+struct Table {
   char *path;
   char separator; /* ' ' for runs of blanks */
   int rows, columns;
   const char **header; /* NULL for a table without one */
+  int *column_of;      /* for each role; -1 if the table has no such column */
   /* private */
+  Role *roles;
+  int role_count;
+  GString *dropped;
   GStringChunk *strings;
   GPtrArray *cells;
   GArray *row_spans;
-} Table;
+};
 
-typedef enum {
-  HEADER_ALWAYS,  /* the first full row */
-  HEADER_IF_TEXT, /* the first full row, unless it holds a number after its first column */
-  HEADER_NEVER
-} HeaderRule;
-
+/* Finds the column of each role. Without a header, columns are told by their type and order. */
+Status table_load(const char *path, const char *text, HeaderRule rule, const Role *roles,
+                  int role_count, Table **table);
+/* Its two steps. The first is enough for a table whose columns have no fixed roles. */
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **table);
-Status table_read(const char *path, HeaderRule rule, Table **table);
+Status table_assign(Table *table, const Role *roles, int role_count);
 void table_destroy(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_destroy)
+
+static inline bool table_has(const Table *table, int role) { return table->column_of[role] >= 0; }
+/* A role's cell; "" if the table has no such column. */
+const char *table_text(const Table *table, int row, int role);
+/* A role's numbers or flags, NaN where missing; NULL if the table has no such column. */
+Status table_values(const Table *table, int role, double **values);
+/* Removes the marked rows, and keeps their count with `reason` for the reading. */
+void table_drop(Table *table, const bool *marked, const char *reason);
+/* The reading used: "words from 'Item', times from 'RT'; rows left out: 3 errors". */
+char *table_reading(const Table *table);
 
 /* Trimmed; "" past the end of a short row. */
 const char *table_cell(const Table *table, int row, int column);
 int table_line(const Table *table, int row);
+/* The header's names or, without one, the cells of the first row, for a message. */
+char *table_outline(const Table *table);
+/* Whether a column has one of `names`, which are written as in a Role. */
+bool table_is_named(const Table *table, int column, const char *names);
+/* The column that a user named, or gave by its position, under `setting`. */
+Status table_column(const Table *table, const char *name, const char *setting, int *column);
+/* Whether the column that a role has is the one that the user chose. */
+bool table_took_choice(const Table *table, int role);
 
-/* The column with the first of the space-separated names that the header has, or -1. Headers are
-   compared in lower case with only their letters and digits, and then without a unit in brackets.
- */
+Status table_read(const char *path, HeaderRule rule, Table **table);
 int table_find(const Table *table, const char *names);
-/* The column called `chosen` if that is given, otherwise as table_find. Fails if there is none,
-   naming the `meaning` and the columns that exist. */
 Status table_require(const Table *table, const char *chosen, const char *names, const char *meaning,
                      int *column);
 
 /* A column's numbers, NaN where empty or NA. One convention for commas and points must explain the
    whole column; where two do, such as 1,234 beside 987, the error says so. */
 Status table_numbers(const Table *table, int column, double **values);
-/* Whether some convention reads `text` as a number. */
+/* Whether most of a column's cells that are not missing are numbers. */
+bool table_holds_numbers(const Table *table, int column);
+/* Whether a column counts the rows, from 0 or 1. */
+bool table_counts_rows(const Table *table, int column);
+/* Reads a number by itself, taking a lone comma or point for the decimal mark. */
+bool table_to_number(const char *text, double *value);
 bool table_is_number(const char *text);
 bool table_is_missing(const char *text);
 /* Neither empty, nor a number, nor a mark for a missing one. */

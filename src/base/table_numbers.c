@@ -9,7 +9,7 @@ enum { LONGEST_NUMBER = 64 };
 bool table_is_missing(const char *text) {
   if (g_ascii_isdigit(text[0])) return false;
   g_autofree char *folded = text_fold(text);
-  return !text[0] || text_listed("na n/a #n/a nan null none - – — . ?", folded);
+  return !text[0] || text_listed("na n/a #n/a nan null none undefined [] - -- – — . ?", folded);
 }
 
 /* Bytes in the mark between thousands that starts here: `mark`, an apostrophe or some space. */
@@ -25,18 +25,25 @@ static bool read_number(const char *text, char decimal, double *value) {
   char plain[LONGEST_NUMBER + 1];
   size_t length = 0;
   if (strlen(text) > LONGEST_NUMBER) return false;
-  if (g_str_has_prefix(text, "−")) plain[length++] = '-', text += strlen("−");
+  const bool listed = text[0] == '[' && g_str_has_suffix(text, "]"); /* PsychoPy's list of one */
+  text += listed;
+  if (g_str_has_prefix(text, "−")) {
+    plain[length++] = '-';
+    text += strlen("−");
+  }
   if (*text == '-' || *text == '+') plain[length++] = *text++;
   const size_t leading = strspn(text, "0123456789");
   const bool may_group = leading >= 1 && leading <= 3 && text[0] != '0';
   for (size_t digits = leading, mark = 0; digits; text += mark) {
     memcpy(plain + length, text, digits);
-    length += digits, text += digits;
+    length += digits;
+    text += digits;
     mark = may_group ? group_mark(text, decimal == '.' ? ',' : '.') : 0;
     digits = mark && strspn(text + mark, "0123456789") == 3 ? 3 : 0;
     if (!digits) mark = 0;
   }
   for (; *text && !g_str_equal(text, "%") && !g_str_equal(text, " %"); text++) {
+    if (listed && !text[1]) break;
     if (*text == '.' && decimal != '.') return false;
     plain[length++] = (char)(*text == decimal ? '.' : *text);
   }
@@ -44,9 +51,35 @@ static bool read_number(const char *text, char decimal, double *value) {
   return text_to_number(plain, value);
 }
 
+bool table_to_number(const char *text, double *value) {
+  const bool comma_first = !strchr(text, '.');
+  return read_number(text, comma_first ? ',' : '.', value) ||
+         read_number(text, comma_first ? '.' : ',', value);
+}
+
 bool table_is_number(const char *text) {
   double value = 0;
-  return read_number(text, '.', &value) || read_number(text, ',', &value);
+  return table_to_number(text, &value);
+}
+
+bool table_holds_numbers(const Table *table, int column) {
+  enum { ENOUGH = 200 };
+  int filled = 0, numbers = 0;
+  for (int row = 0; row < table->rows && filled < ENOUGH; row++) {
+    const char *cell = table_cell(table, row, column);
+    filled += !table_is_missing(cell);
+    numbers += table_is_number(cell);
+  }
+  return numbers && 2 * numbers >= filled;
+}
+
+bool table_counts_rows(const Table *table, int column) {
+  const int first = table->rows && g_str_equal(table_cell(table, 0, column), "0") ? 0 : 1;
+  double value = 0;
+  for (int row = 0; row < table->rows; row++)
+    if (!table_to_number(table_cell(table, row, column), &value) || value != first + row)
+      return false;
+  return table->rows > 1;
 }
 
 /* Returns the first row that the convention cannot read, or -1. */
@@ -86,7 +119,7 @@ static Status choose_convention(const Table *table, int column, bool *comma_is_d
 }
 
 Status table_numbers(const Table *table, int column, double **values) {
-  *values = g_new0(double, table->rows);
+  *values = g_new0(double, table->rows + 1);
   const int comma_fails = read_column(table, column, ',', *values);
   const int point_fails = read_column(table, column, '.', *values);
   if (comma_fails >= 0 && point_fails >= 0) {

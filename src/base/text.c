@@ -47,6 +47,31 @@ Status text_read(const char *path, char **text) {
   return text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), text);
 }
 
+Status text_convert(const char *path, GBytes *contents, Encoding encoding, char **text) {
+  gsize bytes = 0, valid = 0;
+  const char *data = g_bytes_get_size(contents) ? g_bytes_get_data(contents, &bytes) : "";
+  const char *name = encoding.name ? encoding.name : "utf-8";
+  g_autoptr(GError) error = NULL;
+  gsize length = 0;
+  g_autofree char *converted =
+      g_convert(data, (gssize)bytes, "UTF-8", name, &valid, &length, &error);
+  REQUIRE(!g_error_matches(error, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION),
+          "%s: '%s' is not a known encoding; `iconv -l` lists them", encoding.setting, name);
+  g_autofree char *shown = g_ascii_strup(name, -1);
+  REQUIRE(converted && valid == bytes && strlen(converted) == length,
+          "%s:%d: this is not %s text; name its encoding with %s, such as latin1 or utf-16", path,
+          converted && valid == bytes ? line_at(converted, converted + strlen(converted))
+                                      : line_at(data, data + valid),
+          shown, encoding.setting);
+  return text_decode(path, converted, length, text);
+}
+
+Status text_read_as(const char *path, Encoding encoding, char **text) {
+  g_autoptr(GBytes) contents = NULL;
+  TRY(file_read(path, &contents));
+  return text_convert(path, contents, encoding, text);
+}
+
 bool lines_next(Lines *lines) {
   while (lines->rest) {
     lines->number++;
@@ -137,7 +162,9 @@ const char *text_nearest(const char *word, const char *const *candidates) {
   for (; *candidates && strlen(word) < 100; candidates++) {
     const bool part = strlen(word) > 3 && strstr(*candidates, word);
     const int distance = MIN(edit_distance(word, *candidates), part ? 2 : INT_MAX);
-    if (distance < least) least = distance, nearest = *candidates;
+    if (distance >= least) continue;
+    least = distance;
+    nearest = *candidates;
   }
   return nearest;
 }
@@ -149,9 +176,22 @@ int text_find(const char *label, const char *const *list) {
   int found = -1, matches = 0;
   for (int i = 0; list[i]; i++) {
     g_autofree char *other = text_fold(list[i]);
-    if (g_str_equal(other, folded)) found = i, matches++;
+    if (!g_str_equal(other, folded)) continue;
+    found = i;
+    matches++;
   }
   return matches == 1 ? found : -1;
+}
+
+const char *text_case_of(const char *const *labels) {
+  bool upper = false, lower = false;
+  for (; *labels; labels++)
+    for (const char *at = *labels; *at; at = g_utf8_next_char(at)) {
+      upper |= g_unichar_isupper(g_utf8_get_char(at));
+      lower |= g_unichar_islower(g_utf8_get_char(at));
+    }
+  if (upper == lower) return NULL;
+  return upper ? "upper" : "lower";
 }
 
 int text_number(GHashTable *numbers, const char *text) {

@@ -2,11 +2,20 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/text_index.h"
 
 /* A validated, composed (NFC) copy of a file's bytes, without byte-order mark, with \n line ends.
  */
 Status text_decode(const char *path, const void *data, size_t bytes, char **text);
 Status text_read(const char *path, char **text);
+
+typedef struct {
+  const char *name;    /* as iconv knows it; NULL for UTF-8 */
+  const char *setting; /* the key or option that gives it, for messages */
+} Encoding;
+/* As text_decode, from any encoding. */
+Status text_convert(const char *path, GBytes *contents, Encoding encoding, char **text);
+Status text_read_as(const char *path, Encoding encoding, char **text);
 
 /* Steps through text in place: `for (Lines in = lines_of(text); lines_next(&in);) use(in.line);` */
 typedef struct {
@@ -33,6 +42,9 @@ const char *text_nearest(const char *word, const char *const *candidates);
 /* The position of `label` in the list or, failing that, of the only one that differs from it just
    in case; otherwise -1. */
 int text_find(const char *label, const char *const *list);
+
+/* "upper" or "lower" if all the labels that have a case have that one; otherwise NULL. */
+const char *text_case_of(const char *const *labels);
 
 /* Numbers distinct texts from 0 in order of appearance, in a string table that borrows them. */
 int text_number(GHashTable *numbers, const char *text);

@@ -1,5 +1,6 @@
 /* The study keys that say how often each letter is shown. */
 #include "letters/frequencies.h"
+#include "lexicon/input.h"
 
 const Key FREQUENCY_KEYS[] = {
     {"frequency", KEY_CHOICE, "none", .words = "none raw log",
@@ -11,4 +12,5 @@ const Key FREQUENCY_KEYS[] = {
      .help = "A text whose letters are counted, in place of the table."},
     {"log_unit", KEY_REAL, "1000", 1, 1e12,
      .help = "Log frequency is ln(1 + count), counting in this many letters."},
+    ENCODING_KEY,
     {0}};

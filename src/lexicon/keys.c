@@ -1,5 +1,6 @@
 #include "lexicon/keys.h"
 
+#include "lexicon/input.h"
 #include "lexicon/lexicon.h"
 
 const Key LEXICON_KEY_TABLE[] = {
@@ -25,4 +26,5 @@ const Key LEXICON_KEY_TABLE[] = {
      .help = "Whether to read the two SA sentences that every speaker reads."},
     {"timit_recordings", KEY_CHOICE, "all", .words = "all one",
      .help = "Every recording of each sentence, or only the first."},
+    ENCODING_KEY,
     {0}};

@@ -1,0 +1,14 @@
+#include "lexicon/input.h"
+
+Encoding input_encoding(const Parameters *parameters) {
+  return (Encoding){parameter_text(parameters, "encoding"), "the key encoding"};
+}
+
+Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
+                  char **text) {
+  const Value *value = parameter(parameters, key);
+  g_autoptr(GBytes) contents = NULL;
+  *path = value_path(value, value->text);
+  TRY(value_blame(value, assets_read(assets, *path, value->text, &contents)));
+  return value_blame(value, text_convert(*path, contents, input_encoding(parameters), text));
+}

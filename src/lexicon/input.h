@@ -1,0 +1,16 @@
+/* Users' text files, read in the study's `encoding`. A recipe that uses these lists that key. */
+#pragma once
+
+#include "base/text.h"
+#include "model/assets.h"
+
+#define ENCODING_KEY                                                                               \
+  {                                                                                                \
+    "encoding", KEY_TEXT, "utf-8",                                                                 \
+        .help = "The encoding of the study's dictionaries, tables and texts, such as latin1."      \
+  }
+
+Encoding input_encoding(const Parameters *parameters);
+/* The text of the file that `key` names. */
+Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
+                  char **text);
