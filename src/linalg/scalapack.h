@@ -28,6 +28,13 @@ void pssyrk_(const char *uplo, const char *trans, const int *n, const int *k, co
 void pstrmm_(const char *side, const char *uplo, const char *trans, const char *diag, const int *m,
              const int *n, const float *alpha, const float *a, const int *ia, const int *ja,
              const int *desca, float *b, const int *ib, const int *jb, const int *descb);
+void pstrsm_(const char *side, const char *uplo, const char *trans, const char *diag, const int *m,
+             const int *n, const float *alpha, const float *a, const int *ia, const int *ja,
+             const int *desca, float *b, const int *ib, const int *jb, const int *descb);
+void psgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
+             const float *alpha, const float *a, const int *ia, const int *ja, const int *desca,
+             const float *b, const int *ib, const int *jb, const int *descb, const float *beta,
+             float *c, const int *ic, const int *jc, const int *descc);
 void pdgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
              const double *alpha, const double *a, const int *ia, const int *ja, const int *desca,
              const double *b, const int *ib, const int *jb, const int *descb, const double *beta,

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "linalg/blas.h"
+#include "linalg/cholesky.h"
 #include "linalg/petsc.h"
-#include "linalg/scalapack.h"
 
 /* ScaLAPACK sees a state as a column. Each rank contributes a panel of its states at a time. */
 enum { FACTOR_BLOCK = 64, PANEL_FLOATS = 1 << 20, NARROWEST_PANEL = 128 };
@@ -51,7 +51,7 @@ static Range panels_load(Panels *panels, const Whitening *whitening, const float
 Status whitening_create(Topology *topology, const float *states, int count, int units, int stride,
                         Whitening **created) {
   Whitening *whitening = *created = g_new(Whitening, 1);
-  *whitening = (Whitening){units, stride, aligned_new(float, stride), NULL};
+  *whitening = (Whitening){.units = units, .stride = stride, .mean = aligned_new(float, stride)};
   g_autofree double *sums = g_new0(double, units);
   const Range own = comm_share(topology->comm, count);
   for (size_t row = own.first; row < (size_t)own.first + own.count; row++)
@@ -109,12 +109,9 @@ Status whitening_factorise(Whitening *whitening, const float *states, int count,
 
   petsc_event_begin(EVENT_FACTORISE);
   add_ridge(&grid, comm, gram, units, own_columns, ridge);
-  int info = 0;
-  pspotrf_("L", &units, gram, &ONE, &ONE, layout, &info, 1);
-  if (!info) pstrtri_("L", "N", &units, gram, &ONE, &ONE, layout, &info, 1, 1);
+  status = cholesky_invert(&grid, gram, layout, units, interlude);
   petsc_event_end(EVENT_FACTORISE, 2.0 / 3 * own_columns * units * units);
-  ENSURE(!info, "the states' covariance cannot be factorised (ScaLAPACK code %d); raise ridge",
-         info);
+  TRY(status);
 
   for (int c = 0; c < own_columns; c++)
     memcpy(factor_column(whitening, &grid, c), gram + (size_t)c * units, units * sizeof(float));

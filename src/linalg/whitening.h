@@ -2,6 +2,7 @@
    plus a ridge. The states are divided among the ranks; all calls but the last are collective. */
 #pragma once
 
+#include "linalg/interlude.h"
 #include "linalg/shared_rows.h"
 
 typedef struct {
@@ -10,12 +11,6 @@ typedef struct {
   /* inverse(L) transposed, row-major: upper triangular, units x units. */
   SharedRows *factor;
 } Whitening;
-
-/* Called by every rank between panels; a failure, which all must share, ends the work. */
-typedef struct {
-  Status (*call)(void *context);
-  void *context;
-} Interlude;
 
 /* Finds the mean, and leaves the factor to be computed or restored. */
 Status whitening_create(Topology *topology, const float *states, int count, int units, int stride,
