@@ -96,6 +96,38 @@ const char **bundle_texts(const Bundle *bundle, const char *name, size_t *count)
   return (const char **)g_ptr_array_free(texts, FALSE);
 }
 
+const char *bundle_name(const Bundle *bundle, int index) {
+  return (guint)index < bundle->arrays->len ? g_array_index(bundle->arrays, Array, index).name
+                                            : NULL;
+}
+
+void bundle_add_all(Bundle *bundle, const Bundle *other) {
+  for (guint i = 0; i < other->arrays->len; i++) {
+    const Array *array = &g_array_index(other->arrays, Array, i);
+    bundle_add(bundle, array->name, array->data->str, array->data->len);
+  }
+}
+
+void bundle_remove(Bundle *bundle, const char *name) {
+  for (guint i = 0; i < bundle->arrays->len; i++)
+    if (g_str_equal(g_array_index(bundle->arrays, Array, i).name, name)) {
+      g_array_remove_index(bundle->arrays, i);
+      return;
+    }
+}
+
+void bundle_set_text(Bundle *bundle, const char *name, const char *text) {
+  bundle_remove(bundle, name);
+  bundle_add_text(bundle, name, text);
+}
+
+size_t bundle_bytes(const Bundle *bundle) {
+  size_t bytes = 0;
+  for (guint i = 0; i < bundle->arrays->len; i++)
+    bytes += g_array_index(bundle->arrays, Array, i).data->len;
+  return bytes;
+}
+
 GBytes *bundle_pack(const Bundle *bundle) {
   GString *packed = g_string_new(NULL);
   for (guint i = 0; i < bundle->arrays->len; i++) {

@@ -27,6 +27,16 @@ const char *bundle_text(const Bundle *bundle, const char *name);
 /* A NULL-ended list of pointers into the bundle; g_free the list alone. `count` may be NULL. */
 const char **bundle_texts(const Bundle *bundle, const char *name, size_t *count);
 
+/* The name of each array in turn, then NULL. */
+const char *bundle_name(const Bundle *bundle, int index);
+/* Appends every array of `other`. */
+void bundle_add_all(Bundle *bundle, const Bundle *other);
+void bundle_remove(Bundle *bundle, const char *name);
+/* Replaces the array with one text. */
+void bundle_set_text(Bundle *bundle, const char *name, const char *text);
+/* The bytes of all its arrays. */
+size_t bundle_bytes(const Bundle *bundle);
+
 GBytes *bundle_pack(const Bundle *bundle);
 /* NULL if the bytes are not a packed bundle. */
 Bundle *bundle_unpack(const void *data, size_t bytes);

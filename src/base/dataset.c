@@ -160,6 +160,14 @@ char *dataset_attribute(const Dataset *dataset, const char *name) {
   return read && string ? string : g_strdup("");
 }
 
+Status dataset_read_attributes(const Dataset *dataset, const char *const *names, Bundle *texts) {
+  for (; *names; names++) {
+    g_autofree char *value = dataset_attribute(dataset, *names);
+    bundle_add_text(texts, *names, value);
+  }
+  return PERCEPT_OK;
+}
+
 bool dataset_has(const Dataset *dataset, const char *variable) {
   int id = 0;
   return nc_inq_varid(dataset->id, variable, &id) == NC_NOERR;

@@ -6,6 +6,8 @@
 enum { FORMAT_VERSION = 1, MAX_DIMENSIONS = 32 };
 
 typedef enum { VALUE_DOUBLE, VALUE_FLOAT, VALUE_INT, VALUE_TEXT, VALUE_BYTE } ValueType;
+/* A VALUE_INT that is missing, as NaN is for the others. It is NetCDF's default fill value. */
+enum { MISSING_INT = -2147483647 };
 /* In memory a text value is a pointer. */
 size_t value_bytes(ValueType type);
 
@@ -55,6 +57,8 @@ Status dataset_open(const char *path, const char *kind, Dataset **dataset);
 bool dataset_is_netcdf(const char *path);
 /* A global attribute; "" if absent. */
 char *dataset_attribute(const Dataset *dataset, const char *name);
+/* Adds a text for each global attribute in the NULL-ended list; "" if it is absent. */
+Status dataset_read_attributes(const Dataset *dataset, const char *const *names, Bundle *texts);
 bool dataset_has(const Dataset *dataset, const char *variable);
 /* Fills in a block that covers the whole variable; its names live as long as the process. */
 Status dataset_describe(const Dataset *dataset, const char *variable, Block *block);

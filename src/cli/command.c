@@ -14,10 +14,24 @@ const Command *command_find(const char *name) {
   return *command;
 }
 
+static void add_model_options(GOptionContext *parser, const Model *model, GOptionArgFunc take) {
+  for (const Option *option = model->options; option && option->name; option++) {
+    const GOptionEntry entries[] = {
+        {.long_name = option->name,
+         .flags = option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
+         .arg = G_OPTION_ARG_CALLBACK,
+         .arg_data = (void *)take},
+        {0}};
+    g_option_context_add_main_entries(parser, entries, NULL);
+  }
+}
+
 GOptionContext *command_parser(const Command *command) {
   GOptionContext *parser = g_option_context_new(NULL);
   g_option_context_set_help_enabled(parser, FALSE);
   if (command->options) g_option_context_add_main_entries(parser, command->options, NULL);
+  for (const Model *const *model = MODELS; command->take_model_option && *model; model++)
+    add_model_options(parser, *model, command->take_model_option);
   return parser;
 }
 
@@ -37,11 +51,12 @@ bool is_first_rank(void) {
 }
 
 static Status apply(Study *study, const char *setting, bool varies) {
-  g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
-  REQUIRE(g_strv_length(parts) == 2, "expected KEY=VALUE");
-  if (!varies) return percept_study_set(study, g_strstrip(parts[0]), parts[1]);
-  g_auto(GStrv) levels = g_strsplit(parts[1], ",", -1);
-  return percept_study_vary(study, g_strstrip(parts[0]), (const char *const *)levels);
+  g_autofree char *key = NULL;
+  const char *value = NULL;
+  TRY(study_split_setting(setting, &key, &value));
+  if (!varies) return percept_study_set(study, key, value);
+  g_auto(GStrv) levels = g_strsplit(value, ",", -1);
+  return percept_study_vary(study, key, (const char *const *)levels);
 }
 
 Status command_open_study(const char *path, Study **study) {

@@ -15,6 +15,7 @@ typedef struct {
   int fewest, most; /* arguments besides the options */
   Ranks ranks;
   Status (*run)(char **arguments);
+  GOptionArgFunc take_model_option; /* NULL unless the command has the models' own options too */
 } Command;
 
 extern const Command RUN_COMMAND, PLAN_COMMAND, SUMMARY_COMMAND, EXPORT_COMMAND, CORRELATE_COMMAND,

@@ -1,4 +1,4 @@
-#include "analysis/summary.h"
+#include "analysis/export.h"
 #include "cli/command.h"
 
 static Status run(char **arguments) {
@@ -11,7 +11,8 @@ const Command EXPORT_COMMAND = {
     "export",
     "OUT.nc VARIABLE",
     "Print one variable as tidy CSV, for R or pandas",
-    "`percept help letters` and `percept help cohort` list the variables.",
+    "`percept help MODEL` lists the variables. VARIABLE may also be `trials`, with a row for each\n"
+    "trial of each run, or `steps`, with rows for each step of those trials.",
     NULL,
     2,
     2,

@@ -18,23 +18,36 @@ void print_overview(void) {
        "saved.");
 }
 
+static void print_option(char letter, const char *name, const char *value, const char *help) {
+  const char short_form[] = {'-', letter, ',', ' ', '\0'};
+  g_autofree char *form = g_strconcat(letter ? short_form : "", "--", name, " ", value, NULL);
+  printf("  %-26s  %s\n", form, help);
+}
+
+static void print_model_options(const Model *model) {
+  if (model->options) printf("\nFor a %s model:\n", model->name);
+  for (const Option *option = model->options; option && option->name; option++)
+    print_option(0, option->name, option->value, option->help);
+}
+
 void command_print_help(const Command *command) {
   printf("Usage: percept %s %s%s\n\n%s.\n%s\n%s", command->name, command->arguments,
          command->options ? " [OPTION]..." : "", command->summary, command->details,
          command->options ? "\nOptions:\n" : "");
-  for (const GOptionEntry *option = command->options; option && option->long_name; option++) {
-    const char letter[] = {'-', option->short_name, ',', ' ', '\0'};
-    g_autofree char *form = g_strconcat(option->short_name ? letter : "", "--", option->long_name,
-                                        " ", option->arg_description, NULL);
-    printf("  %-26s  %s\n", form, option->description);
-  }
+  for (const GOptionEntry *option = command->options; option && option->long_name; option++)
+    print_option(option->short_name, option->long_name, option->arg_description,
+                 option->description);
+  for (const Model *const *model = MODELS; command->take_model_option && *model; model++)
+    print_model_options(*model);
 }
 
 static void print_keys(const Key *keys) {
   for (const Key *key = keys; key->name; key++) {
     g_autofree char *accepted = key_describe(key);
-    printf(markdown ? "| `%s` | `%s` | %s | %s%s |\n" : "  %s: %s\n      Takes %s.\n      %s%s\n",
-           key->name, key->fallback, accepted, key->help, key->fixed ? " Cannot be varied." : "");
+    printf(markdown ? "| `%s` | `%s` | %s | %s%s%s |\n"
+                    : "  %s: %s\n      Takes %s.\n      %s%s%s\n",
+           key->name, key->fallback, accepted, key->help, key->test ? " Test key." : "",
+           key->fixed ? " Cannot be varied." : "");
   }
 }
 

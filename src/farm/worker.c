@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "model/experiment.h"
 
 static const double POLL_SECONDS = 0.001;
 enum { MOST_BACKLOG = 32 << 20 };
@@ -129,15 +130,23 @@ static int next_job(Worker *self) {
   return GPOINTER_TO_INT(g_queue_pop_head(&self->jobs));
 }
 
+static Status run_network(const Model *model, const Run *run, Bundle *record) {
+  if (model->run) return model->run(run, record);
+  g_auto(Trained) trained = {.model = model};
+  TRY(model->train(run, &trained.network, record));
+  TRY(experiment_test(model, run, trained.network, record));
+  return run->host->save_model ? model->save(run, trained.network) : PERCEPT_OK;
+}
+
 static void run_job(Worker *self, MPI_Comm group) {
   const Crew *crew = self->crew;
   const int runs = design_runs(crew->study);
   const Parameters parameters = design_parameters(crew->study, self->job / runs);
-  const Run run = {&parameters, crew->assets, design_run_key(&parameters, self->job % runs), group,
-                   &self->host};
+  const RunKey key = design_run_key(&parameters, self->job % runs);
+  const Run run = {&parameters, crew->assets, key, group, &self->host, key};
   g_autoptr(Bundle) record = bundle_create();
   self->next_checkpoint = clock_seconds() + crew->options->checkpoint_seconds;
-  const Status status = crew->study->model->run(&run, record);
+  const Status status = run_network(crew->study->model, &run, record);
   if (comm_rank(group) > 0) return;
   if (status == PERCEPT_OK) {
     post_bundle(self, TAG_RECORD, record);

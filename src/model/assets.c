@@ -9,6 +9,7 @@ struct Assets {
   GTree *checksums;     /* label -> checksum */
   GPtrArray *paths;
   GString *notes;
+  Bundle *tables;
   char *cached_name;
   void *cached;
   GDestroyNotify destroy_cached;
@@ -25,6 +26,7 @@ Assets *assets_create(void) {
   assets->checksums = g_tree_new_full(compare_labels, NULL, g_free, g_free);
   assets->paths = g_ptr_array_new_with_free_func(g_free);
   assets->notes = g_string_new(NULL);
+  assets->tables = bundle_create();
   return assets;
 }
 
@@ -35,6 +37,7 @@ void assets_destroy(Assets *assets) {
   g_tree_unref(assets->checksums);
   g_ptr_array_unref(assets->paths);
   g_string_free(assets->notes, TRUE);
+  bundle_destroy(assets->tables);
   g_free(assets);
 }
 
@@ -46,12 +49,21 @@ static char *product_name(const Recipe *recipe, const Parameters *parameters) {
   return g_string_free(name, FALSE);
 }
 
-Status assets_prepare(Assets *assets, const Recipe *recipe, const Parameters *parameters) {
+bool assets_has(const Assets *assets, const Recipe *recipe, const Parameters *parameters) {
   g_autofree char *name = product_name(recipe, parameters);
-  if (g_hash_table_contains(assets->products, name)) return PERCEPT_OK;
+  return g_hash_table_contains(assets->products, name);
+}
+
+void assets_put(Assets *assets, const Recipe *recipe, const Parameters *parameters,
+                Bundle *product) {
+  g_hash_table_insert(assets->products, product_name(recipe, parameters), product);
+}
+
+Status assets_prepare(Assets *assets, const Recipe *recipe, const Parameters *parameters) {
+  if (assets_has(assets, recipe, parameters)) return PERCEPT_OK;
   g_autoptr(Bundle) product = bundle_create();
   TRY(recipe->build(parameters, assets, product));
-  g_hash_table_insert(assets->products, g_steal_pointer(&name), g_steal_pointer(&product));
+  assets_put(assets, recipe, parameters, g_steal_pointer(&product));
   return PERCEPT_OK;
 }
 
@@ -71,9 +83,12 @@ void assets_share(Assets *assets, MPI_Comm comm) {
   comm_broadcast(comm, 0, &list);
   g_autofree const char **names = bundle_texts(list, "names", NULL);
   for (const char **name = names; *name; name++) {
-    Bundle *product = g_hash_table_lookup(assets->products, *name);
+    Bundle *product = comm_rank(comm) == 0 ? g_hash_table_lookup(assets->products, *name) : NULL;
     comm_broadcast(comm, 0, &product);
-    if (comm_rank(comm) > 0) g_hash_table_insert(assets->products, g_strdup(*name), product);
+    if (comm_rank(comm) > 0 && g_hash_table_contains(assets->products, *name))
+      bundle_destroy(product); /* what is cached may point into the one that is there */
+    else if (comm_rank(comm) > 0)
+      g_hash_table_insert(assets->products, g_strdup(*name), product);
   }
 }
 
@@ -81,10 +96,8 @@ double assets_bytes(const Assets *assets) {
   double bytes = 0;
   GHashTableIter products;
   g_hash_table_iter_init(&products, assets->products);
-  for (void *product = NULL; g_hash_table_iter_next(&products, NULL, &product);) {
-    g_autoptr(GBytes) packed = bundle_pack(product);
-    bytes += (double)g_bytes_get_size(packed);
-  }
+  for (void *product = NULL; g_hash_table_iter_next(&products, NULL, &product);)
+    bytes += (double)bundle_bytes(product);
   return bytes;
 }
 
@@ -146,3 +159,5 @@ void assets_note(Assets *assets, const char *format, ...) {
 }
 
 const char *assets_notes(const Assets *assets) { return assets->notes->str; }
+
+Bundle *assets_tables(const Assets *assets) { return assets->tables; }

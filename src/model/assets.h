@@ -17,6 +17,10 @@ typedef struct {
 
 /* Builds the product unless it is there. */
 Status assets_prepare(Assets *assets, const Recipe *recipe, const Parameters *parameters);
+/* For a product that is not made by `build`. The assets take it over. */
+bool assets_has(const Assets *assets, const Recipe *recipe, const Parameters *parameters);
+void assets_put(Assets *assets, const Recipe *recipe, const Parameters *parameters,
+                Bundle *product);
 /* A product that was prepared. */
 const Bundle *assets_get(const Assets *assets, const Recipe *recipe, const Parameters *parameters);
 /* Collective: gives the other ranks the products of rank 0. */
@@ -44,3 +48,6 @@ void assets_note(Assets *assets, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define assets_warn(assets, ...) assets_note(assets, WARNING_PREFIX __VA_ARGS__)
 #define WARNING_PREFIX "Warning: "
 const char *assets_notes(const Assets *assets);
+
+/* The user's tables of trials, which the results carry along; see model/carried.h. */
+Bundle *assets_tables(const Assets *assets);

@@ -24,7 +24,8 @@ typedef struct {
   const char *units, *help;
   int summary_decimals; /* 0 leaves it out of `summary`; -1 shows a whole number */
   bool identifies_row;  /* RAGGED: `export` shows it beside the other outputs of its axis */
-  const char *source;   /* PER_CELL: its PER_RUN input. RAGGED: the text output that it indexes. */
+  const char *source;   /* PER_CELL: its PER_RUN input. RAGGED: the text output, or the axis of
+                           labels, that it indexes. */
   double (*of_cell)(const double *values, int runs, int values_per_run);
   /* RAGGED on TRIAL_AXIS or STEP_AXIS: its name as a column of the table `trials` or `steps`. */
   const char *column;

@@ -97,6 +97,12 @@ const Value *parameter(const Parameters *parameters, const char *name) {
   return parameters->values[position(parameters, name)];
 }
 
+const Value *parameter_if_any(const Parameters *parameters, const char *name) {
+  for (int i = 0; i < parameters->count; i++)
+    if (g_str_equal(parameters->values[i]->key->name, name)) return parameters->values[i];
+  return NULL;
+}
+
 const char *parameter_text(const Parameters *parameters, const char *name) {
   return parameter(parameters, name)->text;
 }

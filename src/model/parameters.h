@@ -53,6 +53,8 @@ struct Parameters {
 
 /* Asking for a key that the model lacks is a bug, and aborts. */
 const Value *parameter(const Parameters *parameters, const char *name);
+/* NULL in that case. */
+const Value *parameter_if_any(const Parameters *parameters, const char *name);
 const char *parameter_text(const Parameters *parameters, const char *name);
 bool parameter_is(const Parameters *parameters, const char *name, const char *text);
 /* NaN where a word such as `auto` stands for the number. */

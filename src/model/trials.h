@@ -6,9 +6,13 @@
 #include "model/assets.h"
 
 /* The ragged axes of those tables. The first output of each is a VALUE_INT whose column is "trial":
-   the row of the user's table, from 1. */
+   the row of the user's table, from 1. Rows with any other number carry nothing along. */
 #define TRIAL_AXIS "trial_row"
 #define STEP_AXIS "step_row"
+
+/* Integers that `read_trials` may add to the stimuli: columns that the model's own rows repeat,
+   such as `item`, and that are therefore not carried along. */
+#define REPEATED_COLUMNS "repeated_columns"
 
 typedef struct {
   const Table *table; /* has a header and rows. A folder becomes the columns `item` and `image`. */

@@ -32,6 +32,10 @@ Status manifest_study(const Bundle *manifest, const char *path, const Model *con
   return design_check(*study);
 }
 
+int manifest_revision(const Bundle *manifest) {
+  return (int)CLAMP(g_ascii_strtoll(bundle_text(manifest, "revision"), NULL, 10), 1, INT_MAX);
+}
+
 Status manifest_check_inputs(const Bundle *earlier, const Bundle *now) {
   g_auto(GStrv) current = g_strsplit(bundle_text(now, "input_checksums"), "\n", -1);
   g_auto(GStrv) before = g_strsplit(bundle_text(earlier, "input_checksums"), "\n", -1);

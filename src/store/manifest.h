@@ -18,6 +18,8 @@ Bundle *manifest_create(const Study *study, const Assets *assets, const char *ke
 Status manifest_load(const Journal *journal, const char *path, Bundle **manifest);
 Status manifest_study(const Bundle *manifest, const char *path, const Model *const *models,
                       Study **study);
+/* Of the model when it made the runs. */
+int manifest_revision(const Bundle *manifest);
 /* Fails, naming the file, unless every input of `earlier` is the same now. */
 Status manifest_check_inputs(const Bundle *earlier, const Bundle *now);
 

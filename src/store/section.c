@@ -14,12 +14,6 @@ int section_jobs(size_t record_bytes) {
   return (int)CLAMP(SECTION_BYTES / (record_bytes + 1), 1, 4096);
 }
 
-static size_t axis_length(const Bundle *labels, const char *axis) {
-  size_t length = 0;
-  g_free(bundle_texts(labels, axis, &length));
-  return length;
-}
-
 Block section_block(const Study *study, const Bundle *labels, const Output *output, int runs,
                     Section section) {
   const int all_runs = design_runs(study), cell = section.first / all_runs;
@@ -40,16 +34,10 @@ Block section_block(const Study *study, const Bundle *labels, const Output *outp
   return block;
 }
 
-size_t output_values_per_run(const Bundle *labels, const Output *output) {
-  size_t count = 1;
-  for (int a = 0; a < 2 && output->axes[a]; a++) count *= axis_length(labels, output->axes[a]);
-  return count;
-}
-
 Bundle *study_axis_labels(const Study *study) {
   Bundle *labels = bundle_create();
   const Parameters parameters = design_parameters(study, 0);
-  study->model->label_axes(&parameters, labels);
+  if (study->model->label_axes) study->model->label_axes(&parameters, labels);
   return labels;
 }
 

@@ -2,6 +2,7 @@
    some runs of a cell, or whole cells along the last factor. */
 #pragma once
 
+#include "model/record.h"
 #include "study/design.h"
 
 typedef struct {
@@ -17,7 +18,6 @@ int section_jobs(size_t record_bytes);
    and `labels` has the model's axes. */
 Block section_block(const Study *study, const Bundle *labels, const Output *output, int runs,
                     Section section);
-size_t output_values_per_run(const Bundle *labels, const Output *output);
 Bundle *study_axis_labels(const Study *study);
 
 /* Whether a run is in the file; in parts and unfinished studies, some are not. */

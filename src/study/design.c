@@ -69,6 +69,15 @@ const char **design_varied_keys(const Study *study) {
   return names;
 }
 
+GPtrArray *design_columns(const Study *study, int cell) {
+  GPtrArray *columns = g_ptr_array_new_with_free_func(g_free);
+  for (int f = 0; f < study->factor_count; f++) {
+    g_ptr_array_add(columns, g_strdup(design_factor_name(study, f)));
+    g_ptr_array_add(columns, g_strdup(design_value(study, f, design_level(study, cell, f))->text));
+  }
+  return columns;
+}
+
 void design_add_columns(const Study *study, int cell, Sheet *sheet) {
   for (int f = 0; f < study->factor_count; f++)
     sheet_text(sheet, design_factor_name(study, f),

@@ -22,7 +22,8 @@ RunKey design_run_key(const Parameters *parameters, int run);
 char *design_describe(const Study *study, int cell);
 /* The names of the keys that vary between cells, in a NULL-ended list; g_free the list alone. */
 const char **design_varied_keys(const Study *study);
-/* The columns that identify a cell. */
+/* The columns that identify a cell, as names and texts in turn. */
+GPtrArray *design_columns(const Study *study, int cell);
 void design_add_columns(const Study *study, int cell, Sheet *sheet);
 
 /* Gives, for each cell of `earlier`, the same cell of `study`. Fails, naming the difference, if

@@ -76,6 +76,14 @@ static Status replace_levels(Study *study, int key, const char *const *texts, So
   return PERCEPT_OK;
 }
 
+Status study_split_setting(const char *setting, char **name, const char **value) {
+  const char *sign = strchr(setting, '=');
+  REQUIRE(sign, "expected KEY=VALUE");
+  *name = g_strstrip(g_strndup(setting, sign - setting));
+  *value = sign + 1;
+  return PERCEPT_OK;
+}
+
 Status study_set(Study *study, const char *name, const char *text, Source source) {
   int key = 0;
   TRY(study_find_key(study, name, &key));

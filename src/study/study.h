@@ -27,6 +27,8 @@ typedef struct {
 } Source;
 
 Status study_find_key(const Study *study, const char *name, int *key);
+/* Divides "KEY=VALUE"; `*value` points into it. */
+Status study_split_setting(const char *setting, char **name, const char **value);
 Status study_set(Study *study, const char *name, const char *text, Source source);
 Status study_vary(Study *study, const char *name, const char *const *texts, Source source);
 

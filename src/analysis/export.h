@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stdio.h>
+
+#include "store/results.h"
+
+/* One variable, or the table `trials` or `steps`, as tidy CSV. */
+Status export_print(Results *results, const char *name, FILE *out);

@@ -1,0 +1,95 @@
+#include "model/experiment.h"
+
+#include "base/files.h"
+#include "model/carried.h"
+
+enum { MOST_TRIALS = 1000000 };
+
+const Value *experiment_trials(const Parameters *parameters) {
+  const Value *value = parameter_if_any(parameters, "trials");
+  return value && !g_str_equal(value->text, "none") ? value : NULL;
+}
+
+static Recipe stimuli_recipe(const Model *model) {
+  g_autofree char *keys = g_strconcat("trials ", model->trial_keys, NULL);
+  return (Recipe){.name = "stimuli of trials", .keys = g_intern_string(keys)};
+}
+
+static void append_quoted(GString *csv, const char *text, char ending) {
+  g_autoptr(GString) cell = g_string_new(text);
+  g_string_replace(cell, "\"", "\"\"", 0);
+  g_string_append_printf(csv, "\"%s\"%c", cell->str, ending);
+}
+
+/* A row for each PNG image. Its item is the folder that holds it, or else its name. */
+static Status list_images(const char *folder, char **csv) {
+  g_autoptr(GPtrArray) paths = NULL;
+  TRY(folder_list(folder, &paths));
+  g_autoptr(GString) rows = g_string_new(NULL);
+  for (guint i = 0; i < paths->len; i++) {
+    const char *image = path_below(folder, paths->pdata[i]);
+    if (!path_has_extension(image, "png")) continue;
+    REQUIRE(g_utf8_validate(image, -1, NULL), "%s: the name is not UTF-8 text",
+            (char *)paths->pdata[i]);
+    const char *end = strchr(image, '/') ? strchr(image, '/') : strrchr(image, '.');
+    g_autofree char *item = g_utf8_normalize(image, end - image, G_NORMALIZE_NFC);
+    append_quoted(rows, item, ',');
+    append_quoted(rows, image, '\n');
+  }
+  REQUIRE(rows->len, "%s: the folder has no PNG image", folder);
+  *csv = g_strconcat("item,image\n", rows->str, NULL);
+  return PERCEPT_OK;
+}
+
+static Status read_stimuli(const Model *model, const Parameters *parameters, Assets *assets,
+                           Dataset *file, Bundle *stimuli) {
+  const Value *value = experiment_trials(parameters);
+  g_autofree char *path = value_path(value, value->text);
+  const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+  g_autofree char *text = NULL;
+  TRY(is_folder ? list_images(path, &text) : assets_read_text(assets, path, value->text, &text));
+  if (is_folder) assets_record(assets, value->text, text, strlen(text));
+  g_autoptr(Table) table = NULL;
+  TRY(table_parse(path, text, HEADER_ALWAYS, &table));
+  REQUIRE(table->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);
+  g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
+  const Trials trials = {.table = table, .folder = folder, .label = value->text};
+  TRY(model->read_trials(parameters, assets, file, &trials, stimuli));
+  carried_add(assets_tables(assets), value->text, table,
+              bundle_get(stimuli, REPEATED_COLUMNS, NULL),
+              bundle_count(stimuli, REPEATED_COLUMNS, sizeof(int)));
+  return PERCEPT_OK;
+}
+
+Status experiment_prepare_trials(const Model *model, const Parameters *parameters, Assets *assets,
+                                 Dataset *file) {
+  const Value *value = experiment_trials(parameters);
+  if (!value) return PERCEPT_OK;
+  const Recipe recipe = stimuli_recipe(model);
+  if (assets_has(assets, &recipe, parameters)) return PERCEPT_OK;
+  g_autoptr(Bundle) stimuli = bundle_create();
+  TRY(value_blame(value, read_stimuli(model, parameters, assets, file, stimuli)));
+  assets_put(assets, &recipe, parameters, g_steal_pointer(&stimuli));
+  return PERCEPT_OK;
+}
+
+Status experiment_prepare(const Model *model, const Parameters *parameters, Assets *assets) {
+  if (model->prepare) TRY(model->prepare(parameters, assets));
+  return experiment_prepare_trials(model, parameters, assets, NULL);
+}
+
+Status experiment_present(const Model *model, const Run *run, void *network, Bundle *record) {
+  if (!experiment_trials(run->parameters)) return PERCEPT_OK;
+  const Recipe recipe = stimuli_recipe(model);
+  return model->present(run, network, assets_get(run->assets, &recipe, run->parameters), record);
+}
+
+Status experiment_test(const Model *model, const Run *run, void *network, Bundle *record) {
+  TRY(model->test(run, network, record));
+  return experiment_present(model, run, network, record);
+}
+
+void trained_clear(Trained *trained) {
+  if (trained->network) trained->model->destroy(trained->network);
+  trained->network = NULL;
+}

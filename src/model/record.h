@@ -1,0 +1,17 @@
+/* A record is one run's results: a bundle with an array for each output that the run has. */
+#pragma once
+
+#include "model/model.h"
+
+/* A text that the farm adds to each record: the version and commit that made it. */
+#define RECORD_BUILD "run_build"
+
+/* How many values the record has of an output. The record may be NULL. */
+size_t record_count(const Bundle *record, const Output *output);
+/* Fails unless every array is an output of the model, of the right length. On a ragged axis that is
+   the same length for all. `labels` has the model's axes. */
+Status record_check(const Model *model, const Bundle *labels, const Bundle *record);
+
+size_t axis_length(const Bundle *labels, const char *axis);
+/* Of an output that is not ragged. */
+size_t output_values_per_run(const Bundle *labels, const Output *output);
