@@ -127,7 +127,7 @@ static void run_waves(const Crew *crew) {
 static Status run_study(Crew *crew) {
   MPI_Comm comm = crew->world;
   const bool first = comm_rank(comm) == 0;
-  const Machine machine = machine_of(comm);
+  g_auto(Machine) machine = machine_of(comm);
   g_auto(Office) office = {0};
   if (crew->study->model->start) TRY(comm_agree(comm, crew->study->model->start(comm)));
   const Status opened = first ? office_open(&office, crew, machine) : PERCEPT_OK;

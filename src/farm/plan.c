@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "farm/footprint.h"
+#include "model/experiment.h"
 
 enum { SAMPLES = 12 };
 static const double CALIBRATION_SECONDS = 4, LAUNCH_SECONDS = 0.3, GROUP_EFFICIENCY = 0.9;
@@ -11,16 +12,26 @@ static const double CALIBRATION_SECONDS = 4, LAUNCH_SECONDS = 0.3, GROUP_EFFICIE
 static Status time_short_run(const Study *study, Assets *assets, int cell, double *ratio) {
   const Model *model = study->model;
   Parameters parameters = design_parameters(study, cell);
-  g_autofree char *text = text_from_number(model->short_length(&parameters, assets));
   g_autoptr(Value) length = NULL;
-  TRY(value_parse(parameter(&parameters, model->length_key)->key, text, NULL, NULL, &length));
-  parameters_replace(&parameters, length);
-  TRY(model->prepare(&parameters, assets));
+  if (model->length_key) {
+    g_autofree char *text = text_from_number(model->short_length(&parameters, assets));
+    TRY(value_parse(parameter(&parameters, model->length_key)->key, text, NULL, NULL, &length));
+    parameters_replace(&parameters, length);
+    TRY(experiment_prepare(model, &parameters, assets));
+  }
+  const RunKey key = design_run_key(&parameters, 1);
+  const Run run = {.parameters = &parameters,
+                   .assets = assets,
+                   .key = key,
+                   .comm = MPI_COMM_SELF,
+                   .host = host_alone(),
+                   .test_key = key};
   g_autoptr(Bundle) record = bundle_create();
+  g_auto(Trained) trained = {.model = model};
   const double start = clock_seconds();
-  TRY(model->run(
-      &(Run){&parameters, assets, design_run_key(&parameters, 1), MPI_COMM_SELF, host_alone()},
-      record));
+  if (model->run) TRY(model->run(&run, record));
+  if (!model->run) TRY(model->train(&run, &trained.network, record));
+  if (!model->run) TRY(experiment_test(model, &run, trained.network, record));
   *ratio = (clock_seconds() - start) / model->estimate(&parameters, assets).seconds;
   return PERCEPT_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "farm/footprint.h"
+#include "model/experiment.h"
 
 /* A process with its libraries loaded and MPI started. */
 static const double IDLE_RANK_BYTES = 45 * MEGABYTE;
@@ -65,7 +66,7 @@ Status schedule_create(const Study *study, Assets *assets, int shard, int shards
                          g_array_new(FALSE, FALSE, sizeof(int))};
   for (int cell = 0; cell < cells; cell++) {
     const Parameters parameters = design_parameters(study, cell);
-    TRY(study->model->prepare(&parameters, assets));
+    TRY(experiment_prepare(study->model, &parameters, assets));
     schedule->estimates[cell] = study->model->estimate(&parameters, assets);
   }
   const double held_by_all = IDLE_RANK_BYTES + assets_bytes(assets);
