@@ -1,15 +1,19 @@
-/* One run of the cohort model: settle every prefix, train the output layer, test it. */
+/* The cohort model: draw the phones' patterns, train a decoder on the field's states, test it. */
 #include "cohort/cohort.h"
 
 #include "base/memory.h"
-#include "cohort/confusions.h"
 #include "cohort/cost.h"
-#include "cohort/draws.h"
+#include "cohort/decode/answer.h"
+#include "cohort/decoders/decoder.h"
+#include "cohort/input/confusions.h"
+#include "cohort/input/patterns.h"
 #include "cohort/model_file.h"
-#include "cohort/regime.h"
-#include "cohort/speech.h"
+#include "cohort/readout/boundaries.h"
+#include "cohort/readout/example.h"
+#include "cohort/readout/speech.h"
+#include "cohort/readout/trials.h"
+#include "cohort/review.h"
 #include "lexicon/keys.h"
-#include "linalg/petsc.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(vocabulary_prepare(parameters, assets));
@@ -23,100 +27,87 @@ static void label_axes(const Parameters *parameters G_GNUC_UNUSED, Bundle *label
     bundle_add_text(labels, "stage", *name);
 }
 
-static Status start(MPI_Comm comm G_GNUC_UNUSED) { return petsc_start(STAGE_NAMES); }
-
-static void simulation_clear(Simulation *self) {
-  petsc_enter_stage(-1);
-  output_layer_destroy(self->layer);
-  states_destroy(self->states);
-  field_destroy(self->field);
-  targets_destroy(self->targets);
-  prefix_tree_destroy(self->tree);
-  vocabulary_destroy(self->vocabulary);
-  topology_destroy(self->topology);
-  g_free(self->cohort_sizes);
-  g_free(self->twins);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Simulation, simulation_clear)
-
-static Status set_up(Simulation *self) {
-  const Run *run = self->run;
-  self->topology = topology_create(run->comm);
-  const Vocabulary *vocabulary = self->vocabulary = vocabulary_select(
-      run->parameters, run->assets, parameter_real(run->parameters, "lexicon_size"), run->key);
-  self->tree = prefix_tree_create(vocabulary);
-  self->field = field_create(run->parameters, vocabulary->phone_count);
-  field_draw_patterns(self->field, vocabulary->phones,
-                      parameter_real(run->parameters, "pattern_deviation"), run->key);
-  self->copies = training_copies(run->parameters);
-  self->cohort_sizes = g_new(int, prefix_count(self->tree));
-  TRY(stages_agree(&self->stages,
-                   targets_create(run->comm, vocabulary->word_count, prefix_count(self->tree),
-                                  vocabulary->starts, self->tree->of_sound, &self->targets)));
-  return stages_agree(&self->stages, targets_cohort_sizes(self->targets, self->cohort_sizes));
-}
-
-static void count_collisions(Simulation *self) {
-  const int prefixes = prefix_count(self->tree);
-  self->twins = states_find_twins(self->states, prefixes, self->run->comm);
-  g_autofree bool *counted = g_new0(bool, prefixes);
-  for (int p = 0; p < prefixes; p++) {
-    if (self->twins[p] == p) continue;
-    self->collisions += 1 + !counted[self->twins[p]];
-    counted[self->twins[p]] = true;
-  }
-  if (!self->collisions) g_clear_pointer(&self->twins, g_free);
-}
-
-static Status settle_prefixes(Simulation *self) {
-  const int prefixes = prefix_count(self->tree);
-  TRY(states_create(self->topology, self->field, prefixes * self->copies, &self->states));
-  for (int copy = 0; copy < self->copies; copy++)
-    TRY(states_settle(
-        self->states, steps_at(self->tree->steps, 0), prefixes, self->states, copy * prefixes,
-        copy ? simulation_noise(self, "train_noise", DRAW_TRAIN_NOISE) : (InputNoise){0},
-        &self->stages));
-  count_collisions(self);
+static Status train(const Run *run, void **trained, Bundle *record) {
+  double expected[STAGE_COUNT];
+  cost_of_stages(run->parameters, run->assets, expected);
+  CohortNetwork *network = cohort_network_create(run, expected);
+  *trained = network;
+  network->vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
+  network->field = field_create(run->parameters, network->vocabulary->phone_count);
+  patterns_draw(network->field, network->vocabulary->phones, run->parameters, run->key);
+  TRY(network_list_prefixes(network));
+  TRY(decoder_of(run->parameters)->train(network));
+  stages_enter(&network->stages, STAGE_TEST);
+  if (run->key.run == 0) example_record(network, record);
+  decoder_of(run->parameters)->finish(network);
+  bundle_add_int(record, "restored_words", network->restored_words);
+  stages_pause(&network->stages);
+  network->training_stages = network->stages;
   return PERCEPT_OK;
 }
 
-static Status run_simulation(const Run *run, Bundle *record) {
-  double expected[STAGE_COUNT];
-  cost_of_stages(run->parameters, run->assets, expected);
-  g_auto(Simulation) self = {.run = run, .stages = stages_start(run, expected)};
-  TRY(set_up(&self));
-  stages_enter(&self.stages, STAGE_SETTLE);
-  TRY(settle_prefixes(&self));
-  TRY(simulation_train(&self));
-  stages_enter(&self.stages, STAGE_TEST);
-  TRY(simulation_set_thresholds(&self));
-  TRY(simulation_test(&self, record));
-  if (run->key.run == 0) simulation_record_example(&self, record);
-  stages_enter(&self.stages, STAGE_SPEECH);
-  TRY(simulation_hear_speech(&self, record));
+/* The paper's test: every word from rest, and after each, the first phone of a next word. */
+static Status test_words(CohortNetwork *network, Bundle *record) {
+  const Run *run = network->run;
+  const InputNoise noise = test_noise(run, DRAW_TEST_NOISE);
+  const double *confusions = confusions_get(run->parameters, run->assets);
+  g_autoptr(Hearing) hearing = NULL;
+  g_autoptr(Verdicts) verdicts = NULL;
+  int unsettled_probes = 0;
+  TRY(hearing_create(network, noise, confusions, &hearing));
+  TRY(verdicts_create(network, hearing, &verdicts));
+  TRY(boundaries_test(network, verdicts, noise, confusions, record, &unsettled_probes));
+  const int unsettled_words = hearing->own_states ? hearing->own_states->unsettled : 0;
+  bundle_add_int(record, "unsettled_states",
+                 network->unsettled_in_training + unsettled_words + unsettled_probes);
+  if (comm_rank(run->comm) == 0)
+    verdicts_record(verdicts, parameter_is(run->parameters, "word_results", "yes"), record);
+  return PERCEPT_OK;
+}
 
-  stages_record(&self.stages, record);
-  bundle_add_int(record, "word_count", self.vocabulary->word_count);
-  bundle_add_int(record, "prefix_count", prefix_count(self.tree));
-  bundle_add_int(record, "state_collisions", self.collisions);
-  bundle_add_int(record, "restored_words", self.restored_words);
-  bundle_add_double(record, "shared_memory", self.topology->peak_shared_bytes / MEGABYTE);
-  bundle_add_double(record, "node_traffic", self.topology->bytes_from_other_nodes / MEGABYTE);
-  if (run->host->save_model) model_save(&self);
+static Status test(const Run *run, void *tested, Bundle *record) {
+  CohortNetwork *network = tested;
+  network_resume(network, run);
+  TRY(network_rejoin_lexicon(network));
+  TRY(network_settle_prefixes(network, 1));
+  stages_enter(&network->stages, STAGE_TEST);
+  TRY(network_set_thresholds(network));
+  TRY(test_words(network, record));
+  stages_enter(&network->stages, STAGE_SPEECH);
+  TRY(speech_test(network, record));
+
+  stages_record(&network->stages, record);
+  bundle_add_int(record, "word_count", network->vocabulary->word_count);
+  bundle_add_int(record, "prefix_count", prefix_count(network->tree));
+  bundle_add_int(record, "state_collisions", network->collisions);
+  bundle_add_double(record, "shared_memory", network->topology->peak_shared_bytes / MEGABYTE);
+  bundle_add_double(record, "node_traffic", network->topology->bytes_from_other_nodes / MEGABYTE);
   return PERCEPT_OK;
 }
 
 const Model COHORT_MODEL = {
     .name = "cohort",
     .help = "Spoken words in a neural field (Valenti, Oosterveld & Scheutz)",
-    .keys = {LEXICON_KEY_TABLE, COHORT_KEYS},
+    .keys = {LEXICON_KEY_TABLE, FIELD_KEYS, INPUT_KEYS, DECODER_KEYS, READOUT_KEYS},
     .items = &COHORT_ITEMS,
     .outputs = COHORT_OUTPUTS,
+    .options = COHORT_OPTIONS,
     .example = "runs: 2\nvary:\n  lexicon_size: [500, 2000]\n  field_size: [16, 32]\n",
     .prepare = prepare,
     .label_axes = label_axes,
     .estimate = cost_estimate,
     .length_key = "lexicon_size",
     .short_length = cost_short_lexicon,
-    .start = start,
-    .run = run_simulation};
+    .start = stages_start_petsc,
+    .train = train,
+    .test = test,
+    .present = word_trials_present,
+    .save = cohort_save,
+    .load = cohort_load,
+    .answer = cohort_answer,
+    .destroy = cohort_network_destroy,
+    .read_trials = word_trials_read,
+    .trial_keys = VOCABULARY_KEYS " trial_roles",
+    .concern = cohort_concern,
+    .revision = COHORT_REVISION,
+    .outdated = cohort_outdated};

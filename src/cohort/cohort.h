@@ -3,6 +3,8 @@
 #include "model/model.h"
 
 extern const Model COHORT_MODEL;
-extern const Key COHORT_KEYS[];
 extern const Output COHORT_OUTPUTS[];
 extern const Items COHORT_ITEMS;
+
+/* Each part of the model has its own keys. */
+extern const Key FIELD_KEYS[], INPUT_KEYS[], DECODER_KEYS[], READOUT_KEYS[];

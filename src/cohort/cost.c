@@ -2,10 +2,9 @@
 
 #include <math.h>
 
-#include "cohort/prefix_tree.h"
-#include "cohort/regime.h"
-#include "cohort/speech.h"
-#include "lexicon/source.h"
+#include "cohort/decoders/regime.h"
+#include "cohort/readout/speech.h"
+#include "cohort/words/prefix_tree.h"
 
 /* Measured on the machine of docs/performance.md; `percept plan` calibrates them. */
 static const double SETTLE_PER_UNIT = 2.0e-8, PER_FLOAT_PRODUCT = 1.5e-11,
@@ -17,8 +16,7 @@ typedef struct {
 } Size;
 
 static Status count(const Parameters *parameters, Assets *assets, Bundle *product) {
-  g_autoptr(Vocabulary) vocabulary = vocabulary_select(
-      parameters, assets, parameter_real(parameters, "lexicon_size"), (RunKey){0, 0});
+  g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(parameters, assets, (RunKey){0, 0});
   g_autoptr(PrefixTree) tree = prefix_tree_create(vocabulary);
   const Size size = {vocabulary->word_count, prefix_count(tree),
                      vocabulary->starts[vocabulary->word_count], vocabulary->tokens->len};
@@ -26,7 +24,7 @@ static Status count(const Parameters *parameters, Assets *assets, Bundle *produc
   return PERCEPT_OK;
 }
 
-static const Recipe RECIPE = {"size", LEXICON_KEYS " word_ranking lexicon_size", count};
+static const Recipe RECIPE = {"size", VOCABULARY_KEYS, count};
 
 static Size size_of(const Parameters *parameters, const Assets *assets) {
   return *(const Size *)bundle_get(assets_get(assets, &RECIPE, parameters), "size", NULL);
@@ -42,11 +40,6 @@ Status cost_prepare(const Parameters *parameters, Assets *assets) {
 
 static double unit_count(const Parameters *parameters) {
   return pow(parameter_real(parameters, "field_size"), 2);
-}
-
-static bool is_tested_clean(const Parameters *parameters) {
-  return parameter_real(parameters, "test_noise") == 0 &&
-         parameter_is(parameters, "phone_confusions", "none");
 }
 
 static void predict(const Parameters *parameters, Size size, double speech,
@@ -71,8 +64,10 @@ static void predict(const Parameters *parameters, Size size, double speech,
   else
     seconds[STAGE_TRAIN] =
         decoder_epochs(parameters) * 2 * PER_FLOAT_PRODUCT * units * size.words * rows;
-  const double heard = (is_tested_clean(parameters) ? 0 : size.sounds) +
-                       (margin && expects_noise(parameters) ? 2 * size.sounds : 0);
+  const bool validates = margin && parameter_is(parameters, "threshold", "auto") &&
+                         (copies > 1 || parameter_real(parameters, "test_noise") > 0);
+  const double heard =
+      (is_tested_clean(parameters) ? 0 : size.sounds) + (validates ? 2 * size.sounds : 0);
   seconds[STAGE_TEST] =
       (settle + score) * (heard + size.words) + (margin ? 0 : score * size.prefixes);
   seconds[STAGE_SPEECH] = (settle + score) * (speech > 0 ? speech : 4 * size.tokens) *
@@ -102,7 +97,10 @@ Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
   const double testing =
       5 * MAX(units * ((is_tested_clean(parameters) ? 0 : size.sounds) + size.words),
               MIN(2 * speech * units, MAX(4000 * units, 1 << 25)));
-  return (Estimate){.seconds = total_seconds(parameters, size, speech_size(parameters, assets)),
+  double seconds[STAGE_COUNT];
+  cost_of_stages(parameters, assets, seconds);
+  return (Estimate){.test_seconds = seconds[STAGE_TEST] + seconds[STAGE_SPEECH],
+                    .seconds = total_seconds(parameters, size, speech_size(parameters, assets)),
                     .divided_bytes = 4 * units * (size.words + margin * units),
                     .node_bytes = 5 * units * rows + MAX(training, testing),
                     .rank_bytes = 15e6 + 5000 * units + 130 * size.sounds,

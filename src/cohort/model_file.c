@@ -1,104 +1,104 @@
 #include "cohort/model_file.h"
 
+#include <math.h>
+
 #include "base/memory.h"
+#include "base/relay.h"
+#include "base/text.h"
+#include "cohort/decoders/decoder.h"
 
-enum { WORDS_AT_ONCE = 512, MODEL_TAG = 1 };
+/* The variables with a value or a row for each word. A relayed message has them end to end. */
+enum { THRESHOLD, ZERO, CLEAN_THRESHOLD, WEIGHTS, WORD_VARIABLES };
 
-static void save(const Simulation *simulation, Block block) {
-  simulation->run->host->save_model(simulation->run->host, &block);
-}
-
-/* Some words' weights, then their thresholds, then their zeros, as one message. */
 typedef struct {
-  Block blocks[3];
-  float *weights, *thresholds, *zeros;
-  int floats;
-} Parcel;
+  const CohortNetwork *network;
+  Host *host;    /* when saving */
+  Dataset *file; /* when loading */
+} Transfer;
 
-static float *parcel_room(int units) { return g_new0(float, (size_t)WORDS_AT_ONCE *(units + 2)); }
-
-static Parcel parcel_at(int words, int units, Range some, float *room) {
-  float *thresholds = room + (size_t)some.count * units, *zeros = thresholds + some.count;
-  const Extent rows = {"word", words, some.first, some.count};
-  return (Parcel){{block_rows("output_weights", rows, extent_whole("unit", units), room,
-                              "a word is active when state . output_weights > output_threshold"),
-                   {"output_threshold",
-                    "1",
-                    "threshold of the word's unit",
-                    VALUE_FLOAT,
-                    1,
-                    {rows},
-                    thresholds},
-                   {"output_zero",
-                    "1",
-                    "what output_threshold would be with threshold: 0",
-                    VALUE_FLOAT,
-                    1,
-                    {rows},
-                    zeros}},
-                  room,
-                  thresholds,
-                  zeros,
-                  some.count * (units + 2)};
+static float *word_variable(void *message, Range words, int variable) {
+  return (float *)message + (size_t)variable * words.count;
 }
 
-static void save_labels_and_field(const Simulation *simulation) {
-  const Vocabulary *v = simulation->vocabulary;
-  const Field *field = simulation->field;
-  save(simulation, block_vector("phone", "phone", v->phone_count, VALUE_TEXT, v->phones, "phone"));
-  save(simulation,
-       block_vector("word", "word", v->word_count, VALUE_TEXT, v->words, "best-known spelling"));
-  save(simulation, block_vector("pronunciation", "word", v->word_count, VALUE_TEXT,
-                                v->pronunciations, "phones"));
-  save(simulation, block_vector("spelling", "entry", v->entry_count, VALUE_TEXT, v->spellings,
-                                "every spelling"));
-  save(simulation, block_vector("spelling_word", "entry", v->entry_count, VALUE_INT, v->entry_words,
-                                "index of the spelling's word"));
-  g_autoptr(GString) dictionary =
-      vocabulary_dictionary(simulation->run->parameters, simulation->run->assets);
-  save(simulation,
-       block_vector("dictionary", "dictionary_byte", dictionary->len, VALUE_BYTE, dictionary->str,
-                    "the whole lexicon, learnt or not: UTF-8 lines of spelling, tab, phones"));
+static Block word_block(const CohortNetwork *network, Range words, void *message, int variable) {
+  static const char *const names[WORD_VARIABLES][2] = {
+      {"output_threshold", "threshold of the word's unit"},
+      {"output_zero", "what output_threshold would be with threshold: 0"},
+      {"output_clean_threshold", "what it would be with threshold: auto and no noise"},
+      {"output_weights", "a word is active when state . output_weights > output_threshold"}};
+  const Extent rows = {"word", network->vocabulary->word_count, words.first, words.count};
+  Block block = block_rows(names[variable][0], rows, extent_whole("unit", network->field->units),
+                           word_variable(message, words, variable), names[variable][1]);
+  if (variable != WEIGHTS) block.dimensions = 1;
+  return block;
+}
+
+static Relay word_relay(MPI_Comm comm, RowHandler at_owner, RowHandler at_first_rank,
+                        Transfer *transfer) {
+  return (Relay){.comm = comm,
+                 .own = transfer->network->layer->words,
+                 .row_bytes = (WEIGHTS + transfer->network->field->units) * sizeof(float),
+                 .at_owner = at_owner,
+                 .at_first_rank = at_first_rank,
+                 .context = transfer};
+}
+
+static Status pack_words(Range words, void *message, void *context) {
+  const CohortNetwork *network = ((Transfer *)context)->network;
+  const OutputLayer *layer = network->layer;
+  const int units = network->field->units;
+  copy_rows(word_variable(message, words, WEIGHTS), units, word_weights(layer, words.first),
+            layer->stride, words.count, units);
+  for (int i = 0; i < words.count; i++) {
+    const int word = words.first + i;
+    word_variable(message, words, THRESHOLD)[i] = word_levels(layer, word)->threshold;
+    word_variable(message, words, ZERO)[i] = word_levels(layer, word)->zero;
+    word_variable(message, words, CLEAN_THRESHOLD)[i] = *word_clean_threshold(layer, word);
+  }
+  return PERCEPT_OK;
+}
+
+static Status write_words(Range words, void *message, void *context) {
+  const Transfer *transfer = context;
+  for (int variable = 0; variable < WORD_VARIABLES; variable++) {
+    const Block block = word_block(transfer->network, words, message, variable);
+    transfer->host->save_model(transfer->host, &block);
+  }
+  return PERCEPT_OK;
+}
+
+static void write_labels_and_field(const Run *run, const CohortNetwork *network) {
+  const Vocabulary *v = network->vocabulary;
+  const Field *field = network->field;
+  g_autoptr(GString) dictionary = vocabulary_dictionary(run->parameters, run->assets);
   g_autofree float *inputs = g_new(float, (size_t)field->phones * field->units);
   copy_rows(inputs, field->units, field->input_weights, field->stride, field->phones, field->units);
-  save(simulation, block_rows("input_weights", extent_whole("phone", field->phones),
-                              extent_whole("unit", field->units), inputs,
-                              "the equilibrium that a phone adds to the field"));
-  save(simulation, block_vector("resting_state", "unit", field->units, VALUE_FLOAT, field->resting,
-                                "the state before a word"));
+  const Block blocks[] = {
+      block_vector("phone", "phone", v->phone_count, VALUE_TEXT, v->phones, "phone"),
+      block_vector("word", "word", v->word_count, VALUE_TEXT, v->words, "best-known spelling"),
+      block_vector("pronunciation", "word", v->word_count, VALUE_TEXT, v->pronunciations, "phones"),
+      block_vector("spelling", "entry", v->entry_count, VALUE_TEXT, v->spellings, "every spelling"),
+      block_vector("spelling_word", "entry", v->entry_count, VALUE_INT, v->entry_words,
+                   "index of the spelling's word"),
+      block_vector("dictionary", "dictionary_byte", dictionary->len, VALUE_BYTE, dictionary->str,
+                   "the whole lexicon, learnt or not: UTF-8 lines of spelling, tab, phones"),
+      block_rows("input_weights", extent_whole("phone", field->phones),
+                 extent_whole("unit", field->units), inputs,
+                 "the equilibrium that a phone adds to the field"),
+      block_vector("resting_state", "unit", field->units, VALUE_FLOAT, field->resting,
+                   "the state before a word"),
+      {.name = "unsettled_in_training",
+       .help = "training states that reached settle_steps",
+       .type = VALUE_INT,
+       .data = &network->unsettled_in_training}};
+  for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++) run->host->save_model(run->host, &blocks[b]);
 }
 
-static Range words_from(Range owned, int at) {
-  return (Range){owned.first + at, MIN(WORDS_AT_ONCE, owned.count - at)};
-}
-
-void model_save(const Simulation *simulation) {
-  MPI_Comm comm = simulation->run->comm;
-  const OutputLayer *layer = simulation->layer;
-  const int rank = comm_rank(comm), words = simulation->vocabulary->word_count,
-            units = simulation->field->units;
-  if (rank == 0) save_labels_and_field(simulation);
-  g_autofree float *room = parcel_room(units);
-  for (int owner = 0; owner < comm_size(comm); owner++) {
-    Range owned = layer->words;
-    MPI_Bcast(&owned, 2, MPI_INT, owner, comm);
-    for (int at = 0; at < owned.count && (rank == 0 || rank == owner); at += WORDS_AT_ONCE) {
-      const Range some = words_from(owned, at);
-      const Parcel parcel = parcel_at(words, units, some, room);
-      if (rank == owner)
-        copy_rows(parcel.weights, units, word_weights(layer, some.first), layer->stride, some.count,
-                  units);
-      for (int i = 0; rank == owner && i < some.count; i++) {
-        parcel.thresholds[i] = word_levels(layer, some.first + i)->threshold;
-        parcel.zeros[i] = word_levels(layer, some.first + i)->zero;
-      }
-      if (rank > 0) MPI_Ssend(room, parcel.floats, MPI_FLOAT, 0, MODEL_TAG, comm);
-      if (rank != owner)
-        MPI_Recv(room, parcel.floats, MPI_FLOAT, owner, MODEL_TAG, comm, MPI_STATUS_IGNORE);
-      for (size_t b = 0; rank == 0 && b < G_N_ELEMENTS(parcel.blocks); b++)
-        save(simulation, parcel.blocks[b]);
-    }
-  }
+Status cohort_save(const Run *run, const void *network) {
+  if (comm_rank(run->comm) == 0) write_labels_and_field(run, network);
+  Transfer transfer = {.network = network, .host = run->host};
+  const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
+  return relay_to_first_rank(&relay);
 }
 
 /* Copies a whole variable into the bundle; `*count` as for dataset_read_all. */
@@ -109,6 +109,18 @@ static Status take(Dataset *file, const char *name, ValueType type, size_t *coun
   for (size_t i = 0; type == VALUE_TEXT && i < *count; i++)
     bundle_add_text(bundle, name, ((char **)data)[i]);
   return PERCEPT_OK;
+}
+
+/* A key as it was when the model was saved, which the run's parameters may since have replaced. NaN
+   unless it is a number. */
+static double saved_number(const Dataset *file, const char *key) {
+  g_autofree char *study = dataset_attribute(file, "study");
+  g_autofree char *start = g_strconcat(key, ": ", NULL);
+  double number = NAN;
+  for (Lines in = lines_of(study); lines_next(&in);)
+    if (g_str_has_prefix(in.line, start) && text_to_number(in.line + strlen(start), &number))
+      return number;
+  return NAN;
 }
 
 static Status read_labels_and_field(Dataset *file, size_t units, Bundle *bundle) {
@@ -123,69 +135,87 @@ static Status read_labels_and_field(Dataset *file, size_t units, Bundle *bundle)
   for (size_t e = 0; e < entries; e++)
     REQUIRE(entry_words[e] >= 0 && (size_t)entry_words[e] < words,
             "a spelling in the model has no word");
+  bundle_add_double(bundle, "threshold", saved_number(file, "threshold"));
+  bundle_add_double(bundle, "test_noise", fmax(0, saved_number(file, "test_noise")));
+  if (dataset_has(file, "unsettled_in_training"))
+    TRY(take(file, "unsettled_in_training", VALUE_INT, &(size_t){1}, bundle));
   TRY(take(file, "resting_state", VALUE_FLOAT, &units, bundle));
   return take(file, "input_weights", VALUE_FLOAT, &(size_t){phones * units}, bundle);
 }
 
-static Status unpack(const Parameters *parameters, SavedModel *model) {
-  const Bundle *texts = model->texts;
+static Status unpack_labels_and_field(CohortNetwork *network) {
+  const Parameters *parameters = network->run->parameters;
+  const Bundle *texts = network->texts;
   size_t phones = 0, words = 0, entries = 0;
-  Vocabulary *v = model->vocabulary = g_new0(Vocabulary, 1);
+  Vocabulary *v = g_new0(Vocabulary, 1);
+  network->vocabulary = v;
   v->phones = bundle_texts(texts, "phone", &phones);
   v->words = bundle_texts(texts, "word", &words);
   v->pronunciations = bundle_texts(texts, "pronunciation", NULL);
   v->spellings = bundle_texts(texts, "spelling", &entries);
   v->entry_words = g_memdup2(bundle_get(texts, "spelling_word", NULL), entries * sizeof(int));
-  v->phone_count = (int)phones, v->word_count = (int)words, v->entry_count = (int)entries;
-  Field *field = model->field = field_create(parameters, v->phone_count);
+  v->phone_count = (int)phones;
+  v->word_count = (int)words;
+  v->entry_count = (int)entries;
+
+  Field *field = field_create(parameters, v->phone_count);
+  network->field = field;
   copy_rows(field->input_weights, field->stride, bundle_get(texts, "input_weights", NULL),
             field->units, phones, field->units);
   copy_rows(field->resting, field->stride, bundle_get(texts, "resting_state", NULL), field->units,
             1, field->units);
+
+  const double threshold = *(const double *)bundle_get(texts, "threshold", NULL);
+  network->saved_test_noise = *(const double *)bundle_get(texts, "test_noise", NULL);
+  network->criterion = criterion_of(parameters, threshold, network->saved_test_noise);
+  network->has_thresholds = true;
+  network->unsettled_in_training = bundle_int(texts, "unsettled_in_training");
   return vocabulary_spell_out(v);
 }
 
-static Status load_weights(Dataset *file, MPI_Comm comm, SavedModel *model) {
-  const int rank = comm_rank(comm), words = model->vocabulary->word_count,
-            units = model->field->units;
-  OutputLayer *layer = model->layer =
-      output_layer_create(comm_share(comm, words), model->field->stride);
-  g_autofree float *room = parcel_room(units);
-  Status status = PERCEPT_OK;
-  for (int owner = rank; owner < (rank ? rank + 1 : comm_size(comm)); owner++) {
-    const Range owned = range_part(words, owner, comm_size(comm));
-    for (int at = 0; at < owned.count; at += WORDS_AT_ONCE) {
-      const Range some = words_from(owned, at);
-      const Parcel parcel = parcel_at(words, units, some, room);
-      for (size_t b = 0; b < G_N_ELEMENTS(parcel.blocks) && rank == 0 && status == PERCEPT_OK; b++)
-        status = dataset_read(file, &parcel.blocks[b], (void *)parcel.blocks[b].data);
-      if (rank != owner) MPI_Send(room, parcel.floats, MPI_FLOAT, owner, MODEL_TAG, comm);
-      if (rank != owner) continue;
-      if (rank > 0) MPI_Recv(room, parcel.floats, MPI_FLOAT, 0, MODEL_TAG, comm, MPI_STATUS_IGNORE);
-      copy_rows(word_weights(layer, some.first), layer->stride, parcel.weights, units, some.count,
-                units);
-      for (int i = 0; i < some.count; i++) {
-        word_levels(layer, some.first + i)->threshold = parcel.thresholds[i];
-        word_levels(layer, some.first + i)->zero = parcel.zeros[i];
-      }
-    }
+static Status read_words(Range words, void *message, void *context) {
+  const Transfer *transfer = context;
+  const CohortNetwork *network = transfer->network;
+  for (int variable = 0; variable < WORD_VARIABLES; variable++) {
+    Block block = word_block(network, words, message, variable);
+    /* Revision 1 saved no clean thresholds unless they were in use, and its other models keep
+       their rivals under zero. */
+    if (variable == CLEAN_THRESHOLD && !dataset_has(transfer->file, block.name))
+      block.name = criterion_is_clean(network->criterion) ? "output_threshold" : "output_zero";
+    TRY(dataset_read(transfer->file, &block, word_variable(message, words, variable)));
   }
-  return comm_agree(comm, status);
+  return PERCEPT_OK;
 }
 
-Status model_load(Dataset *file, const Parameters *parameters, MPI_Comm comm, SavedModel *model) {
-  const size_t side = parameter_int(parameters, "field_size");
-  model->texts = bundle_create();
-  TRY(comm_agree(comm, comm_rank(comm) == 0 ? read_labels_and_field(file, side * side, model->texts)
-                                            : PERCEPT_OK));
-  comm_broadcast(comm, 0, &model->texts);
-  TRY(unpack(parameters, model));
-  return load_weights(file, comm, model);
+static Status unpack_words(Range words, void *message, void *context) {
+  const CohortNetwork *network = ((Transfer *)context)->network;
+  const OutputLayer *layer = network->layer;
+  const int units = network->field->units;
+  copy_rows(word_weights(layer, words.first), layer->stride, word_variable(message, words, WEIGHTS),
+            units, words.count, units);
+  for (int i = 0; i < words.count; i++) {
+    const int word = words.first + i;
+    word_levels(layer, word)->threshold = word_variable(message, words, THRESHOLD)[i];
+    word_levels(layer, word)->zero = word_variable(message, words, ZERO)[i];
+    *word_clean_threshold(layer, word) = word_variable(message, words, CLEAN_THRESHOLD)[i];
+  }
+  return PERCEPT_OK;
 }
 
-void saved_model_clear(SavedModel *model) {
-  output_layer_destroy(model->layer);
-  field_destroy(model->field);
-  vocabulary_destroy(model->vocabulary);
-  bundle_destroy(model->texts);
+Status cohort_load(const Run *run, Dataset *file, void **loaded) {
+  const size_t side = parameter_int(run->parameters, "field_size");
+  CohortNetwork *network = cohort_network_create(run, NULL);
+  *loaded = network;
+  network->texts = bundle_create();
+  Status status = PERCEPT_OK;
+  if (comm_rank(run->comm) == 0) status = read_labels_and_field(file, side * side, network->texts);
+  TRY(comm_agree(run->comm, status));
+  comm_broadcast(run->comm, 0, &network->texts);
+  TRY(unpack_labels_and_field(network));
+  /* PETSc divides the rows of the target matrix in the same way. */
+  network->layer = output_layer_create(comm_share(run->comm, network->vocabulary->word_count),
+                                       network->field->stride);
+  Transfer transfer = {.network = network, .file = file};
+  const Relay relay = word_relay(run->comm, unpack_words, read_words, &transfer);
+  return relay_from_first_rank(&relay);
 }

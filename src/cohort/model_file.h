@@ -2,19 +2,8 @@
    no rank holds them all, and only that rank needs the file. */
 #pragma once
 
-#include "cohort/simulation.h"
+#include "cohort/network.h"
 
-/* Collective. */
-void model_save(const Simulation *simulation);
-
-typedef struct {
-  Bundle *texts; /* holds the vocabulary's strings */
-  Vocabulary *vocabulary;
-  Field *field;
-  OutputLayer *layer;
-} SavedModel;
-
-/* Collective. `file` is open on the first rank, and `parameters` are those stored in it. */
-Status model_load(Dataset *file, const Parameters *parameters, MPI_Comm comm, SavedModel *model);
-void saved_model_clear(SavedModel *model);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SavedModel, saved_model_clear)
+/* As Model's `save` and `load`. */
+Status cohort_save(const Run *run, const void *network);
+Status cohort_load(const Run *run, Dataset *file, void **network);

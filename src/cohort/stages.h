@@ -1,6 +1,7 @@
 /* The stages of a cohort run: their time and memory, and the run's progress through them. */
 #pragma once
 
+#include "linalg/petsc.h"
 #include "model/model.h"
 
 typedef enum {
@@ -11,21 +12,33 @@ typedef enum {
   STAGE_TEST,
   STAGE_SPEECH,
   STAGE_COUNT
-} Stage;
+} RunStage;
 /* Ends with NULL. */
 extern const char *const STAGE_NAMES[];
+
+/* Events that `-log_view` shows; stages.c lists them all. */
+#define EVENT_SETTLE "Settle"
+#define EVENT_SCREEN "Screen"
+#define EVENT_SOLVE "Solve"
+
+/* As petsc_start, with the model's stages and events. */
+Status stages_start_petsc(MPI_Comm comm);
 
 typedef struct {
   const Run *run;
   double expected[STAGE_COUNT]; /* seconds, for progress alone */
   double seconds[STAGE_COUNT], peak_bytes[STAGE_COUNT];
-  Stage current;
+  RunStage current;
   double entered, next_sample, fraction;
 } Stages;
 
 /* `expected` may be NULL. */
 Stages stages_start(const Run *run, const double *expected);
-void stages_enter(Stages *stages, Stage stage);
+void stages_enter(Stages *stages, RunStage stage);
+/* Stops the clock, between calls of the model. */
+void stages_pause(Stages *stages);
+/* A copy of paused stages, whose clock runs again in `stage`. */
+Stages stages_resume(const Stages *paused, const Run *run, RunStage stage);
 /* Polls the host from one rank. A negative fraction of the stage leaves the progress as it was. */
 Status stages_poll(Stages *stages, double fraction);
 /* Collective: run_agree. */

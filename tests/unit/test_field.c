@@ -1,8 +1,8 @@
 /* Settling against a direct two-dimensional convolution, and the screen against exact scores. */
 #include "check.h"
 #include "cohort/cohort.h"
-#include "cohort/rivals.h"
-#include "cohort/screen.h"
+#include "cohort/decoders/margin/rivals.h"
+#include "cohort/decoders/screen.h"
 #include "study/design.h"
 
 static Study *field_study(const char *side, const char *inhibition_width) {

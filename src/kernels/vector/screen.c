@@ -25,7 +25,8 @@ static Rounding round_state(uint8_t *out, const float *state, int width, float c
     const Floats offset = levels * scale - centre, lost = exact - levels * scale;
     const Bytes bytes = to_bytes(levels);
     memcpy(out + at, &bytes, sizeof bytes);
-    length += offset * offset, error += lost * lost;
+    length += offset * offset;
+    error += lost * lost;
   }
   return (Rounding){scale, __builtin_sqrtf(total(length)), __builtin_sqrtf(total(error)), 0};
 }
@@ -45,7 +46,9 @@ static Rounding round_weights(int8_t *packed, int word, const float *weights, in
     UNROLL
     for (size_t i = 0; i < WIDTH; i += 4)
       memcpy(out + (at + i) * LANES, (const int8_t *)&bytes + i, 4);
-    length += exact * exact, error += lost * lost, error_sum += lost;
+    length += exact * exact;
+    error += lost * lost;
+    error_sum += lost;
   }
   return (Rounding){scale, __builtin_sqrtf(total(length)), __builtin_sqrtf(total(error)),
                     total(error_sum)};

@@ -27,7 +27,10 @@ INLINE void filter_row(const Dynamics *dynamics, const Torus *torus, int y, cons
   const Floats *u = torus->u + y * torus->pitch;
   Floats *a = torus->line + WIDEST_RADIUS, *near = torus->near_rows[y], *far = torus->far_rows[y];
   for (int x = 0; x < side; x++) a[x] = smaller(larger(u[x], splat(0)), splat(1));
-  for (int d = 0; d < reach; d++) a[-1 - d] = a[side - 1 - d], a[side + d] = a[d];
+  for (int d = 0; d < reach; d++) {
+    a[-1 - d] = a[side - 1 - d];
+    a[side + d] = a[d];
+  }
   /* The last run may overlap the one before it. */
   for (int next = 0; next < side; next += RUN) {
     const int x = next + RUN > side ? side - RUN : next;
@@ -123,8 +126,12 @@ static int settle(const Dynamics *dynamics, float *states, size_t stride, int co
   const int side = dynamics->side;
   const size_t pitch = side + 1, area = side * pitch;
   Floats *rows[2][LARGEST_SIDE + 2 * WIDEST_RADIUS], *u = (Floats *)scratch;
-  const Torus torus = {
-      side, pitch, u, u + 3 * area, rows[0] + WIDEST_RADIUS, rows[1] + WIDEST_RADIUS};
+  const Torus torus = {.side = side,
+                       .pitch = pitch,
+                       .u = u,
+                       .line = u + 3 * area,
+                       .near_rows = rows[0] + WIDEST_RADIUS,
+                       .far_rows = rows[1] + WIDEST_RADIUS};
   const int reach =
       dynamics->near_radius > dynamics->far_radius ? dynamics->near_radius : dynamics->far_radius;
   for (int y = -reach; y < side + reach; y++) {
@@ -144,7 +151,8 @@ static int settle(const Dynamics *dynamics, float *states, size_t stride, int co
     const Floats largest = step(dynamics, &torus);
     for (int lane = 0; lane < WIDTH; lane++) {
       const bool settled = largest[lane] < dynamics->tolerance;
-      if (!state_in[lane] || (!settled && ++steps[lane] < dynamics->step_limit)) continue;
+      steps[lane]++;
+      if (!state_in[lane] || (!settled && steps[lane] < dynamics->step_limit)) continue;
       store_lane(&torus, lane, state_in[lane]);
       state_in[lane] = NULL;
       unsettled += !settled;

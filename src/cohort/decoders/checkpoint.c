@@ -1,0 +1,107 @@
+#include "cohort/decoders/checkpoint.h"
+
+#include <math.h>
+
+#include "cohort/review.h"
+
+enum { PIECE_BYTES = 4 << 20 };
+
+static void restore_words(Checkpoint *self, const Bundle *piece, bool *restored) {
+  const OutputLayer *layer = self->layer;
+  if (!bundle_int(piece, "revision") && revision_1_trained_otherwise(self->run->parameters)) return;
+  const int *words = bundle_get(piece, "words", NULL);
+  const float *weights = bundle_get(piece, "weights", NULL);
+  const Levels *levels = bundle_get(piece, "levels", NULL);
+  for (size_t i = 0, count = bundle_count(piece, "words", sizeof(int)); i < count; i++) {
+    const int own = words[i] - layer->words.first;
+    if (!layer_owns(layer, words[i])) continue;
+    /* Revision 1 kept no ceiling for a word whose states collide. */
+    if (self->whitening && isinf(levels[i].ceiling)) continue;
+    memcpy(word_weights(layer, words[i]), weights + i * layer->stride,
+           layer->stride * sizeof(float));
+    layer->levels[own] = levels[i];
+    self->restored_words += !restored[own];
+    restored[own] = true;
+  }
+}
+
+/* One rank of each node writes the node's copy. */
+static void restore_factor(const Checkpoint *self, const Bundle *piece, bool *rows_present) {
+  size_t bytes = 0;
+  const void *rows = bundle_get(piece, "factor", &bytes);
+  if (!rows || !self->whitening) return;
+  const SharedRows *factor = self->whitening->factor;
+  const size_t first = bundle_int(piece, "first_row");
+  if (comm_rank(factor->topology->node) == 0)
+    memcpy((char *)factor->data + first * factor->row_bytes, rows, bytes);
+  memset(rows_present + first, true, bytes / factor->row_bytes);
+}
+
+Checkpoint *checkpoint_open(const Run *run, OutputLayer *layer, Whitening *whitening) {
+  Checkpoint *self = g_new(Checkpoint, 1);
+  *self = (Checkpoint){.run = run,
+                       .layer = layer,
+                       .whitening = whitening,
+                       .finished = g_new0(bool, layer->words.count + 1),
+                       .unsaved = g_array_new(FALSE, FALSE, sizeof(int))};
+  g_autofree bool *rows_present = g_new0(bool, layer->stride);
+  for (int index = 0, more = 1; more; index++) {
+    g_autoptr(Bundle) piece =
+        comm_rank(run->comm) == 0 ? run->host->load_piece(run->host, index) : NULL;
+    more = piece != NULL;
+    MPI_Bcast(&more, 1, MPI_INT, 0, run->comm);
+    if (!more) break;
+    comm_broadcast(run->comm, 0, &piece);
+    restore_words(self, piece, self->finished);
+    restore_factor(self, piece, rows_present);
+  }
+  comm_reduce(run->comm, &self->restored_words, 1, MPI_INT, MPI_SUM);
+  if (!whitening) return self;
+  self->factor_saved = !memchr(rows_present, false, whitening->units);
+  shared_rows_publish(whitening->factor, (Range){0, 0});
+  return self;
+}
+
+void checkpoint_destroy(Checkpoint *self) {
+  if (!self) return;
+  g_free(self->finished);
+  g_array_unref(self->unsaved);
+  g_free(self);
+}
+
+static void save_factor(Checkpoint *self) {
+  const SharedRows *factor = self->whitening->factor;
+  const Range own = comm_share(self->run->comm, self->whitening->units);
+  const int each = (int)MAX(1, PIECE_BYTES / factor->row_bytes);
+  for (int at = 0; at < own.count; at += each) {
+    g_autoptr(Bundle) piece = bundle_create();
+    bundle_add_int(piece, "first_row", own.first + at);
+    bundle_add(piece, "factor", (const char *)factor->data + (own.first + at) * factor->row_bytes,
+               MIN(each, own.count - at) * factor->row_bytes);
+    self->run->host->save_piece(self->run->host, piece);
+  }
+  self->factor_saved = true;
+}
+
+static void save_words(Checkpoint *self) {
+  const size_t row_bytes = self->layer->stride * sizeof(float);
+  for (guint at = 0; at < self->unsaved->len;) {
+    g_autoptr(Bundle) piece = bundle_create();
+    bundle_add_int(piece, "revision", COHORT_REVISION);
+    for (size_t bytes = 0; at < self->unsaved->len && bytes < PIECE_BYTES; bytes += row_bytes) {
+      const int word = g_array_index(self->unsaved, int, at++);
+      bundle_add_int(piece, "words", word);
+      bundle_add(piece, "weights", word_weights(self->layer, word), row_bytes);
+      bundle_add(piece, "levels", word_levels(self->layer, word), sizeof(Levels));
+    }
+    self->run->host->save_piece(self->run->host, piece);
+  }
+  g_array_set_size(self->unsaved, 0);
+}
+
+void checkpoint_add(Checkpoint *self, const int *words, int count) {
+  g_array_append_vals(self->unsaved, words, count);
+  if (!self->run->host->checkpoint_due(self->run->host)) return;
+  if (self->whitening && !self->factor_saved) save_factor(self);
+  save_words(self);
+}

@@ -1,0 +1,14 @@
+#include "cohort/decoders/decoder.h"
+
+#include "cohort/decoders/exact.h"
+
+static const Decoder DECODERS[] = {
+    {.name = "margin", .train = exact_train_margin, .finish = levels_from_margins},
+    {.name = "perceptron", .train = exact_train_perceptron, .finish = levels_from_zero},
+    {.name = "delta", .train = exact_train_delta, .finish = levels_from_zero}};
+
+const Decoder *decoder_of(const Parameters *parameters) {
+  for (size_t d = 0; d < G_N_ELEMENTS(DECODERS); d++)
+    if (parameter_is(parameters, "decoder", DECODERS[d].name)) return &DECODERS[d];
+  g_error("there is no decoder '%s'", parameter_text(parameters, "decoder"));
+}

@@ -1,0 +1,11 @@
+/* The decoders that learn the exact cohort of every prefix, as Decoder's functions. */
+#pragma once
+
+#include "cohort/network.h"
+
+Status exact_train_margin(CohortNetwork *network);
+Status exact_train_perceptron(CohortNetwork *network);
+Status exact_train_delta(CohortNetwork *network);
+
+void levels_from_margins(CohortNetwork *network);
+void levels_from_zero(CohortNetwork *network);

@@ -1,0 +1,121 @@
+#include "cohort/decoders/screen.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+/* Covers the single-precision rounding of the norms themselves, many times over. */
+static const double SLACK_FACTOR = 1.01, SLACK_FLOOR = 1e-5;
+
+Screen *screen_create(const OutputLayer *layer) {
+  Screen *self = g_new0(Screen, 1);
+  self->layer = layer;
+  self->cutoffs = aligned_new(int, BLOCK_WORDS);
+  self->packed = aligned_new(int8_t, (size_t)MIN(BLOCK_WORDS, round_up(layer->words.count, LANES)) *
+                                         layer->stride);
+  return self;
+}
+
+void screen_destroy(Screen *self) {
+  if (!self) return;
+  g_free(self->cutoffs);
+  g_free(self->packed);
+  g_free(self->hits);
+  g_free(self);
+}
+
+void screen_reload(Screen *self, int slot) {
+  self->roundings[slot] = kernels.round_weights(
+      self->packed, slot, word_weights(self->layer, self->words[slot]), self->layer->stride);
+}
+
+void screen_load(Screen *self, const int *words, int count) {
+  self->count = count;
+  for (int slot = 0; slot < BLOCK_WORDS; slot++) self->cutoffs[slot] = INT_MAX;
+  for (int slot = 0; slot < count; slot++) {
+    self->words[slot] = words[slot];
+    screen_reload(self, slot);
+  }
+}
+
+static double sum_unit(const Rounding *weights) { return (double)weights->scale / STATE_LEVELS; }
+
+double screen_estimate(const Screen *self, const States *states, int slot, int sum) {
+  return sum_unit(&self->roundings[slot]) * sum +
+         (double)states->centre * self->roundings[slot].error_sum;
+}
+
+double screen_slack(const Screen *self, const States *states, int slot) {
+  const Rounding *weights = &self->roundings[slot];
+  return SLACK_FACTOR *
+             (states->worst_error * weights->length + states->worst_length * weights->error) +
+         SLACK_FLOOR * (states->worst_length + 1) * weights->length;
+}
+
+int screen_cutoff(const Screen *self, const States *states, int slot, double score) {
+  const double sum =
+      (score - screen_estimate(self, states, slot, 0)) / sum_unit(&self->roundings[slot]);
+  return (int)fmin(fmax(floor(sum), INT_MIN), INT_MAX);
+}
+
+static double threshold_of(const Screen *self, int slot) {
+  return word_levels(self->layer, self->words[slot])->threshold;
+}
+
+void screen_aim(Screen *self, const States *states, int slot) {
+  self->cutoffs[slot] = screen_cutoff(self, states, slot,
+                                      threshold_of(self, slot) - screen_slack(self, states, slot));
+}
+
+bool screen_confirm(const Screen *self, const States *states, const Hit *hit) {
+  const int slot = hit->word;
+  return screen_estimate(self, states, slot, hit->sum) - screen_slack(self, states, slot) >
+             threshold_of(self, slot) ||
+         word_is_active(self->layer, self->words[slot], states_row(states, hit->row));
+}
+
+int screen_rows(Screen *self, const States *states, const int *rows, int count, const Hit **hits) {
+  if (!self->hits) self->hits = g_new(Hit, SCREEN_ROWS * BLOCK_WORDS);
+  *hits = self->hits;
+  petsc_event_begin(EVENT_SCREEN);
+  const int found =
+      kernels.screen(states->rounded->data, self->layer->stride, rows, count, self->packed,
+                     round_up(self->count, LANES), self->cutoffs, self->hits);
+  petsc_event_end(EVENT_SCREEN, 2.0 * count * self->count * self->layer->stride);
+  return found;
+}
+
+int screen_range(Screen *self, const States *states, Range rows, const Hit **hits) {
+  int listed[SCREEN_ROWS];
+  for (int i = 0; i < rows.count; i++) listed[i] = rows.first + i;
+  return screen_rows(self, states, listed, rows.count, hits);
+}
+
+Status screen_active(Screen *self, const States *states, Range rows, ActiveVisitor visit,
+                     void *context, Stages *stages) {
+  for (int slot = 0; slot < self->count; slot++) screen_aim(self, states, slot);
+  for (int at = 0; at < rows.count; at += SCREEN_ROWS) {
+    const Hit *hits = NULL;
+    const int found = screen_range(
+        self, states, (Range){rows.first + at, MIN(SCREEN_ROWS, rows.count - at)}, &hits);
+    for (const Hit *hit = hits; hit < hits + found; hit++)
+      if (screen_confirm(self, states, hit)) visit(hit->row, self->words[hit->word], context);
+    TRY(stages_poll(stages, -1));
+  }
+  return PERCEPT_OK;
+}
+
+Status layer_active(const OutputLayer *layer, bool (*skip)(const Levels *levels),
+                    const States *states, Range rows, ActiveVisitor visit, void *context,
+                    Stages *stages) {
+  g_autoptr(Screen) screen = screen_create(layer);
+  const int end = layer->words.first + layer->words.count;
+  for (int word = layer->words.first; word < end;) {
+    int words[BLOCK_WORDS], count = 0;
+    for (; word < end && count < BLOCK_WORDS; word++)
+      if (!skip || !skip(word_levels(layer, word))) words[count++] = word;
+    screen_load(screen, words, count);
+    if (count) TRY(screen_active(screen, states, rows, visit, context, stages));
+  }
+  return PERCEPT_OK;
+}

@@ -1,0 +1,155 @@
+/* Sets each word's threshold: where the study says or, for `margin`, where training suggests. */
+#include <math.h>
+
+#include "cohort/decoders/decoder.h"
+#include "cohort/decoders/exact.h"
+#include "cohort/decoders/regime.h"
+#include "cohort/decoders/screen.h"
+#include "cohort/readout/hearing.h"
+
+/* On the decoder's scale, where the margins are at +1 and -1. */
+static const float BELOW_FLOOR = 0.02F, ABOVE_CEILING = 0.1F, LOWEST_TRIED = -0.6F,
+                   TRIAL_STEP = 0.05F;
+enum { TRIALS = 29, VALIDATION_HEARINGS = 2 };
+
+/* Clean states recur exactly, so a threshold just under a word's own scores loses nothing, and best
+   keeps it silent on sequences that are no word. */
+static float clean_threshold(const Levels *levels) {
+  const float between = (levels->floor + levels->ceiling) / 2;
+  return MAX(levels->floor - BELOW_FLOOR, levels->floor > levels->ceiling ? between : levels->zero);
+}
+
+/* Clean training may leave rivals above the decoder's own 0. Zero then rises to clear them. */
+static float zero_above_rivals(const Levels *levels) {
+  if (levels->floor <= levels->ceiling) return levels->zero;
+  const float between = (levels->floor + levels->ceiling) / 2;
+  return MAX(levels->zero, MIN(levels->ceiling + ABOVE_CEILING, between));
+}
+
+/* Training's ceiling leaves out the twins of a word's own states, so it proves nothing of them. */
+static void forget_ceilings_of_twins(const CohortNetwork *network) {
+  const Range own = network->layer->words;
+  const int *starts = network->vocabulary->starts;
+  g_autofree int *group_sizes = g_new0(int, prefix_count(network->tree));
+  for (int p = 0; p < prefix_count(network->tree); p++) group_sizes[network->twins[p]]++;
+  for (int word = own.first; word < own.first + own.count; word++)
+    for (int at = starts[word]; at < starts[word + 1]; at++)
+      if (group_sizes[network->twins[network->tree->of_sound[at]]] > 1)
+        word_levels(network->layer, word)->ceiling = INFINITY;
+}
+
+void levels_from_margins(CohortNetwork *network) {
+  const OutputLayer *layer = network->layer;
+  const bool clean = training_copies(network->run->parameters) == 1;
+  for (int i = 0; i < layer->words.count; i++) {
+    layer->clean_thresholds[i] = clean_threshold(&layer->levels[i]);
+    if (clean) layer->levels[i].zero = zero_above_rivals(&layer->levels[i]);
+  }
+  if (network->twins) forget_ceilings_of_twins(network);
+}
+
+void levels_from_zero(CohortNetwork *network) {
+  const OutputLayer *layer = network->layer;
+  for (int i = 0; i < layer->words.count; i++) layer->clean_thresholds[i] = layer->levels[i].zero;
+}
+
+/* For each row, the thresholds that give its cohort exactly lie between these two scores. */
+typedef struct {
+  const Hearing *hearing;
+  float *highest_stray, *lowest_member;
+  int *members;
+} Gaps;
+
+static void note_score(int row, int word, void *context) {
+  const Gaps *gaps = context;
+  const OutputLayer *layer = gaps->hearing->network->layer;
+  const float score = (float)word_score(layer, word, states_row(gaps->hearing->states, row)) -
+                      word_levels(layer, word)->zero;
+  if (hearing_wants(gaps->hearing, row, word)) {
+    gaps->members[row]++;
+    gaps->lowest_member[row] = MIN(gaps->lowest_member[row], score);
+  } else {
+    gaps->highest_stray[row] = MAX(gaps->highest_stray[row], score);
+  }
+}
+
+/* Adds up the rows that each trial threshold gets right, on noise that nothing else uses. */
+static Status validate(CohortNetwork *network, double deviation, int index, int right[TRIALS]) {
+  MPI_Comm comm = network->run->comm;
+  const InputNoise noise = {.deviation = deviation,
+                            .key = network->run->key,
+                            .purpose = DRAW_VALIDATION_NOISE,
+                            .first_index = (uint64_t)index << 32};
+  g_autoptr(Hearing) hearing = NULL;
+  TRY(hearing_create(network, noise, NULL, &hearing));
+  const int rows = hearing->count;
+  g_autofree float *strays = g_new(float, rows);
+  g_autofree float *lowest = g_new(float, rows);
+  g_autofree int *members = g_new0(int, rows);
+  for (int row = 0; row < rows; row++) {
+    strays[row] = -INFINITY;
+    lowest[row] = INFINITY;
+  }
+  TRY(stages_agree(&network->stages,
+                   layer_active(network->layer, NULL, hearing->states, (Range){0, rows}, note_score,
+                                &(Gaps){hearing, strays, lowest, members}, &network->stages)));
+  comm_reduce(comm, strays, rows, MPI_FLOAT, MPI_MAX);
+  comm_reduce(comm, lowest, rows, MPI_FLOAT, MPI_MIN);
+  comm_reduce(comm, members, rows, MPI_INT, MPI_SUM);
+  for (int row = 0; row < rows; row++)
+    for (int t = 0; t < TRIALS && members[row] == network->cohort_sizes[hearing->prefixes[row]];
+         t++) {
+      const float threshold = LOWEST_TRIED + TRIAL_STEP * (float)t;
+      right[t] += strays[row] <= threshold && threshold < lowest[row];
+    }
+  return PERCEPT_OK;
+}
+
+static Status set_by_validation(CohortNetwork *network, double deviation) {
+  TRY(network_list_prefixes(network));
+  int right[TRIALS] = {0}, first = 0, last = 0;
+  output_layer_set_threshold(network->layer, LOWEST_TRIED);
+  for (int index = 0; index < VALIDATION_HEARINGS; index++)
+    TRY(validate(network, deviation, index, right));
+  for (int t = 0; t < TRIALS; t++) {
+    if (right[t] > right[first]) first = t;
+    if (right[t] == right[first]) last = t;
+  }
+  output_layer_set_threshold(network->layer, LOWEST_TRIED + TRIAL_STEP * (float)(first + last) / 2);
+  return PERCEPT_OK;
+}
+
+Criterion criterion_of(const Parameters *parameters, double threshold, double test_noise) {
+  if (!isnan(threshold)) return (Criterion){.given = threshold};
+  if (!parameter_is(parameters, "decoder", "margin")) return (Criterion){.given = 0};
+  const double train_noise = parameter_real(parameters, "train_noise");
+  return (Criterion){.given = NAN, .noise = train_noise > 0 ? train_noise : test_noise};
+}
+
+bool criterion_is_clean(Criterion criterion) {
+  return isnan(criterion.given) && criterion.noise == 0;
+}
+
+static bool same_criterion(Criterion one, Criterion other) {
+  return isnan(one.given) ? isnan(other.given) && one.noise == other.noise
+                          : one.given == other.given;
+}
+
+Status network_set_thresholds(CohortNetwork *network) {
+  const Parameters *parameters = network->run->parameters;
+  const OutputLayer *layer = network->layer;
+  const Criterion wanted = criterion_of(parameters, parameter_real(parameters, "threshold"),
+                                        parameter_real(parameters, "test_noise"));
+  if (network->has_thresholds && same_criterion(wanted, network->criterion)) return PERCEPT_OK;
+  network->has_thresholds = false;
+  if (criterion_is_clean(wanted))
+    for (int i = 0; i < layer->words.count; i++)
+      layer->levels[i].threshold = layer->clean_thresholds[i];
+  else if (isnan(wanted.given))
+    TRY(set_by_validation(network, wanted.noise));
+  else
+    output_layer_set_threshold(layer, (float)wanted.given);
+  network->criterion = wanted;
+  network->has_thresholds = true;
+  return PERCEPT_OK;
+}

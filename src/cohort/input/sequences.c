@@ -1,0 +1,134 @@
+#include "cohort/input/sequences.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "cohort/words/vocabulary.h"
+
+/* Lets 0.33 three times over stand for the whole. */
+static const double SHARE_TOLERANCE = 0.011;
+
+typedef struct {
+  char *text;
+  Sound sound;
+} WrittenSound;
+
+static void written_sound_destroy(void *data) {
+  WrittenSound *self = data;
+  g_free(self->text);
+  g_free((void *)self->sound.mixture);
+  g_free(self);
+}
+
+Sequences sequences_create(const char *const *phones) {
+  return (Sequences){
+      .phones = phones,
+      .sounds = g_array_new(FALSE, FALSE, sizeof(Sound)),
+      .ends = g_array_new(FALSE, FALSE, sizeof(int)),
+      .labels = g_ptr_array_new(),
+      .written = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, written_sound_destroy)};
+}
+
+void sequences_clear(Sequences *self) {
+  g_clear_pointer(&self->sounds, g_array_unref);
+  g_clear_pointer(&self->ends, g_array_unref);
+  g_clear_pointer(&self->labels, g_ptr_array_unref);
+  g_clear_pointer(&self->written, g_hash_table_unref);
+}
+
+bool sequence_has_blend(const Sequences *self, int index) {
+  const Range sounds = sequence_at(self, index);
+  for (int at = sounds.first; at < sounds.first + sounds.count; at++)
+    if (sound_at(self, at).mixture) return true;
+  return false;
+}
+
+static void add_sound(Sequences *self, Sound sound, const char *blend) {
+  g_array_append_val(self->sounds, sound);
+  g_ptr_array_add(self->labels, (char *)(sound.mixture ? blend : self->phones[sound.phone]));
+}
+
+void sequences_add_phone(Sequences *self, int phone) {
+  add_sound(self, (Sound){.phone = phone}, NULL);
+}
+
+void sequences_end(Sequences *self) {
+  const int end = (int)self->sounds->len;
+  g_array_append_val(self->ends, end);
+}
+
+/* As it is written or, failing that, without its stress. */
+static Status read_phone(const Sequences *self, const char *label, int *phone) {
+  *phone = text_find(label, self->phones);
+  if (*phone >= 0) return PERCEPT_OK;
+  g_autoptr(GString) unstressed = g_string_new(NULL);
+  TRY(phone_append(&(PhoneRules){0}, label, unstressed));
+  return phone_find(unstressed->len ? unstressed->str : label, self->phones, phone);
+}
+
+/* Cuts ":0.3" from the end of a blend's part. NaN if there is no share. */
+static double cut_share(char *part) {
+  char *colon = strrchr(part, ':');
+  double share = NAN;
+  if (!colon || !text_to_number(g_strdelimit(colon + 1, ",", '.'), &share)) return NAN;
+  *colon = '\0';
+  return share;
+}
+
+static Status read_blend(const Sequences *self, const char *text, Sound *sound) {
+  g_auto(GStrv) parts = g_strsplit(text, "+", -1);
+  const int count = (int)g_strv_length(parts);
+  Mixture *mixture = g_malloc0(sizeof(Mixture) + count * sizeof(PhoneShare));
+  mixture->count = count;
+  sound->mixture = mixture;
+  float rest = 1;
+  int without_share = 0;
+  for (int i = 0; i < count; i++) {
+    const double share = cut_share(parts[i]);
+    REQUIRE(isnan(share) || (share >= 0 && share <= 1),
+            "the share in the blend '%s' must be from 0 to 1", text);
+    REQUIRE(parts[i][0], "the blend '%s' lacks a phone", text);
+    TRY(read_phone(self, parts[i], &mixture->parts[i].phone));
+    mixture->parts[i].share = (float)share;
+    without_share += isnan(share) != 0;
+    rest -= isnan(share) ? 0 : (float)share;
+  }
+  REQUIRE(rest > -SHARE_TOLERANCE && (without_share || rest < SHARE_TOLERANCE),
+          "the shares in the blend '%s' add up to %.3g instead of 1", text, 1 - rest);
+  for (int i = 0; i < count; i++)
+    if (isnan(mixture->parts[i].share))
+      mixture->parts[i].share = MAX(rest, 0) / (float)without_share;
+  return PERCEPT_OK;
+}
+
+static Status read_sound(Sequences *self, const char *text) {
+  WrittenSound *known = g_hash_table_lookup(self->written, text);
+  if (!known) {
+    known = g_new0(WrittenSound, 1);
+    known->text = g_strdup(text);
+    const bool blend = strchr(text + 1, '+') && !g_strv_contains(self->phones, text);
+    const Status status =
+        blend ? read_blend(self, text, &known->sound) : read_phone(self, text, &known->sound.phone);
+    if (status != PERCEPT_OK) {
+      written_sound_destroy(known);
+      return status;
+    }
+    g_hash_table_insert(self->written, known->text, known);
+  }
+  add_sound(self, known->sound, known->text);
+  return PERCEPT_OK;
+}
+
+Status sequences_read(Sequences *self, const char *text) {
+  g_autofree char *copy = g_strdup(text);
+  char *rest = copy;
+  const guint first = self->sounds->len;
+  for (const char *token = text_token(&rest); token; token = text_token(&rest))
+    TRY(read_sound(self, token));
+  const guint length = self->sounds->len - first;
+  REQUIRE(length, "there is nothing to hear");
+  REQUIRE(length <= LONGEST_SEQUENCE, "a sequence of %u phones is over the limit of %d", length,
+          LONGEST_SEQUENCE);
+  sequences_end(self);
+  return PERCEPT_OK;
+}

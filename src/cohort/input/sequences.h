@@ -1,0 +1,36 @@
+/* Sequences of sounds, end to end, and how users write them. */
+#pragma once
+
+#include "base/comm.h"
+#include "cohort/input/sound.h"
+
+enum { LONGEST_SEQUENCE = 2000 };
+
+typedef struct {
+  const char *const *phones; /* borrowed; ends with NULL */
+  GArray *sounds;            /* of Sound */
+  GArray *ends;              /* of int */
+  GPtrArray *labels;         /* for each sound: its phone, or its blend as written */
+  GHashTable *written;       /* each text that has been read -> its Sound */
+} Sequences;
+
+Sequences sequences_create(const char *const *phones);
+void sequences_clear(Sequences *sequences);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sequences, sequences_clear)
+
+static inline int sequence_count(const Sequences *sequences) { return (int)sequences->ends->len; }
+static inline Range sequence_at(const Sequences *sequences, int index) {
+  const int first = index ? g_array_index(sequences->ends, int, index - 1) : 0;
+  return (Range){first, g_array_index(sequences->ends, int, index) - first};
+}
+static inline Sound sound_at(const Sequences *sequences, int at) {
+  return g_array_index(sequences->sounds, Sound, at);
+}
+bool sequence_has_blend(const Sequences *sequences, int index);
+
+void sequences_add_phone(Sequences *sequences, int phone);
+/* Ends the sequence being added. */
+void sequences_end(Sequences *sequences);
+/* Adds a whole sequence, written as blank-separated phones and blends. A blend joins phones with
+   "+". Each may have a share, as in "B+P:0.3", and those without one divide the rest evenly. */
+Status sequences_read(Sequences *sequences, const char *text);

@@ -1,0 +1,89 @@
+#include "cohort/network.h"
+
+CohortNetwork *cohort_network_create(const Run *run, const double *expected) {
+  CohortNetwork *self = g_new0(CohortNetwork, 1);
+  self->run = run;
+  self->stages = stages_start(run, expected);
+  self->training_stages = self->stages;
+  self->topology = topology_create(run->comm);
+  return self;
+}
+
+void cohort_network_destroy(void *network) {
+  CohortNetwork *self = network;
+  if (!self) return;
+  stages_pause(&self->stages);
+  output_layer_destroy(self->layer);
+  states_destroy(self->states);
+  field_destroy(self->field);
+  targets_destroy(self->targets);
+  prefix_tree_destroy(self->tree);
+  vocabulary_destroy(self->vocabulary);
+  bundle_destroy(self->texts);
+  topology_destroy(self->topology);
+  g_free(self->cohort_sizes);
+  g_free(self->twins);
+  g_free(self);
+}
+
+void network_resume(CohortNetwork *self, const Run *run) {
+  self->run = run;
+  self->stages = stages_resume(&self->training_stages, run, STAGE_TEST);
+}
+
+Status network_list_prefixes(CohortNetwork *self) {
+  if (self->tree) return PERCEPT_OK;
+  const Vocabulary *vocabulary = self->vocabulary;
+  TRY(stages_agree(&self->stages, stages_start_petsc(self->run->comm)));
+  self->tree = prefix_tree_create(vocabulary);
+  self->cohort_sizes = g_new(int, prefix_count(self->tree));
+  TRY(stages_agree(&self->stages,
+                   targets_create(self->run->comm, vocabulary->word_count, prefix_count(self->tree),
+                                  vocabulary->starts, self->tree->of_sound, &self->targets)));
+  return stages_agree(&self->stages, targets_cohort_sizes(self->targets, self->cohort_sizes));
+}
+
+/* Counts the prefixes that share a state, the first of each group included. */
+static void count_collisions(CohortNetwork *self) {
+  const int prefixes = prefix_count(self->tree);
+  self->twins = states_find_twins(self->states, prefixes, self->run->comm);
+  g_autofree bool *counted = g_new0(bool, prefixes);
+  for (int p = 0; p < prefixes; p++) {
+    if (self->twins[p] == p) continue;
+    self->collisions += 1 + !counted[self->twins[p]];
+    counted[self->twins[p]] = true;
+  }
+  if (!self->collisions) g_clear_pointer(&self->twins, g_free);
+}
+
+Status network_settle_prefixes(CohortNetwork *self, int copies) {
+  if (self->states) return PERCEPT_OK;
+  TRY(network_list_prefixes(self));
+  stages_enter(&self->stages, STAGE_SETTLE);
+  const int prefixes = prefix_count(self->tree);
+  const InputNoise clean = {0};
+  const InputNoise noisy = {.deviation = parameter_real(self->run->parameters, "train_noise"),
+                            .key = self->run->key,
+                            .purpose = DRAW_TRAIN_NOISE};
+  TRY(states_create(self->topology, self->field, prefixes * copies, &self->states));
+  for (int copy = 0; copy < copies; copy++)
+    TRY(states_settle(self->states, steps_at(self->tree->steps, 0), prefixes, self->states,
+                      copy * prefixes, copy ? noisy : clean, &self->stages));
+  /* A loaded network already has the count for its noisy copies too. */
+  self->unsettled_in_training = MAX(self->unsettled_in_training, self->states->unsettled);
+  count_collisions(self);
+  return PERCEPT_OK;
+}
+
+Status network_rejoin_lexicon(CohortNetwork *self) {
+  if (!self->texts) return PERCEPT_OK;
+  const Run *run = self->run;
+  g_autoptr(Vocabulary) prepared = vocabulary_of_run(run->parameters, run->assets, run->key);
+  REQUIRE(vocabulary_sounds_alike(prepared, self->vocabulary),
+          "the lexicon %s no longer gives the words that this model learnt",
+          parameter_text(run->parameters, "lexicon"));
+  vocabulary_destroy(self->vocabulary);
+  self->vocabulary = g_steal_pointer(&prepared);
+  g_clear_pointer(&self->texts, bundle_destroy);
+  return PERCEPT_OK;
+}

@@ -1,0 +1,13 @@
+/* Running speech: whole utterances, with no help at the word boundaries. */
+#pragma once
+
+#include "cohort/network.h"
+
+/* Reads the study's `sentences`, if it has any. */
+Status speech_prepare(const Parameters *parameters, Assets *assets);
+/* Collective. */
+Status speech_test(CohortNetwork *network, Bundle *record);
+/* How many utterances that test would hear with these words. */
+int speech_utterance_count(const Run *run, const Vocabulary *vocabulary);
+/* About how many phones will be heard. */
+double speech_size(const Parameters *parameters, const Assets *assets);

@@ -1,0 +1,16 @@
+/* The user's trials: words, pseudowords and blends, each with any named competitors. */
+#pragma once
+
+#include "model/model.h"
+
+/* As Model's `read_trials`. The stimuli are the same for every run, whichever words it learnt:
+
+     "roles"   "target", then the columns that `trial_roles` lists
+     "items"   for each trial, its `item` if the table has that column, or ""
+     "phones"  for each trial, as sequences_read accepts them; "" to speak the target
+     "named"   for each trial and role, the word as the user spelt it, or ""
+     "forms"   beside "named", the word's pronunciations, one a line */
+Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
+                        const Trials *trials, Bundle *stimuli);
+/* As Model's `present`. */
+Status word_trials_present(const Run *run, void *network, const Bundle *stimuli, Bundle *record);

@@ -1,0 +1,231 @@
+#include "cohort/words/vocabulary.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "cohort/draws.h"
+#include "lexicon/ranking.h"
+
+/* What decides a word's place, and its best-known spelling. */
+typedef struct {
+  double score, frequency;
+  uint64_t hash;
+  int entry;
+} Standing;
+
+static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
+  g_autoptr(Lexicon) lexicon = lexicon_create();
+  g_autofree double *scores = NULL;
+  TRY(lexicon_read(parameters, assets, lexicon));
+  TRY(ranking_score(parameters, assets, lexicon, &scores));
+  const guint words = lexicon->pronunciations->len;
+  g_autofree Standing *standings = g_new0(Standing, words);
+  for (guint w = 0; w < words; w++) {
+    standings[w] = (Standing){-INFINITY, NAN, hash_text(lexicon->pronunciations->pdata[w]), -1};
+    bundle_add_text(product, "pronunciations", lexicon->pronunciations->pdata[w]);
+  }
+  for (guint e = 0; e < lexicon->entries->len; e++) {
+    const Entry *entry = &g_array_index(lexicon->entries, Entry, e);
+    Standing *standing = &standings[entry->word];
+    if (standing->entry < 0 || scores[e] > standing->score)
+      *standing = (Standing){scores[e], entry->frequency, standing->hash, (int)e};
+    bundle_add_text(product, "spellings", entry->spelling);
+    bundle_add_int(product, "entry_words", entry->word);
+  }
+  g_autofree const char **phones = lexicon_phone_list(lexicon);
+  for (const char **phone = phones; *phone; phone++) bundle_add_text(product, "phones", *phone);
+  bundle_add(product, "standings", standings, words * sizeof *standings);
+  bundle_add(product, "tokens", lexicon->tokens->data, lexicon->tokens->len * sizeof(int));
+  return PERCEPT_OK;
+}
+
+static const Recipe RECIPE = {"lexicon", LEXICON_KEYS " word_ranking", build};
+
+Status vocabulary_prepare(const Parameters *parameters, Assets *assets) {
+  TRY(assets_prepare(assets, &RECIPE, parameters));
+  const size_t words =
+      bundle_count(assets_get(assets, &RECIPE, parameters), "standings", sizeof(Standing));
+  const Value *size = parameter(parameters, "lexicon_size");
+  if (size->number > (double)words)
+    return value_blame(size, BAD_INPUT("%s is more than the %zu distinct pronunciations in %s",
+                                       size->text, words, parameter_text(parameters, "lexicon")));
+  return PERCEPT_OK;
+}
+
+const char **vocabulary_phones(const Parameters *parameters, const Assets *assets) {
+  return bundle_texts(assets_get(assets, &RECIPE, parameters), "phones", NULL);
+}
+
+GString *vocabulary_dictionary(const Parameters *parameters, const Assets *assets) {
+  const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
+  const int *words = bundle_get(lexicon, "entry_words", NULL);
+  g_autofree const char **pronunciations = bundle_texts(lexicon, "pronunciations", NULL);
+  g_autofree const char **spellings = bundle_texts(lexicon, "spellings", NULL);
+  GString *lines = g_string_new(NULL);
+  for (size_t e = 0; spellings[e]; e++) {
+    g_string_append_c(g_string_append(lines, spellings[e]), '\t');
+    g_string_append_c(g_string_append(lines, pronunciations[words[e]]), '\n');
+  }
+  return lines;
+}
+
+typedef struct {
+  double score;
+  uint64_t lot;
+  int word;
+} Candidate;
+
+static int better_first(const void *one, const void *other) {
+  const Candidate *a = one, *b = other;
+  if (a->score != b->score) return a->score > b->score ? -1 : 1;
+  return (a->lot > b->lot) - (a->lot < b->lot);
+}
+
+/* A word's lot depends on its pronunciation, so the order of the file's rows does not matter. */
+static Candidate *rank_words(const Standing *standings, size_t count, RunKey key) {
+  Candidate *candidates = g_new(Candidate, count);
+  for (size_t w = 0; w < count; w++)
+    candidates[w] = (Candidate){standings[w].score,
+                                random_stream(key, DRAW_LEXICON, standings[w].hash).state, (int)w};
+  qsort(candidates, count, sizeof *candidates, better_first);
+  return candidates;
+}
+
+static void select_tokens(Vocabulary *self, const Bundle *lexicon, const int *number_of) {
+  const int *tokens = bundle_get(lexicon, "tokens", NULL);
+  const size_t count = bundle_count(lexicon, "tokens", sizeof(int));
+  bool after_left_out = false;
+  for (size_t t = 0; t < count; t++) {
+    const int word = tokens[t] == UTTERANCE_END ? UTTERANCE_END : number_of[tokens[t]];
+    const bool left_out = word != tokens[t] && word == UTTERANCE_END;
+    self->stretches_left_out += left_out && !after_left_out;
+    after_left_out = left_out;
+    g_array_append_val(self->tokens, word);
+  }
+}
+
+Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets, double size,
+                              RunKey key) {
+  const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
+  const Standing *standings = bundle_get(lexicon, "standings", NULL);
+  const int *entry_words = bundle_get(lexicon, "entry_words", NULL);
+  size_t all = 0, entries = 0, phones = 0;
+  g_autofree const char **pronunciations = bundle_texts(lexicon, "pronunciations", &all);
+  g_autofree const char **spellings = bundle_texts(lexicon, "spellings", &entries);
+  g_autofree Candidate *ranked = rank_words(standings, all, key);
+  g_autofree int *number_of = g_new(int, all);
+  for (size_t w = 0; w < all; w++) number_of[w] = UTTERANCE_END;
+
+  const int count = isnan(size) ? (int)all : (int)size;
+  Vocabulary *self = g_new(Vocabulary, 1);
+  *self = (Vocabulary){.word_count = count,
+                       .phones = bundle_texts(lexicon, "phones", &phones),
+                       .words = g_new(const char *, count),
+                       .pronunciations = g_new(const char *, count),
+                       .frequencies = g_new(double, count),
+                       .lexicon_indexes = g_new(int, count),
+                       .spellings = g_new(const char *, entries),
+                       .entry_words = g_new(int, entries),
+                       .tokens = g_array_new(FALSE, FALSE, sizeof(int))};
+  self->phone_count = (int)phones;
+  for (int w = 0; w < count; w++) {
+    const Standing *standing = &standings[ranked[w].word];
+    self->words[w] = spellings[standing->entry];
+    self->pronunciations[w] = pronunciations[ranked[w].word];
+    self->frequencies[w] = standing->frequency;
+    self->lexicon_indexes[w] = ranked[w].word;
+    number_of[ranked[w].word] = w;
+  }
+  for (size_t e = 0; e < entries; e++) {
+    if (number_of[entry_words[e]] == UTTERANCE_END) continue;
+    self->spellings[self->entry_count] = spellings[e];
+    self->entry_words[self->entry_count++] = number_of[entry_words[e]];
+  }
+  select_tokens(self, lexicon, number_of);
+  (void)vocabulary_spell_out(self); /* the lexicon listed these very phones */
+  return self;
+}
+
+Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key) {
+  return vocabulary_select(parameters, assets, parameter_real(parameters, "lexicon_size"), key);
+}
+
+Status vocabulary_spell_out(Vocabulary *self) {
+  g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int p = 0; p < self->phone_count; p++)
+    g_hash_table_insert(numbers, (char *)self->phones[p], GINT_TO_POINTER(p));
+  g_autoptr(GArray) sounds = g_array_new(FALSE, FALSE, sizeof(int));
+  self->starts = g_new0(int, self->word_count + 1);
+  for (int w = 0; w < self->word_count; w++) {
+    g_autofree char *copy = g_strdup(self->pronunciations[w]);
+    char *rest = copy;
+    for (const char *label = text_token(&rest); label; label = text_token(&rest)) {
+      void *phone = NULL;
+      REQUIRE(g_hash_table_lookup_extended(numbers, label, NULL, &phone),
+              "unknown phone '%s' in '%s'", label, self->words[w]);
+      g_array_append_vals(sounds, &(int){GPOINTER_TO_INT(phone)}, 1);
+    }
+    self->starts[w + 1] = (int)sounds->len;
+    REQUIRE(word_length(self, w) >= 1 && word_length(self, w) <= LONGEST_WORD, "'%s' has %d phones",
+            self->words[w], word_length(self, w));
+  }
+  self->sounds = g_array_steal(sounds, NULL);
+  return PERCEPT_OK;
+}
+
+void vocabulary_destroy(Vocabulary *self) {
+  if (!self) return;
+  if (self->tokens) g_array_unref(self->tokens);
+  if (self->word_of) g_hash_table_unref(self->word_of);
+  void *arrays[] = {
+      self->phones,      self->words,     self->pronunciations, self->starts,          self->sounds,
+      self->frequencies, self->spellings, self->entry_words,    self->lexicon_indexes, self};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
+}
+
+bool word_begins_with(const Vocabulary *self, int word, int start) {
+  return word_length(self, word) >= word_length(self, start) &&
+         memcmp(self->sounds + self->starts[word], self->sounds + self->starts[start],
+                word_length(self, start) * sizeof(int)) == 0;
+}
+
+bool vocabulary_sounds_alike(const Vocabulary *one, const Vocabulary *other) {
+  if (one->word_count != other->word_count || !g_strv_equal(one->phones, other->phones))
+    return false;
+  for (int w = 0; w < one->word_count; w++)
+    if (!g_str_equal(one->pronunciations[w], other->pronunciations[w])) return false;
+  return true;
+}
+
+GPtrArray *vocabulary_homophones(const Vocabulary *self) {
+  GPtrArray *joined = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_set_size(joined, self->word_count);
+  for (int e = 0; e < self->entry_count; e++) {
+    const int word = self->entry_words[e];
+    if (self->spellings[e] == self->words[word]) continue;
+    g_autofree char *before = joined->pdata[word];
+    joined->pdata[word] =
+        g_strconcat(before ? before : "", before ? "|" : "", self->spellings[e], NULL);
+  }
+  return joined;
+}
+
+int vocabulary_find(const char *spelling, const void *vocabulary) {
+  Vocabulary *self = (Vocabulary *)vocabulary;
+  if (!self->word_of) {
+    self->word_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int e = self->entry_count - 1; e >= 0; e--)
+      g_hash_table_insert(self->word_of, text_fold(self->spellings[e]),
+                          GINT_TO_POINTER(self->entry_words[e]));
+  }
+  void *word = NULL;
+  const bool found = g_hash_table_lookup_extended(self->word_of, spelling, NULL, &word);
+  return found ? GPOINTER_TO_INT(word) : -1;
+}
+
+Status phone_find(const char *label, const void *phones, int *index) {
+  *index = text_find(label, phones);
+  if (*index >= 0) return PERCEPT_OK;
+  g_autofree char *known = g_strjoinv(" ", (char **)phones);
+  return BAD_INPUT("unknown phone '%s'; the lexicon has: %s", label, known);
+}

@@ -1,0 +1,54 @@
+/* The words of one run. A word is a distinct phone sequence; homophones share it. */
+#pragma once
+
+#include "base/random.h"
+#include "lexicon/source.h"
+
+/* The study keys that decide a run's words, besides its seed. */
+#define VOCABULARY_KEYS LEXICON_KEYS " word_ranking lexicon_size"
+
+typedef struct {
+  int word_count, phone_count;
+  const char **phones; /* ends with NULL */
+  const char **words, **pronunciations;
+  int *starts, *sounds; /* word w is sounds[starts[w]] to sounds[starts[w + 1] - 1] */
+  double *frequencies;  /* NaN where unknown */
+  int *lexicon_indexes; /* each word's place in the whole lexicon as it was read */
+  /* Every spelling of these words, in the lexicon's order. */
+  int entry_count;
+  const char **spellings;
+  int *entry_words;
+  GArray *tokens; /* the corpus, with UTTERANCE_END also in place of words that were not taken */
+  int stretches_left_out; /* of the corpus: unbroken runs of such words */
+  GHashTable *word_of;    /* built on first use */
+} Vocabulary;
+
+/* Reads and ranks the study's lexicon, and checks its size. */
+Status vocabulary_prepare(const Parameters *parameters, Assets *assets);
+/* The phones of the whole lexicon; g_free the list alone. */
+const char **vocabulary_phones(const Parameters *parameters, const Assets *assets);
+/* The first words in rank order, with ties in seeded order; or the whole lexicon if `size` is NaN.
+   Its texts belong to the assets. */
+Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets, double size,
+                              RunKey key);
+/* The same for the run's `lexicon_size`. */
+Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key);
+/* A "spelling<tab>phones" line for each entry of the whole lexicon. */
+GString *vocabulary_dictionary(const Parameters *parameters, const Assets *assets);
+/* Fills in `starts` and `sounds` from the pronunciations. */
+Status vocabulary_spell_out(Vocabulary *vocabulary);
+void vocabulary_destroy(Vocabulary *vocabulary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vocabulary, vocabulary_destroy)
+
+static inline int word_length(const Vocabulary *vocabulary, int word) {
+  return vocabulary->starts[word + 1] - vocabulary->starts[word];
+}
+bool word_begins_with(const Vocabulary *vocabulary, int word, int start);
+/* Whether they have the same phones and pronunciations, in the same order. */
+bool vocabulary_sounds_alike(const Vocabulary *one, const Vocabulary *other);
+/* For each word of a selected vocabulary, its other spellings joined by "|", or NULL. */
+GPtrArray *vocabulary_homophones(const Vocabulary *vocabulary);
+/* A WordFinder: the first listed pronunciation of a folded spelling, or -1. */
+int vocabulary_find(const char *spelling, const void *vocabulary);
+/* A LabelFinder over a NULL-ended list of phones. */
+Status phone_find(const char *label, const void *phones, int *index);
