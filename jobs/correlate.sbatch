@@ -6,4 +6,4 @@
 #SBATCH --time=0:30:00
 #SBATCH --mem-per-cpu=2G
 
-srun --mpi=pmix build/percept correlate "$@" --matrix matrix.nc --csv
+srun --mpi=pmix --export=ALL build/percept correlate "$@" --matrix matrix.nc --csv

@@ -5,4 +5,4 @@
 #SBATCH --time=0:20:00
 #SBATCH --mem-per-cpu=300M
 
-srun --mpi=pmix build/percept run inputs/letters.yaml -o letters.nc --max-time 18m
+srun --mpi=pmix --export=ALL build/percept run inputs/letters.yaml -o letters.nc --max-time 18m

@@ -21,8 +21,8 @@ static char *slurm_request(const Plan *plan, Machine machine) {
   g_string_printf(request, "--ntasks=%d --time=%ld:%02ld:00 --mem-per-cpu=%.0fM", ranks,
                   minutes / 60, minutes % 60,
                   ceil(MEMORY_MARGIN * plan->rank_bytes / MEGABYTE + SPARE_MB));
-  /* Otherwise Slurm may place the ranks as it likes, and the job starts sooner. */
-  if (plan->counts_on_sharing)
+  /* Ranks that work alone may lie anywhere, and then the job starts sooner. */
+  if (plan->largest_group > 1)
     g_string_append_printf(request, " --nodes=%d --ntasks-per-node=%d",
                            divide_up(ranks, machine.ranks_per_node), machine.ranks_per_node);
   return g_string_free(request, FALSE);

@@ -1,4 +1,7 @@
-"""Network namespaces of the tests' own, and a throw-away Slurm in one."""
+"""Network namespaces of the tests' own, and a throw-away Slurm in one.
+
+Its default partition is one node of four cores, and `pair` is two nodes of two.
+"""
 
 import contextlib
 import os
@@ -15,21 +18,31 @@ SLURM_CONF = """ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=root
-AuthInfo=socket={folder}/munge,cred_expire=10
+AuthInfo=socket={folder}/munge,cred_expire=5
 StateSaveLocation={folder}
-SlurmdSpoolDir={folder}
+SlurmdSpoolDir={folder}/%n
+TmpFS={folder}/%n
 SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
+SlurmdPidFile={folder}/%n.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=100
+MaxArraySize=20
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
 MailProg=/bin/true
-NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
-PartitionName=main Nodes=ALL Default=YES State=UP
+NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=16000
+NodeName=left NodeAddr=127.0.0.1 Port=6821 CPUs=2 RealMemory=4000
+NodeName=right NodeAddr=127.0.0.1 Port=6822 CPUs=2 RealMemory=4000
+PartitionName=main Nodes={host} Default=YES State=UP
+PartitionName=pair Nodes=left,right State=UP
+"""
+START_NODE = """hostname "$1"
+mount --bind "$0/hosts" /etc/hosts
+exec slurmd -D -N "$1"
 """
 
 
@@ -52,27 +65,44 @@ def namespace(suffix: str) -> Iterator[str]:
 def slurm_cluster() -> Iterator[Slurm]:
     with tempfile.TemporaryDirectory() as folder, namespace("slurm") as name:
         os.chmod(folder, 0o755)
+        host = socket.gethostname().split(".")[0]
+        # Open MPI will not reach another node through the loopback device.
+        execute(["ip", "-n", name, "link", "add", "wire", "type", "veth", "peer", "name", "end"])
+        execute(["ip", "-n", name, "address", "add", "192.0.2.1/24", "dev", "wire"])
+        for device in ("wire", "end"):
+            execute(["ip", "-n", name, "link", "set", device, "up"])
         write(
             f"{folder}/slurm.conf",
-            SLURM_CONF.format(host=socket.gethostname().split(".")[0], folder=folder),
+            SLURM_CONF.format(host=host, folder=folder),
         )
         write(f"{folder}/cgroup.conf", "CgroupPlugin=cgroup/v1\n")
         Path(folder, "key").write_bytes(os.urandom(64))
         os.chmod(f"{folder}/key", 0o600)
-        env, inside = {"SLURM_CONF": f"{folder}/slurm.conf"}, ["ip", "netns", "exec", name]
+        inside = ["ip", "netns", "exec", name]
+        env = {
+            "SLURM_CONF": f"{folder}/slurm.conf",
+            "OMPI_MCA_btl": "self,vader,tcp",
+            "OMPI_MCA_btl_tcp_if_include": "wire",
+            "OMPI_MCA_mpi_yield_when_idle": "1",
+        }
+        write(f"{folder}/hosts", f"127.0.0.1 localhost {host} left right\n")
+        nodes = (host, "left", "right")
+        for node in nodes:
+            Path(folder, node).mkdir()
         files = [f"--{kind}-file={folder}/{kind}" for kind in ("key", "pid", "log", "seed")]
         execute([*inside, "munged", f"--socket={folder}/munge", *files])
+        slurmd = ["unshare", "--uts", "--mount", "sh", "-ec", START_NODE, folder]
         daemons = [
-            subprocess.Popen(
-                [*inside, daemon, "-D"], env=ENVIRONMENT | env, stderr=subprocess.DEVNULL
-            )
-            for daemon in ("slurmctld", "slurmd")
+            subprocess.Popen([*inside, *words], env=ENVIRONMENT | env, stderr=subprocess.DEVNULL)
+            for words in (["slurmctld", "-D"], *([*slurmd, node] for node in nodes))
         ]
 
-        def call(*words: object) -> str:
-            return execute([*inside, *words], env=env).stdout
+        def call(*words: object, status: int = 0) -> str:
+            """What a command prints: its output or, if it is to fail, its messages."""
+            done = execute([*inside, *words], status=status, env=env)
+            return done.stderr if status else done.stdout
 
-        wait_until(lambda: "idle" in call("sinfo"))
+        wait_until(lambda: call("sinfo", "--Node").count("idle") == len(nodes))
         yield call
         for daemon in daemons:
             daemon.terminate()

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 import xarray as xr
 from driver import (
+    INPUTS,
     PERCEPT,
     ROOT,
+    SMALL_COHORT,
     SMALL_LETTERS,
     command,
     execute,
@@ -142,3 +144,29 @@ def test_two_hosts_share_no_memory_and_no_files(tmp_path: Path) -> None:
         spread[["word_accuracy", "active_count"]], run(cohort)[["word_accuracy", "active_count"]]
     )
     assert decoded == execute(command("decode", "model.nc", "--phones", "K AE T")).stdout
+
+
+@needs_root
+def test_ranks_share_states_in_a_container_with_little_shared_memory() -> None:
+    words = command("run", INPUTS / "cohort.yaml", "-o", "out.nc", ranks=2)
+    small = 'mount -t tmpfs -o size=64m none /dev/shm && "$@" && tail -n +2 /proc/sysvipc/shm'
+    left = execute(["unshare", "--mount", "--ipc", "sh", "-c", small, "-", *words]).stdout
+    assert not left
+    results = xr.load_dataset("out.nc")
+    assert results.shared_memory > 64
+    assert results.word_accuracy == 1
+
+
+@pytest.mark.parametrize("kilobytes", [300000, 380000, 420000, 900000])
+def test_a_limit_on_address_space_gives_a_result_or_a_message(kilobytes: int) -> None:
+    def limited(*words: object) -> str:
+        script = f'ulimit -v {kilobytes}; timeout -s KILL 20 "$@" 2>&1; echo "status $?"'
+        return execute(["sh", "-c", script, "-", *command(*words)]).stdout
+
+    assert limited("--version").endswith("status 0\n")
+    said = limited("run", study(SMALL_COHORT), "-o", "out.nc")
+    assert said.endswith("status 0\n") or (kilobytes < 900000 and "`ulimit -v` leaves" in said)
+
+
+def test_whitening_is_right_on_several_ranks() -> None:
+    execute(["mpirun", "-n", 3, PERCEPT.parent / "tests" / "test_whitening"])
