@@ -1,21 +1,30 @@
 /* People's reaction times to letters or words: a row for each item, or trials. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/table.h"
 
 /* Columns that are NULL are recognised by their names. */
 typedef struct {
-  const char *path, *item, *time, *delayed, *participant;
-  char **filters; /* COLUMN=VALUE, which rows must match; may be NULL */
+  const char *path, *encoding;
+  const char *item, *time, *delayed, *participant, *accuracy;
+  const char *nonpositive; /* "drop" or "keep" times of 0 and below; NULL if the table must tell */
+  char **filters;          /* COLUMN=VALUE, which rows must match; may be NULL */
+  char **matrices;         /* for human_matrix_read, with matrix_kind */
+  const char *matrix_kind;
 } HumanOptions;
 
 typedef struct {
   const char *path;
-  GPtrArray *items; /* ends with NULL */
-  int item_count, participants, trials, left_out;
-  int *lines;        /* where each item first appears */
-  int repeated_line; /* of the first row that repeats an item without a participant column, or 0 */
+  GPtrArray *items;        /* ends with NULL */
+  const char *letter_case; /* of the items: "upper", "lower", or NULL for neither */
+  int item_count, participants, trials;
+  int timeouts, untimed; /* trials whose time is not above 0, and those without one */
+  int *lines;            /* where each item first appears */
+  /* The first item that is repeated in a table that shows no sign of holding trials, or NULL. */
   const char *repeated;
+  int repeated_line;
   /* For each item. `delayed` and `frequencies` may be NULL. Times are means over participants. */
   double *times, *delayed, *frequencies;
   /* participants x items; NULL without participants, or if they would be too many to hold. */
@@ -23,7 +32,10 @@ typedef struct {
   Table *table;
 } Human;
 
-/* Trials marked as errors or as nonwords are left out. */
+/* Errors, nonwords and timeouts are left out. */
 Status human_read(const HumanOptions *options, Human **human);
+Status human_parse(const HumanOptions *options, const char *text, Human **human);
+/* Says which columns were read, and what was left out. */
+void human_describe(const Human *human, FILE *out);
 void human_destroy(Human *human);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Human, human_destroy)

@@ -2,105 +2,126 @@
 
 #include "base/text.h"
 
-enum { SAMPLE_ROWS = 200, COLUMN_LIMIT = 10000 };
+enum { SAMPLE_ROWS = 200, SAMPLE_BYTES = 1 << 21, COLUMN_LIMIT = 10000 };
 
-typedef struct {
-  guint first;             /* index into cells */
-  int count, filled, line; /* `filled` leaves out empty cells at the end */
+typedef struct RowSpan {
+  uint32_t first; /* index into cells */
+  int line;
+  uint16_t count, filled; /* `filled` leaves out empty cells at the end */
 } RowSpan;
 
 typedef struct {
-  const char *at;
+  char *at;
   int line;
   char separator;
-  bool quotes_all; /* the file starts with a quote, as those do that R writes */
-  GString *field;
+  bool quotes_all; /* the file starts with a quoted name, as those do that R writes */
 } Scanner;
 
-static bool at_separator(const Scanner *in) {
-  return *in->at == in->separator || (in->separator == ' ' && *in->at == '\t');
+static bool is_separator(const Scanner *in, char c) {
+  return c == in->separator || (in->separator == ' ' && c == '\t');
 }
 
-static void skip_blanks(Scanner *in) {
-  while (*in->at == ' ' || (*in->at == '\t' && in->separator != '\t')) in->at++;
+static bool ends_field(const Scanner *in, char c) { return !c || c == '\n' || is_separator(in, c); }
+
+static char *after_blanks(const Scanner *in, char *at) {
+  while (*at == ' ' || (*at == '\t' && in->separator != '\t')) at++;
+  return at;
 }
 
-/* Reads a quoted field if a closing quote ends one here; otherwise the quote is ordinary text. */
-static bool scan_quoted(Scanner *in) {
-  Scanner ahead = *in;
+/* Unquotes a field in place and gives its end, if a closing quote ends one here. Otherwise the
+   quote is ordinary text. */
+static char *scan_quoted(Scanner *in) {
   /* Word lists have lone quotes, which must not swallow the rows between them. */
   const bool may_be_list = g_ascii_isspace(in->separator) && !in->quotes_all;
   bool divided = in->separator == ' ';
-  for (ahead.at++; *ahead.at && (ahead.at[0] != '"' || ahead.at[1] == '"'); ahead.at++) {
-    ahead.line += *ahead.at == '\n';
-    divided |= *ahead.at == in->separator;
-    if (may_be_list && divided && ahead.line > in->line) return false;
-    ahead.at += *ahead.at == '"';
-    g_string_append_c(in->field, *ahead.at);
+  int breaks = 0;
+  char *closing = in->at + 1;
+  for (; *closing && (closing[0] != '"' || closing[1] == '"'); closing++) {
+    breaks += *closing == '\n';
+    divided |= *closing == in->separator;
+    if (may_be_list && divided && breaks) return NULL;
+    closing += *closing == '"';
   }
-  if (*ahead.at++ != '"') return false;
-  if (in->separator != ' ') skip_blanks(&ahead);
-  if (*ahead.at && *ahead.at != '\n' && !at_separator(&ahead)) return false;
-  *in = ahead;
-  return true;
+  if (!*closing) return NULL;
+  char *after = in->separator == ' ' ? closing + 1 : after_blanks(in, closing + 1);
+  if (!ends_field(in, *after)) return NULL;
+  char *end = in->at;
+  for (const char *from = in->at + 1; from < closing; from += *from == '"' ? 2 : 1) *end++ = *from;
+  in->at = after;
+  in->line += breaks;
+  return end;
 }
 
-/* Leaves the next field in `in->field`; returns whether the row goes on. */
-static bool scan_field(Scanner *in) {
-  g_string_truncate(in->field, 0);
-  skip_blanks(in);
-  if (*in->at != '"' || !scan_quoted(in)) {
-    const char *start = in->at;
-    while (*in->at && *in->at != '\n' && !at_separator(in)) in->at++;
-    g_string_append_len(g_string_truncate(in->field, 0), start, in->at - start);
+/* Cuts out the next field, trimmed; returns whether the row goes on. */
+static bool scan_field(Scanner *in, char **field) {
+  char *start = after_blanks(in, in->at);
+  in->at = start;
+  char *end = *start == '"' ? scan_quoted(in) : NULL;
+  if (!end) {
+    for (end = start; !ends_field(in, *end);) end++;
+    in->at = end;
   }
-  const bool more = at_separator(in);
-  in->line += *in->at == '\n';
-  if (*in->at) in->at++;
-  return more;
+  const char stop = *in->at;
+  in->line += stop == '\n';
+  in->at += stop != '\0';
+  *end = '\0';
+  const bool tidy = end == start || (g_ascii_isgraph(*start) && g_ascii_isgraph(end[-1]));
+  *field = tidy ? start : text_trim(start);
+  return is_separator(in, stop);
 }
 
 static bool is_comment(const char *cell) {
   return cell[0] == '#' && (cell[1] == ' ' || cell[1] == '#');
 }
 
-static Table *split(const char *text, char separator, guint row_limit) {
+/* Cuts a copy of the text into cells, which are kept as offsets so that big tables stay small. */
+static Table *split(const char *text, size_t bytes, char separator, int row_limit) {
   Table *table = g_new0(Table, 1);
   table->separator = separator;
-  table->strings = g_string_chunk_new(1 << 16);
-  table->cells = g_ptr_array_new();
-  table->row_spans = g_array_new(FALSE, FALSE, sizeof(RowSpan));
-  g_autoptr(GString) field = g_string_new(NULL);
+  table->text = g_memdup2(text, bytes + 1);
+  table->text[bytes] = '\0';
   table->dropped = g_string_new(NULL);
-  Scanner in = {.at = text,
+  Scanner in = {.at = table->text,
                 .line = 1,
                 .separator = separator,
                 .quotes_all = text[0] == '"' && g_ascii_isalpha(text[1]) &&
-                              text[1 + strcspn(text + 1, "\"\n")] == '"',
-                .field = field};
-  while (*in.at && table->row_spans->len < row_limit) {
-    RowSpan row = {.first = table->cells->len, .line = in.line};
-    const bool comment = is_comment(in.at);
+                              text[1 + strcspn(text + 1, "\"\n")] == '"'};
+  size_t cells = 0, cell_room = 0, row_room = 0;
+  while (*in.at && table->rows < row_limit) {
+    if (cells + COLUMN_LIMIT + 1 > cell_room) {
+      cell_room = 2 * cells + COLUMN_LIMIT + 1;
+      table->cells = g_renew(uint32_t, table->cells, cell_room);
+    }
+    if ((size_t)table->rows == row_room) {
+      row_room = 2 * row_room + SAMPLE_ROWS;
+      table->spans = g_renew(RowSpan, table->spans, row_room);
+    }
+    if (is_comment(in.at)) in.at += strcspn(in.at, "\n");
+    RowSpan row = {.first = (uint32_t)cells, .line = in.line};
     for (bool more = true; more;) {
-      more = scan_field(&in);
+      char *cell = NULL;
+      more = scan_field(&in, &cell);
       if (row.count > COLUMN_LIMIT) continue;
-      char *cell = text_trim(field->str);
-      g_ptr_array_add(table->cells, g_string_chunk_insert(table->strings, cell));
-      row.count++;
+      table->cells[cells + row.count++] = (uint32_t)(cell - table->text);
       if (cell[0]) row.filled = row.count;
     }
     if (separator == ' ') row.count = row.filled;
-    if (row.filled && !comment)
-      g_array_append_val(table->row_spans, row);
-    else
-      g_ptr_array_set_size(table->cells, (int)row.first);
+    if (!row.filled) continue;
+    table->spans[table->rows++] = row;
+    cells += row.count;
   }
-  table->rows = (int)table->row_spans->len;
   return table;
 }
 
-static const RowSpan *span(const Table *table, int row) {
-  return &g_array_index(table->row_spans, RowSpan, row);
+static Table *split_sample(const char *text, char separator) {
+  return split(text, strnlen(text, SAMPLE_BYTES), separator, SAMPLE_ROWS);
+}
+
+static const RowSpan *span(const Table *table, int row) { return &table->spans[row]; }
+
+static void remove_first_rows(Table *table, int count) {
+  table->rows -= count;
+  if (count) memmove(table->spans, table->spans + count, table->rows * sizeof *table->spans);
 }
 
 /* The commonest width among the first rows, the wider on a tie. */
@@ -120,7 +141,7 @@ static int usual_width(const Table *table) {
 
 /* Whether every comma of a blank-separated table lies inside a number, as in "a 1,5". */
 static bool commas_are_decimal(const char *text) {
-  g_autoptr(Table) trial = split(text, ' ', SAMPLE_ROWS);
+  g_autoptr(Table) trial = split_sample(text, ' ');
   for (int row = trial->rows / 2; row < trial->rows; row++)
     for (int c = 0; c < span(trial, row)->count; c++) {
       const char *cell = table_cell(trial, row, c);
@@ -133,7 +154,7 @@ static bool commas_are_decimal(const char *text) {
    occur within numbers. CELEX has backslashes, of which X-SAMPA has a few too. */
 static char choose_separator(const char *text) {
   for (const char *separator = "\t;,|\\"; *separator; separator++) {
-    g_autoptr(Table) trial = split(text, *separator, SAMPLE_ROWS);
+    g_autoptr(Table) trial = split_sample(text, *separator);
     const int fewest = *separator == '\\' ? 4 : 2;
     int divided = 0;
     for (int row = 0; row < trial->rows; row++) divided += span(trial, row)->count >= fewest;
@@ -218,8 +239,7 @@ static void take_header(Table *table, int unnamed) {
   table->header = g_new0(const char *, table->columns + 1);
   for (int c = 0; c < table->columns; c++)
     table->header[c] = c < unnamed ? "" : table_cell(table, 0, c - unnamed);
-  g_array_remove_index(table->row_spans, 0);
-  table->rows--;
+  remove_first_rows(table, 1);
 }
 
 /* Files that were joined end to end repeat their header. */
@@ -236,7 +256,7 @@ static void drop_further_headers(Table *table, int unnamed) {
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **parsed) {
   enum { MOST_TITLES = 100 };
   if (g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] && text[5] == '\n') text += 5;
-  Table *table = split(text, choose_separator(text), G_MAXUINT);
+  Table *table = split(text, strlen(text), choose_separator(text), INT_MAX);
   *parsed = table;
   table->path = g_strdup(path);
   REQUIRE(table->rows, "%s: the file is empty", path);
@@ -250,8 +270,7 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
          is_title(table, titles, rule))
     titles++;
   const bool cornerless = lacks_corner(table, titles, quoted);
-  g_array_remove_range(table->row_spans, 0, titles);
-  table->rows -= titles;
+  remove_first_rows(table, titles);
   if (titles) g_string_printf(table->dropped, "%d above the table", titles);
   if (rule == HEADER_ALWAYS || cornerless || starts_with_names(table)) {
     take_header(table, cornerless);
@@ -269,7 +288,7 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
 void table_drop(Table *table, const bool *marked, const char *reason) {
   int kept = 0;
   for (int row = 0; row < table->rows; row++)
-    if (!marked[row]) g_array_index(table->row_spans, RowSpan, kept++) = *span(table, row);
+    if (!marked[row]) table->spans[kept++] = *span(table, row);
   if (kept < table->rows)
     g_string_append_printf(table->dropped, "%s%d %s", table->dropped->len ? ", " : "",
                            table->rows - kept, reason);
@@ -284,9 +303,9 @@ Status table_read(const char *path, HeaderRule rule, Table **table) {
 
 void table_destroy(Table *table) {
   if (!table) return;
-  g_string_chunk_free(table->strings);
-  g_ptr_array_unref(table->cells);
-  g_array_unref(table->row_spans);
+  g_free(table->text);
+  g_free(table->cells);
+  g_free(table->spans);
   g_string_free(table->dropped, TRUE);
   g_free(table->roles);
   g_free(table->column_of);
@@ -297,7 +316,7 @@ void table_destroy(Table *table) {
 
 const char *table_cell(const Table *table, int row, int column) {
   const RowSpan *cells = span(table, row);
-  return column < cells->count ? table->cells->pdata[cells->first + column] : "";
+  return column < cells->count ? table->text + table->cells[cells->first + column] : "";
 }
 
 int table_line(const Table *table, int row) { return span(table, row)->line; }

@@ -8,7 +8,8 @@
 #include "base/error.h"
 
 typedef enum {
-  ROLE_TEXT,
+  ROLE_TEXT,  /* of two columns, the one that is not numbers */
+  ROLE_LABEL, /* text or numbers alike */
   ROLE_NUMBER,
   ROLE_FLAG /* 1 or 0, true or false, yes or no, or the role's own codes */
 } RoleType;
@@ -49,9 +50,9 @@ struct Table {
   Role *roles;
   int role_count;
   GString *dropped;
-  GStringChunk *strings;
-  GPtrArray *cells;
-  GArray *row_spans;
+  char *text;      /* cut into cells */
+  uint32_t *cells; /* offsets into that */
+  struct RowSpan *spans;
 };
 
 /* Finds the column of each role. Without a header, columns are told by their type and order. */

@@ -7,8 +7,9 @@
 enum { LONGEST_NUMBER = 64 };
 
 bool table_is_missing(const char *text) {
-  if (g_ascii_isdigit(text[0])) return false;
-  g_autofree char *folded = text_fold(text);
+  enum { LONGEST_MARK = 9 };
+  if (g_ascii_isdigit(text[0]) || strnlen(text, LONGEST_MARK + 1) > LONGEST_MARK) return false;
+  g_autofree char *folded = g_ascii_strdown(text, -1);
   return !text[0] || text_listed("na n/a #n/a nan null none undefined [] - -- – — . ?", folded);
 }
 
@@ -21,7 +22,24 @@ static size_t group_mark(const char *at, char mark) {
   return 0;
 }
 
+/* Up to 15 digits and a power of ten are both exact, so their quotient is correctly rounded. */
+static bool read_short_number(const char *text, char decimal, double *value) {
+  enum { EXACT_DIGITS = 15 };
+  int64_t digits = 0, scale = 1;
+  int count = 0;
+  for (; g_ascii_isdigit(*text) && count < EXACT_DIGITS; text++, count++)
+    digits = 10 * digits + (*text - '0');
+  if (*text == decimal)
+    for (text++; g_ascii_isdigit(*text) && count < EXACT_DIGITS; text++, count++) {
+      digits = 10 * digits + (*text - '0');
+      scale *= 10;
+    }
+  *value = (double)digits / (double)scale;
+  return count && !*text;
+}
+
 static bool read_number(const char *text, char decimal, double *value) {
+  if (read_short_number(text, decimal, value)) return true;
   char plain[LONGEST_NUMBER + 1];
   size_t length = 0;
   if (strlen(text) > LONGEST_NUMBER) return false;
@@ -86,10 +104,9 @@ bool table_counts_rows(const Table *table, int column) {
 static int read_column(const Table *table, int column, char decimal, double *values) {
   for (int row = 0; row < table->rows; row++) {
     const char *cell = table_cell(table, row, column);
-    if (table_is_missing(cell))
-      values[row] = NAN;
-    else if (!read_number(cell, decimal, &values[row]))
-      return row;
+    if (read_number(cell, decimal, &values[row])) continue;
+    if (!table_is_missing(cell)) return row;
+    values[row] = NAN;
   }
   return -1;
 }

@@ -109,7 +109,8 @@ static bool fits(const Table *table, const Role *role, int column) {
     double flag = 0;
     if (role->type == ROLE_FLAG ? table_is_missing(cell) : !cell[0]) continue;
     filled++;
-    fitting += role->type == ROLE_FLAG ? read_flag(role, cell, &flag) : !table_is_number(cell);
+    fitting += role->type == ROLE_FLAG ? read_flag(role, cell, &flag)
+                                       : role->type == ROLE_LABEL || !table_is_number(cell);
   }
   return role->type == ROLE_FLAG ? 4 * fitting > 3 * filled : 2 * fitting > filled;
 }
@@ -149,7 +150,9 @@ static bool has_taken_sibling(const Table *table, int column) {
 }
 
 static Status refuse(const Table *table, const Role *role, const char *finding) {
-  if (!role->setting) return BAD_INPUT("%s: %s", table->path, finding);
+  if (!role->setting)
+    return BAD_INPUT("%s: %s; call just one column '%.*s'", table->path, finding,
+                     (int)strcspn(role->names, " |"), role->names);
   return BAD_INPUT("%s: %s; name the column with %s%s", table->path, finding, role->setting,
                    table->header ? "" : ", by its position");
 }
@@ -239,8 +242,7 @@ Status table_assign(Table *table, const Role *roles, int role_count) {
     if (table_has(table, r) || !roles[r].required) continue;
     g_autofree char *outline = table_outline(table);
     g_autofree char *finding =
-        g_strdup_printf("no column of %s, such as '%.*s', can be told; %s", roles[r].meaning,
-                        (int)strcspn(roles[r].names, " |"), roles[r].names, outline);
+        g_strdup_printf("no column of %s can be told; %s", roles[r].meaning, outline);
     return refuse(table, &roles[r], finding);
   }
   return PERCEPT_OK;

@@ -22,13 +22,18 @@ static void append_composed(GString *out, const char *line, size_t length) {
   g_string_append_len(out, composed ? composed : line, composed ? -1 : (gssize)length);
 }
 
-Status text_decode(const char *path, const void *data, size_t bytes, char **text) {
-  const char *end = NULL;
-  REQUIRE(g_utf8_validate_len(data, bytes, &end),
-          "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, line_at(data, end));
-  const char *at = data;
+/* Whether text has neither a carriage return nor anything that could compose. */
+static bool is_plain(const char *text, size_t bytes) {
+  unsigned char highest = 0;
+  for (size_t i = 0; i < bytes; i++) highest = MAX(highest, (unsigned char)text[i]);
+  return highest < 0xcc && !memchr(text, '\r', bytes);
+}
+
+static char *normalised(const char *at, size_t bytes) {
+  const char *end = at + bytes;
   if (bytes >= 3 && memcmp(at, BYTE_ORDER_MARK, 3) == 0) at += 3;
   GString *out = g_string_sized_new(bytes + 1);
+  if (is_plain(at, end - at)) return g_string_free(g_string_append_len(out, at, end - at), FALSE);
   while (at < end) {
     const char *stop = at;
     while (stop < end && *stop != '\n' && *stop != '\r') stop++;
@@ -37,7 +42,14 @@ Status text_decode(const char *path, const void *data, size_t bytes, char **text
     g_string_append_c(out, '\n');
     at = stop + (stop + 1 < end && stop[0] == '\r' && stop[1] == '\n' ? 2 : 1);
   }
-  *text = g_string_free(out, FALSE);
+  return g_string_free(out, FALSE);
+}
+
+Status text_decode(const char *path, const void *data, size_t bytes, char **text) {
+  const char *end = NULL;
+  REQUIRE(g_utf8_validate_len(data, bytes, &end),
+          "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, line_at(data, end));
+  *text = normalised(bytes ? data : "", bytes);
   return PERCEPT_OK;
 }
 

@@ -18,6 +18,12 @@ extern char *human_matrix, *matrix_kind;
                   "Its column of delayed naming times"),                                           \
       TEXT_OPTION("participant-column", 0, &human_options.participant, "NAME",                     \
                   "Its column of participants"),                                                   \
+      TEXT_OPTION("accuracy-column", 0, &human_options.accuracy, "NAME",                           \
+                  "Its column that marks correct trials, or none"),                                \
+      TEXT_OPTION("nonpositive-times", 0, &human_options.nonpositive, "RULE",                      \
+                  "drop or keep its times of 0 and below"),                                        \
+      TEXT_OPTION("encoding", 0, &human_options.encoding, "NAME",                                  \
+                  "The encoding of human data, such as utf-16"),                                   \
       LIST_OPTION("where", &human_options.filters, "COLUMN=VALUE", "Use only these rows of it"),   \
       TEXT_OPTION("human-matrix", 0, &human_matrix, "FILE",                                        \
                   "People's dissimilarities or confusions between letters"),                       \

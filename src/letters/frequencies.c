@@ -6,37 +6,45 @@
 #include "letter_tables.h"
 #include "letters/alphabet.h"
 #include "lexicon/counts.h"
+#include "lexicon/input.h"
 
 typedef struct {
   const char *const *letters;
   int count;
-  GHashTable *exact, *caseless; /* letter -> position + 1 */
+  bool of_words; /* most labels are words, which are counted whole */
+  TextIndex *exact, *caseless;
   double *totals;
 } Tally;
 
 static void tally_clear(Tally *tally) {
-  g_hash_table_unref(tally->exact);
-  g_hash_table_unref(tally->caseless);
+  text_index_destroy(tally->exact);
+  text_index_destroy(tally->caseless);
   g_free(tally->totals);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 
 static Tally tally_create(const char *const *letters) {
   const int count = (int)g_strv_length((char **)letters);
-  const Tally tally = {letters, count, g_hash_table_new(g_str_hash, g_str_equal),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       g_new0(double, count + 1)};
+  Tally tally = {.letters = letters,
+                 .count = count,
+                 .exact = text_index_of(letters),
+                 .caseless = text_index_create(),
+                 .totals = g_new0(double, count + 1)};
+  int words = 0;
   for (int i = 0; i < count; i++) {
-    g_hash_table_insert(tally.exact, (char *)letters[i], GINT_TO_POINTER(i + 1));
-    g_hash_table_insert(tally.caseless, text_fold(letters[i]), GINT_TO_POINTER(i + 1));
+    g_autofree char *folded = text_fold(letters[i]);
+    text_index_set(tally.caseless, folded, i);
+    words += g_utf8_strlen(letters[i], -1) > 1;
   }
+  tally.of_words = 2 * words > count;
   return tally;
 }
 
 static int find_letter(const Tally *tally, const char *text) {
-  void *found = g_hash_table_lookup(tally->exact, text);
-  g_autofree char *folded = found ? NULL : text_fold(text);
-  return GPOINTER_TO_INT(found ? found : g_hash_table_lookup(tally->caseless, folded)) - 1;
+  const int exact = text_index_find(tally->exact, text);
+  if (exact >= 0) return exact;
+  g_autofree char *folded = text_fold(text);
+  return text_index_find(tally->caseless, folded);
 }
 
 /* An accented letter that the alphabet lacks counts as its base letter. */
@@ -53,28 +61,44 @@ static void count_character(Tally *tally, gunichar character, double weight) {
   }
 }
 
+static void count_label(Tally *tally, const char *text, double weight) {
+  const int label = find_letter(tally, text);
+  if (label >= 0) tally->totals[label] += weight;
+}
+
 static void count_text(Tally *tally, const char *text, double weight) {
+  if (tally->of_words) {
+    g_autoptr(GPtrArray) words = text_words(text);
+    for (guint w = 0; w < words->len; w++) count_label(tally, words->pdata[w], weight);
+    return;
+  }
   for (; *text; text = g_utf8_next_char(text))
     count_character(tally, g_utf8_get_char(text), weight);
 }
 
-/* A table of letters, or of words whose letters are counted. */
-static Status count_table(Tally *tally, const char *path, const char *text) {
+/* A table of the labels, or of words whose letters are counted. */
+static Status count_table(Tally *tally, const char *path, const char *text, CountColumns columns,
+                          char **reading) {
   g_autoptr(Counts) counts = NULL;
-  TRY(counts_parse(path, text, &counts));
-  int words = 0;
-  for (int row = 0; row < counts->rows; row++)
-    words +=
-        g_utf8_strlen(counts->items[row], -1) > 1 && find_letter(tally, counts->items[row]) < 0;
-  const bool of_letters = 2 * words < counts->rows;
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  for (int row = 0; row < counts->rows; row++) {
-    const char *item = counts->items[row];
-    const int letter = of_letters ? find_letter(tally, item) : -1;
-    REQUIRE(!of_letters || g_hash_table_add(seen, (char *)item), "%s:%d: '%s' is listed twice",
-            path, table_line(counts->table, row), item);
-    if (letter >= 0)
-      tally->totals[letter] += counts->values[row];
+  TRY(counts_parse(path, text, columns, &counts));
+  const Table *table = counts->table;
+  int column = 0, words = 0;
+  if (columns.word) TRY(table_column(table, columns.word, "word_column", &column));
+  *reading = table_reading(table);
+  REQUIRE(!counts->only_order, "%s: ranks and logarithms give no counts (%s); see frequency_column",
+          path, *reading);
+  for (int row = 0; row < table->rows; row++) {
+    const char *item = table_text(table, row, COUNTS_ITEM);
+    words += g_utf8_strlen(item, -1) > 1 && find_letter(tally, item) < 0;
+  }
+  const bool of_letters = !tally->of_words && 2 * words < table->rows;
+  g_autoptr(TextIndex) seen = text_index_create();
+  for (int row = 0; row < table->rows; row++) {
+    const char *item = table_text(table, row, COUNTS_ITEM);
+    REQUIRE(!of_letters || text_index_add(seen, item) == row, "%s:%d: '%s' is listed twice", path,
+            table_line(table, row), item);
+    if (tally->of_words || (of_letters && find_letter(tally, item) >= 0))
+      count_label(tally, item, counts->values[row]);
     else if (!of_letters || g_utf8_strlen(item, -1) == 1) /* not a row such as "Total" */
       count_text(tally, item, counts->values[row]);
   }
@@ -117,11 +141,18 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   if (shipped)
     assets_record(assets, source->text, shipped, strlen(shipped));
   else
-    TRY(assets_read_value(assets, source, &path, &text));
-  if (from_text)
+    TRY(input_read(parameters, assets, source->key->name, &path, &text));
+  const CountColumns columns = {input_choice(parameters, "word_column"),
+                                input_choice(parameters, "frequency_column")};
+  g_autofree char *reading = NULL;
+  if (from_text) {
     count_text(&tally, text, 1);
-  else
-    TRY(count_table(&tally, shipped ? source->text : path, shipped ? shipped : text));
+  } else if (shipped) {
+    TRY(count_table(&tally, source->text, shipped, (CountColumns){0}, &reading));
+  } else {
+    TRY(count_table(&tally, path, text, columns, &reading));
+    assets_note(assets, "Frequencies %s: %s.", source->text, reading);
+  }
   /* Equal frequencies need no counts, so another alphabet need not bring a table. */
   const bool needed = !shipped || !parameter_is(parameters, "frequency", "none");
   const Status status = normalise(&tally, source->text);
@@ -130,8 +161,10 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   return PERCEPT_OK;
 }
 
-static const Recipe RECIPE = {"frequencies", "alphabet frequency frequency_table frequency_text",
-                              build};
+static const Recipe RECIPE = {
+    "frequencies",
+    "alphabet frequency frequency_table frequency_text encoding word_column frequency_column",
+    build};
 
 Status frequencies_prepare(const Parameters *parameters, Assets *assets) {
   return assets_prepare(assets, &RECIPE, parameters);
@@ -149,8 +182,10 @@ double *frequencies_training_shares(const Parameters *parameters, const Assets *
   const double unit = parameter_real(parameters, "log_unit");
   double *shares = g_new(double, letters), sum = 0;
   /* Rounding the logarithm hides the last bit, in which C libraries differ. */
-  for (int i = 0; i < letters; i++)
-    sum += shares[i] = equal ? 1 : raw ? counted[i] : (float)log1p(unit * counted[i]);
+  for (int i = 0; i < letters; i++) {
+    shares[i] = equal ? 1 : raw ? counted[i] : (float)log1p(unit * counted[i]);
+    sum += shares[i];
+  }
   for (int i = 0; i < letters; i++) shares[i] /= sum;
   return shares;
 }
@@ -159,7 +194,8 @@ Status frequencies_from_table(const char *name, const char *const *letters, doub
   g_auto(Tally) tally = tally_create(letters);
   g_autofree char *text = g_strdup(shipped_table(name));
   if (!text) TRY(text_read(name, &text));
-  TRY(count_table(&tally, name, text));
+  g_autofree char *reading = NULL;
+  TRY(count_table(&tally, name, text, (CountColumns){0}, &reading));
   TRY(normalise(&tally, name));
   *shares = g_steal_pointer(&tally.totals);
   return PERCEPT_OK;

@@ -2,54 +2,67 @@
 
 #include <math.h>
 
-enum { SAMPLE_ROWS = 50 };
-
-static bool mostly_numbers(const Table *table, int column) {
-  const int sample = MIN(table->rows, SAMPLE_ROWS);
-  int numbers = 0;
-  for (int row = 0; row < sample; row++) numbers += table_is_number(table_cell(table, row, column));
-  return 2 * numbers > sample;
-}
-
-/* The columns with known names, or else the first of text and the only one of numbers. */
-static Status find_columns(const Table *table, int *items, int *values) {
-  *items = table_find(table, "letter letters lettre buchstabe character char " WORD_COLUMNS);
-  *values = table_find(table, FREQUENCY_COLUMNS);
-  int numeric = 0, last = -1;
-  for (int c = 0; c < table->columns; c++) {
-    if (mostly_numbers(table, c))
-      numeric++, last = c;
-    else if (*items < 0)
-      *items = c;
+/* Whole numbers that run from 0 or 1 to about the number of rows, and are seldom tied. */
+static bool look_like_ranks(const double *values, int rows) {
+  g_autofree bool *seen = g_new0(bool, rows + 1);
+  int distinct = 0;
+  for (int row = 0; row < rows; row++) {
+    if (!(values[row] >= 0 && values[row] <= rows) || values[row] != floor(values[row]))
+      return false;
+    distinct += !seen[(int)values[row]];
+    seen[(int)values[row]] = true;
   }
-  if (*values < 0 && numeric == 1) *values = last;
-  REQUIRE(*items >= 0, "%s: there is no column of words or letters", table->path);
-  return *values >= 0 ? PERCEPT_OK
-                      : table_require(table, NULL, "frequency count", "counts", values);
+  return rows > 2 && 4 * distinct > 3 * rows;
 }
 
-Status counts_parse(const char *path, const char *text, Counts **parsed) {
-  Counts *counts = *parsed = g_new0(Counts, 1);
-  int items = 0, values = 0;
-  TRY(table_parse(path, text, HEADER_IF_TEXT, &counts->table));
-  const Table *table = counts->table;
-  TRY(find_columns(table, &items, &values));
-  TRY(table_numbers(table, values, &counts->values));
-  counts->rows = table->rows;
-  counts->items = g_new(const char *, table->rows);
+Status frequencies_of_role(const Table *table, int role, double **read, bool *only_order) {
+  *only_order = false;
+  TRY(table_values(table, role, read));
+  double *values = *read;
+  if (!values) return PERCEPT_OK;
+  const int column = table->column_of[role];
+  const bool ranks = table_is_named(table, column, RANK_NAMES);
+  const bool decimal_logs = !ranks && table_is_named(table, column, LOG_COUNT_NAMES);
+  *only_order = ranks || (!decimal_logs && table_is_named(table, column, OTHER_LOG_NAMES));
+  REQUIRE(table->header || table_took_choice(table, role) || !look_like_ranks(values, table->rows),
+          "%s: the numbers could be ranks or counts; add a header that calls them rank or count",
+          table->path);
   for (int row = 0; row < table->rows; row++) {
-    counts->items[row] = table_cell(table, row, items);
-    if (isnan(counts->values[row])) counts->values[row] = 0;
-    REQUIRE(counts->values[row] >= 0, "%s:%d: the count of '%s' is negative", path,
-            table_line(table, row), counts->items[row]);
+    if (ranks) values[row] = -values[row];
+    if (decimal_logs) values[row] = pow(10, values[row]);
+    REQUIRE(*only_order || (!(values[row] < 0) && !isinf(values[row])),
+            "%s:%d: the count '%s' is %s", table->path, table_line(table, row),
+            table_text(table, row, role), values[row] < 0 ? "negative" : "too large");
   }
+  return PERCEPT_OK;
+}
+
+Status counts_parse(const char *path, const char *text, CountColumns columns, Counts **parsed) {
+  const Role roles[] = {
+      [COUNTS_ITEM] = {.meaning = "words or letters",
+                       .names = WORD_NAMES "|" LETTER_NAMES "|" ENTRY_NAMES " label | -",
+                       .required = true,
+                       .setting = "word_column",
+                       .chosen = columns.word,
+                       .shared_setting = true},
+      [COUNTS_VALUE] = {.meaning = "frequencies",
+                        .names = FREQUENCY_NAMES,
+                        .type = ROLE_NUMBER,
+                        .required = true,
+                        .setting = "frequency_column",
+                        .chosen = columns.frequency}};
+  Counts *counts = g_new0(Counts, 1);
+  *parsed = counts;
+  TRY(table_load(path, text, HEADER_IF_TEXT, roles, G_N_ELEMENTS(roles), &counts->table));
+  TRY(frequencies_of_role(counts->table, COUNTS_VALUE, &counts->values, &counts->only_order));
+  for (int row = 0; row < counts->table->rows; row++)
+    if (isnan(counts->values[row])) counts->values[row] = counts->only_order ? -INFINITY : 0;
   return PERCEPT_OK;
 }
 
 void counts_destroy(Counts *counts) {
   if (!counts) return;
   table_destroy(counts->table);
-  g_free(counts->items);
   g_free(counts->values);
   g_free(counts);
 }

@@ -3,18 +3,40 @@
 
 #include "base/table.h"
 
+#define LETTER_NAMES "letter letters lettre lettres buchstabe character char"
+#define WORD_NAMES                                                                                 \
+  "word words spelling ortho orth orthography wordform mot wort woord palabra parola"
+#define ENTRY_NAMES "item entry headword token term form | lemma lemme"
+#define LOG_COUNT_NAMES "zipf zipf* *zipf lg10wf log10freq log10frequency"
+#define OTHER_LOG_NAMES "logfreq logfrequency logcount lnfreq log* lg* ln* *log"
+#define RANK_NAMES "rank rang ranking *rank rank*"
+/* Counts come before shares, which come before logarithms and ranks. */
+#define FREQUENCY_NAMES                                                                            \
+  "frequency freq fréquence häufigkeit frequenz frecuencia | "                                   \
+  "count counts freqcount tokencount occurrences anzahl | freqfilms2 | freqlivres | "              \
+  "freqsubtlex subtlwf tokenpermillionwords permillion fpm fpmw | "                                \
+  "percent percentage tokenpercent share proportion probability | "                                \
+  "n | freq* *freq frequency* *frequency *count | " LOG_COUNT_NAMES " | logfreq logfrequency "     \
+  "logcount lnfreq | " RANK_NAMES
+
+/* The user's names for the columns, or NULL. */
+typedef struct {
+  const char *word, *frequency;
+} CountColumns;
+
+enum { COUNTS_ITEM, COUNTS_VALUE };
+
 typedef struct {
   Table *table;
-  int rows;
-  const char **items;
-  double *values; /* 0 where the table has none */
+  double *values; /* for each row; 0 where a count is missing */
+  /* The values are no counts, but only put the items in order: higher is more frequent. */
+  bool only_order;
 } Counts;
 
-#define WORD_COLUMNS "word words spelling ortho orthography item lemma mot wort entry"
-#define FREQUENCY_COLUMNS                                                                          \
-  "frequency freq count counts freqcount tokencount tokenpermillionwords freqfilms2 freqlivres "   \
-  "freqsubtlex subtlwf occurrences percent percentage tokenpercent fréquence häufigkeit n"
-
-Status counts_parse(const char *path, const char *text, Counts **counts);
+Status counts_parse(const char *path, const char *text, CountColumns columns, Counts **counts);
 void counts_destroy(Counts *counts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, counts_destroy)
+
+/* Reads a role that has FREQUENCY_NAMES: counts from counts or their decimal logarithms, and only
+   an order from ranks or other logarithms. NaN where there is none; NULL without the column. */
+Status frequencies_of_role(const Table *table, int role, double **values, bool *only_order);

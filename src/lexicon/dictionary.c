@@ -2,48 +2,12 @@
 #include <math.h>
 
 #include "base/table.h"
-#include "base/text.h"
 #include "lexicon/readers.h"
-
-Status add_transcription(Lexicon *lexicon, const char *spelling, const char *transcription,
-                         bool spaced, double frequency) {
-  g_autofree char *copy = g_strdup(transcription);
-  char *phones = text_trim(copy);
-  const size_t length = strlen(phones);
-  const bool enclosed = length > 2 && ((phones[0] == '/' && phones[length - 1] == '/') ||
-                                       (phones[0] == '[' && phones[length - 1] == ']'));
-  REQUIRE(enclosed || phones[0] != '/' || length < 2, "the transcription of '%s' has no closing /",
-          spelling);
-  if (enclosed) phones[length - 1] = '\0', phones++;
-  char *alternative = enclosed ? strstr(phones, "/, /") : NULL;
-  if (alternative) *alternative = '\0';
-  g_autofree char *separated = spaced ? NULL : phones_separate(phones);
-  TRY(lexicon_add(lexicon, spelling, spaced ? phones : separated, frequency, NULL));
-  if (!alternative) return PERCEPT_OK;
-  return add_transcription(lexicon, spelling, strstr(transcription, "/, /") + 3, spaced, frequency);
-}
 
 /* Words such as "#HASH-MARK" and ";SEMI-COLON" are entries. */
 static bool is_comment(const char *line) {
   return strchr("#;", line[0]) && (!line[1] || strchr("#; \t", line[1]));
 }
-
-/* Removes the (2) of a variant, and TIMIT's ~v of a homograph. */
-static char *plain_spelling(char *word) {
-  char *mark = strrchr(word, '(');
-  if (mark && mark > word && g_ascii_isdigit(mark[1]) &&
-      g_str_equal(mark + 1 + strspn(mark + 1, "0123456789"), ")"))
-    *mark = '\0';
-  mark = strchr(word, '~');
-  if (mark && mark > word && g_ascii_islower(mark[1])) *mark = '\0';
-  return word;
-}
-
-typedef struct {
-  char *spelling, *phones, *more;
-  double frequency;
-  int line;
-} Row;
 
 /* Spreadsheets may put a cell in quotes. */
 static char *unquoted(char *cell) {
@@ -54,89 +18,126 @@ static char *unquoted(char *cell) {
   return cell + 1;
 }
 
-/* Numbers before the phones are an aligner's probabilities, and one after them is a frequency.
-   Further cells are more phones where each has one, and otherwise notes. */
-static void split_at_tabs(char *line, Row *row) {
-  row->spelling = unquoted(strsep(&line, "\t"));
-  do row->phones = unquoted(strsep(&line, "\t"));
-  while (line && (!row->phones[0] || table_is_number(row->phones)));
-  double frequency = 0;
-  if (line && text_to_number(unquoted(line), &frequency))
-    row->frequency = frequency;
-  else if (line)
-    row->more = line;
+/* What the lines of a file have besides a word and its phones. */
+typedef struct {
+  guint numbered;                                   /* lines with a number before the phones */
+  bool probabilities;                               /* one of those numbers is no single digit */
+  guint further, further_spaced, further_syllables; /* lines with cells after the phones */
+  guint spaced;
+  int further_line;
+} Habits;
+
+/* The length of a number, and the blanks after it, that starts `fields` and does not end them. */
+static size_t leading_number(const char *fields) {
+  const size_t length = strcspn(fields, " \t");
+  if (!fields[length] || (!g_ascii_isdigit(fields[0]) && !strchr(".-", fields[0]))) return 0;
+  g_autofree char *field = g_strndup(fields, length);
+  return table_is_number(field) ? length + strspn(fields + length, " \t") : 0;
 }
 
-/* Only numbers with a decimal point are probabilities, since SAMPA has digits as phones. */
-static void split_at_spaces(char *line, Row *row) {
-  row->spelling = text_token(&line);
-  for (line = text_trim(line); g_ascii_isdigit(line[0]) && line[1] == '.'; line = text_trim(line))
-    text_token(&line);
-  row->phones = line;
+/* HTK puts the word's output symbol in brackets before the phones. */
+static char *after_output_symbol(char *fields) {
+  const size_t length = strcspn(fields, " \t");
+  char *next = fields + length + strspn(fields + length, " \t");
+  const bool symbol =
+      fields[0] == '[' && fields[length - 1] == ']' && *next && *next != '[' &&
+      !(fields[length] == '\t' && leading_number(next) == 0 && table_is_number(next));
+  return symbol ? next : fields;
 }
 
-static Row split_row(char *line, int number) {
-  Row row = {.frequency = NAN, .line = number};
+/* Leaves all that follows the word as the row's phones. */
+static Row split_line(char *line, int number, Habits *habits) {
   char *comment = strstr(line, " #");
   if (comment && (!comment[2] || comment[2] == ' ')) *comment = '\0';
-  (strchr(line, '\t') ? split_at_tabs : split_at_spaces)(line, &row);
-  row.spelling = plain_spelling(row.spelling);
+  Row row = {.frequency = NAN, .line = number};
+  row.spelling = unquoted(strchr(line, '\t') ? strsep(&line, "\t") : text_token(&line));
+  row.phones = after_output_symbol(text_trim(line));
+  const bool numbered = leading_number(row.phones);
+  habits->numbered += numbered;
+  habits->probabilities |= numbered && strcspn(row.phones, " \t") > 1 && row.phones[1] != ',';
   return row;
 }
 
-/* A first line with no phones, or with a long "phone" that no other entry has, is a title. */
-static bool is_title(const GArray *rows) {
-  g_autofree char *copy = g_strdup(g_array_index(rows, Row, 0).phones);
-  char *rest = copy;
-  if (!copy[0]) return true;
-  for (const char *phone = NULL; rows->len > 2 && (phone = text_token(&rest));) {
-    bool elsewhere = strlen(phone) < 5 || !g_str_is_ascii(phone) || strchr(phone, '/');
-    for (guint r = 1; r < rows->len && !elsewhere; r++)
-      elsewhere = strstr(g_array_index(rows, Row, r).phones, phone);
-    if (!elsewhere) return true;
+/* Counters and probabilities stand before the phones. SAMPA has digits as phones, so a digit is a
+   counter only in a cell of its own, or where every line starts with a number. */
+static char *after_numbers(char *fields, const Habits *habits, guint lines) {
+  bool counter = 10 * habits->numbered >= 9 * lines;
+  for (size_t length = leading_number(fields); length; length = leading_number(fields)) {
+    const bool digit = fields[1] == ' ';
+    if (digit && !counter && !(habits->probabilities && strchr("01", fields[0]))) break;
+    fields += length;
+    counter = false;
   }
-  return false;
+  return fields;
 }
 
-/* Decides from the whole file how its phones are written. */
-typedef struct {
-  guint spaced, short_labels, spaced_spellings;
-} Habits;
+/* Cuts off the cells after the phones and gives them, unless they are a frequency. */
+static char *split_cells(Row *row, char *fields, Habits *habits) {
+  row->phones = unquoted(strsep(&fields, "\t"));
+  habits->spaced += strchr(row->phones, ' ') != NULL;
+  if (!fields) return NULL;
+  fields = unquoted(fields);
+  if (table_to_number(fields, &row->frequency)) return NULL;
+  row->frequency = NAN;
+  if (!habits->further++) habits->further_line = row->line;
+  habits->further_spaced += strchr(fields, ' ') != NULL;
+  habits->further_syllables += is_syllable(row->phones) || strlen(row->phones) > 6;
+  return fields;
+}
 
-static Status add_row(Lexicon *lexicon, const Row *row, Habits habits, guint rows) {
-  const bool in_cells = row->more && 10 * habits.spaced <= rows;
-  const bool spaced = in_cells || 10 * (habits.spaced + habits.short_labels) > rows;
-  REQUIRE(row->phones[0], "'%s' has no phones", row->spelling);
-  REQUIRE(spaced || !table_is_number(row->phones), "'%s' has a number where its phones should be",
-          row->spelling);
-  REQUIRE(spaced || 2 * habits.spaced_spellings <= rows,
-          "the phones seem to come before the word; swap the columns, or head them 'phones' and "
-          "'word'");
-  g_autofree char *joined = in_cells ? g_strconcat(row->phones, " ", row->more, NULL) : NULL;
-  return add_transcription(lexicon, row->spelling, joined ? joined : row->phones, spaced,
-                           row->frequency);
+/* HTK ends pronunciations with a pause. */
+static void cut_pause(char *phones) {
+  char *last = strrchr(phones, ' ');
+  if (last && text_listed("sp sil", last + 1)) *last = '\0';
+}
+
+/* Further cells are more phones where each has one, and notes where the phones are plain to see. */
+static Status join_cells(Lexicon *lexicon, const char *path, GArray *rows, char *const *further,
+                         const Habits *habits) {
+  if (!habits->further) return PERCEPT_OK;
+  const bool notes = 2 * habits->spaced >= rows->len && 2 * habits->further_spaced < rows->len;
+  const bool phones =
+      !habits->spaced && !habits->further_spaced && 4 * habits->further_syllables < habits->further;
+  REQUIRE(notes || phones || 10 * habits->further < rows->len,
+          "%s:%d: more than one column could hold the phones; name it with phones_column, by its "
+          "position",
+          path, habits->further_line);
+  lexicon_remark(lexicon, phones ? "each cell is a phone" : "cells after the phones are ignored");
+  for (guint r = 0; phones && r < rows->len; r++) {
+    Row *row = &g_array_index(rows, Row, r);
+    g_autofree char *joined = g_strjoin(" ", row->phones, further[r], NULL);
+    row->phones = g_string_chunk_insert(lexicon->strings, g_strdelimit(joined, "\t", ' '));
+  }
+  return PERCEPT_OK;
 }
 
 Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
   Habits habits = {0};
+  bool first = true;
   for (Lines in = lines_of(text); lines_next(&in);) {
     if (is_comment(in.line)) continue;
     REQUIRE(in.line == text || in.line[-1] != '\t' || strchr(in.line, '\t'),
             "%s:%d: this row has no word", path, in.number);
     REQUIRE(rows->len < MOST_ENTRIES, "%s: more than the limit of %d entries", path, MOST_ENTRIES);
-    const Row row = split_row(in.line, in.number);
-    g_array_append_val(rows, row);
-    habits.spaced += strcspn(row.phones, " ") < strcspn(row.phones, ",");
-    habits.short_labels += strlen(row.phones) <= 3 && g_ascii_isupper(row.phones[0]);
-    habits.spaced_spellings += strchr(row.spelling, ' ') != NULL;
+    const Row row = split_line(in.line, in.number, &habits);
+    REQUIRE(row.phones[0] || first, "%s:%d: '%s' has no phones", path, in.number, row.spelling);
+    if (row.phones[0])
+      g_array_append_val(rows, row);
+    else
+      lexicon_leave_out(lexicon, "title lines");
+    first = false;
   }
-  const guint titles = 10 * habits.spaced > rows->len && is_title(rows);
-  if (titles) lexicon_leave_out(lexicon, "title lines");
-  for (guint r = titles; r < rows->len; r++)
-    TRY_AT(add_row(lexicon, &g_array_index(rows, Row, r), habits, rows->len), "%s:%d: ", path,
-           g_array_index(rows, Row, r).line);
-  return PERCEPT_OK;
+  g_autofree char **further = g_new0(char *, rows->len + 1);
+  for (guint r = 0; r < rows->len; r++) {
+    Row *row = &g_array_index(rows, Row, r);
+    char *fields = after_numbers((char *)row->phones, &habits, rows->len);
+    if (fields != row->phones) lexicon_remark(lexicon, "numbers before the phones are skipped");
+    further[r] = split_cells(row, fields, &habits);
+    cut_pause((char *)row->phones);
+  }
+  TRY(join_cells(lexicon, path, rows, further, &habits));
+  return add_transcriptions(lexicon, path, rows);
 }
 
 Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
@@ -146,8 +147,8 @@ Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
       lexicon_leave_out(lexicon, "lines with several words");
       continue;
     }
-    g_autofree char *phones = phones_separate(in.line);
-    TRY_AT(lexicon_add(lexicon, in.line, phones, NAN, NULL), "%s:%d: ", path, in.number);
+    g_autofree char *phones = phones_separate(in.line, NO_ASCII_MARKS);
+    lexicon_draft(lexicon, (Row){in.line, phones, NAN, path, in.number});
   }
   return PERCEPT_OK;
 }

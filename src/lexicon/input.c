@@ -4,6 +4,10 @@ Encoding input_encoding(const Parameters *parameters) {
   return (Encoding){parameter_text(parameters, "encoding"), "the key encoding"};
 }
 
+const char *input_choice(const Parameters *parameters, const char *key) {
+  return parameter_is(parameters, key, "auto") ? NULL : parameter_text(parameters, key);
+}
+
 Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
                   char **text) {
   const Value *value = parameter(parameters, key);

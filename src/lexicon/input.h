@@ -11,6 +11,8 @@
   }
 
 Encoding input_encoding(const Parameters *parameters);
+/* The value of a key such as word_column, or NULL if it is auto. */
+const char *input_choice(const Parameters *parameters, const char *key);
 /* The text of the file that `key` names. */
 Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
                   char **text);

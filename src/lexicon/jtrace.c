@@ -10,6 +10,7 @@ static const char *const FIELD_NAMES[] = {"phonology", "label", "frequency", NUL
 
 typedef struct {
   Lexicon *lexicon;
+  const char *path;
   GString *fields[FIELDS];
 } Reader;
 
@@ -34,7 +35,7 @@ static void add_text(GMarkupParseContext *context, const char *text, gsize lengt
   if (field >= 0) g_string_append_len(reader->fields[field], text, (gssize)length);
 }
 
-static Status add_lexeme(const Reader *reader) {
+static Status add_lexeme(const Reader *reader, int line) {
   char *phonology = text_trim(reader->fields[PHONOLOGY]->str);
   const char *label = text_trim(reader->fields[LABEL]->str);
   const char *count = g_strdelimit(text_trim(reader->fields[FREQUENCY]->str), ",", '.');
@@ -42,21 +43,27 @@ static Status add_lexeme(const Reader *reader) {
   REQUIRE(phonology[0], "a lexeme has no phonology");
   REQUIRE(!count[0] || text_to_number(count, &frequency), "the frequency '%s' is not a number",
           count);
-  if (!phonology[strspn(phonology, "-")])
-    return lexicon_leave_out(reader->lexicon, "TRACE's silence word"), PERCEPT_OK;
-  g_autofree char *phones = phones_separate(phonology);
-  return lexicon_add(reader->lexicon, label[0] ? label : phonology, phones, frequency, NULL);
+  if (!phonology[strspn(phonology, "-")]) {
+    lexicon_leave_out(reader->lexicon, "TRACE's silence word");
+    return PERCEPT_OK;
+  }
+  g_autofree char *phones = phones_separate(phonology, NO_ASCII_MARKS);
+  lexicon_draft(reader->lexicon,
+                (Row){label[0] ? label : phonology, phones, frequency, reader->path, line});
+  return PERCEPT_OK;
 }
 
-static void end_element(GMarkupParseContext *context G_GNUC_UNUSED, const char *element, void *data,
+static void end_element(GMarkupParseContext *context, const char *element, void *data,
                         GError **error) {
-  if (!g_ascii_strcasecmp(local_name(element), "lexeme") && add_lexeme(data) != PERCEPT_OK)
+  int line = 0;
+  g_markup_parse_context_get_position(context, &line, NULL);
+  if (!g_ascii_strcasecmp(local_name(element), "lexeme") && add_lexeme(data, line) != PERCEPT_OK)
     g_set_error_literal(error, G_MARKUP_ERROR, G_MARKUP_ERROR_INVALID_CONTENT, error_message());
 }
 
 Status read_jtrace(Lexicon *lexicon, const char *path, char *text) {
   static const GMarkupParser parser = {start_element, end_element, add_text, NULL, NULL};
-  Reader reader = {lexicon, {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)}};
+  Reader reader = {lexicon, path, {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)}};
   g_autoptr(GMarkupParseContext) context =
       g_markup_parse_context_new(&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, &reader, NULL);
   g_autoptr(GError) error = NULL;

@@ -3,6 +3,11 @@
 #include "lexicon/input.h"
 #include "lexicon/lexicon.h"
 
+static const char *without_map(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  const bool table = !text_listed("none timit48 timit39", parameter_text(parameters, "phone_map"));
+  return table ? NULL : "phone_map is not a table";
+}
+
 const Key LEXICON_KEY_TABLE[] = {
     {"lexicon", KEY_PATH, "cmudict", .words = "cmudict",
      .help = "A dictionary, word list or corpus folder."},
@@ -19,7 +24,7 @@ const Key LEXICON_KEY_TABLE[] = {
     {"phone_map", KEY_PATH, "none", .words = "none timit48 timit39",
      .help = "Folds phones together; a table lists each phone and what it becomes."},
     {"phone_map_column", KEY_INTEGER, "2", 2, 100,
-     .help = "The column of phone_map that holds the new phones."},
+     .help = "The column of phone_map that holds the new phones.", .idle = without_map},
     {"timit_split", KEY_CHOICE, "train", .words = "train test all",
      .help = "The part of TIMIT to read, if it has parts."},
     {"timit_sa", KEY_CHOICE, "yes", .words = "yes no",
@@ -27,4 +32,18 @@ const Key LEXICON_KEY_TABLE[] = {
     {"timit_recordings", KEY_CHOICE, "all", .words = "all one",
      .help = "Every recording of each sentence, or only the first."},
     ENCODING_KEY,
+    {"word_column", KEY_TEXT, "auto",
+     .help = "The name or position of the words' column, in a lexicon or ranking that is a table."},
+    {"phones_column", KEY_TEXT, "auto",
+     .help = "The name or position of the phones' column, in a lexicon that is a table."},
+    {"frequency_column", KEY_TEXT, "auto",
+     .help = "The name or position of the frequencies' column in the ranking or, without a table "
+             "of those, in the lexicon."},
+    {"word_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of words are called."},
+    {"phone_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of phones are called."},
+    {"phone_separator", KEY_CHOICE, "auto", .words = "auto space dot none",
+     .help = "What stands between the phones of a transcription."},
+    {"phone_check", KEY_CHOICE, "yes", .words = "yes no",
+     .help = "Whether to refuse a lexicon whose phones look misread: numbers, brackets, words, or "
+             "hundreds."},
     {0}};

@@ -2,23 +2,26 @@
 
 #include <math.h>
 
-#include "base/text.h"
+#include "lexicon/inventory.h"
 
-enum { LONGEST_SPELLING = 512, MOST_HOMOPHONES = 1000 };
+enum { LONGEST_SPELLING = 512, MOST_HOMOPHONES = 1000, MOST_REMARKS = 12 };
 
 static int compare_texts(const void *a, const void *b) { return strcmp(a, b); }
 
 Lexicon *lexicon_create(void) {
   Lexicon *lexicon = g_new(Lexicon, 1);
-  *lexicon = (Lexicon){.strings = g_string_chunk_new(1 << 16),
+  *lexicon = (Lexicon){.options.encoding.setting = "the key encoding",
+                       .strings = g_string_chunk_new(1 << 16),
+                       .rows = g_array_new(FALSE, FALSE, sizeof(Row)),
                        .pronunciations = g_ptr_array_new(),
-                       .word_of = g_hash_table_new(g_str_hash, g_str_equal),
+                       .word_of = text_index_create(),
                        .latest_entry = g_array_new(FALSE, FALSE, sizeof(int)),
                        .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
-                       .phones = g_hash_table_new(g_str_hash, g_str_equal),
+                       .phone_numbers = text_index_create(),
+                       .phones = g_array_new(FALSE, FALSE, sizeof(Phone)),
                        .tokens = g_array_new(FALSE, FALSE, sizeof(int)),
                        .left_out = g_tree_new(compare_texts),
-                       .scratch = g_string_new(NULL)};
+                       .reading = g_ptr_array_new_with_free_func(g_free)};
   return lexicon;
 }
 
@@ -26,81 +29,160 @@ void lexicon_destroy(Lexicon *lexicon) {
   if (!lexicon) return;
   phone_rules_clear(&lexicon->rules);
   g_string_chunk_free(lexicon->strings);
+  g_array_unref(lexicon->rows);
   g_ptr_array_unref(lexicon->pronunciations);
-  g_hash_table_unref(lexicon->word_of);
+  text_index_destroy(lexicon->word_of);
   g_array_unref(lexicon->latest_entry);
   g_array_unref(lexicon->entries);
-  g_hash_table_unref(lexicon->phones);
+  text_index_destroy(lexicon->phone_numbers);
+  g_array_unref(lexicon->phones);
   g_array_unref(lexicon->tokens);
   g_tree_unref(lexicon->left_out);
-  g_string_free(lexicon->scratch, TRUE);
+  g_ptr_array_unref(lexicon->reading);
   g_free(lexicon);
 }
 
 void lexicon_leave_out(Lexicon *lexicon, const char *reason) {
   const int count = GPOINTER_TO_INT(g_tree_lookup(lexicon->left_out, reason));
-  g_tree_insert(lexicon->left_out, (char *)reason, GINT_TO_POINTER(count + 1));
+  g_tree_insert(lexicon->left_out, g_string_chunk_insert_const(lexicon->strings, reason),
+                GINT_TO_POINTER(count + 1));
 }
 
-static Status add_word(Lexicon *lexicon, char *pronunciation) {
-  char *kept = g_string_chunk_insert(lexicon->strings, pronunciation);
-  g_ptr_array_add(lexicon->pronunciations, kept);
-  g_hash_table_insert(lexicon->word_of, kept, GINT_TO_POINTER(lexicon->pronunciations->len));
+void lexicon_remark(Lexicon *lexicon, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *remark = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  if (lexicon->reading->len < MOST_REMARKS &&
+      !g_ptr_array_find_with_equal_func(lexicon->reading, remark, g_str_equal, NULL))
+    g_ptr_array_add(lexicon->reading, g_steal_pointer(&remark));
+}
+
+void lexicon_draft(Lexicon *lexicon, Row row) {
+  if (row.spelling) {
+    row.spelling = g_string_chunk_insert(lexicon->strings, row.spelling);
+    row.path = g_string_chunk_insert_const(lexicon->strings, row.path);
+    row.phones = g_string_chunk_insert(lexicon->strings, row.phones);
+  }
+  g_array_append_val(lexicon->rows, row);
+}
+
+static Status add_word(Lexicon *lexicon, const Row *row, char *pronunciation) {
+  g_ptr_array_add(lexicon->pronunciations, g_string_chunk_insert(lexicon->strings, pronunciation));
   g_array_append_vals(lexicon->latest_entry, &(int){-1}, 1);
   int length = 0;
-  for (const char *phone = NULL; (phone = text_token(&pronunciation)); length++)
-    if (!g_hash_table_contains(lexicon->phones, phone))
-      g_hash_table_add(lexicon->phones, g_string_chunk_insert(lexicon->strings, phone));
+  for (char *label = text_token(&pronunciation); label; label = text_token(&pronunciation)) {
+    const guint number = text_index_add(lexicon->phone_numbers, label);
+    if (number == lexicon->phones->len) {
+      const Phone phone = {.label = g_string_chunk_insert(lexicon->strings, label), .first = *row};
+      g_array_append_val(lexicon->phones, phone);
+    }
+    g_array_index(lexicon->phones, Phone, number).count++;
+    length++;
+  }
   REQUIRE(length <= LONGEST_WORD, "a word of %d phones exceeds the limit of %d", length,
           LONGEST_WORD);
-  REQUIRE(g_hash_table_size(lexicon->phones) <= MOST_PHONES,
-          "more than the limit of %d distinct phones; are they separated by spaces?", MOST_PHONES);
+  REQUIRE(lexicon->phones->len <= MOST_PHONES,
+          "more than the limit of %d distinct phones; see phones_column and phone_separator",
+          MOST_PHONES);
   return PERCEPT_OK;
 }
 
-static Status add_entry(Lexicon *lexicon, const char *spelling, int word, double frequency) {
+static Status add_entry(Lexicon *lexicon, const Row *row, int word) {
   int *latest = &g_array_index(lexicon->latest_entry, int, word), homophones = 0;
   for (int e = *latest; e >= 0; homophones++) {
     Entry *entry = &g_array_index(lexicon->entries, Entry, e);
-    if (g_str_equal(entry->spelling, spelling)) return entry->frequency += frequency, PERCEPT_OK;
     e = entry->next_of_word;
+    if (!g_str_equal(entry->spelling, row->spelling)) continue;
+    const bool add = !lexicon->only_order && !isnan(entry->frequency + row->frequency);
+    entry->frequency =
+        add ? entry->frequency + row->frequency : fmax(entry->frequency, row->frequency);
+    return PERCEPT_OK;
   }
   REQUIRE(homophones < MOST_HOMOPHONES, "more than the limit of %d words are pronounced '%s'",
           MOST_HOMOPHONES, (char *)lexicon->pronunciations->pdata[word]);
   REQUIRE(lexicon->entries->len < MOST_ENTRIES, "more than the limit of %d entries", MOST_ENTRIES);
-  const Entry entry = {g_string_chunk_insert(lexicon->strings, spelling), word, *latest, frequency};
+  const Entry entry = {row->spelling, word, *latest, row->frequency};
   *latest = (int)lexicon->entries->len;
   g_array_append_val(lexicon->entries, entry);
   return PERCEPT_OK;
 }
 
-Status lexicon_add(Lexicon *lexicon, const char *spelling, char *phones, double frequency,
-                   int *word) {
-  REQUIRE(strlen(spelling) <= LONGEST_SPELLING, "a spelling exceeds the limit of %d bytes",
+static bool is_enclosed(const char *label) {
+  static const char *const MARKS[][2] = {
+      {"<", ">"}, {"[", "]"}, {"{", "}"}, {"+", "+"}, {"((", "))"}};
+  for (size_t m = 0; m < G_N_ELEMENTS(MARKS); m++)
+    if (label[0] == MARKS[m][0][0] && strlen(label) > 2 && g_str_has_prefix(label, MARKS[m][0]) &&
+        g_str_has_suffix(label, MARKS[m][1]))
+      return true;
+  return false;
+}
+
+/* Aligners write noise and unknown words as <unk>, [noise], {LG} or ++BREATH++, or give them a
+   phone such as spn. In a list of words, the braces are SAMPA's vowels. */
+static bool is_noise(const Row *row) {
+  const bool spelt_as_heard = row->spelling[0] == '{' && g_str_has_prefix(row->phones, "{ ");
+  if (is_enclosed(row->spelling) && !spelt_as_heard) return true;
+  if (strchr(row->phones, ' ')) return strstr(row->phones, "spn") || strstr(row->phones, "<usb>");
+  return is_enclosed(row->phones) ||
+         text_listed("sil sp spn nsn SIL SP SPN NSN noise NOISE", row->phones);
+}
+
+static void end_utterance(Lexicon *lexicon) {
+  const GArray *tokens = lexicon->tokens;
+  if (!tokens->len || g_array_index(tokens, int, tokens->len - 1) == UTTERANCE_END) return;
+  g_array_append_vals(lexicon->tokens, &(int){UTTERANCE_END}, 1);
+  lexicon->utterances++;
+}
+
+static Status add_row(Lexicon *lexicon, const Row *row, GString *pronunciation) {
+  REQUIRE(strlen(row->spelling) <= LONGEST_SPELLING, "a spelling exceeds the limit of %d bytes",
           LONGEST_SPELLING);
-  GString *pronunciation = g_string_truncate(lexicon->scratch, 0);
-  for (const char *phone = NULL; (phone = text_token(&phones));)
-    TRY(phone_append(&lexicon->rules, phone, pronunciation));
-  if (word) *word = -1;
-  const bool marker =
-      strchr("<[{", spelling[0]) && text_listed("sil sp SIL SPN NSN", pronunciation->str);
-  if (marker || g_str_equal(pronunciation->str, "spn"))
-    return lexicon_leave_out(lexicon, "marks of noise or unknown words"), PERCEPT_OK;
-  if (!pronunciation->len) return lexicon_leave_out(lexicon, "words without phones"), PERCEPT_OK;
-  int found = GPOINTER_TO_INT(g_hash_table_lookup(lexicon->word_of, pronunciation->str)) - 1;
-  if (found < 0) {
-    found = (int)lexicon->pronunciations->len;
-    TRY(add_word(lexicon, pronunciation->str));
+  const bool noise = is_noise(row);
+  char *rest = (char *)row->phones; /* the lexicon's own copy */
+  int labels = 0;
+  g_string_truncate(pronunciation, 0);
+  for (const char *label = text_token(&rest); label; label = text_token(&rest)) {
+    if (!noise) TRY(phone_append(&lexicon->rules, label, pronunciation));
+    labels++;
   }
-  if (word) *word = found;
-  return add_entry(lexicon, spelling, found, frequency);
+  if (!pronunciation->len) {
+    lexicon_leave_out(lexicon, noise ? "marks of noise or unknown words" : "words without phones");
+    if (labels) end_utterance(lexicon); /* its neighbours were not adjacent */
+    return PERCEPT_OK;
+  }
+  const int word = text_index_add(lexicon->word_of, pronunciation->str);
+  if (word == (int)lexicon->pronunciations->len) TRY(add_word(lexicon, row, pronunciation->str));
+  if (lexicon->is_corpus) g_array_append_val(lexicon->tokens, word);
+  lexicon->phone_tokens += labels;
+  return add_entry(lexicon, row, word);
+}
+
+Status lexicon_finish(Lexicon *lexicon) {
+  const Row *rows = (const Row *)lexicon->rows->data;
+  DigitTally digits = {0};
+  for (guint r = 0; r < lexicon->rows->len; r++)
+    if (rows[r].spelling) digits_tally(&digits, rows[r].phones);
+  lexicon->rules.keep_digits = !digits_are_stress(digits);
+  if (lexicon->rules.keep_digits && !lexicon->rules.keep_stress)
+    lexicon_remark(lexicon, "digits are kept, since these labels are not ARPAbet's");
+  g_autoptr(GString) pronunciation = g_string_new(NULL);
+  for (guint r = 0; r < lexicon->rows->len; r++) {
+    if (rows[r].spelling)
+      TRY_AT(add_row(lexicon, &rows[r], pronunciation), "%s:%d: ", rows[r].path, rows[r].line);
+    else
+      end_utterance(lexicon);
+  }
+  g_array_set_size(lexicon->rows, 0);
+  return lexicon->options.any_phones ? PERCEPT_OK : inventory_check(lexicon);
 }
 
 const char **lexicon_phone_list(const Lexicon *lexicon) {
-  guint count = 0;
-  const char **phones = (const char **)g_hash_table_get_keys_as_array(lexicon->phones, &count);
-  qsort(phones, count, sizeof *phones, text_compare);
-  return phones;
+  const guint count = lexicon->phones->len;
+  const char **labels = g_new0(const char *, count + 1);
+  for (guint p = 0; p < count; p++) labels[p] = g_array_index(lexicon->phones, Phone, p).label;
+  qsort(labels, count, sizeof *labels, text_compare);
+  return labels;
 }
 
 static gboolean append_reason(void *reason, void *count, void *text) {
@@ -113,11 +195,14 @@ char *lexicon_describe(const Lexicon *lexicon) {
   if (lexicon->utterances)
     g_string_printf(text, "%d utterances, %u word tokens, %d phone tokens; ", lexicon->utterances,
                     lexicon->tokens->len - lexicon->utterances, lexicon->phone_tokens);
-  g_string_append_printf(
-      text, "%u entries, %u distinct pronunciations, %u phones. Left out:", lexicon->entries->len,
-      lexicon->pronunciations->len, g_hash_table_size(lexicon->phones));
+  g_string_append_printf(text, "%u entries, %u distinct pronunciations, %u phones. Left out:",
+                         lexicon->entries->len, lexicon->pronunciations->len, lexicon->phones->len);
   g_tree_foreach(lexicon->left_out, append_reason, text);
   if (!g_tree_nnodes(lexicon->left_out)) g_string_append(text, " nothing;");
   text->str[text->len - 1] = '.';
+  for (guint r = 0; r < lexicon->reading->len; r++)
+    g_string_append_printf(text, "%s %s",
+                           r ? ";" : " Reading:", (char *)lexicon->reading->pdata[r]);
+  if (lexicon->reading->len) g_string_append_c(text, '.');
   return g_string_free(text, FALSE);
 }

@@ -1,11 +1,21 @@
 /* A lexicon as it is read. A word is a distinct pronunciation; an entry is one spelling of a word.
- */
+   Readers draft rows, which become entries once all are known, since what a label means (is the 2
+   of ao2 stress or tone?) depends on the others. */
 #pragma once
 
+#include "base/text.h"
 #include "lexicon/phones.h"
 #include "model/assets.h"
 
 enum { LONGEST_WORD = 128, MOST_PHONES = 2000, MOST_ENTRIES = 3000000, UTTERANCE_END = -1 };
+
+typedef struct {
+  const char *spelling; /* NULL ends an utterance of a corpus */
+  const char *phones;
+  double frequency;
+  const char *path;
+  int line;
+} Row;
 
 typedef struct {
   const char *spelling;
@@ -14,30 +24,53 @@ typedef struct {
   double frequency; /* NaN if the source has none */
 } Entry;
 
+/* What the study says of how to read the files. NULL leaves a thing for the files to tell. */
 typedef struct {
+  Encoding encoding;
+  const char *word_column, *phones_column, *frequency_column;
+  const char *word_tier, *phone_tier;
+  const char *phone_separator; /* space, dot or none */
+  bool any_phones;             /* skips the check of the inventory */
+} LexiconOptions;
+
+typedef struct {
+  LexiconOptions options;
   PhoneRules rules;
   GStringChunk *strings;
+  GArray *rows;
+  bool is_corpus;
+  bool only_order;           /* the entries' frequencies are no counts; see counts.h */
+  bool took_word_column;     /* a table had the column that word_column names */
   GPtrArray *pronunciations; /* phones joined by spaces */
-  GHashTable *word_of;       /* pronunciation -> word + 1 */
+  TextIndex *word_of;        /* by pronunciation */
   GArray *latest_entry;      /* for each word */
   GArray *entries;
-  GHashTable *phones; /* a set of labels */
-  GArray *tokens;     /* a corpus's words, with UTTERANCE_END after each utterance */
+  TextIndex *phone_numbers;
+  GArray *phones; /* of Phone */
+  GArray *tokens; /* a corpus's words, with UTTERANCE_END after each utterance */
   int utterances, phone_tokens;
-  GTree *left_out; /* reason -> count */
-  GString *scratch;
+  GTree *left_out;    /* reason -> count */
+  GPtrArray *reading; /* remarks on how it was read */
 } Lexicon;
+
+typedef struct {
+  const char *label;
+  int count; /* in distinct pronunciations */
+  Row first; /* where it first appears */
+} Phone;
 
 Lexicon *lexicon_create(void);
 void lexicon_destroy(Lexicon *lexicon);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lexicon, lexicon_destroy)
 
-/* `phones` is blank-separated, and is cut up in place. An entry that is no word is counted as left
-   out, and `*word` (which may be NULL) is then -1. */
-Status lexicon_add(Lexicon *lexicon, const char *spelling, char *phones, double frequency,
-                   int *word);
+/* Copies a row whose phones are separated by blanks. */
+void lexicon_draft(Lexicon *lexicon, Row row);
+/* Turns the rows into entries, and checks the inventory. */
+Status lexicon_finish(Lexicon *lexicon);
 void lexicon_leave_out(Lexicon *lexicon, const char *reason);
+/* Says once how something was read. */
+void lexicon_remark(Lexicon *lexicon, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sorted; g_free the list alone. */
 const char **lexicon_phone_list(const Lexicon *lexicon);
-/* What was read and what was left out, in a sentence or two. */
+/* What was read, how, and what was left out, in a few sentences. */
 char *lexicon_describe(const Lexicon *lexicon);

@@ -1,49 +1,110 @@
-/* Lexicons from spreadsheets. */
+/* Lexicons from spreadsheets and databases. */
 #include <math.h>
 
 #include "lexicon/counts.h"
 #include "lexicon/readers.h"
 
-#define PHONE_COLUMNS                                                                              \
-  "phones phonemes pronunciation transcription phonology phon pron ipa arpabet phonetic sampa"
+#define PHONE_NAMES                                                                                \
+  "phones phonemes pronunciation pronunciations transcription phonology phon phono pron ipa "      \
+  "arpabet phonetic phonetics sampa xsampa disc aussprache lautschrift prononciation phonétique " \
+  "| *ipa ipa* *transcription *pronunciation"
 
-static bool has_named_columns(const Table *table) {
-  return table_find(table, WORD_COLUMNS) >= 0 && table_find(table, PHONE_COLUMNS) >= 0;
+enum { WORD, PHONES, FREQUENCY, ROLES };
+
+static int count_named(const Table *table, const char *names) {
+  int count = 0;
+  for (int c = 0; c < table->columns; c++) count += table_is_named(table, c, names);
+  return count;
+}
+
+static bool is_plain_name(const char *cell) {
+  size_t length = 0;
+  while (g_ascii_isalpha(cell[length]) || cell[length] == '_') length++;
+  return length >= 4 && !cell[length];
+}
+
+/* Words and transcriptions are text, as names are, and "word" may be the first entry. So a first
+   row is a header if it names the phones, or stands over numbers, or is "word" beside a name. */
+static bool has_header(const Table *table) {
+  if (!table->header || table->columns < 2) return false;
+  for (int c = 0; c < table->columns; c++) {
+    if (table->separator != ' ' && table_is_text(table->header[c]) && table_holds_numbers(table, c))
+      return c > 1 || table->columns > 2 || count_named(table, PHONE_NAMES);
+    if (table_is_named(table, c, PHONE_NAMES) && (c > 0 || is_plain_name(table->header[1])))
+      return true;
+  }
+  return count_named(table, WORD_NAMES " " ENTRY_NAMES) && is_plain_name(table->header[1]);
 }
 
 bool looks_like_lexicon_table(const char *start) {
   g_autoptr(Table) table = NULL;
-  (void)table_parse("", start, HEADER_ALWAYS, &table); /* reading the whole file reports faults */
+  const Status status = table_parse("", start, HEADER_ALWAYS, &table);
   if (!table->header || g_str_has_prefix(start, ";;; ") || g_str_has_prefix(start, "; "))
     return false;
-  return has_named_columns(table) || (table->columns > 1 && strchr(",;", table->separator));
+  /* Reading the whole file reports faults; but a dictionary's rows are ragged by nature. */
+  if (table->separator == ' ' || table->separator == '\t') {
+    const bool even = table->separator == '\t' ? count_named(table, WORD_NAMES " " PHONE_NAMES) ||
+                                                     !table_holds_numbers(table, 1)
+                                               : count_named(table, PHONE_NAMES);
+    return has_header(table) && even && (status == PERCEPT_OK || table->separator == '\t');
+  }
+  /* Commas in a dictionary part variants, and come after the word's first transcription. */
+  const char *word = table_cell(table, table->rows / 2, 0);
+  return table->columns > 1 && (has_header(table) || !strstr(word, " /"));
 }
 
 Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
+  const LexiconOptions *options = &lexicon->options;
+  Role roles[ROLES] = {[WORD] = {.meaning = "words",
+                                 .names = WORD_NAMES "|" ENTRY_NAMES "| -",
+                                 .required = true,
+                                 .setting = "word_column",
+                                 .chosen = options->word_column,
+                                 .shared_setting = true},
+                       [PHONES] = {.meaning = "phones",
+                                   .names = PHONE_NAMES,
+                                   .required = true,
+                                   .setting = "phones_column",
+                                   .chosen = options->phones_column},
+                       [FREQUENCY] = {.meaning = "frequencies",
+                                      .names = FREQUENCY_NAMES,
+                                      .type = ROLE_NUMBER,
+                                      .setting = "frequency_column",
+                                      .chosen = options->frequency_column}};
   g_autoptr(Table) table = NULL;
   const Status headed = table_parse(path, text, HEADER_ALWAYS, &table);
-  int words = 0, phones = 1;
-  if (table->header &&
-      (table->columns > 2 || table_find(table, WORD_COLUMNS " " PHONE_COLUMNS) >= 0)) {
+  const bool named = options->phones_column && !table_is_number(options->phones_column);
+  if (named || has_header(table)) {
     TRY(headed);
-    TRY(table_require(table, NULL, WORD_COLUMNS, "words", &words));
-    TRY(table_require(table, NULL, PHONE_COLUMNS, "phones", &phones));
   } else {
     g_clear_pointer(&table, table_destroy);
     TRY(table_parse(path, text, HEADER_NEVER, &table));
+    roles[FREQUENCY].required = table->columns == 3 && table_holds_numbers(table, 2);
+    /* Naming the phones alone leaves the words in the first column of text. */
+    if (options->phones_column && !options->word_column && table->columns > 2 &&
+        !table_holds_numbers(table, 0) && !g_str_equal(options->phones_column, "1"))
+      roles[WORD].chosen = "1";
   }
+  TRY(table_assign(table, roles, ROLES));
+  lexicon->took_word_column = table_took_choice(table, WORD);
   g_autofree double *frequencies = NULL;
-  const int counts = table_find(table, FREQUENCY_COLUMNS);
-  if (counts >= 0) TRY(table_numbers(table, counts, &frequencies));
-  int with_spaces = 0;
-  for (int row = 0; row < table->rows; row++)
-    with_spaces += strchr(table_cell(table, row, phones), ' ') != NULL;
-  for (int row = 0; row < table->rows; row++) {
-    const char *spelling = table_cell(table, row, words), *sounds = table_cell(table, row, phones);
-    REQUIRE(spelling[0], "%s:%d: this row has no word", path, table_line(table, row));
-    TRY_AT(add_transcription(lexicon, spelling, sounds, 10 * with_spaces > table->rows,
-                             frequencies ? frequencies[row] : NAN),
-           "%s:%d: ", path, table_line(table, row));
+  TRY(frequencies_of_role(table, FREQUENCY, &frequencies, &lexicon->only_order));
+  g_autofree char *reading = table_reading(table);
+  lexicon_remark(lexicon, "%s", reading);
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+  for (int r = 0; r < table->rows; r++) {
+    const Row row = {.spelling = table_text(table, r, WORD),
+                     .phones = table_text(table, r, PHONES),
+                     .frequency = frequencies ? frequencies[r] : NAN,
+                     .line = table_line(table, r)};
+    REQUIRE(row.spelling[0], "%s:%d: this row has no word", path, row.line);
+    REQUIRE(table->header || options->phones_column || !table_cell(table, r, table->columns)[0],
+            "%s:%d: this row has more cells than the others; quote a cell that has a '%c'", path,
+            row.line, table->separator);
+    if (row.phones[0] && !text_listed("NA N/A #N/A NULL", row.phones))
+      g_array_append_val(rows, row);
+    else
+      lexicon_leave_out(lexicon, "words without phones");
   }
-  return PERCEPT_OK;
+  return add_transcriptions(lexicon, path, rows);
 }

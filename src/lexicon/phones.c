@@ -68,17 +68,60 @@ Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, 
   return PERCEPT_OK;
 }
 
-static void drop_stress(GString *text, size_t start) {
-  const size_t length = text->len - start;
-  const char *label = text->str + start;
-  if (length >= 3 && length <= 4 && strchr("012", label[length - 1])) {
-    char vowel[4] = "";
-    for (size_t i = 0; i + 1 < length; i++) vowel[i] = g_ascii_tolower(label[i]);
-    if (text_listed(ARPABET_VOWELS, vowel)) g_string_truncate(text, text->len - 1);
+static bool is_arpabet_vowel(const char *letters, size_t length) {
+  char vowel[4] = "";
+  for (size_t i = 0; i < length && length < sizeof vowel; i++)
+    vowel[i] = g_ascii_tolower(letters[i]);
+  return text_listed(ARPABET_VOWELS, vowel);
+}
+
+void digits_tally(DigitTally *tally, const char *phones) {
+  for (const char *label = phones; *label; label += strspn(label, " ")) {
+    const size_t length = strcspn(label, " ");
+    const char last = label[length ? length - 1 : 0];
+    if (length > 1 && g_ascii_isdigit(last) && g_ascii_isalpha(label[0])) {
+      tally->beyond_stress += last > '2';
+      ++*(is_arpabet_vowel(label, length - 1) ? &tally->arpabet : &tally->others);
+    }
+    label += length;
   }
-  if (!strchr(label, "ˈ"[0])) return;
-  g_string_replace(text, "ˈ", "", 0);
-  g_string_replace(text, "ˌ", "", 0);
+}
+
+/* Pinyin shares ao and er with ARPAbet, but has other vowels and more tones. */
+bool digits_are_stress(DigitTally tally) {
+  return tally.others <= tally.arpabet / 2 && 50 * tally.beyond_stress <= tally.arpabet;
+}
+
+static bool is_stress_mark(gunichar character) { return character == 0x2c8 || character == 0x2cc; }
+
+/* Joiners, direction marks and the like, which do not show. */
+static bool is_invisible(gunichar character) {
+  return character > 0x7f && g_unichar_type(character) == G_UNICODE_FORMAT;
+}
+
+/* Diacritics, and marks of length, tone and secondary articulation. */
+static bool is_modifier(gunichar character) {
+  if (character < 0x80 || is_stress_mark(character)) return false;
+  const GUnicodeType type = g_unichar_type(character);
+  return g_unichar_ismark(character) || type == G_UNICODE_MODIFIER_LETTER ||
+         type == G_UNICODE_MODIFIER_SYMBOL || type == G_UNICODE_OTHER_NUMBER;
+}
+
+static void append_label(const PhoneRules *rules, const char *label, GString *text) {
+  const size_t start = text->len;
+  for (const char *at = label; *at; at = g_utf8_next_char(at)) {
+    const gunichar character = g_utf8_get_char(at);
+    /* Before a word, ¹ and ² are the accents of Swedish and Norwegian. */
+    const bool leading = *at == '"' || (rules->ascii_stress && strchr("',", *at)) ||
+                         (start == 0 && (character == 0xb9 || character == 0xb2));
+    const bool stress = is_stress_mark(character) || (leading && text->len == start);
+    if (!is_invisible(character) && (rules->keep_stress || !stress))
+      g_string_append_unichar(text, character);
+  }
+  const size_t length = text->len - start;
+  if (!rules->keep_stress && !rules->keep_digits && length >= 3 && length <= 4 &&
+      strchr("012", text->str[text->len - 1]) && strchr("aeiouAEIOU", text->str[start]))
+    g_string_truncate(text, text->len - 1);
 }
 
 static const char *find_fold(const PhoneRules *rules, const char *label) {
@@ -92,8 +135,7 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
   const size_t before = pronunciation->len;
   if (before) g_string_append_c(pronunciation, ' ');
   const size_t start = pronunciation->len;
-  g_string_append(pronunciation, label);
-  if (!rules->keep_stress) drop_stress(pronunciation, start);
+  append_label(rules, label, pronunciation);
   const char *fold = rules->folds ? find_fold(rules, pronunciation->str + start) : NULL;
   REQUIRE(fold || !rules->closed, "unknown phone '%s': it is not one of TIMIT's 61", label);
   if (fold) g_string_append(g_string_truncate(pronunciation, start), fold);
@@ -101,18 +143,41 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
   return PERCEPT_OK;
 }
 
-char *phones_separate(const char *transcription) {
+char *phones_separate(const char *transcription, Marks marks) {
+  enum { TIE_ABOVE = 0x361, TIE_BELOW = 0x35c, JOINER = 0x200d };
+  const char *stresses = marks == NO_ASCII_MARKS ? "" : marks == ASCII_MARKS ? "\"'," : "\"";
+  const char *modifiers = marks == NO_ASCII_MARKS ? "" : ":~'`\\=";
   GString *spaced = g_string_new(NULL);
-  bool tied = true;
+  bool has_base = false; /* the phone being written has more than its leading marks */
+  bool tied = false;
   for (const char *at = transcription; *at; at = g_utf8_next_char(at)) {
-    const gunichar c = g_utf8_get_char(at);
-    const bool stress = c == 0x2c8 || c == 0x2cc;
-    const bool attached = g_unichar_ismark(c) || (c >= 0x2b0 && c <= 0x2ff && !stress);
-    if (!tied && !attached) g_string_append_c(spaced, ' ');
-    g_string_append_unichar(spaced, c);
-    tied = stress || c == 0x361 || c == 0x35c;
+    const gunichar character = g_utf8_get_char(at);
+    if (is_invisible(character)) {
+      tied |= character == JOINER && marks != NO_ASCII_MARKS;
+      continue;
+    }
+    const bool gap = g_unichar_isspace(character) || *at == '.' ||
+                     (marks != NO_ASCII_MARKS && (*at == '-' || character == 0xb7));
+    const bool stress = is_stress_mark(character) || strchr(stresses, *at);
+    const bool modifier = !stress && (is_modifier(character) || strchr(modifiers, *at));
+    if (gap) continue;
+    if (has_base && !tied && !modifier) {
+      g_string_append_c(spaced, ' ');
+      has_base = false;
+    }
+    g_string_append_unichar(spaced, character);
+    has_base |= !stress && !modifier;
+    tied = character == TIE_ABOVE || character == TIE_BELOW;
   }
   return g_string_free(spaced, FALSE);
+}
+
+bool phone_is_arpabet(const char *label) {
+  const size_t letters = strspn(label, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  if (letters > 3 || label[letters + (label[letters] && strchr("012", label[letters]))])
+    return false;
+  g_autofree char *lower = g_ascii_strdown(label, (gssize)letters);
+  return phone_is_timit(lower);
 }
 
 bool phone_is_timit(const char *label) { return text_listed(TIMIT_LABELS, label); }

@@ -7,6 +7,8 @@ typedef struct {
   GHashTable *folds; /* label -> label, or "" to delete it; NULL for no folding */
   bool closed;       /* a label without a fold is an error, and case is ignored */
   bool keep_stress;
+  bool keep_digits;  /* they are tones, or part of the labels */
+  bool ascii_stress; /* a label's leading ' or , marks stress */
 } PhoneRules;
 
 void phone_rules_clear(PhoneRules *rules);
@@ -17,6 +19,22 @@ Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, 
 
 /* Appends a label, as the rules leave it, to a space-separated pronunciation. */
 Status phone_append(const PhoneRules *rules, const char *label, GString *pronunciation);
-/* Puts spaces between the characters, keeping diacritics, length marks and ties with their own. */
-char *phones_separate(const char *transcription);
+
+/* What ASCII punctuation is in a transcription without spaces. */
+typedef enum {
+  NO_ASCII_MARKS, /* phones like any other, as in written words and TRACE */
+  IPA_MARKS,      /* : ~ and ' modify the phone before, " marks stress and - parts syllables */
+  ASCII_MARKS     /* the same, but ' and , mark stress */
+} Marks;
+/* Puts spaces between the characters, keeping diacritics, modifiers and ties with their own. */
+char *phones_separate(const char *transcription, Marks marks);
 bool phone_is_timit(const char *label);
+/* In capitals, with or without a stress digit. */
+bool phone_is_arpabet(const char *label);
+
+/* Counts of the labels that end in a digit. */
+typedef struct {
+  size_t arpabet, others, beyond_stress;
+} DigitTally;
+void digits_tally(DigitTally *tally, const char *phones);
+bool digits_are_stress(DigitTally tally);

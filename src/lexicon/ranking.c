@@ -5,18 +5,22 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "lexicon/counts.h"
+#include "lexicon/input.h"
 #include "lexicon/source.h"
 
 /* A score for each spelling, whatever its case. */
 typedef struct {
-  GHashTable *slot_of; /* folded spelling -> first entry + 1 */
-  int *slots;          /* for each entry */
+  TextIndex *slot_of; /* folded spelling -> its first entry */
   double *scores;
 } Board;
 
 static double *score_of(const Board *board, const char *folded) {
-  const int slot = GPOINTER_TO_INT(g_hash_table_lookup(board->slot_of, folded));
-  return slot ? &board->scores[slot - 1] : NULL;
+  const int slot = text_index_find(board->slot_of, folded);
+  return slot < 0 ? NULL : &board->scores[slot];
+}
+
+bool ranking_is_table(const Parameters *parameters) {
+  return !text_listed("none scowl lexicon", parameter_text(parameters, "word_ranking"));
 }
 
 /* SCOWL sorts words into bands from 10, the commonest, up. Those beyond 70 are barely words. */
@@ -40,35 +44,46 @@ static Status score_by_scowl(Assets *assets, const Board *board) {
   return PERCEPT_OK;
 }
 
-static Status score_by_table(Assets *assets, const Value *value, const Board *board) {
+static Status score_by_table(const Parameters *parameters, Assets *assets, Lexicon *lexicon,
+                             const Board *board, char **reading) {
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   g_autoptr(Counts) counts = NULL;
-  TRY(assets_read_value(assets, value, &path, &text));
-  TRY(counts_parse(path, text, &counts));
-  for (int row = 0; row < counts->rows; row++) {
-    g_autofree char *folded = text_fold(counts->items[row]);
+  const CountColumns columns = {input_choice(parameters, "word_column"),
+                                input_choice(parameters, "frequency_column")};
+  TRY(input_read(parameters, assets, "word_ranking", &path, &text));
+  TRY(counts_parse(path, text, columns, &counts));
+  for (int row = 0; row < counts->table->rows; row++) {
+    g_autofree char *folded = text_fold(table_text(counts->table, row, COUNTS_ITEM));
     double *score = score_of(board, folded);
-    if (score) *score = fmax(*score, 0) + counts->values[row];
+    const double value = counts->values[row];
+    if (score) *score = counts->only_order ? fmax(*score, value) : fmax(*score, 0) + value;
   }
+  lexicon->only_order = counts->only_order;
+  lexicon->took_word_column |= table_took_choice(counts->table, COUNTS_ITEM);
+  *reading = table_reading(counts->table);
   return PERCEPT_OK;
 }
 
-static Status score_spellings(Assets *assets, const Value *value, GArray *entries, double *scores) {
-  g_autoptr(GHashTable) slot_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+/* `*reading` is left NULL unless a table is read. */
+static Status score_spellings(const Parameters *parameters, Assets *assets, Lexicon *lexicon,
+                              double *scores, char **reading) {
+  GArray *entries = lexicon->entries;
+  g_autoptr(TextIndex) slot_of = text_index_create();
   g_autofree int *slots = g_new(int, entries->len);
-  const Board board = {slot_of, slots, scores};
+  const Board board = {slot_of, scores};
   for (guint e = 0; e < entries->len; e++) {
     g_autofree char *folded = text_fold(g_array_index(entries, Entry, e).spelling);
-    const double *earlier = score_of(&board, folded);
-    slots[e] = earlier ? (int)(earlier - scores) : (int)e;
-    if (!earlier) g_hash_table_insert(slot_of, g_steal_pointer(&folded), GINT_TO_POINTER(e + 1));
+    const int earlier = text_index_find(slot_of, folded);
+    slots[e] = earlier < 0 ? (int)e : earlier;
+    if (earlier < 0) text_index_set(slot_of, folded, (int)e);
   }
-  const bool scowl = g_str_equal(value->text, "scowl");
-  TRY(scowl ? score_by_scowl(assets, &board) : score_by_table(assets, value, &board));
+  const bool table = ranking_is_table(parameters);
+  TRY(table ? score_by_table(parameters, assets, lexicon, &board, reading)
+            : score_by_scowl(assets, &board));
   for (guint e = 0; e < entries->len; e++) {
     scores[e] = scores[slots[e]];
-    if (!scowl) g_array_index(entries, Entry, e).frequency = isinf(scores[e]) ? NAN : scores[e];
+    if (table) g_array_index(entries, Entry, e).frequency = isinf(scores[e]) ? NAN : scores[e];
   }
   return PERCEPT_OK;
 }
@@ -77,17 +92,28 @@ Status ranking_score(const Parameters *parameters, Assets *assets, Lexicon *lexi
                      double **scored) {
   const Value *value = parameter(parameters, "word_ranking");
   GArray *entries = lexicon->entries;
-  const bool own = g_str_equal(value->text, "lexicon");
-  double *scores = *scored = g_new(double, entries->len);
+  const bool own = g_str_equal(value->text, "lexicon"), none = g_str_equal(value->text, "none");
+  double *scores = g_new(double, entries->len);
+  *scored = scores;
   for (guint e = 0; e < entries->len; e++)
     scores[e] = fmax(-INFINITY, own ? g_array_index(entries, Entry, e).frequency : NAN);
-  if (g_str_equal(value->text, "none")) return PERCEPT_OK;
-  if (!own) TRY(score_spellings(assets, value, entries, scores));
+  g_autofree char *reading = NULL;
+  if (!own && !none) TRY(score_spellings(parameters, assets, lexicon, scores, &reading));
+  const Value *column = parameter(parameters, "word_column");
+  if (lexicon->options.word_column && !lexicon->took_word_column)
+    return value_blame(column, BAD_INPUT("no table that was read has a column '%s'", column->text));
   guint ranked = 0;
-  for (guint e = 0; e < entries->len; e++) ranked += !isinf(scores[e]);
+  for (guint e = 0; e < entries->len; e++) {
+    ranked += !isinf(scores[e]);
+    if (lexicon->only_order) g_array_index(entries, Entry, e).frequency = NAN;
+  }
+  if (none) return PERCEPT_OK;
+  g_autofree char *how = reading ? g_strdup_printf(" (%s)", reading) : g_strdup("");
   if (!ranked)
-    return value_blame(value, BAD_INPUT("%s ranks none of the lexicon's words", value->text));
-  assets_note(assets, "Ranking %s: %u of %u entries are ranked; the rest come last.", value->text,
-              ranked, entries->len);
+    return value_blame(value,
+                       BAD_INPUT("%s ranks none of the lexicon's words%s", value->text, how));
+  assets_note(assets, "Ranking %s%s: %u of %u entries are ranked; the rest come last.%s",
+              value->text, how, ranked, entries->len,
+              lexicon->only_order ? " Its values give an order but no frequencies." : "");
   return PERCEPT_OK;
 }

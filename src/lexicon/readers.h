@@ -1,23 +1,25 @@
 /* One reader for each format of lexicon. Those for single files may cut up their text. */
 #pragma once
 
+#include "base/text.h"
 #include "lexicon/lexicon.h"
 
-/* A word, then its phones: CMUdict, the Montreal Forced Aligner, WikiPron, TIMIT's dictionary. */
+/* A word, then its phones: CMUdict, Kaldi, HTK, the Montreal Forced Aligner, WikiPron, TIMIT. */
 Status read_dictionary(Lexicon *lexicon, const char *path, char *text);
 /* One word a line, and each character a phone: TISK, or written words. */
 Status read_word_list(Lexicon *lexicon, const char *path, char *text);
-/* A table with named columns. */
+/* A table with a column of words and one of phones. */
 Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text);
 Status read_jtrace(Lexicon *lexicon, const char *path, char *text);
 
 bool looks_like_word_list(const char *start);
 bool looks_like_lexicon_table(const char *start);
 
-/* Adds a transcription that may stand between slashes or brackets, and that is `spaced` or has a
-   phone for each character. */
-Status add_transcription(Lexicon *lexicon, const char *spelling, const char *transcription,
-                         bool spaced, double frequency);
+/* Drafts an array of Row whose phones are transcriptions as a file has them. How they are written
+   is told from all of them together. */
+Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows);
+/* Whether a piece of a transcription has a consonant and then a vowel, and so is no one phone. */
+bool is_syllable(const char *piece);
 
 typedef struct {
   Lexicon *lexicon;
@@ -32,5 +34,7 @@ typedef struct {
 } TimitOptions;
 
 Status read_timit(const Corpus *corpus, TimitOptions options);
+/* Whether a corpus has folders called train or test. */
+bool timit_has_parts(const Corpus *corpus);
 Status read_textgrids(const Corpus *corpus);
 Status read_textgrid(Lexicon *lexicon, const char *path, GBytes *contents);

@@ -4,6 +4,9 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "lexicon/input.h"
+#include "lexicon/inventory.h"
+#include "lexicon/ranking.h"
 #include "lexicon/readers.h"
 
 enum { SAMPLE_BYTES = 8192 };
@@ -32,7 +35,7 @@ static char *find_cmudict(void) {
   return path;
 }
 
-static const char *recognise(const char *text) {
+static const char *recognise(const char *text, const LexiconOptions *options) {
   g_autofree char *start = g_strndup(text + strspn(text, " \t\n"), SAMPLE_BYTES);
   char *last_line = strrchr(start, '\n');
   if (strlen(start) == SAMPLE_BYTES)
@@ -40,27 +43,64 @@ static const char *recognise(const char *text) {
   if (start[0] == '<' &&
       (strchr("?!", start[1]) || strstr(start, "lexeme") || strstr(start, "<lexicon")))
     return "jtrace";
-  if (looks_like_lexicon_table(start)) return "csv";
+  if (options->phones_column || looks_like_lexicon_table(start)) return "csv";
   return looks_like_word_list(start) ? "tisk" : "dictionary";
 }
 
 Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char **format) {
-  if (g_str_equal(*format, "auto")) *format = recognise(text);
-  if (g_str_equal(*format, "jtrace")) return read_jtrace(lexicon, path, text);
-  if (g_str_equal(*format, "csv")) return read_lexicon_table(lexicon, path, text);
-  if (g_str_equal(*format, "tisk")) return read_word_list(lexicon, path, text);
-  return read_dictionary(lexicon, path, text);
+  if (g_str_equal(*format, "auto")) *format = recognise(text, &lexicon->options);
+  if (g_str_equal(*format, "jtrace"))
+    TRY(read_jtrace(lexicon, path, text));
+  else if (g_str_equal(*format, "csv"))
+    TRY(read_lexicon_table(lexicon, path, text));
+  else if (g_str_equal(*format, "tisk"))
+    TRY(read_word_list(lexicon, path, text));
+  else
+    TRY(read_dictionary(lexicon, path, text));
+  return PERCEPT_OK;
+}
+
+static LexiconOptions options_of(const Parameters *parameters) {
+  const bool ranked_by_table = ranking_is_table(parameters);
+  return (LexiconOptions){
+      .encoding = input_encoding(parameters),
+      .word_column = input_choice(parameters, "word_column"),
+      .phones_column = input_choice(parameters, "phones_column"),
+      .frequency_column = ranked_by_table ? "none" : input_choice(parameters, "frequency_column"),
+      .word_tier = input_choice(parameters, "word_tier"),
+      .phone_tier = input_choice(parameters, "phone_tier"),
+      .phone_separator = input_choice(parameters, "phone_separator"),
+      .any_phones = parameter_is(parameters, "phone_check", "no")};
+}
+
+/* Names the keys that were set, but that mean nothing to a lexicon of this format. */
+static void warn_of_idle_keys(const Parameters *parameters, Assets *assets, const char *format) {
+  static const char *const FORMATS_OF_KEY[][2] = {
+      {"timit_split", "timit"},      {"timit_sa", "timit"},
+      {"timit_recordings", "timit"}, {"word_tier", "textgrid"},
+      {"phone_tier", "textgrid"},    {"phones_column", "csv"},
+      {"frequency_column", "csv"},   {"phone_separator", "csv dictionary cmudict mfa wikipron"}};
+  for (size_t k = 0; k < G_N_ELEMENTS(FORMATS_OF_KEY); k++) {
+    const Value *value = parameter(parameters, FORMATS_OF_KEY[k][0]);
+    if (g_str_equal(value->text, value->key->fallback) || text_listed(FORMATS_OF_KEY[k][1], format))
+      continue;
+    if (g_str_equal(value->key->name, "frequency_column") && ranking_is_table(parameters)) continue;
+    assets_warn(assets, "%s has no effect, since the lexicon is read as %s.", value->key->name,
+                format);
+  }
 }
 
 static Status read_rules(const Parameters *parameters, Assets *assets, PhoneRules *rules) {
   const Value *map = parameter(parameters, "phone_map");
   rules->keep_stress = parameter_is(parameters, "stress", "keep");
   if (g_str_equal(map->text, "none")) return PERCEPT_OK;
-  if (text_listed("timit48 timit39", map->text))
-    return phone_rules_timit(rules, g_str_equal(map->text, "timit48") ? 48 : 39), PERCEPT_OK;
+  if (text_listed("timit48 timit39", map->text)) {
+    phone_rules_timit(rules, g_str_equal(map->text, "timit48") ? 48 : 39);
+    return PERCEPT_OK;
+  }
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
-  TRY(assets_read_value(assets, map, &path, &text));
+  TRY(input_read(parameters, assets, "phone_map", &path, &text));
   return phone_rules_parse(rules, path, text, parameter_int(parameters, "phone_map_column"));
 }
 
@@ -79,6 +119,13 @@ static Status read_folder(const Parameters *parameters, Corpus corpus, const cha
   if (g_str_equal(*format, "textgrid")) return read_textgrids(&corpus);
   REQUIRE(g_str_equal(*format, "timit"),
           "%s is a folder, so it needs TIMIT's .phn and .wrd files or TextGrids", corpus.folder);
+  const Value *split = parameter(parameters, "timit_split");
+  if (g_str_equal(split->text, "test") && !timit_has_parts(&corpus))
+    return value_blame(
+        split, BAD_INPUT("%s has no folder called test, so it cannot be split", corpus.folder));
+  if (!timit_has_parts(&corpus))
+    lexicon_remark(corpus.lexicon,
+                   "it has no train and test folders, so timit_split has no effect");
   return read_timit(&corpus, (TimitOptions){parameter_text(parameters, "timit_split"),
                                             parameter_is(parameters, "timit_sa", "yes"),
                                             parameter_is(parameters, "timit_recordings", "one")});
@@ -91,7 +138,7 @@ static Status read_file(Assets *assets, const Value *value, const char *path, Le
   TRY(value_blame(value, assets_read(assets, path, value->text, &contents)));
   if (g_str_equal(*format, "auto") && path_has_extension(path, "textgrid")) *format = "textgrid";
   if (g_str_equal(*format, "textgrid")) return read_textgrid(lexicon, path, contents);
-  TRY(text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), &text));
+  TRY(text_convert(path, contents, lexicon->options.encoding, &text));
   return lexicon_parse(lexicon, path, text, format);
 }
 
@@ -102,14 +149,19 @@ Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexic
       g_str_equal(value->text, "cmudict") ? find_cmudict() : value_path(value, value->text);
   REQUIRE(path,
           "CMUdict is not installed: install pocketsphinx-en-us, or set lexicon to a copy of it");
+  lexicon->options = options_of(parameters);
   TRY(read_rules(parameters, assets, &lexicon->rules));
   if (g_file_test(path, G_FILE_TEST_IS_DIR))
     TRY(read_folder(parameters, (Corpus){lexicon, assets, path, value->text, NULL}, &format));
   else
     TRY(read_file(assets, value, path, lexicon, &format));
+  TRY(lexicon_finish(lexicon));
   g_autofree char *description = lexicon_describe(lexicon);
   REQUIRE(lexicon->pronunciations->len, "%s: the lexicon is empty (read as %s: %s)", path, format,
           description);
   assets_note(assets, "Lexicon %s (%s): %s", value->text, format, description);
+  g_autofree char *inventory = inventory_describe(lexicon);
+  assets_note(assets, "%s", inventory);
+  warn_of_idle_keys(parameters, assets, format);
   return PERCEPT_OK;
 }

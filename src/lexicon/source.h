@@ -5,7 +5,9 @@
 
 /* The study keys that decide what is read. */
 #define LEXICON_KEYS                                                                               \
-  "lexicon lexicon_format stress phone_map phone_map_column timit_split timit_sa timit_recordings"
+  "lexicon lexicon_format stress phone_map phone_map_column timit_split timit_sa "                 \
+  "timit_recordings encoding word_column phones_column frequency_column word_tier phone_tier "     \
+  "phone_separator phone_check word_ranking"
 
 Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon);
 /* One file's text, which is cut up. `*format` is "auto" or a format, and is left as the one used.

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "lexicon/utterance.h"
 
+#define SILENCES "sil sp SIL <sil> <SIL> <p:> <p> <eps> {SL} _ #"
+
 typedef struct {
   const char *path;
   char *at;
@@ -35,28 +37,69 @@ static Status next_string(Scanner *in, const char **string) {
   REQUIRE(*in->at == '"', "%s:%d: expected a text%s", in->path, in->line,
           *in->at ? "" : "; is the file truncated?");
   char *start = in->at++, *out = start;
-  for (; *in->at && (in->at[0] != '"' || in->at[1] == '"'); *out++ = *in->at++) {
+  while (*in->at && (in->at[0] != '"' || in->at[1] == '"')) {
     in->line += *in->at == '\n';
     in->at += *in->at == '"';
+    *out++ = *in->at++;
   }
   REQUIRE(*in->at, "%s:%d: a text has no end; is the file truncated?", in->path, in->line);
-  in->at++, *out = '\0';
+  in->at++;
+  *out = '\0';
   *string = text_trim(start);
   return PERCEPT_OK;
 }
 
+typedef enum { WORD_TIER, PHONE_TIER, OTHER_TIER } TierKind;
+
 typedef struct {
-  char *speaker; /* what precedes "words" or "phones" in its name */
-  bool of_words;
+  const char *name;
+  char *speaker; /* its name without the part that tells its kind */
+  TierKind kind;
+  bool paired;
   GArray *intervals;
 } Tier;
+
+/* Where `part` stands in `name` apart from other letters, or NULL. */
+static const char *find_part(const char *name, const char *part) {
+  for (const char *at = strstr(name, part); at && part[0]; at = strstr(at + 1, part))
+    if ((at == name || !g_ascii_isalpha(at[-1])) && !g_ascii_isalpha(at[strlen(part)])) return at;
+  return NULL;
+}
+
+/* "A - words", "words@A" and "A words" are all the words of speaker A. WebMAUS has ORT-MAU for the
+   words, MAU for the phones, and KAN-MAU and others for neither. */
+static void tell_kind(Tier *tier, const LexiconOptions *options) {
+  static const char *const USUAL[][12] = {
+      {"ort-mau", "words", "word", "wrd", "ort", "mots", "wörter"},
+      {"phones", "phone", "phonemes", "phoneme", "phn", "phon", "segments", "segment", "mau"}};
+  const char *chosen[] = {options->word_tier, options->phone_tier};
+  g_autofree char *name = text_fold(tier->name);
+  for (int pass = 0; pass < 4; pass++) {
+    const TierKind kind = pass % 2 ? PHONE_TIER : WORD_TIER;
+    const bool named = pass < 2; /* the user's names come first */
+    if (named != (chosen[kind] != NULL)) continue;
+    g_autofree char *own = named ? text_fold(chosen[kind]) : NULL;
+    for (const char *const *part = named ? (const char *[]){own, NULL} : USUAL[kind]; *part;
+         part++) {
+      const char *at = find_part(name, *part);
+      if (!at || (g_str_equal(*part, "mau") && at > name && at[-1] == '-')) continue;
+      g_autofree char *rest =
+          g_strdup_printf("%.*s %s", (int)(at - name), name, at + strlen(*part));
+      g_autoptr(GPtrArray) words = text_words(rest);
+      g_ptr_array_add(words, NULL);
+      tier->speaker = g_strjoinv(" ", (char **)words->pdata);
+      tier->kind = kind;
+      return;
+    }
+  }
+}
 
 static void tier_clear(void *tier) {
   g_free(((Tier *)tier)->speaker);
   g_array_unref(((Tier *)tier)->intervals);
 }
 
-static Status read_tier(Scanner *in, GArray *tiers) {
+static Status read_tier(Scanner *in, const LexiconOptions *options, GArray *tiers) {
   const char *class = NULL, *name = NULL;
   double time = 0, count = 0;
   TRY(next_string(in, &class));
@@ -70,36 +113,69 @@ static Status read_tier(Scanner *in, GArray *tiers) {
     if (has_intervals) TRY(next_number(in, &interval.end));
     TRY(next_string(in, &interval.label));
     interval.line = in->line;
-    if (interval.label[0] && !text_listed("sil sp SIL <sil> <p:> <eps> {SL}", interval.label))
+    if (interval.label[0] && !text_listed(SILENCES, interval.label))
       g_array_append_val(intervals, interval);
   }
-  g_autofree char *folded = text_fold(name);
-  char *kind = folded + strlen(folded);
-  while (kind > folded && g_ascii_isalpha(kind[-1])) kind--;
-  const bool of_words = text_listed("word words wrd ort", kind);
-  if (!has_intervals ||
-      (!of_words && !text_listed("phone phones phoneme phonemes phn segments mau", kind)))
-    return PERCEPT_OK;
-  const Tier tier = {g_strndup(folded, kind - folded), of_words, g_steal_pointer(&intervals)};
+  Tier tier = {.name = name, .kind = OTHER_TIER, .intervals = g_steal_pointer(&intervals)};
+  if (has_intervals) tell_kind(&tier, options);
   g_array_append_val(tiers, tier);
   return PERCEPT_OK;
 }
 
+static Status refuse_tiers(const char *path, const GArray *tiers, const char *finding) {
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (guint t = 0; t < tiers->len; t++)
+    g_string_append_printf(names, "%s'%s'", t ? ", " : "", g_array_index(tiers, Tier, t).name);
+  return BAD_INPUT("%s: %s; it has the tiers %s. Rename them, or name them with word_tier and "
+                   "phone_tier",
+                   path, finding, names->str);
+}
+
+/* A tier of words goes with its speaker's tier of phones or, if there is just one of each kind,
+   with that. */
+static Status pair_tiers(Lexicon *lexicon, const char *path, GArray *tiers) {
+  Tier *list = (Tier *)tiers->data;
+  int of_kind[OTHER_TIER + 1] = {0}, pairs = 0;
+  for (guint t = 0; t < tiers->len; t++) of_kind[list[t].kind]++;
+  const bool one_each = of_kind[WORD_TIER] == 1 && of_kind[PHONE_TIER] == 1;
+  for (guint w = 0; w < tiers->len; w++)
+    for (guint p = 0; list[w].kind == WORD_TIER && p < tiers->len; p++) {
+      if (list[p].kind != PHONE_TIER) continue;
+      const bool unnamed = !list[w].speaker[0] || !list[p].speaker[0];
+      if (!g_str_equal(list[w].speaker, list[p].speaker) && !(one_each && unnamed)) continue;
+      if (list[w].paired || list[p].paired)
+        return refuse_tiers(path, tiers,
+                            "repeated names do not tell which phones go with which words");
+      list[w].paired = true;
+      list[p].paired = true;
+      lexicon_remark(lexicon, "tier '%s' goes with '%s'", list[w].name, list[p].name);
+      TRY(utterance_add(lexicon, path, list[w].intervals, list[p].intervals));
+      pairs++;
+    }
+  if (!pairs)
+    return refuse_tiers(path, tiers,
+                        "it needs interval tiers of one speaker's 'words' and 'phones'");
+  for (guint t = 0; t < tiers->len; t++) {
+    if (list[t].kind == OTHER_TIER || list[t].paired) continue;
+    g_autofree char *reason = g_strdup_printf("tier '%s', which has no tier of %s", list[t].name,
+                                              list[t].kind == WORD_TIER ? "phones" : "words");
+    lexicon_leave_out(lexicon, reason);
+  }
+  return PERCEPT_OK;
+}
+
 /* Praat's format is UTF-16, with a byte-order mark, whenever a label is not ASCII. */
-static Status decode(const char *path, GBytes *contents, char **text) {
+static Status decode(const char *path, GBytes *contents, Encoding encoding, char **text) {
   gsize bytes = 0;
   const char *data = g_bytes_get_data(contents, &bytes);
-  const bool wide = bytes >= 2 && (data[0] == '\xfe' || data[0] == '\xff');
-  g_autofree char *converted =
-      wide ? g_convert(data, (gssize)bytes, "UTF-8", "UTF-16", NULL, &bytes, NULL) : NULL;
-  REQUIRE(!wide || converted, "%s: its UTF-16 is damaged; is the file truncated?", path);
-  return text_decode(path, wide ? converted : data, bytes, text);
+  if (bytes >= 2 && (data[0] == '\xfe' || data[0] == '\xff')) encoding.name = "utf-16";
+  return text_convert(path, contents, encoding, text);
 }
 
 Status read_textgrid(Lexicon *lexicon, const char *path, GBytes *contents) {
   enum { MOST_TIERS = 1000 };
   g_autofree char *text = NULL;
-  TRY(decode(path, contents, &text));
+  TRY(decode(path, contents, lexicon->options.encoding, &text));
   Scanner in = {path, text, 1};
   const char *type = "";
   double number = 0;
@@ -110,19 +186,8 @@ Status read_textgrid(Lexicon *lexicon, const char *path, GBytes *contents) {
   REQUIRE(number <= MOST_TIERS, "%s: more than the limit of %d tiers", path, MOST_TIERS);
   g_autoptr(GArray) tiers = g_array_new(FALSE, FALSE, sizeof(Tier));
   g_array_set_clear_func(tiers, tier_clear);
-  for (int64_t i = 0; i < (int64_t)number; i++) TRY(read_tier(&in, tiers));
-  int pairs = 0;
-  const Tier *first = (const Tier *)tiers->data;
-  for (guint w = 0; w < tiers->len; w++)
-    for (guint p = 0; first[w].of_words && p < tiers->len; p++) {
-      if (first[p].of_words || (tiers->len > 2 && !g_str_equal(first[w].speaker, first[p].speaker)))
-        continue;
-      TRY(utterance_add(lexicon, path, first[w].intervals, first[p].intervals));
-      pairs++;
-      break;
-    }
-  REQUIRE(pairs, "%s: it needs interval tiers called 'words' and 'phones'", path);
-  return PERCEPT_OK;
+  for (int64_t i = 0; i < (int64_t)number; i++) TRY(read_tier(&in, &lexicon->options, tiers));
+  return pair_tiers(lexicon, path, tiers);
 }
 
 Status read_textgrids(const Corpus *corpus) {

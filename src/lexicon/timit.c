@@ -21,7 +21,7 @@ static const char *sibling(GHashTable *paths, const char *path, const char *exte
 static Status read_text(const Corpus *corpus, const char *path, char **text) {
   g_autoptr(GBytes) contents = NULL;
   TRY(corpus_read_file(corpus, path, &contents));
-  return text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), text);
+  return text_convert(path, contents, corpus->lexicon->options.encoding, text);
 }
 
 static Status parse_intervals(const char *path, char *text, bool are_phones, GArray *intervals) {
@@ -106,6 +106,18 @@ static const char *objection(const char *path, TimitOptions options, GHashTable 
   if (!g_hash_table_add(seen, g_strdup(sentence)) && options.one_recording)
     return "further recordings of a sentence";
   return NULL;
+}
+
+bool timit_has_parts(const Corpus *corpus) {
+  for (guint i = 0; i < corpus->paths->len; i++) {
+    g_autofree char *lower =
+        g_ascii_strdown(path_below(corpus->folder, corpus->paths->pdata[i]), -1);
+    g_auto(GStrv) parts = g_strsplit(lower, "/", -1);
+    if (g_strv_contains((const char *const *)parts, "train") ||
+        g_strv_contains((const char *const *)parts, "test"))
+      return true;
+  }
+  return false;
 }
 
 Status read_timit(const Corpus *corpus, TimitOptions options) {

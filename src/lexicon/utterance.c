@@ -20,14 +20,8 @@ static guint first_from(const GArray *phones, double time) {
   return low;
 }
 
-static void end_utterance(Lexicon *lexicon) {
-  const GArray *tokens = lexicon->tokens;
-  if (!tokens->len || g_array_index(tokens, int, tokens->len - 1) == UTTERANCE_END) return;
-  g_array_append_vals(lexicon->tokens, &(int){UTTERANCE_END}, 1);
-  lexicon->utterances++;
-}
-
 Status utterance_add(Lexicon *lexicon, const char *path, const GArray *words, GArray *phones) {
+  lexicon->is_corpus = true;
   g_array_sort(phones, earlier_first);
   g_autoptr(GString) sounds = g_string_new(NULL);
   for (guint w = 0; w < words->len; w++) {
@@ -41,14 +35,11 @@ Status utterance_add(Lexicon *lexicon, const char *path, const GArray *words, GA
             word->line, end - first, LONGEST_WORD);
     g_string_truncate(sounds, 0);
     for (guint p = first; p < end; p++)
-      g_string_append_printf(sounds, "%s ", g_array_index(phones, Interval, p).label);
-    int added = 0;
-    TRY_AT(lexicon_add(lexicon, word->label, sounds->str, 1, &added), "%s:%d: ", path, word->line);
-    if (added >= 0)
-      g_array_append_val(lexicon->tokens, added), lexicon->phone_tokens += (int)(end - first);
-    if (added < 0 && end > first) end_utterance(lexicon); /* its neighbours were not adjacent */
+      g_string_append_printf(sounds, "%s%s", p > first ? " " : "",
+                             g_array_index(phones, Interval, p).label);
+    lexicon_draft(lexicon, (Row){word->label, sounds->str, 1, path, word->line});
   }
-  end_utterance(lexicon);
+  lexicon_draft(lexicon, (Row){.spelling = NULL});
   return PERCEPT_OK;
 }
 

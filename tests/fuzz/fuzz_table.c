@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(Counts) counts = NULL;
   g_autofree double *matrix = NULL;
   PhoneRules rules = {0};
-  counts_parse("input", text, &counts);
+  counts_parse("input", text, (CountColumns){0}, &counts);
   matrix_table_parse("input", text, 4, find, NULL, &matrix);
   phone_rules_parse(&rules, "input", text, 2);
   phone_rules_clear(&rules);

@@ -6,6 +6,7 @@ static Status parse(const char *text, const char **format, char **entries) {
   g_autoptr(Lexicon) lexicon = lexicon_create();
   g_autofree char *copy = g_strdup(text);
   TRY(lexicon_parse(lexicon, "words", copy, format));
+  TRY(lexicon_finish(lexicon));
   GString *list = g_string_new(NULL);
   for (guint e = 0; e < lexicon->entries->len; e++) {
     const Entry *entry = &g_array_index(lexicon->entries, Entry, e);
@@ -21,7 +22,7 @@ TEST(formats_are_recognised) {
       {";;; a comment, with commas\nread R IY1 D\nread(2) R EH1 D # past\n;SEMI S EH1 M IY0\n",
        "dictionary", "read=R IY D;read=R EH D;;SEMI=S EH M IY;"},
       {"<unk>\tspn\nchat\t0.99\t0.2\t1.0\t1.0\tʃ a\nun\t1\tœ̃\n", "dictionary", "chat=ʃ a;un=œ̃;"},
-      {"peu\tp 2\nice cream\taɪ s . k ɹ iː m\n", "dictionary", "peu=p 2;ice cream=aɪ s k ɹ iː m;"},
+      {"peu\tp ø\nice cream\taɪ s . k ɹ iː m\n", "dictionary", "peu=p ø;ice cream=aɪ s k ɹ iː m;"},
       {"cheese\t/ˈt͡ʃiːz/\nthe\t/ðə/, /ði/\n", "dictionary", "cheese=t͡ʃ iː z;the=ð ə;the=ð i;"},
       {"; notes\n;\nlive~v  /l ih1 v/\na  /ax/\n", "dictionary", "live=l ih v;a=ax;"},
       {"Pronouncing dictionary\ncat K AE T\ndog D AO G\n", "dictionary", "cat=K AE T;dog=D AO G;"},

@@ -5,11 +5,10 @@
 
 static Status read_times(const char *bytes, Table **table, double **values) {
   g_autofree char *text = NULL;
-  int column = 0;
+  const Role time = {.meaning = "times", .names = "rt", .type = ROLE_NUMBER, .required = true};
   TRY(text_decode("t.csv", bytes, strlen(bytes), &text));
-  TRY(table_parse("t.csv", text, HEADER_IF_TEXT, table));
-  TRY(table_require(*table, NULL, "rt", "times", &column));
-  return table_numbers(*table, column, values);
+  TRY(table_load("t.csv", text, HEADER_IF_TEXT, &time, 1, table));
+  return table_values(*table, 0, values);
 }
 
 TEST(every_form_gives_the_same_values) {

@@ -1,0 +1,74 @@
+#include "lexicon/inventory.h"
+
+#include "base/table.h"
+
+#define ADVICE                                                                                     \
+  "see lexicon_format, phones_column and phone_separator. phone_map can delete a label, and "      \
+  "phone_check: no accepts any"
+
+enum { MANY_PHONES = 100, TOO_MANY_PHONES = 250, SHORTEST_WORD = 6, RAREST_SHOWN = 5 };
+
+static const Phone *phone_at(const Lexicon *lexicon, guint index) {
+  return &g_array_index(lexicon->phones, Phone, index);
+}
+
+/* SAMPA and Lexique have digits as phones, but ARPAbet and the IPA have none. */
+static bool may_have_digits(const Lexicon *lexicon) {
+  for (guint p = 0; p < lexicon->phones->len; p++) {
+    const char *label = phone_at(lexicon, p)->label;
+    const gunichar first = g_utf8_get_char(label);
+    g_autofree char *stem = g_ascii_strdown(label, MIN(2, (gssize)strlen(label)));
+    if ((first >= 0x250 && first <= 0x2af) || text_listed("ae ah eh ih iy uh uw", stem))
+      return false;
+  }
+  return true;
+}
+
+/* What a label is, if it is no phone. */
+static const char *objection(const char *label, bool digits_are_phones) {
+  if (table_is_number(label) && (label[1] || !digits_are_phones)) return "a number";
+  if (strpbrk(label, "()[]") || (label[0] == '<' && label[1])) return "a bracket";
+  if (strpbrk(label, "/,;") || text_listed("\\ = : \"", label)) return "punctuation";
+  size_t letters = 0;
+  while (g_ascii_isalpha(label[letters])) letters++;
+  return letters >= SHORTEST_WORD ? "a word" : NULL;
+}
+
+Status inventory_check(const Lexicon *lexicon) {
+  const bool digits_are_phones = may_have_digits(lexicon);
+  const guint count = lexicon->phones->len;
+  for (guint p = 0; p < count; p++) {
+    const Phone *phone = phone_at(lexicon, p);
+    const char *fault = objection(phone->label, digits_are_phones);
+    REQUIRE(!fault, "%s:%d: '%s' would have the phone '%s', which is %s; " ADVICE,
+            phone->first.path, phone->first.line, phone->first.spelling, phone->label, fault);
+  }
+  if (count <= MANY_PHONES || (count <= TOO_MANY_PHONES && 2 * count < lexicon->entries->len))
+    return PERCEPT_OK;
+  const Phone *last = phone_at(lexicon, count - 1);
+  return BAD_INPUT(
+      "%s:%d: %u entries would have %u different phones, such as '%s' in '%s'; " ADVICE,
+      last->first.path, last->first.line, lexicon->entries->len, count, last->label,
+      last->first.spelling);
+}
+
+static int rarer_first(const void *one, const void *other) {
+  const Phone *a = one, *b = other;
+  return a->count != b->count ? a->count - b->count : strcmp(a->label, b->label);
+}
+
+char *inventory_describe(const Lexicon *lexicon) {
+  g_autofree const char **labels = lexicon_phone_list(lexicon);
+  GString *text = g_string_new("Phones:");
+  for (int p = 0; labels[p] && p < TOO_MANY_PHONES; p++)
+    g_string_append_printf(text, " %s", labels[p]);
+  g_string_append(text, lexicon->phones->len > TOO_MANY_PHONES ? " ... Rarest:" : ". Rarest:");
+  g_autoptr(GArray) sorted = g_array_copy(lexicon->phones);
+  g_array_sort(sorted, rarer_first);
+  for (guint p = 0; p < MIN(sorted->len, RAREST_SHOWN); p++) {
+    const Phone *phone = &g_array_index(sorted, Phone, p);
+    g_string_append_printf(text, "%s %s (%d, as in %s)", p ? "," : "", phone->label, phone->count,
+                           phone->first.spelling);
+  }
+  return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
