@@ -104,6 +104,8 @@ typedef struct {
      each image's `words` after the last's, and replaces z with 1 or 0. */
   void (*sample)(float *z, int width, int units, uint32_t *bits, int words, int batch,
                  Noise *noise);
+  /* Turns on each unit with its own chance, which is padded to a multiple of LANES. */
+  void (*draw_bits)(const float *chances, int units, uint32_t *bits, Noise *noise);
   /* Adds `rate` to a unit's value for each of the first `batch` images that has it on, and takes it
      off for each of the next `batch`. */
   void (*add_contrast)(float *values, float rate, const uint32_t *bits, int words, int batch);

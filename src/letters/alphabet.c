@@ -8,7 +8,8 @@ GStrv alphabet_letters(const Parameters *parameters) {
   g_autoptr(GStrvBuilder) letters = g_strv_builder_new();
   char *rest = text;
   if (strchr(text, ' '))
-    for (const char *word = NULL; (word = text_token(&rest));) g_strv_builder_add(letters, word);
+    for (const char *word = text_token(&rest); word; word = text_token(&rest))
+      g_strv_builder_add(letters, word);
   while (*rest) {
     char *end = g_utf8_next_char(rest);
     while (g_unichar_ismark(g_utf8_get_char(end))) end = g_utf8_next_char(end);
@@ -17,6 +18,11 @@ GStrv alphabet_letters(const Parameters *parameters) {
     rest = end;
   }
   return g_strv_builder_end(letters);
+}
+
+int alphabet_size(const Parameters *parameters) {
+  g_auto(GStrv) letters = alphabet_letters(parameters);
+  return (int)g_strv_length(letters);
 }
 
 /* Character by character, so that ß stays one letter. */

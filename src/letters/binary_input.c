@@ -11,6 +11,25 @@ BitRows bit_rows_create(int count, int units) {
   return (BitRows){aligned_new(uint32_t, (size_t)count * words), words};
 }
 
+void bits_add_to(const uint32_t *bits, int words, float amount, float *values) {
+  for (int word = 0; word < words; word++)
+    for (uint32_t left = bits[word]; left; left &= left - 1)
+      values[word * SEGMENT + __builtin_ctz(left)] += amount;
+}
+
+/* Each random word is merged in by AND or OR, as the next binary digit of the chance is 0 or 1. */
+void bits_flip_at_random(uint32_t *bits, int units, double chance, Random *random) {
+  enum { DIGITS = 20 };
+  const unsigned digits = (unsigned)(chance * (1 << DIGITS));
+  for (int first = 0; digits && first < units; first += 2 * SEGMENT) {
+    uint64_t flips = digits >> DIGITS ? UINT64_MAX : 0;
+    for (int digit = __builtin_ctz(digits); digit < DIGITS; digit++)
+      flips = digits >> digit & 1 ? flips | random_bits(random) : flips & random_bits(random);
+    if (units - first < 2 * SEGMENT) flips &= (1ULL << (units - first)) - 1;
+    for (int word = first / SEGMENT; flips; flips >>= SEGMENT) bits[word++] ^= (uint32_t)flips;
+  }
+}
+
 BinaryInput *binary_input_create(int most_images, int units, bool neighbourly) {
   const size_t lists = neighbourly ? SPANS_FROM : most_images,
                room = round_up(units, SEGMENT) + LANES;
@@ -31,7 +50,9 @@ void binary_input_destroy(BinaryInput *input) {
 }
 
 void binary_input_set(BinaryInput *input, BitRows rows, int count) {
-  input->rows = rows, input->count = count, input->spanned_part = -1;
+  input->rows = rows;
+  input->count = count;
+  input->spanned_part = -1;
   input->by_spans = input->neighbourly && count >= SPANS_FROM;
   if (!input->by_spans) kernels.list_units(input->lists, rows.bits, rows.words, count);
 }

@@ -4,4 +4,14 @@
 #include "base/random.h"
 
 /* Append only: the numbers are part of every result. */
-enum { DRAW_WEIGHTS, DRAW_HELD_OUT, DRAW_PRESENTATIONS, DRAW_UNITS, DRAW_TEST_IMAGES };
+enum {
+  DRAW_WEIGHTS,
+  DRAW_HELD_OUT,
+  DRAW_PRESENTATIONS,
+  DRAW_UNITS,
+  DRAW_TEST_IMAGES,
+  DRAW_TEST_CHOICE,
+  DRAW_TRIAL_IMAGES,
+  DRAW_TEST_UNITS,
+  DRAW_LESION
+};

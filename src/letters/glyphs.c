@@ -1,82 +1,126 @@
-/* Draws letters with FreeType: unhinted, centred on their ink, and cut at half coverage. */
-#include <ft2build.h>
-#include <math.h>
-#include FT_FREETYPE_H
-#include FT_OUTLINE_H
+#include "letters/glyphs.h"
 
+#include <math.h>
+
+#include "base/random.h"
 #include "letters/alphabet.h"
-#include "letters/drawings.h"
 #include "letters/faces.h"
+#include "letters/shaping.h"
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FT_Library, FT_Done_FreeType, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FT_Face, FT_Done_Face, NULL)
 
-enum { SUBPIXELS = 64, HALF_COVERAGE = 128 };
+enum { SUBPIXELS = 64, HALF_COVERAGE = 128, MARGIN = 2 };
 
-static Status draw_glyph(Easel *easel, FT_Face face, FT_UInt glyph, Pose pose, uint8_t *pixels) {
-  const int side = easel->side;
-  REQUIRE(!FT_Load_Glyph(face, glyph, FT_LOAD_NO_SCALE) &&
-              face->glyph->format == FT_GLYPH_FORMAT_OUTLINE && face->units_per_EM,
-          "it has no outlines");
-  FT_Outline *outline = &face->glyph->outline;
-  const double em = parameter_real(easel->parameters, "letter_size") * side * pose.scale;
-  const double fixed = 0x10000 * SUBPIXELS * em / face->units_per_EM;
-  const FT_Fixed c = lround(fixed * cos(pose.radians)), s = lround(fixed * sin(pose.radians));
-  FT_Outline_Transform(outline, &(FT_Matrix){c, -s, s, c});
-  FT_BBox box;
-  FT_Outline_Get_CBox(outline, &box);
-  FT_Outline_Translate(outline, ((FT_Pos)side * SUBPIXELS - box.xMin - box.xMax) / 2,
-                       ((FT_Pos)side * SUBPIXELS - box.yMin - box.yMax) / 2);
-  memset(pixels, 0, (size_t)side * side);
+/* Of the labels that overflow the image, the one that needs most room. */
+typedef struct {
+  double pixels;
+  char *label;
+} Overflow;
+
+static void overflow_clear(Overflow *overflow) { g_free(overflow->label); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overflow, overflow_clear)
+
+static Status render(TextOutline *text, int side, uint8_t *coverage) {
+  memset(coverage, 0, (size_t)side * side);
   const FT_Bitmap bitmap = {.rows = side,
                             .width = side,
                             .pitch = side,
-                            .buffer = pixels,
+                            .buffer = coverage,
                             .num_grays = 256,
                             .pixel_mode = FT_PIXEL_MODE_GRAY};
-  REQUIRE(!FT_Outline_Get_Bitmap(face->glyph->library, outline, &bitmap), "a glyph is damaged");
-  /* Strokes thinner than half a pixel are cut at half of their own darkness. */
-  int darkest = 1;
-  for (int i = 0; i < side * side; i++) darkest = MAX(darkest, pixels[i]);
-  const int cut = MIN(HALF_COVERAGE, (darkest + 1) / 2);
-  for (int i = 0; i < side * side; i++) pixels[i] = pixels[i] >= cut;
+  REQUIRE(!FT_Outline_Get_Bitmap(text->library, &text->outline, &bitmap), "a glyph is damaged");
   return PERCEPT_OK;
 }
 
-static Status draw_alphabet(Easel *easel, FT_Face face) {
-  g_autofree uint8_t *pixels = g_malloc0((size_t)easel->side * easel->side);
-  for (int letter = 0; easel->letters[letter]; letter++) {
-    g_auto(GStrv) forms = alphabet_forms(easel->parameters, easel->letters[letter]);
+/* Whether a pixel outside the image would be ink. An outline may overhang by less than that. */
+static Status find_ink_outside(TextOutline *text, int side, int cut, bool *found) {
+  const int wider = side + 2 * MARGIN;
+  g_autofree uint8_t *coverage = g_malloc((size_t)wider * wider);
+  FT_Outline_Translate(&text->outline, (FT_Pos)MARGIN * SUBPIXELS, (FT_Pos)MARGIN * SUBPIXELS);
+  TRY(render(text, wider, coverage));
+  for (int y = 0; y < wider; y++)
+    for (int x = 0; x < wider; x++)
+      if (MIN(x, y) < MARGIN || MAX(x, y) >= MARGIN + side)
+        *found |= coverage[y * wider + x] >= cut;
+  return PERCEPT_OK;
+}
+
+/* `needed` becomes the side that the text needs, if it overflows the image. */
+static Status draw_pose(const Drawer *drawer, FT_Face face, const TextOutline *shaped, Pose pose,
+                        uint8_t *pixels, double *needed) {
+  const int side = drawer->side;
+  g_auto(TextOutline) text = {0};
+  TRY(text_outline_copy(shaped, &text));
+  const double em = parameter_real(drawer->parameters, "letter_size") * side * pose.scale;
+  const double fixed = 0x10000 * SUBPIXELS * em / face->units_per_EM;
+  const FT_Fixed c = lround(fixed * cos(pose.radians)), s = lround(fixed * sin(pose.radians));
+  FT_Outline_Transform(&text.outline, &(FT_Matrix){c, -s, s, c});
+  FT_BBox box;
+  FT_Outline_Get_CBox(&text.outline, &box);
+  FT_Outline_Translate(&text.outline, ((FT_Pos)side * SUBPIXELS - box.xMin - box.xMax) / 2,
+                       ((FT_Pos)side * SUBPIXELS - box.yMin - box.yMax) / 2);
+  const double extent = (double)MAX(box.xMax - box.xMin, box.yMax - box.yMin) / SUBPIXELS;
+  bool overflows = extent > side + 2 * MARGIN;
+  if (!overflows) {
+    TRY(render(&text, side, pixels));
+    /* Strokes thinner than half a pixel are cut at half of their own darkness. */
+    int darkest = 1;
+    for (int i = 0; i < side * side; i++) darkest = MAX(darkest, pixels[i]);
+    const int cut = MIN(HALF_COVERAGE, (darkest + 1) / 2);
+    for (int i = 0; i < side * side; i++) pixels[i] = pixels[i] >= cut ? FULL_INK : 0;
+    if (extent > side) TRY(find_ink_outside(&text, side, cut, &overflows));
+  }
+  if (overflows) *needed = MAX(*needed, extent);
+  return PERCEPT_OK;
+}
+
+static Status draw_alphabet(Drawer *drawer, FT_Face face, GBytes *file, const char *face_label,
+                            Overflow *overflow) {
+  const size_t area = (size_t)drawer->side * drawer->side;
+  const uint64_t original =
+      hash_bytes(g_bytes_get_data(file, NULL), g_bytes_get_size(file)) + face->face_index;
+  for (int letter = 0; drawer->letters[letter]; letter++) {
+    g_auto(GStrv) forms = alphabet_forms(drawer->parameters, drawer->letters[letter]);
+    g_autofree uint8_t *pixels = g_malloc0(area * drawer->pose_count * g_strv_length(forms));
+    int count = 0;
     for (char **form = forms; *form; form++) {
-      REQUIRE(g_utf8_strlen(*form, -1) == 1, "'%s' is several characters; draw it with `images`",
-              *form);
-      const FT_UInt glyph = FT_Get_Char_Index(face, g_utf8_get_char(*form));
-      REQUIRE(glyph, "it has no glyph for '%s' (U+%04X)", *form, g_utf8_get_char(*form));
-      for (int pose = 0; pose < easel->pose_count; pose++) {
-        TRY(draw_glyph(easel, face, glyph, easel->poses[pose], pixels));
-        TRY(easel_add(easel, letter, pixels));
-      }
+      g_auto(TextOutline) shaped = {0};
+      TRY(text_outline_shape(face, file, *form, &shaped));
+      double needed = 0;
+      for (int pose = 0; pose < drawer->pose_count; pose++, count++)
+        TRY(draw_pose(drawer, face, &shaped, drawer->poses[pose], pixels + count * area, &needed));
+      if (needed <= overflow->pixels) continue;
+      overflow_clear(overflow);
+      *overflow = (Overflow){needed, g_strdup_printf("%s: '%s'", face_label, *form)};
     }
+    if (!overflow->label) TRY(drawer_add(drawer, letter, original, pixels, count));
   }
   return PERCEPT_OK;
 }
 
-Status draw_from_fonts(Easel *easel) {
+Status draw_from_fonts(Drawer *drawer, const Value *fonts) {
   g_autoptr(GArray) faces = NULL;
   g_auto(FT_Library) library = NULL;
-  TRY(faces_find(parameter(easel->parameters, "fonts"), &faces));
+  g_auto(Overflow) overflow = {0};
+  TRY(faces_find(fonts, &faces));
   ENSURE(!FT_Init_FreeType(&library), "FreeType cannot start");
   for (guint i = 0; i < faces->len; i++) {
     const Face *found = &g_array_index(faces, Face, i);
     g_autoptr(GBytes) file = NULL;
     g_auto(FT_Face) face = NULL;
-    TRY(assets_read(easel->assets, found->path, found->label, &file));
+    TRY(assets_read(drawer->assets, found->path, found->label, &file));
     REQUIRE(!FT_New_Memory_Face(library, g_bytes_get_data(file, NULL),
                                 (FT_Long)g_bytes_get_size(file), found->index, &face),
             "%s is not a font", found->path);
-    TRY_AT(draw_alphabet(easel, face), "%s: ", found->label);
+    TRY_AT(draw_alphabet(drawer, face, file, found->label, &overflow), "%s: ", found->label);
   }
-  assets_note(easel->assets, "Fonts: %u face%s of %s.", faces->len, faces->len > 1 ? "s" : "",
-              parameter_text(easel->parameters, "fonts"));
+  const double size = parameter_real(drawer->parameters, "letter_size");
+  REQUIRE(!overflow.label,
+          "%s does not fit the image: it needs %.1f pixels of %d; lower letter_size to %.2f",
+          overflow.label, overflow.pixels, drawer->side,
+          floor(100 * size * drawer->side / overflow.pixels) / 100);
+  assets_note(drawer->assets, "Fonts: %u face%s of %s.", faces->len, faces->len > 1 ? "s" : "",
+              fonts->text);
   return PERCEPT_OK;
 }

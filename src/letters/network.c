@@ -1,13 +1,16 @@
 #include "letters/network.h"
 
 #include "base/memory.h"
+#include "letters/alphabet.h"
 #include "letters/draws.h"
 
 static const float INITIAL_DEVIATION = 0.1F;
 enum { USUAL_STRETCH = 64 };
 
 static Layer layer_create(int inputs, int spare_rows, int units, int batch) {
-  Layer layer = {inputs, units, .rows = round_up(inputs + spare_rows, ROW_GROUP),
+  Layer layer = {.inputs = inputs,
+                 .units = units,
+                 .rows = round_up(inputs + spare_rows, ROW_GROUP),
                  .width = round_up(units, LANES)};
   layer.weights = aligned_new(float, (size_t)layer.rows *layer.width);
   layer.biases = aligned_new(float, layer.width);
@@ -20,7 +23,8 @@ Network *network_create(int side, int depth, int hidden_units, int letters, int 
   const int pixels = side * side;
   Network *network = g_new0(Network, 1);
   network->side = side;
-  network->depth = depth, network->batch = batch;
+  network->depth = depth;
+  network->batch = batch;
   network->stretch = batch * MAX(1, USUAL_STRETCH / batch);
   for (int l = 0; l <= depth; l++)
     network->layers[l] = layer_create(l ? hidden_units : pixels, l == depth - 1 ? letters : 0,
@@ -28,6 +32,13 @@ Network *network_create(int side, int depth, int hidden_units, int letters, int 
   network->input = binary_input_create(network->stretch, pixels, true);
   network->overlaps = aligned_new(float, USUAL_STRETCH *MOST_SPANNED);
   return network;
+}
+
+Network *network_for(const Parameters *parameters) {
+  return network_create(parameter_int(parameters, "image_size"),
+                        parameter_int(parameters, "hidden_layers"),
+                        parameter_int(parameters, "hidden_units"), alphabet_size(parameters),
+                        parameter_int(parameters, "batch_size"));
 }
 
 void network_destroy(Network *network) {
@@ -57,20 +68,60 @@ void network_randomise(Network *network, RunKey key) {
   }
 }
 
+size_t network_value_count(const Network *network) {
+  size_t count = 0;
+  for (int l = 0; l <= network->depth; l++)
+    count += (size_t)(network->layers[l].inputs + 1) * network->layers[l].units;
+  return count;
+}
+
+/* Where row i of a packed layer is; the row after its weights is its biases. */
+static float *packed_row(const Network *network, int l, int i) {
+  const Layer *layer = &network->layers[l];
+  if (i == layer->inputs) return layer->biases;
+  return layer->weights + (size_t)(l ? i : transposed_pixel(i, network->side)) * layer->width;
+}
+
+float *network_pack(const Network *network) {
+  float *values = g_new(float, network_value_count(network)), *next = values;
+  for (int l = 0; l <= network->depth; l++) {
+    const Layer *layer = &network->layers[l];
+    for (int i = 0; i <= layer->inputs; i++, next += layer->units)
+      memcpy(next, packed_row(network, l, i), layer->units * sizeof(float));
+  }
+  return values;
+}
+
+void network_unpack(Network *network, const float *values) {
+  for (int l = 0; l <= network->depth; l++) {
+    const Layer *layer = &network->layers[l];
+    for (int i = 0; i <= layer->inputs; i++, values += layer->units)
+      memcpy(packed_row(network, l, i), values, layer->units * sizeof(float));
+  }
+}
+
 void network_present(Network *network, BitRows images, int count) {
   const Layer *first = network->layers;
   binary_input_set(network->input, images, count);
   binary_input_sum(network->input, first->biases, first->weights, first->width, first->outputs);
 }
 
+void layer_add_inputs(Layer *layer, int count) {
+  const Layer *below = layer - 1;
+  kernels.multiply_add(layer->outputs, (Strided){below->outputs, below->width, 1}, layer->weights,
+                       count, layer->width, below->width);
+}
+
+void layer_sum(Layer *layer, int count) {
+  for (size_t b = 0; b < (size_t)count; b++)
+    memcpy(layer->outputs + b * layer->width, layer->biases, layer->width * sizeof(float));
+  layer_add_inputs(layer, count);
+}
+
 void layers_activate(Layer *layers, int count, int last) {
-  kernels.logistic(layers->outputs, count * layers->width);
-  for (Layer *layer = layers + 1, *below = layers; layer <= layers + last; below = layer++) {
-    for (size_t b = 0; b < (size_t)count; b++)
-      memcpy(layer->outputs + b * layer->width, layer->biases, layer->width * sizeof(float));
-    kernels.multiply_add(layer->outputs, (Strided){below->outputs, below->width, 1}, layer->weights,
-                         count, layer->width, below->width);
-    kernels.logistic(layer->outputs, count * layer->width);
+  for (int l = 0; l <= last; l++) {
+    if (l > 0) layer_sum(&layers[l], count);
+    kernels.logistic(layers[l].outputs, count * layers[l].width);
   }
 }
 

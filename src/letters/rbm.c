@@ -26,7 +26,10 @@ Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key) {
   const Layer *layer = &network->layers[level];
   const size_t batch = network->batch;
   Rbm *rbm = aligned_new(Rbm, 1);
-  *rbm = (Rbm){network, level, layer->inputs + (with_labels ? layer[1].units : 0), with_labels,
+  *rbm = (Rbm){.network = network,
+               .level = level,
+               .visible_units = layer->inputs + (with_labels ? layer[1].units : 0),
+               .with_labels = with_labels,
                .noise = noise_from(random_stream(key, DRAW_UNITS, level))};
   rbm->visible_biases = aligned_new(float, layer->rows);
   rbm->visible = bit_rows_create(2 * network->batch, layer->rows);
@@ -45,12 +48,15 @@ Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key) {
 
 void rbm_publish_labels(const Rbm *rbm) { exchange_labels(rbm, true); }
 
-void rbm_destroy(Rbm *rbm) {
-  if (!rbm) return;
+void rbm_finish(const Rbm *rbm) {
   rbm_publish_labels(rbm);
   const Layer *layer = own_layer(rbm);
   memset(layer->weights + (size_t)layer->inputs * layer->width, 0,
          (size_t)(layer->rows - layer->inputs) * layer->width * sizeof(float));
+}
+
+void rbm_destroy(Rbm *rbm) {
+  if (!rbm) return;
   binary_input_destroy(rbm->visible_input);
   binary_input_destroy(rbm->hidden_input);
   void *arrays[] = {rbm->visible_biases, rbm->visible.bits, rbm->hidden.bits, rbm->hidden_values,

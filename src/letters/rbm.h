@@ -27,5 +27,7 @@ Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key);
 void rbm_step(Rbm *rbm, BitRows images, const int *letters, int count, float epsilon);
 /* Makes the labels' weights and biases those of the output layer. */
 void rbm_publish_labels(const Rbm *rbm);
+/* Does that for the last time, and takes the labels' rows out of the hidden layer. */
+void rbm_finish(const Rbm *rbm);
 void rbm_destroy(Rbm *rbm);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rbm, rbm_destroy)

@@ -1,19 +1,6 @@
-/* Shows a network its held-out images, and records how it does. */
+/* The model's own test of a network, under one test condition. */
 #pragma once
 
-#include "base/bundle.h"
-#include "letters/network.h"
-#include "letters/stimuli.h"
+#include "letters/trained.h"
 
-typedef struct {
-  Network *network;
-  const Stimuli *stimuli;
-  int images_per_letter; /* at most; a letter may have fewer held out */
-} Test;
-
-/* The share of test images that are named correctly. */
-double test_accuracy(const Test *test);
-/* With `detail`, also the confusions and the distances between letters. */
-void test_record(const Test *test, bool detail, Bundle *record);
-/* The first layer's weights, and a test image of each letter. */
-void test_record_pictures(const Test *test, Bundle *record);
+Status testing_run(const Run *run, const TrainedNetwork *trained, Bundle *record);

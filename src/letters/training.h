@@ -7,27 +7,24 @@
        bp       back-propagation throughout */
 #pragma once
 
-#include "letters/network.h"
 #include "letters/stimuli.h"
-#include "model/model.h"
+#include "letters/trained.h"
 
 typedef enum { HYBRID, RBM, RBM_BP, BP } Architecture; /* in the order of the key's words */
+
+Architecture architecture_of(const Parameters *parameters);
+/* Whether the hidden units were last trained as binary and stochastic. */
+bool ends_with_rbm_units(const Parameters *parameters);
 
 typedef struct {
   bool is_rbm, with_labels;
   int level; /* the RBM's layer, or the lowest that errors change */
   int presentations;
-} Stage;
+} TrainingStage;
 
 enum { MOST_STAGES = MOST_HIDDEN_LAYERS + 1 };
 /* Returns the number of stages. */
-int training_stages(const Parameters *parameters, Stage stages[MOST_STAGES]);
+int training_stages(const Parameters *parameters, TrainingStage stages[MOST_STAGES]);
 
-/* Looks at the network `points` times, evenly spaced through its training. */
-typedef struct {
-  int points;
-  void (*look)(int presentations, void *context);
-  void *context;
-} Observer;
-
-Status training_run(const Run *run, Network *network, Stimuli *stimuli, Observer observer);
+/* A detail run takes `curve_points` snapshots, evenly spaced. */
+Status training_run(const Run *run, TrainedNetwork *trained, Stimuli *stimuli);

@@ -113,6 +113,7 @@ def test_a_saved_network_names_pictures_as_numpy_does() -> None:
     settings = SMALL_LETTERS | {
         "alphabet": "bar dash box",
         "images": "shapes",
+        "held_out": "variants",
         "hidden_layers": 2,
         "store_features": "yes",
         "curve_points": 4,
@@ -144,6 +145,7 @@ def test_identical_images_are_never_split_between_training_and_test() -> None:
     settings = SMALL_LETTERS | {
         "alphabet": "bar box",
         "images": "shapes",
+        "held_out": "variants",
         "shift": 0,
         "size_variation": 0,
         "rotation": 0,

@@ -203,6 +203,9 @@ TEST(an_rbm_step_follows_equations_1_to_3) {
     for (int batch = 1; batch <= LARGEST_BATCH; batch++) check_rbm_step(batch);
 }
 
+static const Integrator PAPER = {
+    .rest = -70, .threshold = -55, .gain = 0.2, .leak = 0.05, .deadline = NAN};
+
 static double stepped_spike(double drive) {
   double u = -70;
   for (int step = 1; step < 1000000; step++)
@@ -214,9 +217,10 @@ TEST(spike_times_match_stepping_equation_8) {
   Random random = seeded(0);
   for (int trial = 0; trial < 2000; trial++) {
     const double drive = 0.26 + 40 * pow(random_uniform(&random), 3);
-    assert_near(spike_step(drive), stepped_spike(drive), 0);
+    assert_near(spike_step(&PAPER, drive), stepped_spike(drive), 0);
   }
-  assert_true(isnan(spike_step(0.25)) && isnan(spike_step(-3)) && isnan(stepped_spike(0.2)));
+  assert_true(isnan(spike_step(&PAPER, 0.25)) && isnan(spike_step(&PAPER, -3)) &&
+              isnan(stepped_spike(0.2)));
 }
 
 TEST(the_response_is_the_first_spike_without_bias) {
@@ -227,7 +231,8 @@ TEST(the_response_is_the_first_spike_without_bias) {
   forward(p, f.images, 0);
   double drive = 0;
   for (int j = 0; j < UNITS; j++) drive += p->y[2][j] * p->w[2][j][f.letters[0]];
-  const Response response = network_respond(f.network, f.images);
+  Readout readout = {.integrator = PAPER};
+  const Response response = network_respond(f.network, &readout, f.images);
   assert_int_equal(response.letter, f.letters[0]);
   assert_near(response.steps, stepped_spike(drive), 0);
 }

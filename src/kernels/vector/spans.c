@@ -31,7 +31,8 @@ static void find_in_segment(Segment *segment, const uint32_t *bits, size_t words
 }
 
 static void find_spans(Spans *spans, const uint32_t *bits, int words, int count) {
-  spans->segment_count = words, spans->images = count;
+  spans->segment_count = words;
+  spans->images = count;
   for (int s = 0; s < words; s++) find_in_segment(&spans->segments[s], bits + s, words, count);
 }
 

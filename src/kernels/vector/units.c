@@ -68,6 +68,20 @@ static void sample(float *z, int width, int units, uint32_t *bits, int words, in
   memcpy(noise, &generators, sizeof generators);
 }
 
+static void draw_bits(const float *chances, int units, uint32_t *bits, Noise *noise) {
+  Generators generators;
+  memcpy(&generators, noise, sizeof generators);
+  for (int at = 0; at < units; at += LANES) {
+    unsigned on = 0;
+    UNROLL
+    for (int p = 0; p < PARTS; p++)
+      on |= lane_bits(uniform(&generators, p) < ((const Floats *)(chances + at))[p]) << p * WIDTH;
+    if (units - at < LANES) on &= (1U << (units - at)) - 1;
+    bits[at / SEGMENT] = at % SEGMENT ? bits[at / SEGMENT] | on << LANES : on;
+  }
+  memcpy(noise, &generators, sizeof generators);
+}
+
 /* ln x = e ln 2 + 2 atanh((m - 1) / (m + 1)), with the mantissa m near 1. */
 INLINE Floats logarithm(Floats x) {
   const Ints exponent = ((Ints)x - 0x3f3504f3) >> 23;
@@ -107,5 +121,6 @@ void IN_SET(fill_units)(Kernels *table) {
   table->logistic = logistic;
   table->times_slope = times_slope;
   table->sample = sample;
+  table->draw_bits = draw_bits;
   table->add_gaussian = add_gaussian;
 }
