@@ -108,4 +108,6 @@ const Output COHORT_OUTPUTS[] = {
     ROW("example_unit", "example_input", VALUE_FLOAT, "1", "the input of its second phone"),
     ROW("example_unit", "example_settled", VALUE_FLOAT, "1",
         "the state into which their sum settles"),
+    ROW("example_unit", "example_lateral_weight", VALUE_FLOAT, "1",
+        "the Mexican hat's weight from unit 0 to this one"),
     {0}};

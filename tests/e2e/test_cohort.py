@@ -44,6 +44,12 @@ def trace(sequences: list[str], **how: object) -> xr.Dataset:
     return xr.load_dataset("trace.nc")
 
 
+def active_words(model: xr.Dataset, states: np.ndarray) -> np.ndarray:
+    weights = model.output_weights.values.T.astype(float)
+    parts = np.array_split(states, 1 + len(states) // 2000)
+    return np.vstack([part @ weights > model.output_threshold.values for part in parts])
+
+
 def numpy_accuracy() -> float:
     """From the saved weights and traced states alone."""
     model = xr.load_dataset("model.nc")
@@ -53,9 +59,7 @@ def numpy_accuracy() -> float:
         prefix: step for step, prefix in enumerate(w[: i + 1] for w in words for i in range(len(w)))
     }
     steps = list(step_of.values())
-    active = (
-        traced.state.values[steps] @ model.output_weights.values.T > model.output_threshold.values
-    )
+    active = active_words(model, traced.state.values[steps])
     np.testing.assert_array_equal(active.sum(1), traced.cohort_size[steps])
     right = {
         prefix: list(row.nonzero()[0]) == cohorts[prefix]
@@ -215,7 +219,8 @@ def test_decode_takes_nonwords_blends_and_standard_input() -> None:
     assert list(
         table("decode", "model.nc", "--word", "cat", "--threshold", 50, "--csv").cohort_size
     ) == [0, 0, 0]
-    assert "--threshold 0" in percept("decode", "model.nc", "--phones", "B+P AE").stderr
+    assert "add up to 1.3" in refusal("decode", "model.nc", "--phones", "B:0.7+P:0.6")
+    assert "--top must be" in refusal("decode", "model.nc", "--word", "cat", "--top", 1.5)
     assert "not in the model's lexicon" in refusal("decode", "model.nc", "--word", "zebra")
 
 

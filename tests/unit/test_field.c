@@ -3,6 +3,8 @@
 #include "cohort/cohort.h"
 #include "cohort/decoders/margin/rivals.h"
 #include "cohort/decoders/screen.h"
+#include "cohort/input/patterns.h"
+#include "cohort/input/sequences.h"
 #include "study/design.h"
 
 static Study *field_study(const char *side, const char *inhibition_width) {
@@ -19,26 +21,74 @@ static double blurred(const double *a, int side, int y, int x, double width) {
   for (int dy = -radius; dy <= radius; dy++)
     for (int dx = -radius; dx <= radius; dx++) {
       const double tap = exp(-(dy * dy + dx * dx) / (2 * width * width));
-      sum += tap * a[(y + dy + 4 * side) % side * side + (x + dx + 4 * side) % side], total += tap;
+      sum += tap * a[(y + dy + 4 * side) % side * side + (x + dx + 4 * side) % side];
+      total += tap;
     }
   return sum / total;
 }
 
-static void assert_equilibrium(const Parameters *p, const float *state) {
+/* What the other units and the bias give to a unit. */
+static double drive(const Parameters *p, const double *a, int unit) {
   const int side = parameter_int(p, "field_size");
-  g_autofree double *a = g_new0(double, side *side);
+  const int y = unit / side, x = unit % side;
+  return parameter_real(p, "excitation") *
+             blurred(a, side, y, x, parameter_real(p, "excitation_width")) -
+         parameter_real(p, "inhibition") *
+             blurred(a, side, y, x, parameter_real(p, "inhibition_width")) +
+         parameter_real(p, "field_bias");
+}
+
+static void assert_equilibrium(const Parameters *p, const float *state, int units) {
+  g_autofree double *a = g_new0(double, units);
   int active = 0;
-  for (int i = 0; i < side * side; i++)
-    a[i] = fmin(1, state[i] / (1 - state[i])), active += state[i] > 0;
-  assert_in_range(active, 1, side * side - 1);
-  for (int i = 0; i < side * side; i++) {
-    const double u =
-        parameter_real(p, "excitation") *
-            blurred(a, side, i / side, i % side, parameter_real(p, "excitation_width")) -
-        parameter_real(p, "inhibition") *
-            blurred(a, side, i / side, i % side, parameter_real(p, "inhibition_width")) +
-        parameter_real(p, "field_bias");
-    assert_near(state[i] / (1 - state[i]), fmax(u, 0), 5e-4);
+  for (int i = 0; i < units; i++) {
+    a[i] = fmin(1, state[i] / (1 - state[i]));
+    active += state[i] > 0;
+  }
+  assert_in_range(active, 1, units - 1);
+  for (int i = 0; i < units; i++)
+    assert_near(state[i] / (1 - state[i]), fmax(drive(p, a, i), 0), 5e-4);
+}
+
+/* The manual's rule, in double precision. */
+static void settle_plainly(const Parameters *p, double *u, int units) {
+  g_autofree double *a = g_new0(double, units);
+  for (double largest = 1; largest >= parameter_real(p, "settle_tolerance");) {
+    largest = 0;
+    for (int i = 0; i < units; i++) a[i] = CLAMP(u[i], 0, 1);
+    for (int i = 0; i < units; i++) {
+      const double bracket = drive(p, a, i) - u[i];
+      u[i] += parameter_real(p, "settle_rate") * bracket;
+      largest = fmax(largest, fabs(bracket));
+    }
+  }
+}
+
+/* A field has many equilibria, so reaching some one of them is not enough. */
+TEST(a_mixture_settles_where_the_plain_rule_does) {
+  enum { PHONES = 3 };
+  g_autoptr(Study) study = field_study("13", NULL);
+  const Parameters parameters = design_parameters(study, 0);
+  const char *const phones[] = {"B", "P", "D", NULL};
+  const char *const sounds[] = {"P", "B+P:0.3", "D:0.5+B+P"};
+  const double shares[][PHONES] = {{0, 1, 0}, {0.7, 0.3, 0}, {0.25, 0.25, 0.5}};
+  g_auto(Sequences) sequences = sequences_create(phones);
+  for (int s = 0; s < (int)G_N_ELEMENTS(sounds); s++) {
+    g_autoptr(Field) field = field_create(&parameters, PHONES);
+    patterns_draw(field, phones, &parameters, (RunKey){.seed = s});
+    g_autofree float *settled = aligned_new(float, field->stride);
+    g_autofree double *u = g_new0(double, field->units);
+    for (int i = 0; i < field->units; i++) {
+      u[i] = field->resting[i];
+      for (int p = 0; p < PHONES; p++)
+        u[i] += shares[s][p] * field->input_weights[p * field->stride + i];
+    }
+    settle_plainly(&parameters, u, field->units);
+    assert_ok(sequences_read(&sequences, sounds[s]));
+    field_present(field, sound_at(&sequences, s), NULL, settled);
+    assert_int_equal(field_settle(field, settled, 1), 0);
+    for (int i = 0; i < field->units; i++)
+      assert_near(settled[i], fmax(u[i], 0) / (1 + fmax(u[i], 0)), 1e-3);
   }
 }
 
@@ -50,6 +100,10 @@ TEST(states_are_equilibria_whatever_their_batch_or_kernel_set) {
     const Parameters parameters = design_parameters(study, 0);
     g_autoptr(Field) field = field_create(&parameters, 0);
     const size_t stride = field->stride;
+    g_autofree double *unit_0 = g_new0(double, field->units);
+    unit_0[0] = 1;
+    for (int i = 0; i < field->units; i++)
+      assert_near(field_lateral_weight(field, i), drive(&parameters, unit_0, i), 1e-5);
     Random random = seeded(s);
     g_autofree float *starts = random_floats(&random, STATES * stride, 2);
     g_autofree float *together = aligned_new(float, STATES *stride);
@@ -62,7 +116,7 @@ TEST(states_are_equilibria_whatever_their_batch_or_kernel_set) {
       copy_rows(alone, stride, starts + row * stride, stride, 1, field->units);
       field_settle(field, alone, 1);
       assert_memory_equal(alone, together + row * stride, stride * sizeof(float));
-      assert_equilibrium(&parameters, alone);
+      assert_equilibrium(&parameters, alone, field->units);
     }
   }
 }
@@ -83,7 +137,7 @@ TEST(screened_verdicts_are_exact) {
     for (int row = 0; row < ROWS; row++) {
       const Rounding r =
           kernels.round_state(rounded + row * WIDTH, exact + row * WIDTH, WIDTH, states.centre);
-      states.worst_error = MAX(states.worst_error, r.error),
+      states.worst_error = MAX(states.worst_error, r.error);
       states.worst_length = MAX(states.worst_length, r.length);
     }
     g_autoptr(OutputLayer) layer = output_layer_create((Range){0, WORDS}, WIDTH);
@@ -128,7 +182,9 @@ TEST(rivals_keep_every_sum_above_their_cutoff) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(states_are_equilibria_whatever_their_batch_or_kernel_set),
+      cmocka_unit_test(a_mixture_settles_where_the_plain_rule_does),
       cmocka_unit_test(screened_verdicts_are_exact),
       cmocka_unit_test(rivals_keep_every_sum_above_their_cutoff)};
+  (void)kernels_select("portable");
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,8 +8,7 @@
 #include "cohort/readout/hearing.h"
 
 /* On the decoder's scale, where the margins are at +1 and -1. */
-static const float BELOW_FLOOR = 0.02F, ABOVE_CEILING = 0.1F, LOWEST_TRIED = -0.6F,
-                   TRIAL_STEP = 0.05F;
+static const float BELOW_FLOOR = 0.02F, LOWEST_TRIED = -0.6F, TRIAL_STEP = 0.05F;
 enum { TRIALS = 29, VALIDATION_HEARINGS = 2 };
 
 /* Clean states recur exactly, so a threshold just under a word's own scores loses nothing, and best
@@ -21,9 +20,7 @@ static float clean_threshold(const Levels *levels) {
 
 /* Clean training may leave rivals above the decoder's own 0. Zero then rises to clear them. */
 static float zero_above_rivals(const Levels *levels) {
-  if (levels->floor <= levels->ceiling) return levels->zero;
-  const float between = (levels->floor + levels->ceiling) / 2;
-  return MAX(levels->zero, MIN(levels->ceiling + ABOVE_CEILING, between));
+  return levels->floor > levels->ceiling ? MAX(levels->zero, levels->ceiling) : levels->zero;
 }
 
 /* Training's ceiling leaves out the twins of a word's own states, so it proves nothing of them. */

@@ -45,6 +45,25 @@ void field_destroy(Field *field) {
   g_free(field);
 }
 
+/* On a small torus, a filter may reach one offset from both sides. */
+static float wrapped_tap(const float *taps, int radius, int side, int offset) {
+  float sum = 0;
+  for (int d = -radius; d <= radius; d++)
+    if ((d - offset) % side == 0) sum += taps[abs(d)];
+  return sum;
+}
+
+static float filter_weight(const float *taps, int radius, int side, int unit) {
+  return wrapped_tap(taps, radius, side, unit / side) *
+         wrapped_tap(taps, radius, side, unit % side);
+}
+
+float field_lateral_weight(const Field *field, int unit) {
+  const Dynamics *dynamics = &field->dynamics;
+  return filter_weight(dynamics->near, dynamics->near_radius, dynamics->side, unit) -
+         filter_weight(dynamics->far, dynamics->far_radius, dynamics->side, unit);
+}
+
 static void add_phone(const Field *field, PhoneShare part, float *u) {
   if (part.share == 0) return;
   kernels.add_scaled(u, part.share, field->input_weights + (size_t)part.phone * field->stride,

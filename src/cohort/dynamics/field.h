@@ -29,6 +29,8 @@ Field *field_create(const Parameters *parameters, int phones);
 void field_destroy(Field *field);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Field, field_destroy)
 
+/* W_mh from unit 0 to another. */
+float field_lateral_weight(const Field *field, int unit);
 /* u = I . W_i + previous, where NULL means the resting state. */
 void field_present(const Field *field, Sound sound, const float *previous, float *u);
 /* Turns each row from u into F. Returns how many did not reach an equilibrium. */

@@ -43,6 +43,8 @@ static void record_field_step(const CohortNetwork *network, const int *prefixes,
   bundle_add(record, "example_input",
              field->input_weights + (size_t)step->sound.phone * field->stride, bytes);
   bundle_add(record, "example_settled", states_row(network->states, prefixes[length > 1]), bytes);
+  for (int unit = 0; unit < field->units; unit++)
+    bundle_add_float(record, "example_lateral_weight", field_lateral_weight(field, unit));
 }
 
 void example_record(const CohortNetwork *network, Bundle *record) {

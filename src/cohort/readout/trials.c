@@ -31,12 +31,11 @@ static void experiment_clear(Experiment *self) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Experiment, experiment_clear)
 
 /* Of a word's pronunciations that were learnt, the one that is heard, or else the first. */
-static int choose_word(GHashTable *word_of, char **forms, const char *heard) {
+static int choose_word(const TextIndex *word_of, char **forms, const char *heard) {
   int chosen = NO_WORD;
   for (char **form = forms; *form; form++) {
-    void *word = NULL;
-    if (!g_hash_table_lookup_extended(word_of, *form, NULL, &word)) continue;
-    if (chosen == NO_WORD || g_strcmp0(*form, heard) == 0) chosen = GPOINTER_TO_INT(word);
+    const int word = text_index_find(word_of, *form);
+    if (word >= 0 && (chosen == NO_WORD || g_strcmp0(*form, heard) == 0)) chosen = word;
   }
   return chosen;
 }
@@ -55,9 +54,9 @@ static Status list_stimuli(Experiment *self, const Bundle *stimuli) {
   size_t trials = 0;
   g_autofree const char **phones = bundle_texts(stimuli, "phones", &trials);
   g_autofree const char **all_forms = bundle_texts(stimuli, "forms", NULL);
-  g_autoptr(GHashTable) word_of = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(TextIndex) word_of = text_index_create();
   for (int w = 0; w < vocabulary->word_count; w++)
-    g_hash_table_insert(word_of, (char *)vocabulary->pronunciations[w], GINT_TO_POINTER(w));
+    text_index_set(word_of, vocabulary->pronunciations[w], w);
   self->named_words = g_new0(int, trials * self->role_count);
   for (size_t trial = 0; trial < trials; trial++) {
     const bool has_phones = phones[trial][0];

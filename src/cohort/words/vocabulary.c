@@ -151,19 +151,16 @@ Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets
 }
 
 Status vocabulary_spell_out(Vocabulary *self) {
-  g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-  for (int p = 0; p < self->phone_count; p++)
-    g_hash_table_insert(numbers, (char *)self->phones[p], GINT_TO_POINTER(p));
+  g_autoptr(TextIndex) numbers = text_index_of(self->phones);
   g_autoptr(GArray) sounds = g_array_new(FALSE, FALSE, sizeof(int));
   self->starts = g_new0(int, self->word_count + 1);
   for (int w = 0; w < self->word_count; w++) {
     g_autofree char *copy = g_strdup(self->pronunciations[w]);
     char *rest = copy;
     for (const char *label = text_token(&rest); label; label = text_token(&rest)) {
-      void *phone = NULL;
-      REQUIRE(g_hash_table_lookup_extended(numbers, label, NULL, &phone),
-              "unknown phone '%s' in '%s'", label, self->words[w]);
-      g_array_append_vals(sounds, &(int){GPOINTER_TO_INT(phone)}, 1);
+      const int phone = text_index_find(numbers, label);
+      REQUIRE(phone >= 0, "unknown phone '%s' in '%s'", label, self->words[w]);
+      g_array_append_val(sounds, phone);
     }
     self->starts[w + 1] = (int)sounds->len;
     REQUIRE(word_length(self, w) >= 1 && word_length(self, w) <= LONGEST_WORD, "'%s' has %d phones",
@@ -176,7 +173,7 @@ Status vocabulary_spell_out(Vocabulary *self) {
 void vocabulary_destroy(Vocabulary *self) {
   if (!self) return;
   if (self->tokens) g_array_unref(self->tokens);
-  if (self->word_of) g_hash_table_unref(self->word_of);
+  text_index_destroy(self->word_of);
   void *arrays[] = {
       self->phones,      self->words,     self->pronunciations, self->starts,          self->sounds,
       self->frequencies, self->spellings, self->entry_words,    self->lexicon_indexes, self};
@@ -213,14 +210,13 @@ GPtrArray *vocabulary_homophones(const Vocabulary *self) {
 int vocabulary_find(const char *spelling, const void *vocabulary) {
   Vocabulary *self = (Vocabulary *)vocabulary;
   if (!self->word_of) {
-    self->word_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int e = self->entry_count - 1; e >= 0; e--)
-      g_hash_table_insert(self->word_of, text_fold(self->spellings[e]),
-                          GINT_TO_POINTER(self->entry_words[e]));
+    self->word_of = text_index_create();
+    for (int e = self->entry_count - 1; e >= 0; e--) {
+      g_autofree char *folded = text_fold(self->spellings[e]);
+      text_index_set(self->word_of, folded, self->entry_words[e]);
+    }
   }
-  void *word = NULL;
-  const bool found = g_hash_table_lookup_extended(self->word_of, spelling, NULL, &word);
-  return found ? GPOINTER_TO_INT(word) : -1;
+  return text_index_find(self->word_of, spelling);
 }
 
 Status phone_find(const char *label, const void *phones, int *index) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/text_index.h"
 #include "lexicon/source.h"
 
 /* The study keys that decide a run's words, besides its seed. */
@@ -20,7 +21,7 @@ typedef struct {
   int *entry_words;
   GArray *tokens; /* the corpus, with UTTERANCE_END also in place of words that were not taken */
   int stretches_left_out; /* of the corpus: unbroken runs of such words */
-  GHashTable *word_of;    /* built on first use */
+  TextIndex *word_of;     /* built on first use */
 } Vocabulary;
 
 /* Reads and ranks the study's lexicon, and checks its size. */
