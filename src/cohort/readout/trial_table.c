@@ -64,8 +64,8 @@ static Status find_columns(Reader *in, const Parameters *parameters, Bundle *sti
   g_autofree char *outline = table_outline(in->table);
   TRY(find_column(in->table, "word", &column));
   TRY(find_column(in->table, "phones", &in->phones_column));
-  REQUIRE(column >= 0 || in->phones_column >= 0,
-          "%s: trials need a column 'word' or 'phones'; it has %s", in->table->path, outline);
+  REQUIRE(column >= 0 || in->phones_column >= 0, "%s: trials need a column 'word' or 'phones'; %s",
+          in->table->path, outline);
   TRY(find_column(in->table, "item", &in->item_column));
   if (in->item_column >= 0) bundle_add_int(stimuli, REPEATED_COLUMNS, in->item_column);
   g_array_append_val(in->role_columns, column);
@@ -143,8 +143,8 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
     TRY_AT(add_trial(&in, row, &checked, stimuli), "%s:%d: ", table->path, table_line(table, row));
   if (in.unlearnt)
     assets_warn(assets,
-                "%s names %d words that are in the lexicon but not among the %u learnt, such as "
-                "%s. They have no score, and are never the response.",
-                trials->label, in.unlearnt, g_hash_table_size(in.learnt), in.first_unlearnt);
+                "%s: words that are in the lexicon but not among the %u learnt have no score, and "
+                "are never the response: %d, such as %s.",
+                trials->label, g_hash_table_size(in.learnt), in.unlearnt, in.first_unlearnt);
   return PERCEPT_OK;
 }
