@@ -37,6 +37,7 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   patterns_draw(network->field, network->vocabulary->phones, run->parameters, run->key);
   TRY(network_list_prefixes(network));
   TRY(decoder_of(run->parameters)->train(network));
+  TRY(network_settle_prefixes(network, 1));
   stages_enter(&network->stages, STAGE_TEST);
   if (run->key.run == 0) example_record(network, record);
   decoder_of(run->parameters)->finish(network);

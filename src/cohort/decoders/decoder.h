@@ -1,6 +1,7 @@
 /* The ways of learning the output layer. */
 #pragma once
 
+#include "cohort/cost.h"
 #include "cohort/network.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
   Status (*train)(CohortNetwork *network);
   /* Completes each word's levels, once the example has been scored on the decoder's own scale. */
   void (*finish)(CohortNetwork *network);
+  DecoderCost (*cost)(const Parameters *parameters, LexiconSize size);
 } Decoder;
 
 const Decoder *decoder_of(const Parameters *parameters);

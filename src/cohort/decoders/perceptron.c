@@ -70,7 +70,7 @@ static Status run_epoch(Epoch *epoch, const int *order) {
   const OwnState *next = (const OwnState *)own_states->data;
   for (int at = 0; at < states->count; at += stretch) {
     const int count = MIN(stretch, states->count - at);
-    int first_error[BLOCK_WORDS];
+    int first_error[BLOCK_WORDS] = {0};
     for (int slot = 0; slot < screen->count; slot++) first_error[slot] = count;
     const Hit *hits = NULL;
     const int found = screen_rows(screen, states, order + at, count, &hits);
