@@ -1,24 +1,18 @@
 """The command line of percept-report."""
 
 import argparse
+import os
 import sys
 import warnings
 from pathlib import Path
 
-CORRELATE_OPTIONS = {
-    "human": "people's times for letters or words",
-    "human-matrix": "people's dissimilarities or confusions between letters",
-    "matrix-kind": "dissimilarity, similarity or confusion",
-    "item-column": "the human table's column of letters or words",
-    "time-column": "its column of times",
-    "delayed-column": "its column of delayed naming times",
-    "participant-column": "its column of participants",
-    "where": "use only its rows with COLUMN=VALUE",
-    "frequency-table": "letter frequencies in place of the study's",
-}
+from .program import Option, Program, ReportError
+
+# The report decides what `correlate` reads and prints.
+OWN_CHOICES = ("by", "table", "matrix", "csv", "overwrite")
 
 
-def _parse() -> argparse.Namespace:
+def _parse(passed_on: list[Option]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="percept-report",
         description="Turns percept's results into one self-contained HTML page.",
@@ -47,19 +41,30 @@ def _parse() -> argparse.Namespace:
         help="draw only such cells in the figures that have a panel for each",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace an existing report")
-    human = parser.add_argument_group("human data, as for `percept correlate`")
-    for name, meaning in CORRELATE_OPTIONS.items():
-        human.add_argument(f"--{name}", action="append", default=[], metavar="TEXT", help=meaning)
-    human.add_argument(
-        "--common-letters", action="store_true", help="allow letters that only one side has"
-    )
+    group = parser.add_argument_group("as for `percept correlate`")
+    for option in passed_on:
+        name, meaning = f"--{option.name}", option.help.replace("%", "%%")
+        if option.value:
+            group.add_argument(
+                name,
+                dest="correlate",
+                action="append",
+                type=f"{name}={{}}".format,
+                metavar=option.value,
+                help=meaning,
+            )
+        else:
+            group.add_argument(
+                name, dest="correlate", action="append_const", const=name, help=meaning
+            )
+    parser.set_defaults(correlate=[])
     return parser.parse_args()
 
 
-def _write(options: argparse.Namespace, near: Path) -> None:
+def _write(options: argparse.Namespace, program: Program) -> None:
     # Imported late, so that --help is quick.
-    from . import cohort, letters, page
-    from .source import Program, ReportError, Result
+    from . import page, registry
+    from .source import Request, Result
 
     def check(path: Path) -> None:
         if path.exists() and any(
@@ -72,22 +77,15 @@ def _write(options: argparse.Namespace, near: Path) -> None:
     check(options.output)
     if not options.output.parent.is_dir():
         raise ReportError(f"{options.output}: cannot write: there is no such folder")
-    program = Program.find(near)
     results = [Result.open(path.absolute(), program) for path in options.results]
-    human = [
-        f"--{name}={value}"
-        for name in CORRELATE_OPTIONS
-        for value in getattr(options, name.replace("-", "_"))
-    ]
-    human += ["--common-letters"] * options.common_letters
     wanted = dict(choice.partition("=")[::2] for choice in options.cell)
-    of_letters = [result for result in results if result.study["model"] == "letters"]
-    sections = [letters.section(of_letters, program, human, wanted)] if of_letters else []
-    sections += [
-        cohort.section(result, program, [] if of_letters else human)
-        for result in results
-        if result.study["model"] == "cohort"
-    ]
+    sections: list[page.Section] = []
+    for write, group in registry.writers_for(results):
+        # Human data and cells suit one model, so they go to the first.
+        request = (
+            Request(program, [], {}) if sections else Request(program, options.correlate, wanted)
+        )
+        sections += write(group, request)
 
     folder = options.output.with_name(f"{options.output.stem}-files")
     files = page.export(
@@ -110,12 +108,13 @@ def _write(options: argparse.Namespace, near: Path) -> None:
 
 def main(near: Path) -> int:
     """`near` is the folder of the script, beside which the percept program may be."""
-    options = _parse()
-    from .source import ReportError
-
+    # Finished results never change, and some file systems have no locks.
+    os.environ["HDF5_USE_FILE_LOCKING"] = "FALSE"
     warnings.filterwarnings("ignore", "Glyph .* missing from")
     try:
-        _write(options, near)
+        program = Program.find(near)
+        options = program.options("correlate")
+        _write(_parse([option for option in options if option.name not in OWN_CHOICES]), program)
     except (ReportError, OSError) as error:
         print(f"percept-report: {error}", file=sys.stderr)
         return 2 if isinstance(error, ReportError) else 1

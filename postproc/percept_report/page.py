@@ -20,6 +20,7 @@ LATEX_ESCAPES = str.maketrans(
         "|": r"\textbar{}",
         "[": "{[}",
         "]": "{]}",
+        "\xa0": "~",
     }
 )
 LONGEST_TABLE = 60  # rows on the page; the files have them all
@@ -37,12 +38,13 @@ class Item:
 class Section:
     title: str
     items: list[Item] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     methods: str = ""
 
     def add(
         self, name: str, title: str, caption: str, content: Figure | pd.DataFrame | None
     ) -> None:
-        if content is not None:
+        if isinstance(content, Figure) or (content is not None and not content.empty):
             self.items.append(Item(name, title, caption, content))
 
 
@@ -50,21 +52,41 @@ def _is_numeric(column: pd.Series) -> bool:
     return bool(pd.api.types.is_numeric_dtype(column))
 
 
-def _formatted(table: pd.DataFrame) -> list[list[str]]:
-    def column_texts(column: pd.Series) -> list[str]:
-        if not _is_numeric(column):
-            return [str(value) for value in column]
-        whole = (column.dropna() % 1 == 0).all() and column.abs().max() != 1
-        decimals = (
-            0
-            if whole or pd.api.types.is_integer_dtype(column)
-            else 1
-            if column.abs().max() >= 20
-            else 3
-        )
-        return ["–" if pd.isna(value) else f"{value:.{decimals}f}" for value in column]
+def _decimals(column: pd.Series) -> int:
+    largest = column.abs().max()
+    if pd.api.types.is_integer_dtype(column) or ((column.dropna() % 1 == 0).all() and largest != 1):
+        return 0
+    return 1 if largest >= 20 else 3
 
-    return [list(row) for row in zip(*(column_texts(table[name]) for name in table), strict=True)]
+
+def _bounds(table: pd.DataFrame, name: str) -> list[str]:
+    """The columns of a mean's interval, if it has one."""
+    names = [f"{name}_low", f"{name}_high"]
+    return names if set(names) <= set(table) else []
+
+
+def _headings(table: pd.DataFrame) -> list[str]:
+    folded = {bound for name in table for bound in _bounds(table, name)}
+    return [name for name in table if name not in folded]
+
+
+def _formatted(table: pd.DataFrame) -> list[list[str]]:
+    """A text for each heading in each row. An interval stands beside its mean."""
+
+    def column_texts(name: str) -> list[str]:
+        if not _is_numeric(table[name]):
+            return ["–" if pd.isna(value) else str(value) for value in table[name]]
+        form = f"{{:.{_decimals(table[name])}f}}"
+        texts = ["–" if pd.isna(value) else form.format(value) for value in table[name]]
+        bounds = table[_bounds(table, name)]
+        if bounds.empty:
+            return texts
+        return [
+            text if pd.isna(low) else f"{text} [{form.format(low)},\xa0{form.format(high)}]"
+            for text, (low, high) in zip(texts, bounds.values, strict=True)
+        ]
+
+    return [list(row) for row in zip(*map(column_texts, _headings(table)), strict=True)]
 
 
 def _latex(table: pd.DataFrame) -> str:
@@ -73,8 +95,8 @@ def _latex(table: pd.DataFrame) -> str:
             " & ".join(cell.translate(LATEX_ESCAPES).replace("–", "--") for cell in cells) + r" \\"
         )
 
-    alignment = "".join("r" if _is_numeric(table[name]) else "l" for name in table)
-    body = [line(list(table)), r"\hline", *map(line, _formatted(table))]
+    alignment = "".join("r" if _is_numeric(table[name]) else "l" for name in _headings(table))
+    body = [line(_headings(table)), r"\hline", *map(line, _formatted(table))]
     return "\n".join(
         [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", *body, r"\hline", r"\end{tabular}", ""]
     )
@@ -121,8 +143,8 @@ def html(sections: list[Section], title: str) -> str:
             return {"picture": picture, "width": round(125 * item.content.get_figwidth())}
         table = item.content
         return {
-            "header": [name.replace("_", " ") for name in table],
-            "numeric": [_is_numeric(table[name]) for name in table],
+            "header": [name.replace("_", " ") for name in _headings(table)],
+            "numeric": [_is_numeric(table[name]) for name in _headings(table)],
             "rows": _formatted(table.head(LONGEST_TABLE)),
             "more": max(0, len(table) - LONGEST_TABLE),
         }

@@ -1,59 +1,21 @@
 """Result files, and the tables that the percept program makes of them."""
 
+import csv
 import io
-import os
-import shutil
-import subprocess
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 import yaml
 
+from .program import Program, ReportError
 
-class ReportError(Exception):
-    """A fault in the user's input, with the message to show."""
-
-
-@dataclass
-class Program:
-    path: str
-
-    @classmethod
-    def find(cls, near: Path) -> "Program":
-        """PERCEPT, or the program installed or built beside this script, or the one on PATH."""
-        places = [
-            os.environ.get("PERCEPT"),
-            near / "percept",
-            near.parent / "build" / "percept",
-            "percept",
-        ]
-        for place in places:
-            if place and (found := shutil.which(place)):
-                return cls(str(found))
-        raise ReportError("cannot find the percept program; put it on PATH or name it in PERCEPT")
-
-    def table(self, *words: object, labels: list[str]) -> pd.DataFrame:
-        """A command's CSV. The columns in `labels` are text, even a level such as NA or 1."""
-        done = subprocess.run(
-            [self.path, *map(str, words)],
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
-        if done.returncode:
-            raise ReportError(done.stderr.strip().rpartition("percept: ")[2])
-        if not done.stdout:
-            return pd.DataFrame()
-        return pd.read_csv(
-            io.StringIO(done.stdout),
-            converters=dict.fromkeys(labels, _unguard),
-            keep_default_na=False,
-            na_values=[""],
-        )
+Cell = dict[str, str]
 
 
 def _unguard(text: str) -> str:
@@ -61,56 +23,127 @@ def _unguard(text: str) -> str:
     return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
 
 
+def label_columns(names: Iterable[str]) -> list[str]:
+    """The columns that say what a row is about, which the program puts before the runs."""
+    names = list(names)
+    return next((names[:i] for i, name in enumerate(names) if name in ("runs", "run")), [])
+
+
+def read_table(text: str, labels: Iterable[str] = ()) -> pd.DataFrame:
+    """The label columns and `labels` are text, even a level such as NA or 1."""
+    if not text:
+        return pd.DataFrame()
+    header = next(csv.reader(io.StringIO(text)))
+    return pd.read_csv(
+        io.StringIO(text),
+        converters=dict.fromkeys([*label_columns(header), *labels], _unguard),
+        keep_default_na=False,
+        na_values=[""],
+    )
+
+
+def _is_level(coordinate: xr.DataArray, level: str) -> Any:  # noqa: ANN401
+    if coordinate.dtype.kind not in "iuf":
+        return coordinate.values == level
+    return np.isclose(coordinate.values, pd.to_numeric(level, errors="coerce"), 1e-12, 0)
+
+
 @dataclass
 class Result:
     path: Path
     data: xr.Dataset
     study: dict[str, Any]
+    summary: pd.DataFrame  # a row for each cell
+    remarks: list[str]  # what the program says on opening it
 
     @classmethod
     def open(cls, path: Path, program: Program) -> "Result":
-        program.table("summary", path, "--csv", labels=[])  # words any fault in the file
-        if Path(f"{path}.journal").exists():
-            raise ReportError(f"{path} is unfinished; `percept summary` shows how far it is")
+        done = program.call("summary", path, "--csv", "--all")
+        said = done.stderr.replace(str(path), "\0")
+        if re.search(r"^\0 is (part \S+, )?unfinished", said, re.M):
+            raise ReportError(done.stderr.strip().replace("\n", " "))
         data = xr.open_dataset(path, decode_times=False, decode_timedelta=False)
-        return cls(path, data, yaml.load(data.attrs["study"], yaml.BaseLoader))
+        study = yaml.load(data.attrs["study"], yaml.BaseLoader)
+        remarks = said.replace("\0", path.name).splitlines()
+        return cls(path, data, study, read_table(done.stdout), remarks)
+
+    @property
+    def model(self) -> str:
+        return str(self.study["model"])
+
+    @property
+    def labels(self) -> list[str]:
+        """The factors, and the keys that `setting` stands for."""
+        return label_columns(self.summary)
 
     @property
     def factors(self) -> list[str]:
-        return list(self.study.get("vary", {}))
+        return [key for key in self.labels if key in self.data.dims]
+
+    @property
+    def finished(self) -> pd.DataFrame:
+        return self.summary[self.summary.runs > 0]
 
     def levels(self, key: str) -> list[str]:
-        return list(self.study.get("vary", {}).get(key) or [self.study[key]])
-
-    def setting(self, key: str, cell: dict[str, str]) -> str:
-        return cell.get(key, self.levels(key)[0])
-
-    def has_cell(self, cell: dict[str, str]) -> bool:
-        return all(level in self.levels(key) for key, level in cell.items())
-
-    def at(self, cell: dict[str, str]) -> xr.Dataset:
-        return self.data.isel(
-            {key: self.levels(key).index(self.setting(key, cell)) for key in self.factors}
+        """Empty for a key that the release which made the file did not have."""
+        if key in self.labels:
+            return list(self.summary[key].unique())
+        stated = self.study.get(key, [])
+        return (
+            [", ".join(stated)] if stated and isinstance(stated, list) else [stated] * bool(stated)
         )
 
-    def rows(self, cell: dict[str, str], axis: str, run: int = 0) -> xr.Dataset | None:
-        """One run's part of a ragged axis, or None if it has none."""
+    def _row(self, cell: Cell) -> pd.DataFrame:
+        return select(self.finished, {key: cell[key] for key in self.labels if key in cell}).head(1)
+
+    def has_runs(self, cell: Cell) -> bool:
+        fixed = [key for key in cell if key in self.study and key not in self.labels]
+        return len(self._row(cell)) > 0 and all([cell[key]] == self.levels(key) for key in fixed)
+
+    def value(self, key: str, cell: Cell) -> str:
+        return str(self._row(cell)[key].iloc[0]) if key in self.labels else self.levels(key)[0]
+
+    def at(self, cell: Cell) -> xr.Dataset:
+        """The finished runs of a cell that has some, in order, wherever the file has put them."""
+        places = {
+            key: np.flatnonzero(_is_level(self.data[key], self.value(key, cell)))[0]
+            for key in self.factors
+        }
+        one = self.data.isel(places)
+        order = np.argsort(one.run.values)
+        return one.isel(run=order[one.finished.values[order] != 0])
+
+    def rows(self, cell: Cell, axis: str, most: int = 1) -> list[xr.Dataset]:
+        """The parts of a ragged axis of the first runs that have one."""
         if f"{axis}_count" not in self.data:
-            return None
-        one = self.at(cell).isel(run=run)
-        start, count = int(one[f"{axis}_start"]), int(one[f"{axis}_count"])
-        return one.isel({axis: slice(start, start + count)}) if count else None
+            return []
+        runs = self.at(cell)
+        starts, counts = runs[f"{axis}_start"].values, runs[f"{axis}_count"].values
+        return [
+            runs.isel({"run": run, axis: slice(starts[run], starts[run] + counts[run])})
+            for run in np.flatnonzero(counts)[:most]
+        ]
 
 
-def describe(cell: dict[str, str], joint: str = ", ") -> str:
-    """A cell's levels, naming the key where the level alone would not be clear."""
-    return joint.join(
-        level if key in ("architecture", "decoder") else f"{key.replace('_', ' ')} {level}"
-        for key, level in cell.items()
-    )
+@dataclass
+class Request:
+    """What the user asks of the results of one model."""
+
+    program: Program
+    options: list[str]  # for `correlate`
+    wanted: Cell
+
+    def correlate(self, results: list[Result], *words: object) -> pd.DataFrame:
+        paths = [result.path for result in results]
+        done = self.program.call("correlate", *paths, *self.options, "--csv", *words)
+        return read_table(done.stdout, ["factor", *results[0].labels])
 
 
-def cells_of(table: pd.DataFrame, factors: list[str]) -> list[dict[str, str]]:
+def describe(cell: Cell) -> str:
+    return ", ".join(f"{key.replace('_', ' ')} {level}" for key, level in cell.items())
+
+
+def cells_of(table: pd.DataFrame, factors: list[str]) -> list[Cell]:
     if not factors:
         return [{}]
     return [
@@ -119,7 +152,23 @@ def cells_of(table: pd.DataFrame, factors: list[str]) -> list[dict[str, str]]:
     ]
 
 
-def select(table: pd.DataFrame, cell: dict[str, str]) -> pd.DataFrame:
+def select(table: pd.DataFrame, cell: Cell) -> pd.DataFrame:
     for key, level in cell.items():
         table = table[table[key] == level]
     return table
+
+
+def shown_cells(
+    table: pd.DataFrame, factors: list[str], wanted: Cell, most: int
+) -> tuple[list[Cell], Cell]:
+    """At most so many cells, and the levels that were fixed to get there, from the last factor."""
+    if any(key not in label_columns(table) for key in wanted) or select(table, wanted).empty:
+        raise ReportError(
+            f"no cell has {describe(wanted)}; the factors are {', '.join(factors) or 'none'}"
+        )
+    fixed = dict(wanted)
+    for key in reversed(factors):
+        levels = select(table, fixed)[key]
+        if len(levels) > most and levels.nunique() < len(levels):
+            fixed[key] = levels.iloc[0]
+    return cells_of(select(table, fixed), factors)[:most], fixed

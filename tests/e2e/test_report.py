@@ -1,10 +1,14 @@
 """percept-report. The human times here are synthetic."""
 
+import fcntl
+import re
 import string
+import sys
 from pathlib import Path
 
 import pandas as pd
-from driver import ROOT, SMALL_COHORT, SMALL_LETTERS, execute, run, table, write
+import pytest
+from driver import ROOT, SMALL_COHORT, SMALL_LETTERS, execute, percept, run, study, table, write
 
 REPORT = ROOT / "postproc" / "percept-report"
 
@@ -82,7 +86,7 @@ def test_a_multiverse_gets_a_specification_curve() -> None:
 
 
 def test_a_cohort_report_keeps_words_as_text() -> None:
-    words = write("<i>.txt", "<b> B AE T\n=1+1 B AE D\n$\\x$ P AE T\n")
+    words = write("<i>.txt", "a<b> B AE T\n=1+1 B AE D\n$\\x$ P AE T\n")
     run(
         SMALL_COHORT
         | {
@@ -114,4 +118,121 @@ def test_a_file_that_is_no_result_is_named() -> None:
     assert (
         "not a NetCDF file"
         in execute([REPORT, write("x.nc", "text"), "-o", "r.html"], status=2).stderr
+    )
+
+
+def report(*words: object, **how: object) -> str:
+    """The page. Nothing but the closing line may be printed, not even a warning."""
+    said = execute([REPORT, *words, "-o", "r.html", "--overwrite", "--tables", "csv"], **how).stderr
+    assert said.startswith("Wrote r.html"), said
+    return Path("r.html").read_text()
+
+
+def pictures(page: str) -> set[str]:
+    return set(re.findall(r'base64,([^"]+)', page))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        SMALL_LETTERS | {"runs": 1},
+        SMALL_LETTERS | {"runs": 1, "vary": {"frequency": ["none", "log"]}},
+        SMALL_LETTERS | {"store_features": "yes", "vary": {"bp_rate": [100, 1.2]}},
+        SMALL_LETTERS | {"bp_rate": 100, "curve_points": 2},
+        SMALL_COHORT | {"threshold": 1000, "runs": 2, "vary": {"field_size": [8, 12]}},
+    ],
+    ids=["one run", "one run in each cell", "a silent cell", "all silent", "silent words"],
+)
+def test_one_run_and_silent_cells_get_a_page(settings: dict[str, object]) -> None:
+    run(settings)
+    assert pictures(report("out.nc"))
+
+
+@pytest.mark.parametrize("settings", [SMALL_LETTERS, SMALL_COHORT], ids=["letters", "cohort"])
+def test_shards_get_a_page_even_if_empty(settings: dict[str, object]) -> None:
+    source = study(settings | {"runs": 2, "vary": {"seed": [1, 2]}})
+    for part in (3, 4):
+        percept("run", source, "-o", f"{part}.nc", "--shard", f"{part}/5")
+    assert "it has 1 of the study" in report("3.nc")
+    empty = report("4.nc")
+    assert "no runs to show" in empty
+    assert not pictures(empty)
+
+
+def test_the_program_says_whether_a_result_is_finished() -> None:
+    run(SMALL_LETTERS)
+    write("out.nc.journal", "")
+    assert "Table 1" in report("out.nc")
+    endless = study(SMALL_LETTERS | {"runs": 10000})
+    percept("run", endless, "-o", "stopped.nc", "--max-time", 0.2, status=75)
+    assert "is unfinished" in execute([REPORT, "stopped.nc", "-o", "s.html"], status=2).stderr
+
+
+def test_a_file_sorted_and_transposed_in_xarray_gives_the_same_pictures() -> None:
+    vary = {"frequency": ["none", "raw", "log"], "hidden_units": [24, 12]}
+    data = run(SMALL_LETTERS | {"curve_points": 2, "store_features": "yes", "vary": vary})
+    cell = ["--cell", "frequency=raw", "--cell", "hidden_units=24", "--figures", "png"]
+
+    def figures(path: str) -> list[bytes]:
+        report(path, *cell)
+        names = ("confusions", "features", "learning-curves", "letter-times")
+        return [Path(f"r-files/{name}.png").read_bytes() for name in names]
+
+    data.sortby(["frequency", "hidden_units"]).transpose().to_netcdf("sorted.nc")
+    assert figures("sorted.nc") == figures("out.nc")
+
+
+def test_a_result_is_read_without_locking_it() -> None:
+    run(SMALL_LETTERS)
+    with open("out.nc", "rb") as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        assert "Table 1" in report("out.nc")
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [(SMALL_LETTERS, "accuracy"), (SMALL_COHORT | {"test_noise": 0.5}, "word_accuracy")],
+)
+def test_means_have_the_programs_intervals(settings: dict[str, object], name: str) -> None:
+    run(settings | {"runs": 4})
+    page = report("out.nc")
+    columns = [name, f"{name}_low", f"{name}_high"]
+    expected = table("summary", "out.nc", "--csv")[columns]
+    pd.testing.assert_frame_equal(pd.read_csv("r-files/measures.csv")[columns], expected)
+    assert "{:.3f} [{:.3f},\xa0{:.3f}]".format(*expected.iloc[0]) in page
+
+
+@pytest.mark.parametrize(
+    ("settings", "chosen"),
+    [
+        (SMALL_LETTERS | {"store_features": "yes"}, "image_size,bp_rate\n12,0.5\n16,1\n"),
+        (SMALL_COHORT, "field_size,excitation_width\n12,1\n16,1.2\n"),
+    ],
+    ids=["letters", "cohort"],
+)
+def test_a_table_of_settings_is_shown_with_its_keys(
+    settings: dict[str, object], chosen: str
+) -> None:
+    key = chosen.partition(",")[0]
+    free = {name: value for name, value in settings.items() if name != key}
+    run(free | {"settings": str(write("chosen.csv", chosen)), "vary": {"seed": [1, 2]}})
+    assert "12 or 16" in report("out.nc", "--cell", f"{key}=12")
+    assert list(pd.read_csv("r-files/measures.csv")[key].sort_values()) == [12, 12, 16, 16]
+
+
+def test_a_model_without_a_report_of_its_own_gets_the_basic_one() -> None:
+    run(SMALL_LETTERS | {"vary": {"hidden_units": [12, 24]}})
+    unregistered = write(
+        "unregistered",
+        f"#!{sys.executable}\nimport pathlib, sys\nsys.path.insert(0, {str(REPORT.parent)!r})\n"
+        "sys.dont_write_bytecode = True\nfrom percept_report import cli, registry\n"
+        "registry.WRITERS.clear()\nsys.exit(cli.main(pathlib.Path(sys.path[0])))\n",
+    )
+    execute([sys.executable, unregistered, "out.nc", "-o", "r.html", "--tables", "csv"])
+    page = Path("r.html").read_text()
+    assert "Rt by letter" in page
+    assert "hidden_units 12 or 24" in page
+    pd.testing.assert_series_equal(
+        pd.read_csv("r-files/correlations.csv").internal_correlation,
+        table("correlate", "out.nc", "--csv").internal_correlation,
     )

@@ -1,16 +1,19 @@
 """Figures of the letter networks' times and correlations."""
 
+import textwrap
+
 import matplotlib
 import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.figure import Figure
 
-from .source import cells_of, describe, select
-from .style import COLOURS, COLUMN, GREY, PAGE, label_axes, log_axis, panels, series, title
+from ..figures import intervals
+from ..source import cells_of, describe, select
+from ..style import COLOURS, COLUMN, GREY, PAGE, label_axes, log_axis, panels, series, title
 
+FAINT = "#cccccc"
 Times = list[tuple[str, pd.DataFrame]]
-MODEL_TIME = "Model time (time steps)"
 
 
 def internal_correlations(table: pd.DataFrame, factors: list[str]) -> Figure:
@@ -29,13 +32,8 @@ def internal_correlations(table: pd.DataFrame, factors: list[str]) -> Figure:
                 select(table, cell | group),
                 row + (index - (len(groups) - 1) / 2) * 0.7 / len(groups),
             )
-            axes.hlines(
-                [y] * len(one),
-                one.internal_low,
-                one.internal_high,
-                color=COLOURS[index],
-                linewidth=1,
-            )
+            for low, high in one[["internal_low", "internal_high"]].dropna().values:
+                axes.hlines(y, low, high, color=COLOURS[index], linewidth=1)
             axes.plot(
                 one.internal_correlation,
                 [y] * len(one),
@@ -68,7 +66,7 @@ def specification_curve(table: pd.DataFrame, factors: list[str]) -> Figure:
     figure = Figure(figsize=(PAGE, 2.3 + 0.14 * len(levels)), layout="constrained")
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[2, 0.14 * len(levels)])
     x = np.arange(len(ordered))
-    top.vlines(x, ordered.internal_low, ordered.internal_high, color="#cccccc", linewidth=0.6)
+    intervals(top, pd.Series(x), ordered, "internal", FAINT)
     top.plot(x, ordered.internal_correlation, ".", color="black", markersize=2)
     top.set_ylabel("Internal correlation (r)")
     for row, (key, level) in enumerate(levels):
@@ -88,31 +86,30 @@ def specification_curve(table: pd.DataFrame, factors: list[str]) -> Figure:
 
 def _scale_times(axes: matplotlib.axes.Axes, times: pd.Series) -> None:
     """A few slow letters would flatten the rest on a linear axis."""
-    if times.min() > 0 and times.max() > 4 * times.min():
+    if times.isna().all():
+        axes.set_yticks([])
+        axes.text(
+            0.5, 0.5, "No letter has a time", ha="center", color=GREY, transform=axes.transAxes
+        )
+    elif times.min() > 0 and times.max() > 4 * times.min():
         axes.set(yscale="log", ylim=(times.min() / 1.5, times.max() * 2))
         log_axis(axes.yaxis)
 
 
-def letter_times(times: Times) -> Figure:
+def letter_times(times: Times, label: str) -> Figure:
     figure, all_axes = panels(
         len(times), 3 if len(times[0][1]) <= 26 and len(times) % 3 == 0 else 2, 1.5
     )
     for axes, (name, letters) in zip(all_axes, times, strict=True):
-        axes.errorbar(
-            range(len(letters)),
-            letters.rt,
-            letters.rt_sd,
-            fmt="o",
-            markersize=2.5,
-            color=COLOURS[0],
-            linewidth=0.8,
-        )
+        places = pd.Series(range(len(letters)))
+        axes.plot(places, letters.rt, "o", markersize=2.5, color=COLOURS[0])
+        intervals(axes, places, letters, "rt", COLOURS[0])
         axes.set_xticks(range(len(letters)), letters.letter, fontsize=6)
         axes.tick_params(axis="x", length=0)
-        axes.set(xlim=(-1, len(letters)), ylim=(0, None))
+        axes.set(xlim=(-1, len(letters)), ylim=(0 if letters.rt.min() >= 0 else None, None))
         _scale_times(axes, letters.rt)
         title(axes, name)
-    label_axes(figure, "Letter", MODEL_TIME)
+    label_axes(figure, "Letter", label)
     return figure
 
 
@@ -126,20 +123,21 @@ def _scatter_letters(
             axes.text(across, up, letter, ha="center", va="center", color=COLOURS[0], fontsize=7)
 
 
-def against_frequency(times: Times) -> Figure | None:
-    if times[0][1].letter_frequency.isna().all():
+def against_frequency(times: Times, label: str) -> Figure | None:
+    times = [(name, letters[letters.letter_frequency > 0]) for name, letters in times]
+    times = [(name, letters) for name, letters in times if not letters.empty]
+    if not times:
         return None
     figure, all_axes = panels(len(times), height=1.7)
     for axes, (name, letters) in zip(all_axes, times, strict=True):
-        axes.set(
-            xscale="log",
-            xlim=(60 * letters.letter_frequency.min(), 160 * letters.letter_frequency.max()),
-        )
-        _scatter_letters(axes, 100 * letters.letter_frequency, letters.rt, letters.letter)
+        percent = 100 * letters.letter_frequency
+        axes.set(xscale="log", xlim=(0.6 * percent.min(), 1.6 * percent.max()))
+        intervals(axes, percent, letters, "rt", FAINT)
+        _scatter_letters(axes, percent, letters.rt, letters.letter)
         log_axis(axes.xaxis)
         _scale_times(axes, letters.rt)
         title(axes, name)
-    label_axes(figure, "Letter frequency (%)", MODEL_TIME)
+    label_axes(figure, "Letter frequency (%)", label)
     return figure
 
 
@@ -160,13 +158,15 @@ def _unit(times: pd.Series) -> str:
     return "ms" if times.abs().max() > 20 else "s"
 
 
-def against_human(times: Times, fits: list[pd.Series]) -> Figure:
+def against_human(times: Times, fits: list[pd.Series], label: str) -> Figure:
     figure, all_axes = panels(len(times), height=1.9)
     for axes, (name, letters), fit in zip(all_axes, times, fits, strict=True):
+        intervals(axes, letters.human, letters, "rt", FAINT)
         _scatter_letters(axes, letters.human, letters.rt, letters.letter)
         _scale_times(axes, letters.rt)
+        r = "–" if pd.isna(fit.human_correlation) else f"{fit.human_correlation:.2f}"
         axes.set_title(
-            f"{name}\nr = {fit.human_correlation:.2f}, n = {fit.human_n:.0f}".strip(), loc="left"
+            f"{textwrap.fill(name, 38)}\nr = {r}, n = {fit.human_n:.0f}".strip(), loc="left"
         )
     first = times[0][1]
     measure = (
@@ -174,7 +174,7 @@ def against_human(times: Times, fits: list[pd.Series]) -> Figure:
         if "immediate" in first
         else f"Human time ({_unit(first.human)})"
     )
-    label_axes(figure, measure, MODEL_TIME)
+    label_axes(figure, measure, label)
     return figure
 
 

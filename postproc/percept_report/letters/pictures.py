@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
+import xarray as xr
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from .source import Result
-from .style import COLOURS, PAGE, label_axes, panels, title
+from ..source import Result
+from ..style import COLOURS, PAGE, label_axes, panels, title
 
 Held = list[tuple[str, dict[str, str], Result]]
 MOST_CURVES, MOST_FEATURES, MOST_STIMULI = 10, 24, 52
@@ -19,31 +20,42 @@ def learning_curves(held: Held) -> Figure | None:
         return None
     figure, all_axes = panels(len(held), height=1.4, share=True)
     for axes, (name, cell, result) in zip(all_axes, held, strict=True):
-        for run in range(min(MOST_CURVES, result.data.sizes["run"])):
-            if rows := result.rows(cell, "curve_point", run):
-                axes.plot(
-                    rows.curve_presentations / 1000,
-                    100 * rows.curve_accuracy,
-                    color=COLOURS[0],
-                    alpha=0.5,
-                    linewidth=0.8,
-                )
+        for rows in result.rows(cell, "curve_point", MOST_CURVES):
+            axes.plot(
+                rows.curve_presentations / 1000,
+                100 * rows.curve_accuracy,
+                color=COLOURS[0],
+                alpha=0.5,
+                linewidth=0.8,
+            )
         axes.set(xlim=(0, None), ylim=(0, 102))
         title(axes, name)
     label_axes(figure, "Training images (thousands)", "Accuracy (%)")
     return figure
 
 
-def confusions(held: Held) -> Figure | None:
-    held = [(name, cell, result) for name, cell, result in held if "confusion" in result.data]
-    if not held:
+def _first_confusions(result: Result, cell: dict[str, str]) -> xr.DataArray | None:
+    """With the letters shown down, and the responses across in the same order."""
+    if "confusion" not in result.data:
         return None
-    figure, all_axes = panels(len(held), height=2.2 if len(held) > 1 else 2.6)
-    for axes, (name, cell, result) in zip(all_axes, held, strict=True):
-        image = axes.imshow(
-            100 * result.at(cell).confusion.isel(detail_run=0), cmap="Greys", vmin=0, vmax=100
-        )
-        letters = result.data.letter.values
+    runs = result.at(cell)
+    detailed = np.intersect1d(runs.run, runs.detail_run)
+    if not detailed.size:
+        return None
+    matrix = runs.confusion.sel(detail_run=detailed[0]).transpose("letter", ...)
+    ordered: xr.DataArray = matrix.sel({matrix.dims[1]: matrix.letter.values})
+    return ordered
+
+
+def confusions(held: Held) -> Figure | None:
+    matrices = [(name, _first_confusions(result, cell)) for name, cell, result in held]
+    found = [(name, matrix) for name, matrix in matrices if matrix is not None]
+    if not found:
+        return None
+    figure, all_axes = panels(len(found), height=2.2 if len(found) > 1 else 2.6)
+    for axes, (name, matrix) in zip(all_axes, found, strict=True):
+        image = axes.imshow(100 * matrix.values, cmap="Greys", vmin=0, vmax=100)
+        letters = matrix.letter.values
         step = math.ceil(len(letters) / 26)
         for set_ticks in (axes.set_xticks, axes.set_yticks):
             set_ticks(range(0, len(letters), step), letters[::step], fontsize=5)
@@ -53,7 +65,7 @@ def confusions(held: Held) -> Figure | None:
         image,
         ax=all_axes,
         label="Test images (%)",
-        shrink=min(0.8, 2 / len(held) + 0.15),
+        shrink=min(0.8, 2 / len(found) + 0.15),
         aspect=25,
     )
     label_axes(figure, "Response", "Letter shown")
@@ -76,9 +88,9 @@ def _tiles(values: NDArray[np.float64], side: int, most: int, columns: int) -> N
 
 def stimuli(held: Held) -> Figure | None:
     for _, cell, result in held:
-        if rows := result.rows(cell, "stimulus_pixel"):
+        for rows in result.rows(cell, "stimulus_pixel"):
             tiles = _tiles(
-                rows.stimuli.values, int(result.setting("image_size", cell)), MOST_STIMULI, 13
+                rows.stimuli.values, int(result.value("image_size", cell)), MOST_STIMULI, 13
             )
             figure = Figure(
                 figsize=(PAGE, PAGE * tiles.shape[0] / tiles.shape[1] + 0.1), layout="constrained"
@@ -90,16 +102,17 @@ def stimuli(held: Held) -> Figure | None:
 
 def features(held: Held) -> Figure | None:
     found = [
-        (name, int(result.setting("image_size", cell)), rows)
+        (name, int(result.value("image_size", cell)), rows)
         for name, cell, result in held
-        if (rows := result.rows(cell, "feature_pixel"))
+        for rows in result.rows(cell, "feature_pixel")
     ]
     if not found:
         return None
     figure, all_axes = panels(len(found), height=1.55 if len(found) > 2 else 2.2)
     for axes, (name, side, rows) in zip(all_axes, found, strict=True):
         tiles = _tiles(rows.features.values, side, MOST_FEATURES, 6)
-        limit = np.nanquantile(np.abs(tiles), 0.995)
+        finite = np.abs(tiles[np.isfinite(tiles)])
+        limit = np.quantile(finite, 0.995) if finite.size else 1
         axes.imshow(tiles, cmap="RdBu_r", vmin=-limit, vmax=limit)
         axes.set_axis_off()
         title(axes, name)
