@@ -79,7 +79,7 @@ def _add_items(page: Section, result: Result, request: Request) -> None:
 
 def _section(result: Result, request: Request) -> Section:
     title = f"Model {result.model}: {result.path.name}"
-    page = start(title, [result], request, methods.of_any_model(result))
+    page = start(title, [result], request, methods.of_any_model(result, request.program))
     if result.finished.empty:
         return page
     names = measure_names(result)

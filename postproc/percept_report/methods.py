@@ -2,9 +2,11 @@
 
 import re
 
+from .program import Program
 from .source import Result
 
 MOST_LISTED = 10
+DESIGN_KEYS = ("model", "runs", "seed")
 
 
 def _is_number(level: str) -> bool:
@@ -33,7 +35,18 @@ class Settings(dict[str, str]):
         return f"{joint.join(most)} or {last}" if most else last
 
 
-def paragraph(results: list[Result], sentences: list[tuple[bool, str]]) -> str:
+def _other_keys(settings: Settings, said: str, defaults: dict[str, str]) -> str:
+    """So that no key which was changed goes unmentioned."""
+    changed = [
+        f"{key} {settings[key]}"
+        for key, default in defaults.items()
+        if f"{{{key}}}" not in said and key not in DESIGN_KEYS and settings.uses(key, default)
+    ]
+    return f"Other keys that differed from their defaults: {'; '.join(changed)}." if changed else ""
+
+
+def paragraph(results: list[Result], program: Program, sentences: list[tuple[bool, str]]) -> str:
+    said = [sentence for applies, sentence in sentences if applies]
     settings = Settings(results)
     builds = dict.fromkeys(
         f"{r.data.attrs['version']} (commit {r.data.attrs['commit']})" for r in results
@@ -50,18 +63,14 @@ def paragraph(results: list[Result], sentences: list[tuple[bool, str]]) -> str:
     parts = [
         f"Simulations used percept {' and '.join(builds)}.",
         design + "{runs} independent run(s) in each cell, from seed {seed}.".format_map(settings),
-        *(sentence.format_map(settings) for applies, sentence in sentences if applies),
+        *(sentence.format_map(settings) for sentence in said),
+        _other_keys(settings, " ".join(said), program.defaults(results[0].model)),
         *notes,
     ]
-    return " ".join(parts)
+    return " ".join(filter(None, parts))
 
 
-def of_any_model(result: Result) -> str:
-    keys = [
-        key
-        for key in dict.fromkeys([*result.labels, *result.study])
-        if key not in ("model", "runs", "seed", "setting", "settings")
-        and (key in result.labels or isinstance(result.study[key], str))
-    ]
+def of_any_model(result: Result, program: Program) -> str:
+    keys = [key for key in program.defaults(result.model) if key not in DESIGN_KEYS]
     listed = "; ".join(f"{key} {{{key}}}" for key in keys)
-    return paragraph([result], [(bool(keys), f"The model {{model}} had {listed}.")])
+    return paragraph([result], program, [(bool(keys), f"The model {{model}} had {listed}.")])

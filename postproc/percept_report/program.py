@@ -61,3 +61,6 @@ class Program:
             r"^  (?:-\w, )?--([\w-]+) (\S*) +(.+)$", self.call(command, "--help").stdout, re.M
         )
         return [Option(*line) for line in lines]
+
+    def defaults(self, model: str) -> dict[str, str]:
+        return dict(re.findall(r"^  (\w+): (.*)$", self.call("help", model).stdout, re.M))

@@ -236,3 +236,8 @@ def test_a_model_without_a_report_of_its_own_gets_the_basic_one() -> None:
         pd.read_csv("r-files/correlations.csv").internal_correlation,
         table("correlate", "out.nc", "--csv").internal_correlation,
     )
+
+
+def test_the_methods_name_every_key_that_was_changed() -> None:
+    run(SMALL_LETTERS | {"test_blur": 1.5, "vary": {"lesion": [0, 0.25]}})
+    assert "their defaults: test_blur 1.5; lesion 0 or 0.25." in report("out.nc")

@@ -1,13 +1,15 @@
 """The methods paragraph for the cohort model."""
 
 from ..methods import Settings, paragraph
+from ..program import Program
 from ..source import Result
 
 
-def methods(result: Result) -> str:
+def methods(result: Result, program: Program) -> str:
     uses = Settings([result]).uses
     return paragraph(
         [result],
+        program,
         [
             (
                 True,
@@ -48,6 +50,10 @@ def methods(result: Result) -> str:
                 True,
                 "Every word was tested from rest, and after each, the first phone of a next word "
                 "tested boundary detection.",
+            ),
+            (
+                "false_boundaries" in result.summary,
+                "A boundary counted only after a word that was active at its end.",
             ),
         ],
     )

@@ -8,7 +8,14 @@ from ..source import Cell, Request, Result, cells_of, describe, select, shown_ce
 from . import figures as draw
 from .methods import methods
 
-MEASURES = ["word_count", "prefix_count", "word_accuracy", "word_recognition", "state_collisions"]
+MEASURES = [
+    "word_count",
+    "prefix_count",
+    "word_accuracy",
+    "word_recognition",
+    "active_share",
+    "state_collisions",
+]
 MOST_FAILURES = 20
 
 
@@ -33,7 +40,8 @@ def _add_measures(page: Section, result: Result) -> None:
         "measures",
         "Measures",
         f"{basic.INTERVALS} A word is accurate if the active set equals its true cohort after "
-        "every phone. Only the literal boundary test is the paper's.",
+        "every phone. False boundaries are the share of phones within words at which the rule "
+        "fires. Only the literal boundary test is the paper's.",
         basic.measures(result, MEASURES + boundaries),
     )
     if identification:
@@ -131,7 +139,9 @@ def _axes(result: Result) -> list[str]:
 def sections(results: list[Result], request: Request) -> list[Section]:
     pages = []
     for result in results:
-        page = basic.start(f"Spoken words: {result.path.name}", [result], request, methods(result))
+        page = basic.start(
+            f"Spoken words: {result.path.name}", [result], request, methods(result, request.program)
+        )
         pages.append(page)
         if result.finished.empty:
             continue

@@ -1,13 +1,15 @@
 """The methods paragraph for letter networks."""
 
 from ..methods import Settings, paragraph
+from ..program import Program
 from ..source import Result
 
 
-def methods(results: list[Result]) -> str:
+def methods(results: list[Result], program: Program) -> str:
     uses = Settings(results).uses
     return paragraph(
         results,
+        program,
         [
             (
                 True,
@@ -47,13 +49,13 @@ def methods(results: list[Result]) -> str:
             ),
             (
                 True,
-                "A fifth of the images were held out, and up to {test_images} of them for each "
-                "letter were the test.",
+                "Up to {test_images} images of each letter were the test.",
             ),
             (
                 True,
                 "A letter's reaction time was the mean number of steps until the first output "
                 "unit spiked, over its correctly named test images.",
             ),
+            (uses("deadline", "none"), "A trial with no spike within {deadline} steps was silent."),
         ],
     )

@@ -153,7 +153,7 @@ def _add_pictures(page: Section, results: list[Result], cells: Named, only: str)
     page.add(
         "learning-curves",
         "Learning curves",
-        "Accuracy on the test images during training, a line for each run." + only,
+        "Accuracy during training, under the cell's test condition, a line for each run." + only,
         pictures.learning_curves(held),
     )
     page.add(
@@ -173,7 +173,7 @@ def _add_pictures(page: Section, results: list[Result], cells: Named, only: str)
 
 
 def sections(results: list[Result], request: Request) -> list[Section]:
-    page = basic.start("Letter perception", results, request, methods(results))
+    page = basic.start("Letter perception", results, request, methods(results, request.program))
     results = [result for result in results if not result.finished.empty]
     if not results:
         return [page]
