@@ -10,6 +10,8 @@ enum { MOST_DRAWING_BYTES = 512 << 20 };
 static void drawer_clear(Drawer *drawer) {
   g_strfreev(drawer->letters);
   g_array_unref(drawer->sources);
+  g_array_unref(drawer->source_of);
+  g_byte_array_unref(drawer->pixels);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Drawer, drawer_clear)
 
@@ -20,7 +22,10 @@ static Drawer drawer_create(const Parameters *parameters, Assets *assets, bool p
                    .product = product,
                    .letters = alphabet_letters(parameters),
                    .side = parameter_int(parameters, "image_size"),
-                   .sources = g_array_new(FALSE, FALSE, sizeof(Source))};
+                   .letter_size = parameter_real(parameters, "letter_size"),
+                   .sources = g_array_new(FALSE, FALSE, sizeof(Source)),
+                   .source_of = g_array_new(FALSE, FALSE, sizeof(int)),
+                   .pixels = g_byte_array_new()};
   const double variation = parameter_real(parameters, "size_variation");
   const double radians = parameter_real(parameters, "rotation") * G_PI / 180;
   const int sizes = posed && variation > 0, turns = posed && radians > 0 ? 2 : 0;
@@ -38,7 +43,7 @@ static uint64_t hash_for_letter(uint64_t hash, int letter) {
 
 Status drawer_add(Drawer *drawer, int letter, uint64_t original, const uint8_t *pixels, int count) {
   const size_t area = (size_t)drawer->side * drawer->side;
-  REQUIRE(bundle_count(drawer->product, "pixels", 1) < MOST_DRAWING_BYTES,
+  REQUIRE(drawer->pixels->len < MOST_DRAWING_BYTES,
           "the drawings exceed the limit of %d MB; use fewer or smaller images",
           MOST_DRAWING_BYTES >> 20);
   const uint8_t *upright = pixels + drawer->pose_count / 2 * area;
@@ -57,11 +62,18 @@ Status drawer_add(Drawer *drawer, int letter, uint64_t original, const uint8_t *
     for (size_t i = 0; i < area; i++) ink |= pixels[d * area + i];
     REQUIRE(ink, "'%s' leaves no ink in an image of size %d", drawer->letters[letter],
             drawer->side);
-    bundle_add_int(drawer->product, "source_of", (int)drawer->sources->len);
+    g_array_append_val(drawer->source_of, source.group);
   }
-  bundle_add(drawer->product, "pixels", pixels, count * area);
+  g_byte_array_append(drawer->pixels, pixels, count * area);
   g_array_append_val(drawer->sources, source);
   return PERCEPT_OK;
+}
+
+void drawer_restart(Drawer *drawer) {
+  g_array_set_size(drawer->sources, 0);
+  g_array_set_size(drawer->source_of, 0);
+  g_byte_array_set_size(drawer->pixels, 0);
+  drawer->repeats = 0;
 }
 
 static int group_of(const Source *sources, int source) {
@@ -91,9 +103,12 @@ static void drawer_finish(Drawer *drawer) {
   Source *sources = (Source *)drawer->sources->data;
   group_copies(sources, (int)drawer->sources->len);
   bundle_add(drawer->product, "sources", sources, drawer->sources->len * sizeof(Source));
-  size_t bytes = 0, ink = 0;
-  const uint8_t *pixels = bundle_get(drawer->product, "pixels", &bytes);
-  for (size_t i = 0; i < bytes; i++) ink += pixels[i];
+  bundle_add(drawer->product, "source_of", drawer->source_of->data,
+             drawer->source_of->len * sizeof(int));
+  bundle_add(drawer->product, "pixels", drawer->pixels->data, drawer->pixels->len);
+  bundle_add_double(drawer->product, "letter_size", drawer->letter_size);
+  size_t ink = 0;
+  for (size_t i = 0; i < drawer->pixels->len; i++) ink += drawer->pixels->data[i];
   bundle_add_double(drawer->product, "ink", (double)ink / FULL_INK);
 }
 
@@ -104,6 +119,7 @@ static Drawings drawings_in(const Bundle *product) {
                     .pixels = bundle_get(product, "pixels", NULL),
                     .source_of = bundle_get(product, "source_of", NULL),
                     .sources = bundle_get(product, "sources", NULL),
+                    .letter_size = *(const double *)bundle_get(product, "letter_size", NULL),
                     .mean_ink = *(const double *)bundle_get(product, "ink", NULL) / count,
                     .divided = bundle_int(product, "divided"),
                     .sixteen_bit = bundle_int(product, "sixteen_bit")};
@@ -159,6 +175,7 @@ static Status build_test(const Parameters *parameters, Assets *assets, Bundle *p
   const Drawings training = training_drawings(parameters, assets);
   g_autoptr(GHashTable) trained = source_hashes(&training);
   g_auto(Drawer) drawer = drawer_create(parameters, assets, origin == TEST_FONTS, product);
+  drawer.letter_size = training.letter_size;
   drawer.trained = trained;
   drawer.skips_repeats = origin == TEST_DIVISION;
   const PictureFolder folder = {.value = value,

@@ -23,7 +23,9 @@ typedef struct {
   GStrv letters;
   int side, pose_count;
   Pose poses[MOST_POSES]; /* the middle one is upright */
-  GArray *sources;
+  double letter_size;     /* NaN until `auto` is settled */
+  GArray *sources, *source_of;
+  GByteArray *pixels;
   GHashTable *trained; /* for a test set: the hashes of the training sources */
   int repeats;         /* of those */
   bool skips_repeats;
@@ -32,15 +34,19 @@ typedef struct {
 /* Adds a source, with `count` drawings: whole rounds of the poses. */
 Status drawer_add(Drawer *drawer, int letter, uint64_t original, const uint8_t *pixels, int count);
 
+/* Forgets all that was added. */
+void drawer_restart(Drawer *drawer);
+
 /* A finished set. */
 typedef struct {
   int count, source_count;
   const uint8_t *pixels; /* the ink of each drawing */
   const int *source_of;  /* each drawing's */
   const Source *sources;
-  double mean_ink;  /* in whole pixels */
-  bool divided;     /* they are the train/ of a folder that also has test/ */
-  bool sixteen_bit; /* some file has 16 bits a channel */
+  double letter_size; /* NaN for pictures under `auto` */
+  double mean_ink;    /* in whole pixels */
+  bool divided;       /* they are the train/ of a folder that also has test/ */
+  bool sixteen_bit;   /* some file has 16 bits a channel */
 } Drawings;
 
 static inline const Source *drawing_source(const Drawings *drawings, int drawing) {

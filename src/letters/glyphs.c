@@ -11,6 +11,7 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FT_Library, FT_Done_FreeType, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FT_Face, FT_Done_Face, NULL)
 
 enum { SUBPIXELS = 64, HALF_COVERAGE = 128, MARGIN = 2 };
+static const double USUAL_SIZE = 0.85, LEAST_AUTOMATIC_SIZE = 0.5;
 
 /* Of the labels that overflow the image, the one that needs most room. */
 typedef struct {
@@ -18,7 +19,10 @@ typedef struct {
   char *label;
 } Overflow;
 
-static void overflow_clear(Overflow *overflow) { g_free(overflow->label); }
+static void overflow_clear(Overflow *overflow) {
+  g_free(overflow->label);
+  *overflow = (Overflow){0};
+}
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overflow, overflow_clear)
 
 static Status render(TextOutline *text, int side, uint8_t *coverage) {
@@ -52,7 +56,7 @@ static Status draw_pose(const Drawer *drawer, FT_Face face, const TextOutline *s
   const int side = drawer->side;
   g_auto(TextOutline) text = {0};
   TRY(text_outline_copy(shaped, &text));
-  const double em = parameter_real(drawer->parameters, "letter_size") * side * pose.scale;
+  const double em = drawer->letter_size * side * pose.scale;
   const double fixed = 0x10000 * SUBPIXELS * em / face->units_per_EM;
   const FT_Fixed c = lround(fixed * cos(pose.radians)), s = lround(fixed * sin(pose.radians));
   FT_Outline_Transform(&text.outline, &(FT_Matrix){c, -s, s, c});
@@ -92,18 +96,15 @@ static Status draw_alphabet(Drawer *drawer, FT_Face face, GBytes *file, const ch
         TRY(draw_pose(drawer, face, &shaped, drawer->poses[pose], pixels + count * area, &needed));
       if (needed <= overflow->pixels) continue;
       overflow_clear(overflow);
-      *overflow = (Overflow){needed, g_strdup_printf("%s: '%s'", face_label, *form)};
+      *overflow = (Overflow){needed, g_strdup_printf("'%s' in %s", *form, face_label)};
     }
     if (!overflow->label) TRY(drawer_add(drawer, letter, original, pixels, count));
   }
   return PERCEPT_OK;
 }
 
-Status draw_from_fonts(Drawer *drawer, const Value *fonts) {
-  g_autoptr(GArray) faces = NULL;
+static Status draw_faces(Drawer *drawer, const GArray *faces, Overflow *overflow) {
   g_auto(FT_Library) library = NULL;
-  g_auto(Overflow) overflow = {0};
-  TRY(faces_find(fonts, &faces));
   ENSURE(!FT_Init_FreeType(&library), "FreeType cannot start");
   for (guint i = 0; i < faces->len; i++) {
     const Face *found = &g_array_index(faces, Face, i);
@@ -113,13 +114,34 @@ Status draw_from_fonts(Drawer *drawer, const Value *fonts) {
     REQUIRE(!FT_New_Memory_Face(library, g_bytes_get_data(file, NULL),
                                 (FT_Long)g_bytes_get_size(file), found->index, &face),
             "%s is not a font", found->path);
-    TRY_AT(draw_alphabet(drawer, face, file, found->label, &overflow), "%s: ", found->label);
+    TRY_AT(draw_alphabet(drawer, face, file, found->label, overflow), "%s: ", found->label);
   }
-  const double size = parameter_real(drawer->parameters, "letter_size");
+  return PERCEPT_OK;
+}
+
+/* In hundredths. */
+static double size_that_fits(const Drawer *drawer, const Overflow *overflow) {
+  return floor(100 * drawer->letter_size * drawer->side / overflow->pixels) / 100;
+}
+
+Status draw_from_fonts(Drawer *drawer, const Value *fonts) {
+  g_autoptr(GArray) faces = NULL;
+  g_auto(Overflow) overflow = {0};
+  TRY(faces_find(fonts, &faces));
+  const bool automatic = isnan(drawer->letter_size);
+  if (automatic) drawer->letter_size = USUAL_SIZE;
+  TRY(draw_faces(drawer, faces, &overflow));
+  if (automatic && overflow.label && size_that_fits(drawer, &overflow) >= LEAST_AUTOMATIC_SIZE) {
+    drawer->letter_size = size_that_fits(drawer, &overflow);
+    assets_note(drawer->assets, "With image_size %d, letter_size is %.2f and not %.2f, to fit %s.",
+                drawer->side, drawer->letter_size, USUAL_SIZE, overflow.label);
+    overflow_clear(&overflow);
+    drawer_restart(drawer);
+    TRY(draw_faces(drawer, faces, &overflow));
+  }
   REQUIRE(!overflow.label,
-          "%s does not fit the image: it needs %.1f pixels of %d; lower letter_size to %.2f",
-          overflow.label, overflow.pixels, drawer->side,
-          floor(100 * size * drawer->side / overflow.pixels) / 100);
+          "%s does not fit the image: it needs %.1f pixels of %d; set letter_size to %.2f or less",
+          overflow.label, overflow.pixels, drawer->side, size_that_fits(drawer, &overflow));
   assets_note(drawer->assets, "Fonts: %u face%s of %s.", faces->len, faces->len > 1 ? "s" : "",
               fonts->text);
   return PERCEPT_OK;

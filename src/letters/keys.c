@@ -6,6 +6,10 @@ static const char *unless_fonts(const Parameters *parameters, const Assets *asse
   return parameter_is(parameters, "images", "none") ? NULL : "the letters come from images";
 }
 
+static const char *unless_any_fonts(const Parameters *parameters, const Assets *assets) {
+  return parameter_is(parameters, "test_fonts", "none") ? unless_fonts(parameters, assets) : NULL;
+}
+
 static const char *unless_rbm(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   return architecture_of(parameters) == BP ? "the architecture is bp" : NULL;
 }
@@ -43,7 +47,7 @@ const Key LETTERS_KEYS[] = {
              "size, up to 1.2."},
     {"alphabet", KEY_TEXT, "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
      .help = "The letters, in any script; with spaces, each word is a label.", .fixed = true},
-    {"case", KEY_CHOICE, "written", .words = "written upper lower both", .idle = unless_fonts,
+    {"case", KEY_CHOICE, "written", .words = "written upper lower both", .idle = unless_any_fonts,
      .help = "The case in which fonts draw the alphabet."},
     {"fonts", KEY_LIST, "DejaVu Sans, DejaVu Serif, DejaVu Sans Mono", .idle = unless_fonts,
      .help =
@@ -58,8 +62,10 @@ const Key LETTERS_KEYS[] = {
              "and variants for fonts."},
     {"image_size", KEY_INTEGER, "24", .least = 8, .most = LARGEST_IMAGE,
      .help = "Pixels along each side of an image."},
-    {"letter_size", KEY_REAL, "0.85", .least = 0.1, .most = 2, .idle = unless_fonts,
-     .help = "The font's em, as a share of the image's side."},
+    {"letter_size", KEY_REAL, "auto", .least = 0.02, .most = 2, .words = "auto",
+     .idle = unless_any_fonts,
+     .help = "The font's em, as a share of the image's side; auto is 0.85, or down to 0.5 if a "
+             "glyph would not fit."},
     {"size_variation", KEY_REAL, "0.03", .least = 0, .most = 0.9,
      .help = "Letters are also drawn this share smaller and larger."},
     {"shift", KEY_INTEGER, "1", .least = 0, .most = 32,

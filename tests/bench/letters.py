@@ -20,6 +20,7 @@ PERCEPT_ONLY = {
     "runs": 4,
     "detail_runs": 0,
     "test_images": 20,
+    "fonts": ["DejaVu Sans", "DejaVu Sans Mono"],  # the serif faces would not fit
     "size_variation": 0.1,
     "rotation": 0,
 }

@@ -23,9 +23,9 @@ Trainer = Callable[[int], tuple[float, list[tuple[np.ndarray, np.ndarray]]]]
 
 @functools.cache
 def images(alphabet: str, side: int, letter_size: float) -> tuple[Data, Data]:
-    """The stimuli that percept is given: twelve DejaVu faces, three sizes, nine positions."""
+    """The stimuli that percept is given: eight DejaVu faces, three sizes, nine positions."""
     rows, labels = [], []
-    for family in ("Sans", "Serif", "Sans Mono"):
+    for family in ("Sans", "Sans Mono"):
         for style in ("", ":bold", ":italic", ":bold:italic"):
             path = subprocess.check_output(
                 ["fc-match", "-f", "%{file}", f"DejaVu {family}{style}"], text=True
