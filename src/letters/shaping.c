@@ -59,12 +59,21 @@ static hb_buffer_t *shape(FT_Face face, GBytes *file, const char *text) {
   hb_buffer_t *buffer = hb_buffer_create();
   hb_buffer_add_utf8(buffer, text, -1, 0, -1);
   hb_buffer_set_flags(buffer, HB_BUFFER_FLAG_REMOVE_DEFAULT_IGNORABLES);
-  hb_buffer_set_cluster_level(buffer, HB_BUFFER_CLUSTER_LEVEL_CHARACTERS);
   /* "Undetermined", or the user's locale would choose the forms. */
   hb_buffer_set_language(buffer, hb_language_from_string("und", -1));
   hb_buffer_guess_segment_properties(buffer);
   hb_shape(font, buffer, NULL, 0);
   return buffer;
+}
+
+/* Joiners and the like need no glyph. */
+static gunichar first_lacking(FT_Face face, const char *text) {
+  for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+    const gunichar character = g_utf8_get_char(at);
+    if (!FT_Get_Char_Index(face, character) && g_unichar_type(character) != G_UNICODE_FORMAT)
+      return character;
+  }
+  return g_utf8_get_char(text);
 }
 
 Status text_outline_shape(FT_Face face, GBytes *file, const char *text, TextOutline *shaped) {
@@ -80,7 +89,7 @@ Status text_outline_shape(FT_Face face, GBytes *file, const char *text, TextOutl
   FT_Pos pen = 0;
   for (unsigned i = 0; i < count; i++) {
     REQUIRE(glyphs[i].codepoint, "it has no glyph for '%s' (U+%04X)", text,
-            g_utf8_get_char(text + glyphs[i].cluster));
+            first_lacking(face, text));
     TRY(add_glyph(face, glyphs[i].codepoint, pen + places[i].x_offset, places[i].y_offset, shaped));
     pen += places[i].x_advance;
   }

@@ -66,7 +66,9 @@ def test_a_psychometric_curve_is_one_study_and_agrees_with_numpy() -> None:
         first, second, drives = forward(xr.load_dataset(f"model-1-{number}.nc"), images[rows.index])
         check_trials(rows, drives, deadline=60)
         for name, expected in zip(
-            ("activations_1", "activations_2", "output_drives"), (first, second, drives), strict=True
+            ("activations_1", "activations_2", "output_drives"),
+            (first, second, drives),
+            strict=True,
         ):
             stored = results[name].values.reshape(len(trials), -1)[rows.index]
             np.testing.assert_allclose(stored, expected, atol=1e-4)

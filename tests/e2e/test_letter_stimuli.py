@@ -136,7 +136,9 @@ def test_a_glyph_fits_or_is_refused() -> None:
     assert "'M' in DejaVu Serif (bold italic) does not fit" in message
     advised = float(message.split()[-3])
     run(wide | {"letter_size": advised})
-    assert "does not fit" in refusal("run", study(wide | {"letter_size": advised + 0.05}), "-o", "x.nc")
+    assert "does not fit" in refusal(
+        "run", study(wide | {"letter_size": advised + 0.05}), "-o", "x.nc"
+    )
     assert "and not 0.85, to fit 'M'" in report(wide | {"size_variation": 0.2})
     assert "does not fit" in refusal("run", study(wide | {"alphabet": "a summer"}), "-o", "x.nc")
 
@@ -149,8 +151,8 @@ def pieces(image: np.ndarray) -> int:
 def test_labels_are_shaped_as_text() -> None:
     def drawn(*labels: str) -> np.ndarray:
         settings = SMALL_LETTERS | UNMOVED | {"image_size": 64, "letter_size": 0.4}
-        regular = {"fonts": "DejaVu Sans", "test_fonts": "DejaVu Sans", "test_images": 4}
-        return seen(settings | regular | {"alphabet": " ".join(labels), "held_out": "none"})[::4]
+        face = {"fonts": "DejaVu Sans Bold", "test_fonts": "DejaVu Sans Bold"}
+        return seen(settings | face | {"alphabet": " ".join(labels), "held_out": "none"})
 
     word, apart, joined, initial, its_glyph = drawn("HIT", "ب\u200cب", "بب", "ب\u200d", "\ufe91")
     assert (pieces(word), pieces(apart), pieces(joined)) == (3, 2, 1)

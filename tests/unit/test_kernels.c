@@ -16,8 +16,10 @@ TEST(sparse_layers_match_dense_arithmetic) {
       g_auto(BitRows) in = bit_rows_create(batch, rows);
       g_autofree bool *on = g_new0(bool, batch *rows);
       g_autoptr(BinaryInput) input = binary_input_create(batch, rows, trial % 4);
-      for (int i = 0; i < batch * rows; i++)
-        if ((on[i] = random_uniform(&random) < (trial + 1) / 12.0)) bit_flip(in.bits, i);
+      for (int i = 0; i < batch * rows; i++) {
+        on[i] = random_uniform(&random) < (trial + 1) / 12.0;
+        if (on[i]) bit_flip(in.bits, i);
+      }
       binary_input_set(input, in, batch);
       binary_input_sum(input, bias, weights, width, sums);
       binary_input_add(input, changes, width, weights);
@@ -50,6 +52,25 @@ TEST(gram_matches_plain_products) {
       for (int k = 0; k < WIDTH; k++) sum += (double)rows[i / ROWS][k] * rows[i % ROWS][k];
       assert_near(gram[i / ROWS][i % ROWS], sum, 1e-4);
       assert_near(kernels.dot(rows[i / ROWS], rows[i % ROWS], WIDTH), sum, 1e-12);
+    }
+  }
+}
+
+TEST(bits_are_drawn_with_their_chances) {
+  enum { UNITS = 41, ROUNDS = 20000 };
+  g_autofree float *chances = aligned_new(float, round_up(UNITS, LANES));
+  for (int i = 0; i < round_up(UNITS, LANES); i++) chances[i] = (float)i / (UNITS - 1);
+  for (int set = 0; next_kernels(&set);) {
+    Noise noise = noise_from(seeded(0));
+    uint32_t bits[2];
+    float shares[2 * SEGMENT] = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+      kernels.draw_bits(chances, UNITS, bits, &noise);
+      bits_add_to(bits, 2, 1, shares);
+    }
+    for (int i = 0; i < 2 * SEGMENT; i++) {
+      const double chance = i < UNITS ? chances[i] : 0;
+      assert_near(shares[i] / ROUNDS, chance, 4 * sqrt(chance * (1 - chance) / ROUNDS));
     }
   }
 }
@@ -105,7 +126,9 @@ TEST(noise_is_gaussian_and_the_same_in_every_set) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(sparse_layers_match_dense_arithmetic),
-      cmocka_unit_test(gram_matches_plain_products), cmocka_unit_test(logistic_matches_libm),
+      cmocka_unit_test(gram_matches_plain_products),
+      cmocka_unit_test(bits_are_drawn_with_their_chances),
+      cmocka_unit_test(logistic_matches_libm),
       cmocka_unit_test(units_fire_with_the_probability_of_equation_2),
       cmocka_unit_test(noise_is_gaussian_and_the_same_in_every_set)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -208,8 +208,10 @@ static const Integrator PAPER = {
 
 static double stepped_spike(double drive) {
   double u = -70;
-  for (int step = 1; step < 1000000; step++)
-    if ((u += 0.2 * drive - 0.05) >= -55) return step;
+  for (int step = 1; step < 1000000; step++) {
+    u += 0.2 * drive - 0.05;
+    if (u >= -55) return step;
+  }
   return NAN;
 }
 
