@@ -10,7 +10,8 @@ static gboolean overwrite, only_coordinate, quiet;
 static Status parse_duration(const char *text, double *seconds) {
   g_auto(GStrv) parts = g_strsplit(text, ":", 4);
   const guint count = g_strv_length(parts);
-  const char *units = "smhd", *unit = count == 1 ? strchr(units, text[strlen(text) - 1]) : NULL;
+  const char *units = "smhd";
+  const char *unit = count == 1 ? strchr(units, text[strlen(text) - 1]) : NULL;
   if (unit) parts[0][strlen(text) - 1] = '\0';
   bool valid = count == 1 || count == 3;
   *seconds = 0;
@@ -32,7 +33,8 @@ static Status parse_shard(const char *text, PerceptRunOptions *options) {
               g_ascii_string_to_unsigned(parts[0], 10, 0, INT_MAX, &index, NULL) &&
               g_ascii_string_to_unsigned(parts[1], 10, 1, INT_MAX, &count, NULL),
           "--shard takes I/N, such as 0/4, not '%s'", text);
-  options->shard = (int)index, options->shards = (int)count;
+  options->shard = (int)index;
+  options->shards = (int)count;
   return PERCEPT_OK;
 }
 
@@ -40,7 +42,9 @@ static Status run(char **arguments) {
   REQUIRE(output, "run needs an output: -o OUT.nc");
   PerceptRunOptions options = percept_run_options(output);
   options.model_path = model_path;
-  options.overwrite = overwrite, options.only_coordinate = only_coordinate, options.quiet = quiet;
+  options.overwrite = overwrite;
+  options.only_coordinate = only_coordinate;
+  options.quiet = quiet;
   if (checkpoint_seconds >= 0) options.checkpoint_seconds = checkpoint_seconds;
   if (shard) TRY(parse_shard(shard, &options));
   if (max_time) TRY(parse_duration(max_time, &options.max_seconds));

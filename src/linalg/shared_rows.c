@@ -75,7 +75,7 @@ Status shared_rows_create(Topology *topology, size_t rows, size_t row_bytes, Sha
   const bool alone = comm_size(topology->node) == 1;
   if (alone) shared->data = memory_aligned(shared->bytes);
   TRY(comm_agree(topology->comm, alone ? PERCEPT_OK : share_segment(shared)));
-  if (!alone) {
+  if (shared->in_segment) {
     /* A page lies near the core that touches it first. */
     const Range own = comm_share(topology->node, narrow(rows));
     memset((char *)shared->data + own.first * row_bytes, 0, own.count * row_bytes);
