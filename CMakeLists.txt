@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(percept VERSION 1.0.0 LANGUAGES C
+project(percept VERSION 1.1.0 LANGUAGES C
   DESCRIPTION "MPI simulations of letter perception and spoken-word recognition")
 
 option(PERCEPT_TESTS "Build the unit tests" OFF)

@@ -36,6 +36,7 @@ PerceptStatus percept_study_open(const char *path, PerceptStudy **study) {
   g_autoptr(Study) parsed = NULL;
   TRY(study_parse(bundle_text(shared, "yaml"), path, g_str_equal(folder, ".") ? NULL : folder,
                   MODELS, &parsed));
+  g_ptr_array_add(parsed->paths, g_strdup(path));
   *study = g_steal_pointer(&parsed);
   return PERCEPT_OK;
 }

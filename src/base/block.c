@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/dataset.h"
 
 size_t value_bytes(ValueType type) {
@@ -21,6 +23,37 @@ Block block_rows(const char *name, Extent rows, Extent columns, const float *dat
   return (Block){name, "1", help, VALUE_FLOAT, 2, {rows, columns}, data};
 }
 
+void bundle_add_values(Bundle *bundle, const char *name, ValueType type, const void *values,
+                       size_t count) {
+  if (type != VALUE_TEXT) bundle_add(bundle, name, values, count * value_bytes(type));
+  for (size_t i = 0; type == VALUE_TEXT && i < count; i++)
+    bundle_add_text(bundle, name, ((const char *const *)values)[i]);
+}
+
+void bundle_add_missing(Bundle *bundle, const char *name, ValueType type, size_t count) {
+  const void *missing[] = {[VALUE_DOUBLE] = &(double){NAN},
+                           [VALUE_FLOAT] = &(float){NAN},
+                           [VALUE_INT] = &(int){MISSING_INT},
+                           [VALUE_TEXT] = &(const char *){""},
+                           [VALUE_BYTE] = &(uint8_t){0}};
+  for (size_t i = 0; i < count; i++) bundle_add_values(bundle, name, type, missing[type], 1);
+}
+
+size_t bundle_count_values(const Bundle *bundle, const char *name, ValueType type) {
+  if (type != VALUE_TEXT) return bundle_count(bundle, name, value_bytes(type));
+  size_t bytes = 0, count = 0;
+  const char *data = bundle_get(bundle, name, &bytes);
+  for (size_t i = 0; i < bytes; i++) count += !data[i];
+  return count;
+}
+
+Status dataset_write_from(Dataset *dataset, Block block, const Bundle *arrays) {
+  g_autofree const char **texts =
+      block.type == VALUE_TEXT ? bundle_texts(arrays, block.name, NULL) : NULL;
+  block.data = texts ? (const void *)texts : bundle_get(arrays, block.name, NULL);
+  return dataset_write(dataset, &block);
+}
+
 Bundle *block_pack(const Block *block) {
   Bundle *packed = bundle_create();
   bundle_add_text(packed, "name", block->name);
@@ -33,22 +66,20 @@ Bundle *block_pack(const Block *block) {
     bundle_add(packed, "extents", (size_t[]){extent->length, extent->first, extent->count},
                3 * sizeof(size_t));
   }
-  if (block->type != VALUE_TEXT)
-    bundle_add(packed, "data", block->data, block_count(block) * value_bytes(block->type));
-  for (size_t i = 0; block->type == VALUE_TEXT && i < block_count(block); i++)
-    bundle_add_text(packed, "texts", ((const char *const *)block->data)[i]);
+  bundle_add_values(packed, "data", block->type, block->data, block_count(block));
   return packed;
 }
 
 Status dataset_write_packed(Dataset *dataset, const Bundle *packed) {
   g_autofree const char **names = bundle_texts(packed, "dimensions", NULL);
-  g_autofree const char **texts = bundle_texts(packed, "texts", NULL);
   const size_t *numbers = bundle_get(packed, "extents", NULL);
   Block block = {.name = bundle_text(packed, "name"),
                  .units = bundle_get(packed, "units", NULL),
                  .help = bundle_text(packed, "help"),
                  .type = (ValueType)bundle_int(packed, "type")};
-  block.data = block.type == VALUE_TEXT ? (const void *)texts : bundle_get(packed, "data", NULL);
+  g_autofree const char **texts =
+      block.type == VALUE_TEXT ? bundle_texts(packed, "data", NULL) : NULL;
+  block.data = texts ? (const void *)texts : bundle_get(packed, "data", NULL);
   for (const char **name = names; *name; name++, numbers += 3)
     block.extents[block.dimensions++] = (Extent){*name, numbers[0], numbers[1], numbers[2]};
   return dataset_write(dataset, &block);

@@ -1,17 +1,19 @@
 #include "base/dataset.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <hdf5.h>
 #include <math.h>
 #include <netcdf.h>
-#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "version.h"
 
 struct Dataset {
-  int id; /* -1 once closed */
+  int id;   /* -1 once closed */
+  int file; /* through which NetCDF reaches it; -1 in memory */
   char *path, *partial;
   GStringChunk *texts;
 };
@@ -22,12 +24,12 @@ static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING, N
 
 static Status check(const Dataset *dataset, int code) {
   if (code == NC_NOERR) return PERCEPT_OK;
-  /* NetCDF reports a full disk only as "HDF error". */
-  const bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-  if (dataset->partial)
-    return FAILURE(PERCEPT_FAILED, "%s: cannot write: %s", dataset->path,
-                   full ? g_strerror(errno) : nc_strerror(code));
-  return BAD_INPUT("%s: cannot read: %s", dataset->path, nc_strerror(code));
+  /* NetCDF reports a failing or full disk only as "HDF error". */
+  const bool system =
+      errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO || errno == ESTALE;
+  return FAILURE(system || dataset->partial ? PERCEPT_FAILED : PERCEPT_BAD_INPUT,
+                 "%s: cannot %s: %s", dataset->path, dataset->partial ? "write" : "read",
+                 system ? g_strerror(errno) : nc_strerror(code));
 }
 
 #define NC(call) TRY(check(dataset, (errno = 0, (call))))
@@ -36,20 +38,43 @@ static Dataset *dataset_new(const char *path) {
   /* After a failed write, HDF5's exit handler crashes on the file that it could not close. */
   H5dont_atexit();
   Dataset *dataset = g_new(Dataset, 1);
-  *dataset = (Dataset){-1, g_strdup(path), NULL, g_string_chunk_new(1 << 12)};
+  *dataset =
+      (Dataset){.id = -1, .file = -1, .path = g_strdup(path), .texts = g_string_chunk_new(1 << 12)};
   return dataset;
+}
+
+/* NetCDF rewrites backslashes, and takes some paths for URLs, so it gets the open file instead.
+   HDF5 is told not to lock, which fails on some cluster file systems; no file is read while it is
+   being written. */
+static Status attach(Dataset *dataset, int (*start)(const char *, int, int *), int mode) {
+  static const char LOCKING[] = "HDF5_USE_FILE_LOCKING";
+  g_autofree char *name = dataset->file < 0 ? g_strdup(dataset->path)
+                                            : g_strdup_printf("/proc/self/fd/%d", dataset->file);
+  g_autofree char *hosts_choice = g_strdup(g_getenv(LOCKING));
+  g_setenv(LOCKING, "FALSE", TRUE);
+  int id = -1;
+  errno = 0;
+  const Status status = check(dataset, start(name, mode, &id));
+  if (status == PERCEPT_OK) dataset->id = id;
+  if (hosts_choice)
+    g_setenv(LOCKING, hosts_choice, TRUE);
+  else
+    g_unsetenv(LOCKING);
+  return status;
 }
 
 Status dataset_create(const char *path, const char *kind, Dataset **created) {
   static int memory_files;
-  g_autofree char *name = path ? g_strdup(path) : g_strdup_printf("memory-%d", memory_files++);
+  g_autofree char *name = path ? path_follow(path) : g_strdup_printf("/memory-%d", memory_files++);
   Dataset *dataset = *created = dataset_new(name);
-  if (path) dataset->partial = file_partial_path(path);
-  /* An absolute path is never taken for a URL. */
-  g_autofree char *absolute = g_canonicalize_filename(path ? dataset->partial : name, NULL);
-  int id = -1;
-  NC(nc_create(absolute, NC_NETCDF4 | (path ? NC_CLOBBER : NC_DISKLESS), &id));
-  dataset->id = id;
+  if (path) {
+    dataset->partial = file_partial_path(name);
+    unlink(dataset->partial); /* a leftover may be a link to some other file */
+    dataset->file = open(dataset->partial, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    ENSURE(dataset->file >= 0, "%s: cannot write: %s", name, g_strerror(errno));
+  }
+  TRY(attach(dataset, nc_create, NC_NETCDF4 | (path ? NC_CLOBBER : NC_DISKLESS)));
+  const int id = dataset->id;
   NC(nc_put_att_int(id, NC_GLOBAL, "format_version", NC_INT, 1, &(int){FORMAT_VERSION}));
   TRY(dataset_set_attribute(dataset, NULL, "Conventions", "CF-1.8"));
   TRY(dataset_set_attribute(dataset, NULL, "kind", kind));
@@ -90,13 +115,17 @@ static Status define(Dataset *dataset, const Block *block, int *variable) {
     NC(nc_def_var_fill(dataset->id, *variable, NC_FILL, &(double){NAN}));
   if (block->type == VALUE_FLOAT)
     NC(nc_def_var_fill(dataset->id, *variable, NC_FILL, &(float){NAN}));
+  if (block->type == VALUE_INT && block->has_missing)
+    NC(nc_def_var_fill(dataset->id, *variable, NC_FILL, &(int){MISSING_INT}));
   if (block->units) TRY(dataset_set_attribute(dataset, block->name, "units", block->units));
   return dataset_set_attribute(dataset, block->name, "long_name", block->help);
 }
 
 static void bounds(const Block *block, size_t *first, size_t *count) {
-  for (int d = 0; d < block->dimensions; d++)
-    first[d] = block->extents[d].first, count[d] = block->extents[d].count;
+  for (int d = 0; d < block->dimensions; d++) {
+    first[d] = block->extents[d].first;
+    count[d] = block->extents[d].count;
+  }
 }
 
 Status dataset_write(Dataset *dataset, const Block *block) {
@@ -114,57 +143,92 @@ Status dataset_publish(Dataset *dataset) {
   dataset->id = -1;
   NC(nc_sync(id)); /* closing a file that cannot be flushed makes NetCDF print its open objects */
   NC(nc_close(id));
+  /* A write that failed late is reported only to those who had the file open then. */
+  ENSURE(fsync(dataset->file) == 0, "%s: cannot write: %s", dataset->path, g_strerror(errno));
   TRY(file_publish(dataset->path));
   g_clear_pointer(&dataset->partial, g_free);
   return PERCEPT_OK;
 }
 
-bool dataset_is_netcdf(const char *path) {
+static Status open_and_recognise(const char *path, int *file, bool *is_netcdf) {
+  *file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  const bool system = *file >= 0 || errno == EIO || errno == ESTALE || errno == EMFILE;
+  const Status fault = system ? PERCEPT_FAILED : PERCEPT_BAD_INPUT;
+  struct stat about;
   char start[4] = "";
-  FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
-  if (!file) return false;
-  const bool whole = fread(start, sizeof start, 1, file) == 1;
-  fclose(file);
-  return whole && memcmp(start, "\x89HDF", sizeof start) == 0;
+  if (*file < 0 || fstat(*file, &about) != 0 ||
+      (S_ISREG(about.st_mode) && pread(*file, start, sizeof start, 0) < 0))
+    return FAILURE(fault, "%s: cannot read: %s", path, g_strerror(errno));
+  *is_netcdf = memcmp(start, "\x89HDF", sizeof start) == 0;
+  return PERCEPT_OK;
 }
 
-Status dataset_open(const char *path, const char *kind, Dataset **opened) {
-  Dataset *dataset = *opened = dataset_new(path);
-  REQUIRE(access(path, R_OK) == 0, "%s: cannot read: %s", path, g_strerror(errno));
-  REQUIRE(dataset_is_netcdf(path), "%s: not a NetCDF file written by percept", path);
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-  int id = -1, version = 0;
-  size_t values = 0;
-  NC(nc_open(absolute, NC_NOWRITE, &id));
-  dataset->id = id;
-  g_autofree char *found = dataset_attribute(dataset, "kind");
-  REQUIRE(found[0] && nc_inq_attlen(id, NC_GLOBAL, "format_version", &values) == NC_NOERR &&
-              values == 1,
-          "%s: not a NetCDF file written by percept", path);
-  NC(nc_get_att_int(id, NC_GLOBAL, "format_version", &version));
-  REQUIRE(version <= FORMAT_VERSION, "%s has format version %d; it needs a newer percept", path,
-          version);
-  REQUIRE(g_str_equal(found, kind), "%s is a %s file, where a %s file is needed", path, found,
-          kind);
+Status dataset_recognise(const char *path, bool *is_netcdf) {
+  int file = -1;
+  const Status status = open_and_recognise(path, &file, is_netcdf);
+  if (file >= 0) close(file);
+  return status;
+}
+
+bool dataset_is_netcdf(const char *path) {
+  bool is_netcdf = false;
+  /* Opening a pipe would disturb its writer. */
+  return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+         dataset_recognise(path, &is_netcdf) == PERCEPT_OK && is_netcdf;
+}
+
+/* The length of a global attribute; 0 if it is absent. */
+static Status find_attribute(const Dataset *dataset, const char *name, nc_type *type,
+                             size_t *length) {
+  errno = 0;
+  const int code = nc_inq_att(dataset->id, NC_GLOBAL, name, type, length);
+  if (code == NC_ENOTATT) *length = 0;
+  return code == NC_ENOTATT ? PERCEPT_OK : check(dataset, code);
+}
+
+Status dataset_read_attribute(const Dataset *dataset, const char *name, char **text) {
+  nc_type type = NC_CHAR;
+  size_t length = 0;
+  TRY(find_attribute(dataset, name, &type, &length));
+  /* Tools that copy a file, such as xarray, may store text as a string. */
+  if (type == NC_STRING && length == 1) NC(nc_get_att_string(dataset->id, NC_GLOBAL, name, text));
+  if (!*text) *text = g_malloc0(length + 1);
+  if (type == NC_CHAR && length) NC(nc_get_att_text(dataset->id, NC_GLOBAL, name, *text));
   return PERCEPT_OK;
 }
 
 char *dataset_attribute(const Dataset *dataset, const char *name) {
-  size_t length = 0;
-  if (nc_inq_attlen(dataset->id, NC_GLOBAL, name, &length) != NC_NOERR) return g_strdup("");
-  char *value = g_malloc0(length + 1), *string = NULL;
-  if (nc_get_att_text(dataset->id, NC_GLOBAL, name, value) == NC_NOERR) return value;
-  g_free(value);
-  /* Tools that copy a file, such as xarray, may store text as a string. */
-  const bool read = length == 1 && nc_get_att_string(dataset->id, NC_GLOBAL, name, &string) == 0;
-  return read && string ? string : g_strdup("");
+  char *text = NULL;
+  return dataset_read_attribute(dataset, name, &text) == PERCEPT_OK ? text : g_strdup("");
 }
 
 Status dataset_read_attributes(const Dataset *dataset, const char *const *names, Bundle *texts) {
   for (; *names; names++) {
-    g_autofree char *value = dataset_attribute(dataset, *names);
+    g_autofree char *value = NULL;
+    TRY(dataset_read_attribute(dataset, *names, &value));
     bundle_add_text(texts, *names, value);
   }
+  return PERCEPT_OK;
+}
+
+Status dataset_open(const char *path, const char *kind, Dataset **opened) {
+  Dataset *dataset = *opened = dataset_new(path);
+  bool is_netcdf = false;
+  TRY(open_and_recognise(path, &dataset->file, &is_netcdf));
+  REQUIRE(is_netcdf, "%s: not a NetCDF file written by percept", path);
+  TRY(attach(dataset, nc_open, NC_NOWRITE));
+  g_autofree char *found = NULL;
+  nc_type type = NC_INT;
+  size_t values = 0;
+  int version = 0;
+  TRY(dataset_read_attribute(dataset, "kind", &found));
+  TRY(find_attribute(dataset, "format_version", &type, &values));
+  REQUIRE(found[0] && values == 1, "%s: not a NetCDF file written by percept", path);
+  NC(nc_get_att_int(dataset->id, NC_GLOBAL, "format_version", &version));
+  REQUIRE(version <= FORMAT_VERSION, "%s has format version %d; it needs a newer percept", path,
+          version);
+  REQUIRE(g_str_equal(found, kind), "%s is a %s file, where a %s file is needed", path, found,
+          kind);
   return PERCEPT_OK;
 }
 
@@ -178,6 +242,10 @@ Status dataset_describe(const Dataset *dataset, const char *variable, Block *blo
   *block = (Block){.name = variable};
   REQUIRE(nc_inq_varid(dataset->id, variable, &id) == NC_NOERR, "%s has no variable '%s'",
           dataset->path, variable);
+  nc_type type = NC_DOUBLE;
+  NC(nc_inq_vartype(dataset->id, id, &type));
+  for (size_t t = 0; t < G_N_ELEMENTS(NETCDF_TYPES); t++)
+    if (NETCDF_TYPES[t] == type) block->type = (ValueType)t;
   NC(nc_inq_varndims(dataset->id, id, &block->dimensions));
   REQUIRE(block->dimensions <= MAX_DIMENSIONS, "%s: '%s' has too many dimensions", dataset->path,
           variable);
@@ -229,10 +297,9 @@ void dataset_destroy(Dataset *dataset) {
   if (!dataset) return;
   if (dataset->id >= 0 && (!dataset->partial || nc_sync(dataset->id) == NC_NOERR))
     nc_close(dataset->id);
-  if (dataset->partial) {
-    (void)!truncate(dataset->partial, 0); /* gives the space back even if HDF5 holds the file */
-    unlink(dataset->partial);
-  }
+  /* Emptying it gives the space back even if HDF5 holds the file. */
+  if (dataset->partial && unlink(dataset->partial) == 0) (void)!ftruncate(dataset->file, 0);
+  if (dataset->file >= 0) close(dataset->file);
   g_string_chunk_free(dataset->texts);
   g_free(dataset->partial);
   g_free(dataset->path);

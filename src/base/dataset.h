@@ -3,7 +3,7 @@
 
 #include "base/bundle.h"
 
-enum { FORMAT_VERSION = 1, MAX_DIMENSIONS = 32 };
+enum { FORMAT_VERSION = 2, MAX_DIMENSIONS = 32 };
 
 typedef enum { VALUE_DOUBLE, VALUE_FLOAT, VALUE_INT, VALUE_TEXT, VALUE_BYTE } ValueType;
 /* A VALUE_INT that is missing, as NaN is for the others. It is NetCDF's default fill value. */
@@ -28,6 +28,7 @@ typedef struct {
   int dimensions;
   Extent extents[MAX_DIMENSIONS];
   const void *data;
+  bool has_missing; /* VALUE_INT: the variable is marked as holding MISSING_INT */
 } Block;
 
 size_t block_count(const Block *block);
@@ -37,6 +38,12 @@ Block block_vector(const char *name, const char *dimension, size_t length, Value
 /* Some rows of a matrix of floats. */
 Block block_rows(const char *name, Extent rows, Extent columns, const float *data,
                  const char *help);
+/* Arrays of a bundle, as values of any type. */
+void bundle_add_values(Bundle *bundle, const char *name, ValueType type, const void *values,
+                       size_t count);
+void bundle_add_missing(Bundle *bundle, const char *name, ValueType type, size_t count);
+size_t bundle_count_values(const Bundle *bundle, const char *name, ValueType type);
+
 /* For sending a block to the rank that writes it. */
 Bundle *block_pack(const Block *block);
 
@@ -46,6 +53,8 @@ typedef struct Dataset Dataset;
    holds, such as "results". A NULL path makes a dataset in memory, to be read back. */
 Status dataset_create(const char *path, const char *kind, Dataset **dataset);
 Status dataset_write(Dataset *dataset, const Block *block);
+/* With the data in the bundle's array of the block's name. */
+Status dataset_write_from(Dataset *dataset, Block block, const Bundle *arrays);
 Status dataset_write_packed(Dataset *dataset, const Bundle *packed);
 /* A NULL variable means a global attribute. */
 Status dataset_set_attribute(Dataset *dataset, const char *variable, const char *name,
@@ -54,13 +63,17 @@ Status dataset_publish(Dataset *dataset);
 
 /* Fails unless percept wrote the file, as `kind`, in a format version that this release knows. */
 Status dataset_open(const char *path, const char *kind, Dataset **dataset);
+/* Fails only if the file cannot be read. */
+Status dataset_recognise(const char *path, bool *is_netcdf);
+/* The same, where one that cannot be read is not. */
 bool dataset_is_netcdf(const char *path);
-/* A global attribute; "" if absent. */
+/* A global attribute; "" if it is absent. `*text` starts as NULL. */
+Status dataset_read_attribute(const Dataset *dataset, const char *name, char **text);
 char *dataset_attribute(const Dataset *dataset, const char *name);
-/* Adds a text for each global attribute in the NULL-ended list; "" if it is absent. */
+/* Adds a text for each in a NULL-ended list. */
 Status dataset_read_attributes(const Dataset *dataset, const char *const *names, Bundle *texts);
 bool dataset_has(const Dataset *dataset, const char *variable);
-/* Fills in a block that covers the whole variable; its names live as long as the process. */
+/* Fills in the type and extents of the whole variable; the names live as long as the process. */
 Status dataset_describe(const Dataset *dataset, const char *variable, Block *block);
 /* Reads the block's extents as its type. Texts live as long as the dataset is open. */
 Status dataset_read(Dataset *dataset, const Block *block, void *data);

@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-enum { READ_CHUNK = 1 << 16, DEEPEST_FOLDER = 12 };
+enum { READ_CHUNK = 1 << 16, DEEPEST_FOLDER = 12, MOST_LINKS = 40 };
 
 static Status read_all(int file, const char *path, GString *contents) {
   const size_t limit = (size_t)FILE_LIMIT_MB << 20;
@@ -32,11 +34,25 @@ Status file_read(const char *path, GBytes **contents) {
   return status;
 }
 
-static Status list_below(const char *folder, int depth, GPtrArray *paths) {
-  REQUIRE(depth < DEEPEST_FOLDER, "%s: folders nest more than %d deep", folder, DEEPEST_FOLDER);
+Status folder_names(const char *folder, GPtrArray **names) {
+  *names = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
   REQUIRE(entries, "%s: cannot list: %s", folder, g_strerror(errno));
-  for (const char *name = NULL; (name = g_dir_read_name(entries));) {
+  for (;;) {
+    errno = 0;
+    const char *name = g_dir_read_name(entries);
+    ENSURE(name || !errno, "%s: cannot list: %s", folder, g_strerror(errno));
+    if (!name) return PERCEPT_OK;
+    g_ptr_array_add(*names, g_strdup(name));
+  }
+}
+
+static Status list_below(const char *folder, int depth, GPtrArray *paths) {
+  REQUIRE(depth < DEEPEST_FOLDER, "%s: folders nest more than %d deep", folder, DEEPEST_FOLDER);
+  g_autoptr(GPtrArray) names = NULL;
+  TRY(folder_names(folder, &names));
+  for (guint i = 0; i < names->len; i++) {
+    const char *name = names->pdata[i];
     if (name[0] == '.' || g_str_equal(name, "__MACOSX")) continue;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -75,21 +91,77 @@ const char *path_below(const char *folder, const char *path) {
 
 bool path_exists(const char *path) { return g_file_test(path, G_FILE_TEST_EXISTS); }
 
-bool path_same(const char *one, const char *other) {
+Status path_probe(const char *path, bool *exists) {
+  struct stat about;
+  *exists = stat(path, &about) == 0;
+  if (*exists || errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return PERCEPT_OK;
+  const bool users_fault = errno == EACCES || errno == ELOOP;
+  return FAILURE(users_fault ? PERCEPT_BAD_INPUT : PERCEPT_FAILED, "%s: cannot read: %s", path,
+                 g_strerror(errno));
+}
+
+char *path_follow(const char *path) {
+  char *followed = g_strdup(path);
+  for (int links = 0; links < MOST_LINKS; links++) {
+    g_autofree char *target = g_file_read_link(followed, NULL);
+    if (!target) break;
+    g_autofree char *folder = g_path_get_dirname(followed);
+    const bool as_written = g_path_is_absolute(target) || !strchr(followed, '/');
+    g_free(followed);
+    followed = as_written ? g_steal_pointer(&target) : g_build_filename(folder, target, NULL);
+  }
+  return followed;
+}
+
+static bool same_file(const char *one, const char *other) {
   struct stat a, b;
-  if (stat(one, &a) == 0 && stat(other, &b) == 0)
-    return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-  g_autofree char *first = g_canonicalize_filename(one, NULL);
-  g_autofree char *second = g_canonicalize_filename(other, NULL);
-  return g_str_equal(first, second);
+  return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool path_same(const char *one, const char *other) {
+  if (same_file(one, other)) return true;
+  g_autofree char *first = path_follow(one);
+  g_autofree char *second = path_follow(other);
+  g_autofree char *first_name = g_path_get_basename(first);
+  g_autofree char *second_name = g_path_get_basename(second);
+  g_autofree char *first_folder = g_path_get_dirname(first);
+  g_autofree char *second_folder = g_path_get_dirname(second);
+  return g_str_equal(first_name, second_name) && same_file(first_folder, second_folder);
+}
+
+/* Whatever would make a rename to or from an existing file fail. */
+static Status check_replaceable(const char *path) {
+  struct statx file;
+  struct stat parent;
+  if (statx(AT_FDCWD, path, 0, STATX_TYPE | STATX_UID, &file) != 0) return PERCEPT_OK;
+  REQUIRE(S_ISREG(file.stx_mode), "%s: cannot write: it is not an ordinary file", path);
+  REQUIRE(!(file.stx_attributes & (STATX_ATTR_IMMUTABLE | STATX_ATTR_APPEND)),
+          "%s: cannot write: the file is immutable", path);
+  REQUIRE(!(file.stx_attributes & STATX_ATTR_MOUNT_ROOT),
+          "%s: cannot write: the file is mounted by itself; mount its folder", path);
+  g_autofree char *folder = g_path_get_dirname(path);
+  const bool sticky = stat(folder, &parent) == 0 && parent.st_mode & S_ISVTX;
+  const uid_t user = geteuid();
+  REQUIRE(!sticky || !user || user == file.stx_uid || user == parent.st_uid,
+          "%s: cannot write: it belongs to another user", path);
+  return PERCEPT_OK;
+}
+
+Status file_check_replaceable(const char *path) {
+  g_autofree char *partial = file_partial_path(path);
+  TRY(check_replaceable(path));
+  return check_replaceable(partial);
 }
 
 Status file_check_output(const char *path, bool overwrite) {
   REQUIRE(path[0], "the output path is empty");
-  REQUIRE(!path_exists(path) || g_file_test(path, G_FILE_TEST_IS_REGULAR),
-          "%s: cannot write: it is not an ordinary file", path);
-  REQUIRE(overwrite || !path_exists(path), "%s already exists; --overwrite replaces it", path);
-  g_autofree char *trial = g_strconcat(path, ".XXXXXXXXXXXXXXXXXXXXXXXXXXXX", NULL);
+  g_autofree char *target = path_follow(path);
+  bool exists = false;
+  TRY(path_probe(target, &exists));
+  TRY(file_check_replaceable(target));
+  REQUIRE(overwrite || !exists, "%s already exists; --overwrite replaces it", path);
+  /* As long as the longest name that is made from an output's. */
+  g_autofree char *trial = g_strconcat(target, ".trial-of-the-longest-name-XXXXXXXXXX", NULL);
   const int file = g_mkstemp(trial);
   REQUIRE(file >= 0, "%s: cannot write: %s", path, g_strerror(errno));
   close(file);
@@ -111,6 +183,61 @@ Status file_publish(const char *path) {
   g_autofree char *folder = g_path_get_dirname(path);
   ENSURE(flush_to_disk(partial) && rename(partial, path) == 0, "%s: cannot write: %s", path,
          g_strerror(errno));
-  (void)flush_to_disk(folder); /* some network file systems cannot flush a folder */
+  /* Some file systems cannot flush a folder, and some folders cannot be opened. */
+  ENSURE(flush_to_disk(folder) || (errno != EIO && errno != ESTALE && errno != ENOSPC),
+         "%s: cannot write: %s", path, g_strerror(errno));
   return PERCEPT_OK;
+}
+
+typedef Status (*ChunkVisitor)(const char *chunk, size_t bytes, void *context);
+
+static Status visit_chunks(const char *path, ChunkVisitor visit, void *context) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  ENSURE(file >= 0, "%s: cannot read: %s", path, g_strerror(errno));
+  Status status = PERCEPT_OK;
+  for (char chunk[READ_CHUNK]; status == PERCEPT_OK;) {
+    const ssize_t got = read(file, chunk, sizeof chunk);
+    if (got == 0) break;
+    status = got > 0 ? visit(chunk, got, context)
+                     : FAILURE(PERCEPT_FAILED, "%s: cannot read: %s", path, g_strerror(errno));
+  }
+  close(file);
+  return status;
+}
+
+typedef struct {
+  const char *path;
+  FILE *file;
+} Copy;
+
+static Status copy_chunk(const char *chunk, size_t bytes, void *context) {
+  const Copy *copy = context;
+  ENSURE(fwrite(chunk, bytes, 1, copy->file) == 1, "%s: cannot write: %s", copy->path,
+         g_strerror(errno));
+  return PERCEPT_OK;
+}
+
+Status file_copy(const char *from, const char *to) {
+  g_autofree char *partial = file_partial_path(to);
+  Copy copy = {to, fopen(partial, "wbe")};
+  ENSURE(copy.file, "%s: cannot write: %s", to, g_strerror(errno));
+  const Status copied = visit_chunks(from, copy_chunk, &copy);
+  const bool closed = fclose(copy.file) == 0;
+  TRY(copied);
+  ENSURE(closed, "%s: cannot write: %s", to, g_strerror(errno));
+  return file_publish(to);
+}
+
+static Status hash_chunk(const char *chunk, size_t bytes, void *state) {
+  XXH3_64bits_update(state, chunk, bytes);
+  return PERCEPT_OK;
+}
+
+Status file_checksum(const char *path, char **checksum) {
+  XXH3_state_t *state = XXH3_createState();
+  XXH3_64bits_reset(state);
+  const Status status = visit_chunks(path, hash_chunk, state);
+  *checksum = g_strdup_printf("%016" PRIx64, XXH3_64bits_digest(state));
+  XXH3_freeState(state);
+  return status;
 }

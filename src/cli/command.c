@@ -6,7 +6,7 @@ const Command *const COMMANDS[] = {
     &RUN_COMMAND,    &PLAN_COMMAND,  &SUMMARY_COMMAND, &EXPORT_COMMAND, &CORRELATE_COMMAND,
     &DECODE_COMMAND, &MERGE_COMMAND, &INIT_COMMAND,    &HELP_COMMAND,   NULL};
 
-char **study_sets, **study_varies;
+char **study_sets, **study_factors;
 
 const Command *command_find(const char *name) {
   const Command *const *command = COMMANDS;
@@ -61,7 +61,7 @@ static Status apply(Study *study, const char *setting, bool varies) {
 
 Status command_open_study(const char *path, Study **study) {
   TRY(percept_study_open(path, study));
-  for (char **vary = study_varies; vary && *vary; vary++)
+  for (char **vary = study_factors; vary && *vary; vary++)
     TRY_AT(apply(*study, *vary, true), "--vary %s: ", *vary);
   for (char **set = study_sets; set && *set; set++)
     TRY_AT(apply(*study, *set, false), "--set %s: ", *set);
@@ -72,6 +72,9 @@ Status command_open_results(const char *path, Results **results) {
   TRY(results_open(path, MODELS, results));
   const char *shard = bundle_text((*results)->manifest, "shard");
   const int done = (*results)->finished_count, all = design_jobs((*results)->study);
+  if ((*results)->unread_journal)
+    fprintf(stderr, "%s holds other runs than %s, and was not read.\n", (*results)->unread_journal,
+            path);
   if (shard[0])
     fprintf(stderr, "%s is part %s%s: it has %d of the study's %d runs.\n", path, shard,
             (*results)->from_journal ? ", unfinished" : "", done, all);

@@ -43,10 +43,10 @@ void print_overview(void);
 Status find_model(const char *name, const Model **model);
 bool is_first_rank(void);
 
-extern char **study_sets, **study_varies;
+extern char **study_sets, **study_factors;
 #define STUDY_OPTIONS                                                                              \
   LIST_OPTION("set", &study_sets, "KEY=VALUE", "Fix a key, even one that the study varies"),       \
-      LIST_OPTION("vary", &study_varies, "KEY=A,B,C", "Make a key a factor with these levels")
+      LIST_OPTION("vary", &study_factors, "KEY=A,B,C", "Make a key a factor with these levels")
 /* Collective: the study file with those options applied. */
 Status command_open_study(const char *path, Study **study);
 /* Also says on standard error if they are only a part of the study. */

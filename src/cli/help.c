@@ -1,5 +1,6 @@
 /* Terminal help and the manual's reference, from the same tables. */
 #include "cli/command.h"
+#include "study/settings.h"
 
 static gboolean markdown;
 
@@ -73,6 +74,7 @@ static void print_model(const Model *model) {
          markdown ? "| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |"
                   : "Keys, with their defaults:");
   print_keys(COMMON_KEYS);
+  print_keys(DESIGN_KEYS);
   for (const Key *const *table = model->keys; *table; table++) print_keys(*table);
   puts(markdown ? "\n| Variable (`...` is the factors) | Meaning |\n| --- | --- |"
                 : "\nVariables (... is the factors):");

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cli/command.h"
+#include "study/settings.h"
 
 static int ranks, ranks_per_node, shards = 1;
 static gboolean only_request;
@@ -38,7 +39,9 @@ static Status check_ranks_are_usable(const Study *study, const Plan *plan) {
   return PERCEPT_OK;
 }
 
-static Status print_plan(const Study *study) {
+static Status print_plan(const Study *asked) {
+  g_autoptr(Study) study = NULL;
+  TRY(study_resolve(asked, &study));
   /* As few nodes as will do, as evenly filled as they can be. */
   const int nodes = ranks_per_node ? divide_up(ranks, MIN(ranks, ranks_per_node)) : 1;
   g_auto(Machine) machine = machine_unlimited(ranks, divide_up(ranks, nodes));
@@ -59,6 +62,7 @@ static Status print_plan(const Study *study) {
   for (int f = 0; f < study->factor_count; f++)
     printf("  %s: %d levels\n", design_factor_name(study, f), design_level_count(study, f));
   printf("runs: %d (%d in each cell)\n", design_jobs(study), design_runs(study));
+  if (plan.trainings < design_jobs(study)) printf("trainings: %d\n", plan.trainings);
   if (shards > 1) printf("runs in each of %d shards: about %d\n", shards, plan.runs);
   printf("ranks: %d (at most %d on one run)\n", ranks, plan.largest_group);
   printf("ranks that %s can use: %" PRId64 "\n", shards > 1 ? "a shard" : "the study",

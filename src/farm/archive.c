@@ -4,6 +4,9 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "farm/model_names.h"
+#include "store/checkpoints.h"
+#include "store/saved_model.h"
 
 /* A flush stalls rank 0, so flushes are spaced to take under 1% of its time. */
 static const double SYNC_SECONDS = 1, SYNC_SPACING = 100;
@@ -11,7 +14,7 @@ static const double SYNC_SECONDS = 1, SYNC_SPACING = 100;
 struct Archive {
   Workspace *workspace;
   const char *model_pattern;
-  GHashTable *models, *checkpoints; /* of the jobs under way */
+  GHashTable *models, *checkpoints; /* that are being written: by job, and by path */
   double next_sync, seconds;
 };
 
@@ -20,7 +23,8 @@ Archive *archive_create(Workspace *workspace, const char *model_pattern) {
   archive->workspace = workspace;
   archive->model_pattern = model_pattern;
   archive->models = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)dataset_destroy);
-  archive->checkpoints = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)journal_destroy);
+  archive->checkpoints =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)journal_destroy);
   archive->next_sync = clock_seconds() + SYNC_SECONDS;
   return archive;
 }
@@ -32,65 +36,81 @@ void archive_destroy(Archive *archive) {
   g_free(archive);
 }
 
-static char *model_path(const Archive *archive, int job) {
-  const int runs = design_runs(archive->workspace->study);
-  g_autofree char *cell = g_strdup_printf("%d", job / runs);
-  g_autofree char *run = g_strdup_printf("%d", job % runs);
-  GString *path = g_string_new(archive->model_pattern);
-  g_string_replace(path, "{cell}", cell, 0);
-  g_string_replace(path, "{run}", run, 0);
-  return g_string_free(path, FALSE);
-}
-
-/* The study of one cell, which is all that a model file records. */
-static char *cell_study(const Archive *archive, int job) {
-  const Study *study = archive->workspace->study;
-  const Parameters parameters = design_parameters(study, job / design_runs(study));
-  g_autoptr(Study) single = study_create(study->model);
-  for (int key = 0; key < parameters.count; key++)
-    if (!g_str_equal(study->keys[key]->name, "runs"))
-      study_set(single, study->keys[key]->name, parameters.values[key]->text, (Source){0});
-  return study_format(single);
-}
-
-static char *run_text(const Archive *archive, int job) {
-  return g_strdup_printf("%d", job % design_runs(archive->workspace->study));
-}
-
-/* Whether the file at the job's model path is that job's model. */
-static bool has_model(const Archive *archive, int job) {
-  g_autofree char *path = model_path(archive, job);
-  g_autoptr(Dataset) dataset = NULL;
-  if (dataset_open(path, "model", &dataset) != PERCEPT_OK) return false;
-  g_autofree char *study = dataset_attribute(dataset, "study");
-  g_autofree char *run = dataset_attribute(dataset, "run");
-  g_autofree char *inputs = dataset_attribute(dataset, "input_checksums");
-  g_autofree char *expected_study = cell_study(archive, job);
-  g_autofree char *expected_run = run_text(archive, job);
-  g_autoptr(Bundle) manifest = bundle_create();
-  bundle_add_text(manifest, "input_checksums", inputs);
-  return g_str_equal(study, expected_study) && g_str_equal(run, expected_run) &&
-         manifest_check_inputs(manifest, archive->workspace->manifest) == PERCEPT_OK;
-}
-
-Status archive_check_models(const Archive *archive, const GArray *jobs, bool overwrite) {
-  if (!archive->model_pattern) return PERCEPT_OK;
+static char *path_of_model(const Archive *archive, int job) {
   const Workspace *workspace = archive->workspace;
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (int job = 0; job < design_jobs(workspace->study); job++)
-    REQUIRE(g_hash_table_add(seen, model_path(archive, job)),
-            "--save-model must give each run its own file, such as model-{cell}-{run}.nc");
-  for (guint i = 0; i < jobs->len; i++) {
-    const int job = g_array_index(jobs, int, i);
-    g_autofree char *path = model_path(archive, job);
-    REQUIRE(!path_same(path, workspace->output), "the model and the results are both %s", path);
-    TRY(file_check_output(path, overwrite || (path_exists(path) && has_model(archive, job))));
+  return model_path(archive->model_pattern, workspace->study, workspace->cell_numbers, job);
+}
+
+/* The same for the jobs of one task, and for no others. */
+static uint64_t network_identity(const Study *study, int job) {
+  const Parameters parameters = design_parameters(study, job / design_runs(study));
+  return design_training_identity(&parameters) + job % design_runs(study);
+}
+
+/* Fails if another file is at the job's model path. */
+static Status find_model(const Archive *archive, int job, const char *path, bool *found) {
+  const Workspace *workspace = archive->workspace;
+  bool is_netcdf = false;
+  TRY(path_probe(path, found));
+  if (!*found) return PERCEPT_OK;
+  TRY(dataset_recognise(path, &is_netcdf));
+  REQUIRE(is_netcdf, "%s already exists and is no model; choose another name for --save-model",
+          path);
+  g_autoptr(SavedModel) saved = NULL;
+  TRY_AT(saved_model_open(path, (const Model *[]){workspace->study->model, NULL}, &saved),
+         "--save-model: %s already exists: ", path);
+  const Parameters parameters = design_parameters(saved->study, 0);
+  g_autoptr(Bundle) inputs = bundle_create();
+  bundle_add_text(inputs, "input_checksums", saved->checksums);
+  REQUIRE(design_training_identity(&parameters) + saved->run ==
+                  network_identity(workspace->study, job) &&
+              manifest_check_inputs(inputs, workspace->manifest) == PERCEPT_OK,
+          "%s already exists and holds another network; choose another name for --save-model",
+          path);
+  return PERCEPT_OK;
+}
+
+static Status check_model_names(const Archive *archive) {
+  const Study *study = archive->workspace->study;
+  TRY(model_pattern_check(archive->model_pattern, study));
+  g_autoptr(GHashTable) networks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (int job = 0; job < design_jobs(study); job++) {
+    g_autofree char *path = path_of_model(archive, job);
+    void *network = GSIZE_TO_POINTER(network_identity(study, job));
+    REQUIRE(!g_hash_table_contains(networks, path) ||
+                g_hash_table_lookup(networks, path) == network,
+            "--save-model must give each network its own file, such as model-{cell}-{run}.nc");
+    g_hash_table_insert(networks, g_steal_pointer(&path), network);
   }
   return PERCEPT_OK;
 }
 
-bool archive_has(const Archive *archive, int job) {
-  return archive->workspace->done[job] && (!archive->model_pattern || has_model(archive, job));
+static Status check_model(const Archive *archive, int job, InputGuard *inputs, bool overwrite,
+                          bool *found) {
+  const Workspace *workspace = archive->workspace;
+  g_autofree char *path = path_of_model(archive, job);
+  REQUIRE(!path_same(path, workspace->output) && !path_same(path, workspace->journal_path),
+          "the model and the results are both %s", path);
+  TRY(input_guard_check(inputs, path));
+  TRY(file_check_output(path, true));
+  /* A job that replaces an output goes on replacing its models when it is resumed. */
+  const Status status = overwrite ? PERCEPT_OK : find_model(archive, job, path, found);
+  if (status != PERCEPT_BAD_INPUT || !workspace->earlier.replaces) return status;
+  *found = false;
+  return PERCEPT_OK;
+}
+
+Status archive_find_missing(const Archive *archive, InputGuard *inputs, bool overwrite,
+                            bool *wanted) {
+  const Workspace *workspace = archive->workspace;
+  if (archive->model_pattern) TRY(check_model_names(archive));
+  for (int job = 0; job < design_jobs(workspace->study); job++) {
+    bool has_model = !archive->model_pattern;
+    if (wanted[job] && archive->model_pattern)
+      TRY(check_model(archive, job, inputs, overwrite, &has_model));
+    wanted[job] &= !(workspace->done[job] && has_model);
+  }
+  return PERCEPT_OK;
 }
 
 Status archive_record(Archive *archive, int job, const void *record, size_t bytes) {
@@ -100,24 +120,29 @@ Status archive_record(Archive *archive, int job, const void *record, size_t byte
   const double start = clock_seconds();
   TRY(workspace_add(archive->workspace, job, record, bytes));
   archive->seconds += clock_seconds() - start;
-  if (published == PERCEPT_OK && g_hash_table_remove(archive->checkpoints, GINT_TO_POINTER(job))) {
-    g_autofree char *path = workspace_checkpoint_path(archive->workspace, job);
-    unlink(path);
-  }
   return published;
 }
 
+void archive_drop_checkpoint(Archive *archive, int job) {
+  if (!g_hash_table_size(archive->checkpoints)) return;
+  g_autofree char *path =
+      checkpoint_path(archive->workspace->output, archive->workspace->study, job);
+  if (g_hash_table_remove(archive->checkpoints, path)) unlink(path);
+}
+
+/* A model that an earlier revision saved at the path is kept beside it. */
 static Status start_model(const Archive *archive, int job, Dataset **model) {
-  const Bundle *manifest = archive->workspace->manifest;
-  g_autofree char *path = model_path(archive, job);
-  g_autofree char *study = cell_study(archive, job);
-  g_autofree char *run = run_text(archive, job);
-  TRY(dataset_create(path, "model", model));
-  for (const char *const *field = MANIFEST_FIELDS; *field; field++)
-    TRY(dataset_set_attribute(*model, NULL, *field,
-                              g_str_equal(*field, "study") ? study
-                                                           : bundle_text(manifest, *field)));
-  return dataset_set_attribute(*model, NULL, "run", run);
+  const Workspace *workspace = archive->workspace;
+  g_autofree char *path = path_of_model(archive, job);
+  g_autoptr(SavedModel) old = NULL;
+  if (path_exists(path) &&
+      saved_model_open(path, (const Model *[]){workspace->study->model, NULL}, &old) ==
+          PERCEPT_OK &&
+      old->revision < manifest_revision(workspace->manifest)) {
+    g_autofree char *backup = backup_path_of(path, old->revision);
+    TRY(file_copy(path, backup));
+  }
+  return saved_model_create(path, workspace->study, workspace->manifest, job, model);
 }
 
 Status archive_model_block(Archive *archive, int job, const void *block, size_t bytes) {
@@ -135,17 +160,23 @@ Status archive_model_block(Archive *archive, int job, const void *block, size_t 
 }
 
 static Status open_checkpoint(Archive *archive, int job, bool create, Journal **checkpoint) {
-  *checkpoint = g_hash_table_lookup(archive->checkpoints, GINT_TO_POINTER(job));
-  g_autofree char *path = workspace_checkpoint_path(archive->workspace, job);
-  if (*checkpoint || (!create && !path_exists(path))) return PERCEPT_OK;
-  const Status status = journal_open(path, JOURNAL_APPEND, checkpoint);
-  g_hash_table_insert(archive->checkpoints, GINT_TO_POINTER(job), *checkpoint);
-  return status;
+  g_autofree char *path =
+      checkpoint_path(archive->workspace->output, archive->workspace->study, job);
+  *checkpoint = g_hash_table_lookup(archive->checkpoints, path);
+  bool wanted = create;
+  if (!*checkpoint && !wanted) TRY(path_probe(path, &wanted));
+  if (*checkpoint || !wanted) return PERCEPT_OK;
+  g_autoptr(Journal) opened = NULL;
+  TRY(journal_open(path, JOURNAL_APPEND, &opened));
+  *checkpoint = g_steal_pointer(&opened);
+  g_hash_table_insert(archive->checkpoints, g_steal_pointer(&path), *checkpoint);
+  return PERCEPT_OK;
 }
 
 Status archive_save_piece(Archive *archive, int job, const void *piece, size_t bytes) {
   Journal *checkpoint = NULL;
   if (archive->workspace->done[job]) return PERCEPT_OK; /* overtaken by the record */
+  TRY(lock_check(archive->workspace->lock));
   TRY(open_checkpoint(archive, job, true, &checkpoint));
   return journal_append(checkpoint, journal_span(checkpoint), piece, bytes);
 }

@@ -1,6 +1,7 @@
 /* Everything that rank 0 stores for the runs: records, checkpoints and model files. */
 #pragma once
 
+#include "farm/input_guard.h"
 #include "store/workspace.h"
 
 typedef struct Archive Archive;
@@ -10,13 +11,15 @@ Archive *archive_create(Workspace *workspace, const char *model_pattern);
 void archive_destroy(Archive *archive);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_destroy)
 
-/* Checks that every job's model can be written under a name of its own. */
-Status archive_check_models(const Archive *archive, const GArray *jobs, bool overwrite);
-/* Whether the job's record, and its model if that is wanted, are stored. */
-bool archive_has(const Archive *archive, int job);
+/* Checks that the model of each `wanted` job can be written, under a name that no other network
+   has. Then unmarks the jobs whose record, and model if that is wanted, are stored. */
+Status archive_find_missing(const Archive *archive, InputGuard *inputs, bool overwrite,
+                            bool *wanted);
 
-/* Publishes the job's model, journals its record and drops its checkpoint. */
+/* Publishes the job's model and journals its record. */
 Status archive_record(Archive *archive, int job, const void *record, size_t bytes);
+/* After the last job of a task. */
+void archive_drop_checkpoint(Archive *archive, int job);
 Status archive_model_block(Archive *archive, int job, const void *block, size_t bytes);
 Status archive_save_piece(Archive *archive, int job, const void *piece, size_t bytes);
 /* Leaves `*piece` NULL after the last. */

@@ -8,7 +8,7 @@ enum { MOST_HELD = 4096 };
 
 typedef struct {
   bool open; /* a leader that may still be given jobs */
-  int jobs;
+  int tasks;
   double seconds;
 } Held;
 
@@ -22,7 +22,10 @@ struct Coordinator {
   Held *held;    /* for each rank */
   GArray *queue; /* of this wave */
   guint next;
-  int own_job, reserved_job;
+  int tasks_left;
+  bool *ends_task;         /* for each job */
+  guint own_next, own_end; /* the rest of rank 0's task, in the queue */
+  int own_job;
   double queued_seconds, idle_seconds, last_poll, longest_gap;
   Status status;
   char *message;
@@ -31,16 +34,16 @@ struct Coordinator {
 Coordinator *coordinator_create(const Schedule *schedule, Archive *archive, Progress *progress,
                                 Mailbox *mailbox, int ranks) {
   Coordinator *self = g_new(Coordinator, 1);
-  *self = (Coordinator){schedule,
-                        archive,
-                        progress,
-                        mailbox,
-                        ranks,
+  *self = (Coordinator){.schedule = schedule,
+                        .archive = archive,
+                        .progress = progress,
+                        .mailbox = mailbox,
+                        .ranks = ranks,
                         .group_size = INT_MAX,
                         .held = g_new0(Held, ranks),
                         .queue = g_array_new(FALSE, FALSE, sizeof(int)),
+                        .ends_task = g_new0(bool, design_jobs(schedule->study)),
                         .own_job = -1,
-                        .reserved_job = -1,
                         .last_poll = clock_seconds()};
   return self;
 }
@@ -49,6 +52,7 @@ void coordinator_destroy(Coordinator *self) {
   if (!self) return;
   g_array_unref(self->queue);
   g_free(self->held);
+  g_free(self->ends_task);
   g_free(self->message);
   g_free(self);
 }
@@ -71,21 +75,31 @@ static void check(Coordinator *self, Status status) {
 }
 
 static int remaining(const Coordinator *self) {
-  return coordinator_stopping(self) ? 0 : (int)(self->queue->len - self->next);
+  return coordinator_stopping(self) ? 0 : self->tasks_left;
 }
 
-static int pop(Coordinator *self) {
-  if (!remaining(self)) return -1;
-  const int job = g_array_index(self->queue, int, self->next++);
-  self->queued_seconds -= schedule_seconds(self->schedule, job);
-  return job;
+/* Moves `next` past a task, and returns its seconds. */
+static double pop_task(Coordinator *self) {
+  const guint first = self->next;
+  self->next = schedule_task_end(self->schedule, self->queue, first);
+  self->ends_task[g_array_index(self->queue, int, self->next - 1)] = true;
+  self->tasks_left--;
+  const double seconds = schedule_range_seconds(self->schedule, self->queue, first, self->next);
+  self->queued_seconds -= seconds;
+  return seconds;
 }
 
-/* A leader holds its next job in advance, unless that could leave another group with none. */
+static void reserve_own_task(Coordinator *self) {
+  self->own_next = self->next;
+  if (!self->only_coordinate && remaining(self)) pop_task(self);
+  self->own_end = self->next;
+}
+
+/* A leader holds its next task in advance, unless that could leave another group with none. */
 static bool wants_more(const Coordinator *self, const Held *held, double seconds, bool spare) {
-  if (!remaining(self) || !held->jobs) return remaining(self);
-  return spare && remaining(self) > self->groups && held->jobs < MOST_HELD &&
-         (held->jobs < 2 || held->seconds < seconds);
+  if (!remaining(self) || !held->tasks) return remaining(self);
+  return spare && remaining(self) > self->groups && held->tasks < MOST_HELD &&
+         (held->tasks < 2 || held->seconds < seconds);
 }
 
 static void top_up(Coordinator *self, int leader, bool spare) {
@@ -93,16 +107,16 @@ static void top_up(Coordinator *self, int leader, bool spare) {
   if (!held->open) return;
   const double target =
       MIN(MAX(HELD_SECONDS, 4 * self->longest_gap), self->queued_seconds / (4 * self->groups));
-  g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(int));
+  const guint first = self->next;
   for (double level = target / 2; wants_more(self, held, level, spare); level = target) {
-    const int job = pop(self);
-    g_array_append_val(jobs, job);
-    held->jobs++;
-    held->seconds += schedule_seconds(self->schedule, job);
+    held->seconds += pop_task(self);
+    held->tasks++;
   }
-  if (jobs->len)
+  if (self->next > first)
     mailbox_send(self->mailbox, leader,
-                 (Message){.tag = TAG_JOBS, .body = jobs->data, .bytes = jobs->len * sizeof(int)});
+                 (Message){.tag = TAG_JOBS,
+                           .body = &g_array_index(self->queue, int, first),
+                           .bytes = (self->next - first) * sizeof(int)});
   held->open = remaining(self) > 0;
   if (!held->open) mailbox_send(self->mailbox, leader, (Message){.tag = TAG_JOBS});
 }
@@ -116,7 +130,8 @@ int coordinator_next_wave(Coordinator *self, bool only_coordinate) {
   }
   if (!size) return 0;
   g_array_set_size(self->queue, 0);
-  self->next = self->reported = 0;
+  self->next = 0;
+  self->reported = 0;
   self->queued_seconds = 0;
   self->group_size = size;
   self->groups = self->ranks / size;
@@ -127,7 +142,10 @@ int coordinator_next_wave(Coordinator *self, bool only_coordinate) {
     g_array_append_val(self->queue, job);
     self->queued_seconds += schedule_seconds(self->schedule, job);
   }
-  self->reserved_job = self->only_coordinate ? -1 : pop(self);
+  self->tasks_left = 0;
+  for (guint i = 0; i < self->queue->len; i = schedule_task_end(self->schedule, self->queue, i))
+    self->tasks_left++;
+  reserve_own_task(self);
   for (int rank = 1; rank < self->ranks; rank++)
     self->held[rank] = (Held){.open = wave_group(rank, self->ranks, size) !=
                                       wave_group(rank - 1, self->ranks, size)};
@@ -137,8 +155,9 @@ int coordinator_next_wave(Coordinator *self, bool only_coordinate) {
 }
 
 int coordinator_take(Coordinator *self) {
-  self->own_job = self->reserved_job >= 0 || self->only_coordinate ? self->reserved_job : pop(self);
-  self->reserved_job = -1;
+  if (self->own_next == self->own_end) reserve_own_task(self);
+  self->own_job =
+      self->own_next < self->own_end ? g_array_index(self->queue, int, self->own_next++) : -1;
   return self->own_job;
 }
 
@@ -153,13 +172,15 @@ static void take_record(Coordinator *self, const Message *message) {
   const Status stored =
       archive_record(self->archive, message->number, message->body, message->bytes);
   check(self, stored);
+  if (stored == PERCEPT_OK && self->ends_task[message->number])
+    archive_drop_checkpoint(self->archive, message->number);
   self->progress->runs_done += stored == PERCEPT_OK;
   self->progress->work_done += seconds;
   if (message->from == 0) {
     self->own_job = -1;
     return;
   }
-  self->held[message->from].jobs--;
+  self->held[message->from].tasks -= self->ends_task[message->number];
   self->held[message->from].seconds -= seconds;
   top_up(self, message->from, true);
 }

@@ -19,19 +19,12 @@ static Status time_short_run(const Study *study, Assets *assets, int cell, doubl
     parameters_replace(&parameters, length);
     TRY(experiment_prepare(model, &parameters, assets));
   }
-  const RunKey key = design_run_key(&parameters, 1);
-  const Run run = {.parameters = &parameters,
-                   .assets = assets,
-                   .key = key,
-                   .comm = MPI_COMM_SELF,
-                   .host = host_alone(),
-                   .test_key = key};
+  const Run run = run_alone(&parameters, assets, design_run_key(&parameters, 1));
   g_autoptr(Bundle) record = bundle_create();
   g_auto(Trained) trained = {.model = model};
   const double start = clock_seconds();
-  if (model->run) TRY(model->run(&run, record));
-  if (!model->run) TRY(model->train(&run, &trained.network, record));
-  if (!model->run) TRY(experiment_test(model, &run, trained.network, record));
+  TRY(model->train(&run, &trained.network, record));
+  TRY(experiment_test(model, &run, trained.network, record));
   *ratio = (clock_seconds() - start) / model->estimate(&parameters, assets).seconds;
   return PERCEPT_OK;
 }
@@ -63,43 +56,49 @@ static Status calibrate(const Schedule *schedule, Assets *assets, double *ratio)
 }
 
 static void plan_memory(const Schedule *schedule, Machine machine, Plan *plan) {
-  g_auto(Machine) scattered = machine_unlimited(machine.ranks, 1);
-  double if_scattered = 0;
   for (int cell = 0; cell < design_cells(schedule->study); cell++) {
-    const Estimate *estimate = &schedule->estimates[cell];
-    const int size = schedule->group_sizes[cell];
+    const int size = schedule->group_sizes[schedule->trainings[cell]];
     if (!size) continue; /* no run of it is in this shard */
-    const double bytes = footprint_of_rank(estimate, size, machine);
-    const double alone = footprint_of_rank(estimate, size, scattered);
+    const double bytes = footprint_of_rank(&schedule->estimates[cell], size, machine);
     plan->largest_group = MAX(plan->largest_group, size);
     plan->rank_bytes = MAX(plan->rank_bytes, bytes);
-    if_scattered = MAX(if_scattered, alone);
   }
-  plan->counts_on_sharing = if_scattered > plan->rank_bytes + 1; /* beyond rounding */
+}
+
+/* In the estimates' seconds. */
+static double wall_seconds(const Schedule *schedule, int ranks) {
+  const GArray *jobs = schedule->jobs;
+  double longest = 0, spread = 0;
+  for (guint first = 0, end = 0; first < jobs->len; first = end) {
+    end = schedule_task_end(schedule, jobs, first);
+    const int size = schedule_group_size(schedule, g_array_index(jobs, int, first));
+    const int groups = ranks / size;
+    const double seconds = schedule_range_seconds(schedule, jobs, first, end) /
+                           (size > 1 ? size * GROUP_EFFICIENCY : 1);
+    longest = MAX(longest, seconds);
+    spread += seconds / groups;
+  }
+  return MAX(longest, spread);
 }
 
 Status plan_study(const Study *study, Assets *assets, Machine machine, int shards, Plan *plan) {
   const double start = clock_seconds();
   g_autoptr(Schedule) schedule = NULL;
-  TRY(schedule_create(study, assets, 0, shards, &schedule));
+  TRY(schedule_create(study, assets, &schedule));
+  const int trainings = schedule_task_count(schedule);
+  g_autofree bool *wanted = shard_jobs(schedule, (Shard){0, shards}, NULL);
+  schedule_keep(schedule, wanted);
   TRY(schedule_groups(schedule, machine));
   const double reading = clock_seconds() - start;
-  double ratio = 1, longest = 0, spread = 0;
+  double ratio = 1;
   TRY(calibrate(schedule, assets, &ratio));
   *plan = (Plan){.cells = design_cells(study),
+                 .trainings = trainings,
                  .runs = (int)schedule->jobs->len,
                  .usable_ranks = schedule_usable_ranks(schedule),
                  .core_seconds = ratio * schedule_total_seconds(schedule)};
   plan_memory(schedule, machine, plan);
-  for (guint i = 0; i < schedule->jobs->len; i++) {
-    const int job = g_array_index(schedule->jobs, int, i);
-    const int size = schedule_group_size(schedule, job);
-    const double seconds =
-        ratio * schedule_seconds(schedule, job) / (size > 1 ? size * GROUP_EFFICIENCY : 1);
-    const int groups = machine.ranks / size;
-    longest = MAX(longest, seconds);
-    spread += seconds / groups;
-  }
-  plan->seconds = reading + MAX(longest, spread) + (machine.ranks > 1 ? LAUNCH_SECONDS : 0);
+  plan->seconds = reading + ratio * wall_seconds(schedule, machine.ranks) +
+                  (machine.ranks > 1 ? LAUNCH_SECONDS : 0);
   return PERCEPT_OK;
 }

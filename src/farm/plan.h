@@ -1,15 +1,16 @@
 /* What a study will cost, from the models' estimates scaled by a few short runs here. */
 #pragma once
 
-#include "farm/schedule.h"
+#include "farm/shards.h"
 
 typedef struct {
-  int cells, runs, largest_group;
+  int cells, trainings; /* of the whole study */
+  int runs, largest_group;
   int64_t usable_ranks; /* the most that the runs could keep busy at once */
   double core_seconds, seconds;
-  double rank_bytes;      /* the most that one rank needs, with its part of what its node shares */
-  bool counts_on_sharing; /* that is too little if the nodes have fewer ranks than planned */
+  double rank_bytes; /* the most that one rank needs, with its part of what its node shares */
 } Plan;
 
-/* On one rank, after the model's start. With shards, the plan is that of the first. */
+/* On one rank, after the model's start, for a resolved study. With shards, the plan is that of the
+ * first. */
 Status plan_study(const Study *study, Assets *assets, Machine machine, int shards, Plan *plan);

@@ -3,7 +3,10 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "farm/model_names.h"
 #include "model/experiment.h"
+#include "store/section.h"
+#include "version.h"
 
 static const double POLL_SECONDS = 0.001;
 enum { MOST_BACKLOG = 32 << 20 };
@@ -13,22 +16,32 @@ static volatile sig_atomic_t stop_requested;
 void worker_request_stop(void) { stop_requested = 1; }
 void worker_clear_stop(void) { stop_requested = 0; }
 
+/* The network of the task in hand. */
+typedef struct {
+  Trained trained;
+  uint64_t identity; /* of its training */
+  int run;
+  Bundle *record;    /* what the training gave */
+  GHashTable *saved; /* the paths that it was saved to */
+} Task;
+
 typedef struct {
   Host host; /* first, so that a Host is its Worker */
-  const Crew *crew;
+  const Farm *farm;
   GQueue jobs;
   int job;
   bool no_more_jobs, stopping, wave_ended, piece_arrived;
-  Bundle *piece;
+  Bundle *piece, *labels;
+  Task task;
   double next_poll, next_checkpoint, idle_seconds;
 } Worker;
 
 static void post(Worker *self, Tag tag, int number, const void *body, size_t bytes) {
   const Message message = {tag, 0, number, body, bytes};
-  if (self->crew->coordinator)
-    coordinator_handle(self->crew->coordinator, &message);
+  if (self->farm->coordinator)
+    coordinator_handle(self->farm->coordinator, &message);
   else
-    mailbox_send(self->crew->mailbox, 0, message);
+    mailbox_send(self->farm->mailbox, 0, message);
 }
 
 static void post_bundle(Worker *self, Tag tag, const Bundle *bundle) {
@@ -53,14 +66,14 @@ static void receive(Worker *self, const Message *message) {
 }
 
 static void check_mail(Worker *self, double fraction) {
-  Coordinator *coordinator = self->crew->coordinator;
+  Coordinator *coordinator = self->farm->coordinator;
   if (coordinator) {
     coordinator_poll(coordinator, fraction);
     self->stopping |= coordinator_stopping(coordinator);
     return;
   }
   /* What follows the end of a wave belongs to the next. */
-  for (Message message; !self->wave_ended && mailbox_receive(self->crew->mailbox, &message);)
+  for (Message message; !self->wave_ended && mailbox_receive(self->farm->mailbox, &message);)
     receive(self, &message);
 }
 
@@ -68,7 +81,7 @@ static void check_stop(Worker *self) {
   if (self->stopping) return;
   if (stop_requested)
     post_failure(self, PERCEPT_STOPPED, "stopped by a signal");
-  else if (self->crew->deadline && clock_seconds() > self->crew->deadline)
+  else if (self->farm->deadline && clock_seconds() > self->farm->deadline)
     post_failure(self, PERCEPT_STOPPED, "stopped at --max-time");
 }
 
@@ -91,7 +104,7 @@ static void wait_a_moment(Worker *self) {
 static bool checkpoint_due(Host *host) {
   Worker *self = (Worker *)host;
   if (!self->stopping && clock_seconds() < self->next_checkpoint) return false;
-  self->next_checkpoint = clock_seconds() + self->crew->options->checkpoint_seconds;
+  self->next_checkpoint = clock_seconds() + self->farm->options->checkpoint_seconds;
   return true;
 }
 
@@ -101,9 +114,9 @@ static void save_piece(Host *host, const Bundle *piece) {
 
 static Bundle *load_piece(Host *host, int index) {
   Worker *self = (Worker *)host;
-  if (!self->crew->resumed) return NULL;
-  if (self->crew->coordinator)
-    return coordinator_load_piece(self->crew->coordinator, self->job, index);
+  if (!self->farm->resumed) return NULL;
+  if (self->farm->coordinator)
+    return coordinator_load_piece(self->farm->coordinator, self->job, index);
   self->piece_arrived = false;
   post(self, TAG_LOAD_PIECE, self->job, &index, sizeof index);
   while (!self->piece_arrived) wait_a_moment(self);
@@ -114,13 +127,13 @@ static void save_model(Host *host, const Block *block) {
   Worker *self = (Worker *)host;
   g_autoptr(Bundle) packed = block_pack(block);
   post_bundle(self, TAG_MODEL_BLOCK, packed);
-  while (mailbox_backlog(self->crew->mailbox) > MOST_BACKLOG) wait_a_moment(self);
+  while (mailbox_backlog(self->farm->mailbox) > MOST_BACKLOG) wait_a_moment(self);
 }
 
 static int next_job(Worker *self) {
   poll(&self->host, 0);
-  if (self->crew->coordinator)
-    return self->stopping ? -1 : coordinator_take(self->crew->coordinator);
+  if (self->farm->coordinator)
+    return self->stopping ? -1 : coordinator_take(self->farm->coordinator);
   const double start = clock_seconds();
   if (g_queue_is_empty(&self->jobs)) check_mail(self, 0);
   while (!self->stopping && !self->no_more_jobs && g_queue_is_empty(&self->jobs))
@@ -130,28 +143,56 @@ static int next_job(Worker *self) {
   return GPOINTER_TO_INT(g_queue_pop_head(&self->jobs));
 }
 
-static Status run_network(const Model *model, const Run *run, Bundle *record) {
-  if (model->run) return model->run(run, record);
-  g_auto(Trained) trained = {.model = model};
-  TRY(model->train(run, &trained.network, record));
-  TRY(experiment_test(model, run, trained.network, record));
-  return run->host->save_model ? model->save(run, trained.network) : PERCEPT_OK;
+static void task_clear(Task *task) {
+  trained_clear(&task->trained);
+  g_clear_pointer(&task->record, bundle_destroy);
+  g_clear_pointer(&task->saved, g_hash_table_unref);
+}
+
+/* Trains a network, unless the one in hand serves the run. */
+static Status find_network(Worker *self, const Run *run) {
+  const Model *model = self->farm->study->model;
+  const uint64_t identity = design_training_identity(run->parameters);
+  Task *task = &self->task;
+  if (task->record && task->identity == identity && task->run == (int)run->key.run)
+    return PERCEPT_OK;
+  task_clear(task);
+  *task = (Task){.trained = {.model = model},
+                 .identity = identity,
+                 .run = (int)run->key.run,
+                 .record = bundle_create(),
+                 .saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+  self->next_checkpoint = clock_seconds() + self->farm->options->checkpoint_seconds;
+  return model->train(run, &task->trained.network, task->record);
+}
+
+static Status make_record(Worker *self, const Run *run, Bundle *record) {
+  const Study *study = self->farm->study;
+  TRY(find_network(self, run));
+  bundle_add_all(record, self->task.record);
+  TRY(experiment_test(study->model, run, self->task.trained.network, record));
+  const char *pattern = self->farm->options->model_path;
+  if (pattern && g_hash_table_add(self->task.saved, model_path(pattern, study, NULL, self->job)))
+    TRY(study->model->save(run, self->task.trained.network));
+  return PERCEPT_OK;
 }
 
 static void run_job(Worker *self, MPI_Comm group) {
-  const Crew *crew = self->crew;
-  const int runs = design_runs(crew->study);
-  const Parameters parameters = design_parameters(crew->study, self->job / runs);
-  const RunKey key = design_run_key(&parameters, self->job % runs);
-  const Run run = {&parameters, crew->assets, key, group, &self->host, key};
+  const Farm *farm = self->farm;
+  const int runs = design_runs(farm->study);
+  const Parameters parameters = design_parameters(farm->study, self->job / runs);
+  Run run = run_alone(&parameters, farm->assets, design_run_key(&parameters, self->job % runs));
+  run.comm = group;
+  run.host = &self->host;
   g_autoptr(Bundle) record = bundle_create();
-  self->next_checkpoint = clock_seconds() + crew->options->checkpoint_seconds;
-  const Status status = run_network(crew->study->model, &run, record);
+  Status status = make_record(self, &run, record);
   if (comm_rank(group) > 0) return;
+  if (status == PERCEPT_OK) status = record_check(farm->study->model, self->labels, record);
   if (status == PERCEPT_OK) {
+    bundle_add_text(record, RECORD_BUILD, PERCEPT_VERSION " " PERCEPT_COMMIT);
     post_bundle(self, TAG_RECORD, record);
   } else if (status != PERCEPT_STOPPED) {
-    g_autofree char *cell = design_describe(crew->study, self->job / runs);
+    g_autofree char *cell = design_describe(farm->study, self->job / runs);
     error_prefix("run %d%s%s: ", self->job % runs, cell[0] ? " with " : "", cell);
     post_failure(self, status, error_message());
   }
@@ -159,7 +200,7 @@ static void run_job(Worker *self, MPI_Comm group) {
 }
 
 static void finish_wave(Worker *self) {
-  Coordinator *coordinator = self->crew->coordinator;
+  Coordinator *coordinator = self->farm->coordinator;
   post(self, TAG_WAVE_DONE, 0, &self->idle_seconds, sizeof self->idle_seconds);
   while (coordinator ? !coordinator_wave_done(coordinator) : !self->wave_ended) {
     if (coordinator) check_stop(self);
@@ -168,13 +209,15 @@ static void finish_wave(Worker *self) {
   if (coordinator) coordinator_end_wave(coordinator);
 }
 
-double worker_run_wave(const Crew *crew, int group_size, double idle_seconds) {
-  const int rank = comm_rank(crew->world);
+double worker_run_wave(const Farm *farm, int group_size, double idle_seconds) {
+  const int rank = comm_rank(farm->world);
   MPI_Comm group = MPI_COMM_NULL;
-  MPI_Comm_split(crew->world, wave_group(rank, comm_size(crew->world), group_size), rank, &group);
+  MPI_Comm_split(farm->world, wave_group(rank, comm_size(farm->world), group_size), rank, &group);
+  g_autoptr(Bundle) labels = study_axis_labels(farm->study);
   Worker self = {.host = {poll, checkpoint_due, save_piece, load_piece,
-                          crew->options->model_path ? save_model : NULL},
-                 .crew = crew,
+                          farm->options->model_path ? save_model : NULL},
+                 .farm = farm,
+                 .labels = labels,
                  .idle_seconds = idle_seconds};
   for (;;) {
     if (comm_rank(group) == 0) self.job = next_job(&self);
@@ -182,6 +225,7 @@ double worker_run_wave(const Crew *crew, int group_size, double idle_seconds) {
     if (self.job < 0) break;
     run_job(&self, group);
   }
+  task_clear(&self.task);
   const double out_of_work = clock_seconds();
   finish_wave(&self);
   g_queue_clear(&self.jobs);

@@ -4,6 +4,7 @@
 #include "farm/coordinator.h"
 #include "percept/percept.h"
 
+/* What every rank knows of the job. */
 typedef struct {
   const Study *study;
   Assets *assets;
@@ -13,11 +14,11 @@ typedef struct {
   Coordinator *coordinator; /* on rank 0 */
   double deadline;          /* on clock_seconds; 0 for none */
   int resumed;              /* whether checkpoints may exist */
-} Crew;
+} Farm;
 
 /* Collective: works until the wave's jobs are done or the job stops. Returns the seconds that it
    then waited for the other ranks, which the next wave counts as idle. */
-double worker_run_wave(const Crew *crew, int group_size, double idle_seconds);
+double worker_run_wave(const Farm *farm, int group_size, double idle_seconds);
 
 /* Asks the job to stop; safe in a signal handler. */
 void worker_request_stop(void);

@@ -32,3 +32,12 @@ Host *host_alone(void) {
   static Host host = {.poll = carry_on, .checkpoint_due = never_due, .load_piece = no_piece};
   return &host;
 }
+
+Run run_alone(const Parameters *parameters, Assets *assets, RunKey key) {
+  return (Run){.parameters = parameters,
+               .assets = assets,
+               .key = key,
+               .comm = MPI_COMM_SELF,
+               .host = host_alone(),
+               .test_key = key};
+}

@@ -104,9 +104,6 @@ typedef struct {
   double (*short_length)(const Parameters *parameters, const Assets *assets);
   /* Optional. Collective over all ranks, before the first run. */
   Status (*start)(MPI_Comm comm);
-  /* Collective over run->comm, returning the same status everywhere. Its first rank fills the
-     record with an array for each output. */
-  Status (*run)(const Run *run, Bundle *record);
 
   /* The next six are collective over run->comm, and return the same status on every rank. The
      first rank adds an array to the record for each output that it has. */
@@ -151,3 +148,5 @@ const Output *model_output(const Model *model, const char *name);
 Status run_agree(const Run *run, Status status, double fraction_done);
 /* A host for runs outside the farm, which saves nothing and never stops. */
 Host *host_alone(void);
+/* A run on this rank alone, with that host. */
+Run run_alone(const Parameters *parameters, Assets *assets, RunKey key);

@@ -1,19 +1,12 @@
 #include "model/record.h"
 
-static size_t text_count(const Bundle *bundle, const char *name) {
-  size_t bytes = 0, count = 0;
-  const char *data = bundle_get(bundle, name, &bytes);
-  for (size_t i = 0; i < bytes; i++) count += !data[i];
-  return count;
-}
-
 size_t record_count(const Bundle *record, const Output *output) {
-  if (!record) return 0;
-  if (output->type == VALUE_TEXT) return text_count(record, output->name);
-  return bundle_count(record, output->name, value_bytes(output->type));
+  return record ? bundle_count_values(record, output->name, output->type) : 0;
 }
 
-size_t axis_length(const Bundle *labels, const char *axis) { return text_count(labels, axis); }
+size_t axis_length(const Bundle *labels, const char *axis) {
+  return bundle_count_values(labels, axis, VALUE_TEXT);
+}
 
 size_t output_values_per_run(const Bundle *labels, const Output *output) {
   size_t count = 1;
@@ -21,14 +14,11 @@ size_t output_values_per_run(const Bundle *labels, const Output *output) {
   return count;
 }
 
-/* The length of the first output on the same ragged axis that the record has. */
-static size_t row_count(const Model *model, const Bundle *record, const Output *output) {
-  const Output *first = model->outputs;
-  while (first != output &&
-         (first->layout != RAGGED || !g_str_equal(first->axes[0], output->axes[0]) ||
-          !record_count(record, first)))
-    first++;
-  return record_count(record, first);
+size_t record_rows(const Model *model, const Bundle *record, const Output *output) {
+  size_t rows = 0;
+  for (const Output *other = model->outputs; other->name && !rows; other++)
+    if (outputs_share_rows(other, output)) rows = record_count(record, other);
+  return rows;
 }
 
 Status record_check(const Model *model, const Bundle *labels, const Bundle *record) {
@@ -44,7 +34,7 @@ Status record_check(const Model *model, const Bundle *labels, const Bundle *reco
                                       : bytes == count * value_bytes(output->type),
            "a run gave %s in the wrong type", name);
     if (!count) continue;
-    const size_t expected = output->layout == RAGGED ? row_count(model, record, output)
+    const size_t expected = output->layout == RAGGED ? record_rows(model, record, output)
                                                      : output_values_per_run(labels, output);
     ENSURE(count == expected, "a run gave %zu values of %s instead of %zu", count, name, expected);
   }

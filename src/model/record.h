@@ -12,6 +12,14 @@ size_t record_count(const Bundle *record, const Output *output);
    the same length for all. `labels` has the model's axes. */
 Status record_check(const Model *model, const Bundle *labels, const Bundle *record);
 
+/* Whether two outputs are columns of the same ragged rows. */
+static inline bool outputs_share_rows(const Output *one, const Output *other) {
+  return one->layout == RAGGED && other->layout == RAGGED &&
+         g_str_equal(one->axes[0], other->axes[0]);
+}
+/* The record's rows on a ragged output's axis, whether it has that output or not. */
+size_t record_rows(const Model *model, const Bundle *record, const Output *output);
+
 size_t axis_length(const Bundle *labels, const char *axis);
 /* Of an output that is not ragged. */
 size_t output_values_per_run(const Bundle *labels, const Output *output);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -31,48 +32,87 @@ static void remember(Journal *journal, const Frame *frame, off_t at) {
   journal->end = at + (off_t)(sizeof *frame + frame->bytes);
 }
 
-/* The payload of an intact entry at `at`, or NULL. */
-static char *read_entry(int file, off_t at, off_t size, Frame *frame) {
-  if (pread(file, frame, sizeof *frame, at) != sizeof *frame ||
-      memcmp(frame->mark, MARK, sizeof MARK) != 0 || frame->number > HIGHEST_NUMBER ||
-      frame->bytes > (uint64_t)(size - at))
-    return NULL;
-  g_autofree char *payload = g_malloc(frame->bytes + 1);
-  if (pread(file, payload, frame->bytes, at + (off_t)sizeof *frame) != (ssize_t)frame->bytes ||
-      XXH3_64bits_withSeed(payload, frame->bytes, frame->number) != frame->checksum)
-    return NULL;
-  return g_steal_pointer(&payload);
+/* Reads bytes that lie within the file, so anything short of them all is a failure, not damage. */
+static Status read_at(const Journal *journal, void *data, size_t bytes, off_t at) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t got = pread(journal->file, (char *)data + done, bytes - done, at + (off_t)done);
+    if (got < 0 && errno == EINTR) continue;
+    ENSURE(got > 0, "%s: cannot read: %s", journal->path,
+           got ? g_strerror(errno) : "the file has shrunk");
+    done += got;
+  }
+  return PERCEPT_OK;
 }
 
-static off_t next_mark(int file, off_t at, off_t size) {
-  for (char chunk[SEARCH_CHUNK]; at < size; at += SEARCH_CHUNK - (off_t)sizeof MARK) {
-    const ssize_t got = pread(file, chunk, sizeof chunk, at);
-    const char *found = got > 0 ? memmem(chunk, got, MARK, sizeof MARK) : NULL;
-    if (found) return at + (found - chunk);
+/* Leaves `*payload` NULL unless an intact entry is at `at`. */
+static Status read_entry(const Journal *journal, off_t at, off_t size, Frame *frame,
+                         char **payload) {
+  const off_t start = at + (off_t)sizeof *frame;
+  if (start > size) return PERCEPT_OK;
+  TRY(read_at(journal, frame, sizeof *frame, at));
+  if (memcmp(frame->mark, MARK, sizeof MARK) != 0 || frame->number > HIGHEST_NUMBER ||
+      frame->bytes > (uint64_t)(size - start))
+    return PERCEPT_OK;
+  g_autofree char *data = g_malloc(frame->bytes + 1);
+  TRY(read_at(journal, data, frame->bytes, start));
+  if (XXH3_64bits_withSeed(data, frame->bytes, frame->number) == frame->checksum)
+    *payload = g_steal_pointer(&data);
+  return PERCEPT_OK;
+}
+
+/* Moves `*at` on to the next mark, or to the end. */
+static Status find_mark(const Journal *journal, off_t size, off_t *at) {
+  for (char chunk[SEARCH_CHUNK]; *at < size; *at += SEARCH_CHUNK - (off_t)sizeof MARK) {
+    const size_t bytes = MIN(SEARCH_CHUNK, size - *at);
+    TRY(read_at(journal, chunk, bytes, *at));
+    const char *found = memmem(chunk, bytes, MARK, sizeof MARK);
+    if (!found) continue;
+    *at += found - chunk;
+    break;
   }
-  return size;
+  return PERCEPT_OK;
+}
+
+static Status scan(Journal *journal) {
+  struct stat about;
+  ENSURE(fstat(journal->file, &about) == 0, "%s: cannot read: %s", journal->path,
+         g_strerror(errno));
+  for (off_t at = 0; at < about.st_size;) {
+    Frame frame;
+    g_autofree char *payload = NULL;
+    TRY(read_entry(journal, at, about.st_size, &frame, &payload));
+    if (payload) {
+      remember(journal, &frame, at);
+      at = journal->end;
+      continue;
+    }
+    journal->damage += at == journal->end;
+    at++;
+    TRY(find_mark(journal, about.st_size, &at));
+  }
+  return PERCEPT_OK;
+}
+
+Status journal_continue(Journal *journal) {
+  const int file = open(journal->path, O_RDWR | O_CLOEXEC);
+  ENSURE(file >= 0, "%s: cannot write: %s", journal->path, g_strerror(errno));
+  close(journal->file);
+  journal->file = file;
+  ENSURE(ftruncate(file, journal->end) == 0, "%s: cannot write: %s", journal->path,
+         g_strerror(errno));
+  return PERCEPT_OK;
 }
 
 Status journal_open(const char *path, JournalMode mode, Journal **opened) {
-  const int flags[] = {O_RDONLY, O_RDWR | O_CREAT, O_RDWR | O_CREAT | O_TRUNC};
+  const int flags[] = {O_RDONLY, O_RDONLY | O_CREAT, O_RDWR | O_CREAT | O_EXCL};
   Journal *journal = *opened = g_new0(Journal, 1);
   journal->path = g_strdup(path);
   journal->places = g_array_new(FALSE, TRUE, sizeof(off_t));
+  if (mode == JOURNAL_REPLACE) unlink(path);
   journal->file = open(path, flags[mode] | O_CLOEXEC, 0666);
   ENSURE(journal->file >= 0, "%s: cannot open: %s", path, g_strerror(errno));
-  const off_t size = lseek(journal->file, 0, SEEK_END);
-  for (off_t at = 0; at < size;) {
-    Frame frame;
-    g_autofree char *payload = read_entry(journal->file, at, size, &frame);
-    if (payload)
-      remember(journal, &frame, at);
-    else
-      journal->damage += at == journal->end;
-    at = payload ? journal->end : next_mark(journal->file, at + 1, size);
-  }
-  ENSURE(mode == JOURNAL_READ || ftruncate(journal->file, journal->end) == 0,
-         "%s: cannot write: %s", path, g_strerror(errno));
-  return PERCEPT_OK;
+  TRY(scan(journal));
+  return mode == JOURNAL_APPEND ? journal_continue(journal) : PERCEPT_OK;
 }
 
 void journal_destroy(Journal *journal) {
@@ -87,7 +127,9 @@ static bool write_at(int file, const char *data, size_t bytes, off_t at) {
   while (bytes) {
     const ssize_t written = pwrite(file, data, bytes, at);
     if (written < 0) return false;
-    data += written, bytes -= written, at += written;
+    data += written;
+    bytes -= written;
+    at += written;
   }
   return true;
 }
@@ -127,8 +169,9 @@ bool journal_has(const Journal *journal, int number) {
 
 Status journal_load(const Journal *journal, int number, Bundle **bundle) {
   Frame frame;
-  g_autofree char *payload = read_entry(
-      journal->file, g_array_index(journal->places, off_t, number) - 1, journal->end, &frame);
+  g_autofree char *payload = NULL;
+  TRY(read_entry(journal, g_array_index(journal->places, off_t, number) - 1, journal->end, &frame,
+                 &payload));
   *bundle = payload ? bundle_unpack(payload, frame.bytes) : NULL;
   ENSURE(*bundle, "%s: entry %d changed while the journal was open", journal->path, number);
   return PERCEPT_OK;

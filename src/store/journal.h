@@ -1,5 +1,5 @@
 /* An append-only file of numbered, checksummed entries. Opening it skips whatever is torn or
-   damaged, and keeps every intact entry before and after. */
+   damaged, and keeps every intact entry before and after. A read that fails is an error. */
 #pragma once
 
 #include "base/bundle.h"
@@ -9,6 +9,8 @@ typedef struct Journal Journal;
 typedef enum { JOURNAL_READ, JOURNAL_APPEND, JOURNAL_REPLACE } JournalMode;
 
 Status journal_open(const char *path, JournalMode mode, Journal **journal);
+/* Lets a journal that was opened for reading take more entries, after its last intact one. */
+Status journal_continue(Journal *journal);
 void journal_destroy(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_destroy)
 

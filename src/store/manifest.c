@@ -1,18 +1,34 @@
 #include "store/manifest.h"
 
-const char *const MANIFEST_FIELDS[] = {"model", "study", "input_checksums", "notes", "kernel_set",
-                                       "shard", NULL};
+#include "base/files.h"
+
+static const char *const ATTRIBUTES[] = {"model",        "revision",        "study",
+                                         "cell_numbers", "input_checksums", "notes",
+                                         "kernel_set",   "shard",           NULL};
+
+static const struct {
+  const char *name, *dimension, *help;
+  ValueType type;
+} VECTORS[] = {
+    {"trial_table", "trial_table", "a value of the key trials", VALUE_TEXT},
+    {"trial_table_columns", "trial_table", "columns that are carried along", VALUE_INT},
+    {"trial_table_rows", "trial_table", "trials", VALUE_INT},
+    {"trial_cell", "trial_cell", "each table's header and then its rows, end to end", VALUE_TEXT}};
 
 Bundle *manifest_create(const Study *study, const Assets *assets, const char *kernel_set,
                         const char *shard) {
   g_autofree char *yaml = study_format(study);
   g_autofree char *checksums = assets_checksums(assets);
-  const char *values[] = {study->model->name,   yaml,       checksums,
-                          assets_notes(assets), kernel_set, shard};
+  g_autofree char *revision = g_strdup_printf("%d", MAX(1, study->model->revision));
   Bundle *manifest = bundle_create();
-  for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-    bundle_add_text(manifest, MANIFEST_FIELDS[i], values[i]);
-  bundle_add_int(manifest, "format_version", FORMAT_VERSION);
+  bundle_add_text(manifest, "model", study->model->name);
+  bundle_add_text(manifest, "revision", revision);
+  bundle_add_text(manifest, "study", yaml);
+  bundle_add_text(manifest, "input_checksums", checksums);
+  bundle_add_text(manifest, "notes", assets_notes(assets));
+  bundle_add_text(manifest, "kernel_set", kernel_set);
+  bundle_add_text(manifest, "shard", shard);
+  bundle_add_all(manifest, assets_tables(assets));
   return manifest;
 }
 
@@ -25,11 +41,56 @@ Status manifest_load(const Journal *journal, const char *path, Bundle **manifest
   return PERCEPT_OK;
 }
 
+Status manifest_read(Dataset *dataset, Bundle **manifest) {
+  *manifest = bundle_create();
+  TRY(dataset_read_attributes(dataset, ATTRIBUTES, *manifest));
+  for (size_t v = 0; v < G_N_ELEMENTS(VECTORS); v++) {
+    g_autofree void *data = NULL;
+    size_t count = 0;
+    if (!dataset_has(dataset, VECTORS[v].name)) continue;
+    TRY(dataset_read_all(dataset, VECTORS[v].name, VECTORS[v].type, &count, &data));
+    bundle_add_values(*manifest, VECTORS[v].name, VECTORS[v].type, data, count);
+  }
+  return PERCEPT_OK;
+}
+
+Status manifest_write(const Bundle *manifest, Dataset *dataset) {
+  for (const char *const *name = ATTRIBUTES; *name; name++)
+    TRY(dataset_set_attribute(dataset, NULL, *name, bundle_text(manifest, *name)));
+  for (size_t v = 0; v < G_N_ELEMENTS(VECTORS); v++) {
+    const size_t count = bundle_count_values(manifest, VECTORS[v].name, VECTORS[v].type);
+    const Block block = block_vector(VECTORS[v].name, VECTORS[v].dimension, count, VECTORS[v].type,
+                                     NULL, VECTORS[v].help);
+    if (count) TRY(dataset_write_from(dataset, block, manifest));
+  }
+  return PERCEPT_OK;
+}
+
 Status manifest_study(const Bundle *manifest, const char *path, const Model *const *models,
                       Study **study) {
   g_autofree char *name = g_strdup_printf("the study in %s", path);
-  TRY(study_parse(bundle_text(manifest, "study"), name, NULL, models, study));
-  return design_check(*study);
+  return study_restore(bundle_text(manifest, "study"), name, models, study);
+}
+
+int *manifest_cell_numbers(const Bundle *manifest, int cells) {
+  int *numbers = g_new(int, cells);
+  char *at = (char *)bundle_text(manifest, "cell_numbers");
+  const bool listed = at[0];
+  for (int cell = 0; cell < cells; cell++) {
+    const gint64 number = listed ? g_ascii_strtoll(at, &at, 10) : cell;
+    numbers[cell] = (int)CLAMP(number, 0, MAX_CELLS);
+  }
+  return numbers;
+}
+
+void manifest_set_cell_numbers(Bundle *manifest, const int *numbers, int cells) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  bool in_order = true;
+  for (int cell = 0; cell < cells; cell++) {
+    g_string_append_printf(text, cell ? " %d" : "%d", numbers[cell]);
+    in_order &= numbers[cell] == cell;
+  }
+  bundle_set_text(manifest, "cell_numbers", in_order ? "" : text->str);
 }
 
 int manifest_revision(const Bundle *manifest) {
@@ -48,4 +109,11 @@ Status manifest_check_inputs(const Bundle *earlier, const Bundle *now) {
   return PERCEPT_OK;
 }
 
-char *journal_path_of(const char *output) { return g_strconcat(output, ".journal", NULL); }
+char *journal_path_of(const char *output) {
+  g_autofree char *beside_name = g_strconcat(output, ".journal", NULL);
+  g_autofree char *target = path_follow(output);
+  /* Format 1 kept it beside a link. */
+  if (!g_str_equal(target, output) && path_exists(beside_name))
+    return g_steal_pointer(&beside_name);
+  return g_strconcat(target, ".journal", NULL);
+}

@@ -1,5 +1,5 @@
 /* What a journal or a result file says about itself: a bundle of texts, which become the result's
-   global attributes. */
+   global attributes, and the user's tables of trials, as in model/carried.h. */
 #pragma once
 
 #include "store/journal.h"
@@ -9,18 +9,28 @@
 enum { MANIFEST_ENTRY = 0 };
 static inline int record_entry(int job) { return job + 1; }
 
-/* Ends with NULL. */
-extern const char *const MANIFEST_FIELDS[];
+/* Only in a journal: the checksum of the result that it was started to replace, and the jobs of its
+ * shard. */
+#define MANIFEST_REPLACES "replaces"
+#define MANIFEST_SHARD_JOBS "shard_jobs"
 
 /* `shard` is "I/N", or "" for a whole study. */
 Bundle *manifest_create(const Study *study, const Assets *assets, const char *kernel_set,
                         const char *shard);
 Status manifest_load(const Journal *journal, const char *path, Bundle **manifest);
+Status manifest_read(Dataset *dataset, Bundle **manifest);
+Status manifest_write(const Bundle *manifest, Dataset *dataset);
+
 Status manifest_study(const Bundle *manifest, const char *path, const Model *const *models,
                       Study **study);
-/* Of the model when it made the runs. */
+/* Of the model: every run is what that revision gives. */
 int manifest_revision(const Bundle *manifest);
+/* The number that stands for each cell in the names of its models. A cell keeps it as the study
+ * grows. */
+int *manifest_cell_numbers(const Bundle *manifest, int cells);
+void manifest_set_cell_numbers(Bundle *manifest, const int *numbers, int cells);
 /* Fails, naming the file, unless every input of `earlier` is the same now. */
 Status manifest_check_inputs(const Bundle *earlier, const Bundle *now);
 
+/* Beside the file that `output` names or links to. */
 char *journal_path_of(const char *output);

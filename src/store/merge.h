@@ -3,5 +3,6 @@
 
 #include "model/model.h"
 
+/* An output that holds some of the same runs is completed. */
 Status merge_parts(const char *const *paths, const Model *const *models, const char *output,
                    bool overwrite);

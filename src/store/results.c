@@ -2,17 +2,34 @@
 
 #include <math.h>
 
+#include "base/files.h"
+#include "store/reorder.h"
 #include "store/writer.h"
 
 static Status read_index(Results *results) {
-  results->labels = study_axis_labels(results->study);
   size_t jobs = design_jobs(results->study);
+  g_clear_pointer(&results->finished, g_free);
   TRY(dataset_read_all(results->dataset, FINISHED.name, VALUE_INT, &jobs, &results->finished));
-  for (size_t job = 0; job < jobs; job++) results->finished_count += results->finished[job] != 0;
+  results->finished_count = 0;
+  for (size_t job = 0; job < jobs; job++) {
+    results->finished[job] = results->finished[job] > 0;
+    results->finished_count += results->finished[job];
+  }
   if (!dataset_has(results->dataset, "detail_run")) return PERCEPT_OK;
   Block detail;
   TRY(dataset_describe(results->dataset, "detail_run", &detail));
   results->detail_runs = (int)block_count(&detail);
+  return PERCEPT_OK;
+}
+
+static Status read_builds(Results *results) {
+  g_autoptr(Bundle) texts = bundle_create();
+  TRY(dataset_read_attributes(results->dataset,
+                              (const char *[]){"builds", "version", "commit", NULL}, texts));
+  g_autofree char *only =
+      g_strconcat(bundle_text(texts, "version"), " ", bundle_text(texts, "commit"), NULL);
+  const char *listed = bundle_text(texts, "builds");
+  results->builds = g_strsplit(listed[0] ? listed : only, "\n", -1);
   return PERCEPT_OK;
 }
 
@@ -22,38 +39,108 @@ static Results *results_new(const char *path) {
   return results;
 }
 
+static Status read_study(Results *results, const Model *const *models) {
+  TRY(manifest_study(results->manifest, results->path, models, &results->study));
+  results->labels = study_axis_labels(results->study);
+  results->revision = manifest_revision(results->manifest);
+  return PERCEPT_OK;
+}
+
 Status results_open_file(const char *path, const Model *const *models, Results **opened) {
   Results *results = *opened = results_new(path);
   TRY(dataset_open(path, "results", &results->dataset));
-  results->manifest = bundle_create();
-  for (const char *const *field = MANIFEST_FIELDS; *field; field++) {
-    g_autofree char *value = dataset_attribute(results->dataset, *field);
-    bundle_add_text(results->manifest, *field, value);
+  TRY(manifest_read(results->dataset, &results->manifest));
+  TRY(read_study(results, models));
+  TRY(read_builds(results));
+  TRY(reorder_if_needed(path, results->study, results->labels, &results->dataset));
+  return read_index(results);
+}
+
+Status results_open_journal(const char *path, const Model *const *models, Results **opened) {
+  bool exists = false;
+  g_autoptr(Results) results = results_new(path);
+  TRY(path_probe(path, &exists));
+  if (!exists) return PERCEPT_OK;
+  const Status status = journal_open(path, JOURNAL_READ, &results->journal);
+  /* A job that has just finished removes its journal. */
+  if (status != PERCEPT_OK)
+    return path_probe(path, &exists) == PERCEPT_OK && !exists ? PERCEPT_OK : status;
+  if (!journal_span(results->journal)) return PERCEPT_OK;
+  TRY(manifest_load(results->journal, path, &results->manifest));
+  TRY(read_study(results, models));
+  results->from_journal = true;
+  results->finished = g_new0(int, design_jobs(results->study));
+  for (int job = 0; job < design_jobs(results->study); job++) {
+    results->finished[job] = journal_has(results->journal, record_entry(job));
+    results->finished_count += results->finished[job];
   }
-  TRY(manifest_study(results->manifest, path, models, &results->study));
+  *opened = g_steal_pointer(&results);
+  return PERCEPT_OK;
+}
+
+bool results_cover(const Results *whole, const Results *part) {
+  g_autofree int *cells = NULL;
+  if (design_embed(part->study, whole->study, &cells) != PERCEPT_OK ||
+      manifest_check_inputs(part->manifest, whole->manifest) != PERCEPT_OK)
+    return false;
+  const int runs = design_runs(part->study), all_runs = design_runs(whole->study);
+  for (int job = 0; job < design_jobs(part->study); job++)
+    if (part->finished[job] && !whole->finished[cells[job / runs] * all_runs + job % runs])
+      return false;
+  return true;
+}
+
+Status results_replace(const Results *journal, const char *path, bool *replaces) {
+  const char *wanted = bundle_text(journal->manifest, MANIFEST_REPLACES);
+  g_autofree char *checksum = NULL;
+  if (wanted[0]) TRY(file_checksum(path, &checksum));
+  *replaces = !g_strcmp0(wanted, checksum);
+  return PERCEPT_OK;
+}
+
+static Status take_journal(const char *path, Results **journal, Results **opened) {
+  results_destroy(*opened);
+  Results *results = *opened = g_steal_pointer(journal);
+  g_free(results->path);
+  results->path = g_strdup(path);
+  TRY(dataset_create(NULL, "results", &results->dataset));
+  TRY(results_write(results->study, results->manifest, results->journal, results->dataset));
+  g_clear_pointer(&results->journal, journal_destroy);
+  TRY(read_builds(results));
   return read_index(results);
 }
 
 Status results_open(const char *path, const Model *const *models, Results **opened) {
+  *opened = NULL;
   g_autofree char *journal_path = journal_path_of(path);
-  g_autoptr(Journal) journal = NULL;
-  if (journal_open(journal_path, JOURNAL_READ, &journal) != PERCEPT_OK)
-    return results_open_file(path, models, opened);
-  Results *results = *opened = results_new(path);
-  results->from_journal = true;
-  TRY(manifest_load(journal, journal_path, &results->manifest));
-  TRY(manifest_study(results->manifest, journal_path, models, &results->study));
-  TRY(dataset_create(NULL, "results", &results->dataset));
-  TRY(results_write(results->study, results->manifest, journal, results->dataset));
-  return read_index(results);
+  g_autoptr(Results) journal = NULL;
+  bool exists = false, replaces = false;
+  const Status journal_status = results_open_journal(journal_path, models, &journal);
+  TRY(path_probe(path, &exists));
+  if (journal_status == PERCEPT_FAILED || (journal_status != PERCEPT_OK && !exists))
+    return journal_status;
+  if (journal && !exists) return take_journal(path, &journal, opened);
+  if (journal && journal->finished_count) TRY(results_replace(journal, path, &replaces));
+  const Status status = results_open_file(path, models, opened);
+  if (status != PERCEPT_OK && !(replaces && status == PERCEPT_BAD_INPUT)) return status;
+  if (status == PERCEPT_OK && journal_status == PERCEPT_OK &&
+      (!journal || !journal->finished_count || results_cover(*opened, journal)))
+    return PERCEPT_OK;
+  if (journal && (replaces || results_cover(journal, *opened)))
+    return take_journal(path, &journal, opened);
+  (*opened)->unread_journal = g_steal_pointer(&journal_path);
+  return PERCEPT_OK;
 }
 
 void results_destroy(Results *results) {
   if (!results) return;
   dataset_destroy(results->dataset);
+  journal_destroy(results->journal);
   study_destroy(results->study);
   bundle_destroy(results->manifest);
   bundle_destroy(results->labels);
+  g_strfreev(results->builds);
+  g_free(results->unread_journal);
   g_free(results->finished);
   g_free(results->path);
   g_free(results);
@@ -69,89 +156,24 @@ Status results_find(const Results *results, const char *name, const Output **fou
   return BAD_INPUT("%s has no variable '%s'; it has %s", results->path, name, names->str);
 }
 
-static int run_dimension(const Results *results, const Output *output) {
-  return output->layout == PER_DETAIL_RUN ? results->detail_runs : design_runs(results->study);
-}
-
 Status results_numbers(Results *results, const char *name, double **values, size_t *count) {
   const Output *output = NULL;
   TRY(results_find(results, name, &output));
   REQUIRE(output->type != VALUE_TEXT, "%s is text, not numbers", name);
-  const size_t per_run = output_values_per_run(results->labels, output);
-  const int runs = output->layout == PER_CELL ? 1 : run_dimension(results, output);
-  size_t total = output->layout == RAGGED ? 0 : per_run * runs * design_cells(results->study);
+  const int all_runs = design_runs(results->study);
+  const size_t runs = output->layout == PER_CELL  ? 1
+                      : output->layout == PER_RUN ? all_runs
+                                                  : results->detail_runs;
+  const size_t per_run =
+      output->layout == RAGGED ? 0 : output_values_per_run(results->labels, output);
+  size_t total = per_run * runs * design_cells(results->study);
   TRY(dataset_read_all(results->dataset, name, VALUE_DOUBLE, &total, values));
-  for (size_t i = 0; output->layout == PER_RUN && i < total; i++)
-    if (!results->finished[i / per_run]) (*values)[i] = NAN;
+  for (size_t i = 0; output->type == VALUE_INT && i < total; i++)
+    if ((*values)[i] == MISSING_INT) (*values)[i] = NAN;
+  for (size_t place = 0; output->layout != PER_CELL && per_run && place < total / per_run; place++)
+    for (size_t i = 0; i < per_run && !results->finished[place / runs * all_runs + place % runs];
+         i++)
+      (*values)[place * per_run + i] = NAN;
   if (count) *count = total;
-  return PERCEPT_OK;
-}
-
-static Status read_ragged_index(Results *results, Output index, Section section, int *values) {
-  const Block block =
-      section_block(results->study, results->labels, &index, design_runs(results->study), section);
-  return dataset_read(results->dataset, &block, values);
-}
-
-/* The block that holds the section's values of an output, and how many belong to each job. */
-static Status locate(Results *results, const Output *output, Section section, Block *block,
-                     int *counts) {
-  if (output->layout != RAGGED) {
-    const int runs = run_dimension(results, output);
-    const int per_run = (int)output_values_per_run(results->labels, output);
-    *block = section_block(results->study, results->labels, output, runs, section);
-    for (int i = 0; i < section.count; i++)
-      counts[i] = (section.first + i) % design_runs(results->study) < runs ? per_run : 0;
-    return PERCEPT_OK;
-  }
-  TRY(read_ragged_index(results, ragged_start(output->axes[0]), section, counts));
-  Extent rows = {output->axes[0], 0, counts[0], 0};
-  TRY(read_ragged_index(results, ragged_count(output->axes[0]), section, counts));
-  for (int i = 0; i < section.count; i++) rows.count += counts[i] = MAX(counts[i], 0);
-  *block = (Block){.name = output->name, .type = output->type, .dimensions = 1, .extents = {rows}};
-  return PERCEPT_OK;
-}
-
-static Status scatter(Results *results, const Output *output, Section section, GPtrArray *records) {
-  Block block;
-  g_autofree int *counts = g_new0(int, section.count);
-  TRY(locate(results, output, section, &block, counts));
-  const size_t size = value_bytes(output->type);
-  g_autofree char *data = g_malloc_n(block_count(&block) + 1, size);
-  TRY(dataset_read(results->dataset, &block, data));
-  const char *at = data;
-  for (int i = 0; i < section.count; at += counts[i++] * size) {
-    if (output->type != VALUE_TEXT && counts[i])
-      bundle_add(records->pdata[i], output->name, at, counts[i] * size);
-    for (int t = 0; output->type == VALUE_TEXT && t < counts[i]; t++)
-      bundle_add_text(records->pdata[i], output->name, ((const char *const *)at)[t]);
-  }
-  return PERCEPT_OK;
-}
-
-static bool is_wanted(const Results *results, const Output *output, const char *const *names) {
-  return output->layout != PER_CELL && dataset_has(results->dataset, output->name) &&
-         (!names || g_strv_contains(names, output->name));
-}
-
-Status results_each_record(Results *results, const char *const *names, RecordVisitor visit,
-                           void *context) {
-  const Study *study = results->study;
-  size_t bytes = 0;
-  for (const Output *output = study->model->outputs; output->name; output++) {
-    Block whole;
-    if (!is_wanted(results, output, names)) continue;
-    TRY(dataset_describe(results->dataset, output->name, &whole));
-    bytes += block_count(&whole) * value_bytes(output->type) / design_jobs(study);
-  }
-  for (Section at = {0, 0}; at.first + at.count < design_jobs(study);) {
-    at = section_at(study, at.first + at.count, section_jobs(bytes));
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_destroy);
-    for (int i = 0; i < at.count; i++) g_ptr_array_add(records, bundle_create());
-    for (const Output *output = study->model->outputs; output->name; output++)
-      if (is_wanted(results, output, names)) TRY(scatter(results, output, at, records));
-    for (int i = 0; i < at.count; i++)
-      if (results->finished[at.first + i]) TRY(visit(at.first + i, records->pdata[i], context));
-  }
   return PERCEPT_OK;
 }

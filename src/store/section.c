@@ -17,7 +17,8 @@ int section_jobs(size_t record_bytes) {
 Block section_block(const Study *study, const Bundle *labels, const Output *output, int runs,
                     Section section) {
   const int all_runs = design_runs(study), cell = section.first / all_runs;
-  Block block = {output->name, output->units, output->help, output->type, 0, {{0}}, NULL};
+  Block block = {
+      .name = output->name, .units = output->units, .help = output->help, .type = output->type};
   for (int f = 0; f < study->factor_count; f++) {
     const int cells = f == study->factor_count - 1 ? MAX(1, section.count / all_runs) : 1;
     block.extents[block.dimensions++] =
@@ -43,6 +44,9 @@ Bundle *study_axis_labels(const Study *study) {
 
 const Output FINISHED = {"finished", VALUE_INT, PER_RUN, .help = "1 if the run is in this file"};
 
+const Output RUN_BUILD = {RECORD_BUILD, VALUE_INT, PER_RUN,
+                          .help = "line of the attribute builds that made the run, from 0"};
+
 static const char *joined(const char *axis, const char *suffix) {
   g_autofree char *name = g_strconcat(axis, suffix, NULL);
   return g_intern_string(name);
@@ -54,4 +58,10 @@ Output ragged_count(const char *axis) {
 
 Output ragged_start(const char *axis) {
   return (Output){joined(axis, "_start"), VALUE_INT, PER_RUN, .help = "first row of this run"};
+}
+
+bool leads_ragged_axis(const Model *model, const Output *output) {
+  const Output *first = model->outputs;
+  while (first != output && !outputs_share_rows(first, output)) first++;
+  return first == output && output->layout == RAGGED;
 }

@@ -22,6 +22,10 @@ Bundle *study_axis_labels(const Study *study);
 
 /* Whether a run is in the file; in parts and unfinished studies, some are not. */
 extern const Output FINISHED;
+/* Which line of the attribute `builds` made the run. */
+extern const Output RUN_BUILD;
 /* Each run's number of rows, and first row, on a ragged axis. */
 Output ragged_count(const char *axis);
 Output ragged_start(const char *axis);
+/* Whether this is the first output of a ragged axis. */
+bool leads_ragged_axis(const Model *model, const Output *output);

@@ -1,215 +1,191 @@
 #include "store/workspace.h"
 
-#include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "store/checkpoints.h"
 #include "store/writer.h"
 
-#define CHECKPOINT_INFIX ".checkpoint-"
+Status workspace_open(const char *output, Study *study, bool overwrite, Workspace **opened) {
+  Workspace *self = *opened = g_new(Workspace, 1);
+  *self = (Workspace){.output = path_follow(output),
+                      .journal_path = journal_path_of(output),
+                      .kept = g_ptr_array_new_with_free_func(g_free),
+                      .study = study};
+  TRY(file_check_output(output, true));
+  TRY(file_check_replaceable(self->journal_path));
+  TRY(lock_acquire(self->output, &self->lock));
+  return earlier_find(self->output, self->journal_path, overwrite, study, self->kept,
+                      &self->earlier);
+}
 
-/* Copies records into the workspace's journal from a study with fewer runs or cells. */
+/* Earlier cells keep their numbers, and new ones follow. */
+static void number_cells(Workspace *self) {
+  const int cells = design_cells(self->study);
+  const EarlierPart *latest = earlier_latest(&self->earlier);
+  const int earlier_cells = latest ? design_cells(latest->results->study) : 0;
+  g_autofree int *before = manifest_cell_numbers(
+      latest ? latest->results->manifest : self->manifest, latest ? earlier_cells : cells);
+  if (!latest) {
+    self->cell_numbers = g_steal_pointer(&before);
+    return;
+  }
+  self->cell_numbers = memset(g_new(int, cells), -1, cells * sizeof(int));
+  int next = 0;
+  for (int cell = 0; cell < earlier_cells; cell++) {
+    self->cell_numbers[latest->cells[cell]] = before[cell];
+    next = MAX(next, before[cell] + 1);
+  }
+  for (int cell = 0; cell < cells; cell++)
+    if (self->cell_numbers[cell] < 0) self->cell_numbers[cell] = next++;
+  manifest_set_cell_numbers(self->manifest, self->cell_numbers, cells);
+}
+
+static void mark_done(Workspace *self, const EarlierPart *part) {
+  for (int job = 0; part->results && job < design_jobs(part->results->study); job++)
+    self->done[earlier_job(part, self->study, job)] |= part->results->finished[job] != 0;
+}
+
+Status workspace_match(Workspace *self, Bundle *manifest, Assets *assets) {
+  self->manifest = manifest;
+  self->done = g_new0(bool, design_jobs(self->study));
+  TRY(earlier_match(&self->earlier, self->study, manifest, assets));
+  mark_done(self, &self->earlier.file);
+  mark_done(self, &self->earlier.journal);
+  number_cells(self);
+  self->resumed = self->earlier.journal.results != NULL;
+  return PERCEPT_OK;
+}
+
+static bool is_same_study(const Workspace *self, const Results *results) {
+  g_autofree char *stored = study_format(results->study);
+  g_autofree char *wanted = study_format(self->study);
+  return g_str_equal(stored, wanted);
+}
+
+bool workspace_is_current(const Workspace *self) {
+  const Results *file = self->earlier.file.results;
+  if (!file || self->earlier.journal.results || !is_same_study(self, file)) return false;
+  /* Parts are merged only if they are of one revision. */
+  return !bundle_text(self->manifest, "shard")[0] ||
+         file->revision == manifest_revision(self->manifest);
+}
+
+char *backup_path_of(const char *path, int revision) {
+  return g_strdup_printf("%s.revision-%d", path, revision);
+}
+
+static Status back_up(const Workspace *self, const EarlierPart *part) {
+  if (!part->outdated) return PERCEPT_OK;
+  g_autofree char *backup = backup_path_of(self->output, part->results->revision);
+  g_autofree char *journal = journal_path_of(backup);
+  return file_copy(part->results->path, part->results->from_journal ? journal : backup);
+}
+
 typedef struct {
   Workspace *workspace;
-  const int *cells; /* NULL for the same study */
-  int earlier_runs;
+  const EarlierPart *part; /* NULL for the same study */
 } Import;
-
-static int present_job(const Import *import, int job) {
-  if (!import->cells) return job;
-  return import->cells[job / import->earlier_runs] * design_runs(import->workspace->study) +
-         job % import->earlier_runs;
-}
 
 static Status import_record(int job, const Bundle *record, void *context) {
   const Import *import = context;
   g_autoptr(GBytes) packed = bundle_pack(record);
-  return workspace_add(import->workspace, present_job(import, job), g_bytes_get_data(packed, NULL),
+  if (import->part) job = earlier_job(import->part, import->workspace->study, job);
+  return workspace_add(import->workspace, job, g_bytes_get_data(packed, NULL),
                        g_bytes_get_size(packed));
 }
 
-static Status compare(const Workspace *workspace, const Bundle *manifest, const Study *earlier,
-                      int **cells) {
-  TRY(design_embed(earlier, workspace->study, cells));
-  const char *was = bundle_text(manifest, "shard"),
-             *now = bundle_text(workspace->manifest, "shard");
-  REQUIRE(g_str_equal(was, now), "--shard was %s and is now %s", was[0] ? was : "not given",
-          now[0] ? now : "not given");
-  return manifest_check_inputs(manifest, workspace->manifest);
+static Status import_part(Workspace *self, const EarlierPart *part) {
+  return part->results
+             ? results_each_record(part->results, NULL, import_record, &(Import){self, part})
+             : PERCEPT_OK;
 }
 
-static Status refuse(const char *path) {
-  return BAD_INPUT("%s already exists and holds other work (%s); choose another output, or replace "
-                   "it with --overwrite",
-                   path, error_message());
+Status workspace_import(Workspace *self, Results *results) {
+  return results_each_record(results, NULL, import_record, &(Import){.workspace = self});
 }
 
-static bool same_study(const Workspace *workspace, const Bundle *manifest) {
-  return g_str_equal(bundle_text(manifest, "study"), bundle_text(workspace->manifest, "study"));
-}
-
-/* A new journal takes the old one's place only when it has all of its records. */
-static Status begin_journal(Workspace *workspace) {
-  g_autofree char *path = journal_path_of(workspace->output);
-  g_autofree char *partial = file_partial_path(path);
-  TRY(journal_open(partial, JOURNAL_REPLACE, &workspace->journal));
+/* A new journal takes the old one's place only when it has all of the earlier records. */
+static Status write_new_journal(Workspace *self) {
+  g_autofree char *partial = file_partial_path(self->journal_path);
+  bundle_remove(self->manifest, "format_version");
+  bundle_add_int(self->manifest, "format_version", FORMAT_VERSION);
+  if (self->earlier.replaces)
+    bundle_set_text(self->manifest, MANIFEST_REPLACES, self->earlier.replaces);
+  TRY(journal_open(partial, JOURNAL_REPLACE, &self->journal));
   for (int copy = 0; copy < 2; copy++) /* twice, since without it no record can be used */
-    TRY(journal_append_bundle(workspace->journal, MANIFEST_ENTRY, workspace->manifest));
+    TRY(journal_append_bundle(self->journal, MANIFEST_ENTRY, self->manifest));
+  TRY(import_part(self, &self->earlier.journal));
+  TRY(import_part(self, &self->earlier.file));
+  TRY(journal_sync(self->journal));
+  TRY(file_publish(self->journal_path));
+  journal_rename(self->journal, self->journal_path);
   return PERCEPT_OK;
 }
 
-static Status publish_journal(Workspace *workspace) {
-  g_autofree char *path = journal_path_of(workspace->output);
-  TRY(file_publish(path));
-  journal_rename(workspace->journal, path);
-  return PERCEPT_OK;
+static bool can_append(const Workspace *self) {
+  const Results *journal = self->earlier.journal.results;
+  return journal && !journal_damage(journal->journal) &&
+         bundle_int(journal->manifest, "format_version") == FORMAT_VERSION &&
+         journal->revision == manifest_revision(self->manifest) && is_same_study(self, journal) &&
+         (!self->earlier.file.results || results_cover(journal, self->earlier.file.results));
 }
 
-static Status resume_journal(Workspace *workspace, const char *path, const Model *const *models) {
-  g_autoptr(Journal) journal = NULL;
-  g_autoptr(Bundle) manifest = NULL;
-  g_autoptr(Study) earlier = NULL;
-  g_autofree int *cells = NULL;
-  TRY(journal_open(path, JOURNAL_READ, &journal));
-  if (!journal_span(journal)) return PERCEPT_OK; /* cut short before any record */
-  if (manifest_load(journal, path, &manifest) != PERCEPT_OK ||
-      manifest_study(manifest, path, models, &earlier) != PERCEPT_OK ||
-      compare(workspace, manifest, earlier, &cells) != PERCEPT_OK)
-    return refuse(path);
-  workspace->resumed = true;
-  workspace->damage = journal_damage(journal);
-  if (same_study(workspace, manifest) && !workspace->damage) {
-    for (int job = 0; job < design_jobs(earlier); job++)
-      workspace->done[job] = journal_has(journal, record_entry(job));
-    return journal_open(path, JOURNAL_APPEND, &workspace->journal);
+Status workspace_start(Workspace *self) {
+  TRY(back_up(self, &self->earlier.file));
+  TRY(back_up(self, &self->earlier.journal));
+  if (!self->resumed) TRY(checkpoints_remove(self->output));
+  TRY(lock_check(self->lock));
+  if (can_append(self)) {
+    TRY(journal_continue(self->earlier.journal.results->journal));
+    self->journal = g_steal_pointer(&self->earlier.journal.results->journal);
+  } else {
+    TRY(write_new_journal(self));
   }
-  TRY(begin_journal(workspace));
-  Import import = {workspace, cells, design_runs(earlier)};
-  for (int job = 0; job < design_jobs(earlier); job++) {
-    g_autoptr(Bundle) record = NULL;
-    if (!journal_has(journal, record_entry(job))) continue;
-    TRY(journal_load(journal, record_entry(job), &record));
-    TRY(import_record(job, record, &import));
-  }
-  return publish_journal(workspace);
-}
-
-static Status find_finished(Workspace *workspace, const Model *const *models) {
-  if (results_open_file(workspace->output, models, &workspace->finished) != PERCEPT_OK ||
-      compare(workspace, workspace->finished->manifest, workspace->finished->study,
-              &workspace->cells) != PERCEPT_OK)
-    return refuse(workspace->output);
-  const Study *earlier = workspace->finished->study;
-  const Import import = {workspace, workspace->cells, design_runs(earlier)};
-  for (int job = 0; job < design_jobs(earlier); job++)
-    workspace->done[present_job(&import, job)] |= workspace->finished->finished[job] != 0;
+  earlier_clear(&self->earlier);
   return PERCEPT_OK;
 }
 
-static void remove_checkpoints(const Workspace *workspace) {
-  g_autofree char *folder = g_path_get_dirname(workspace->output);
-  g_autofree char *name = g_path_get_basename(workspace->output);
-  g_autofree char *prefix = g_strconcat(name, CHECKPOINT_INFIX, NULL);
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  for (const char *entry = NULL; entries && (entry = g_dir_read_name(entries));) {
-    g_autofree char *path = g_build_filename(folder, entry, NULL);
-    if (g_str_has_prefix(entry, prefix)) unlink(path);
-  }
-}
-
-/* A journal that is newer than the output was started in order to replace it. */
-static bool is_superseded(const char *output, const char *journal) {
-  struct stat old, new;
-  return stat(output, &old) == 0 && stat(journal, &new) == 0 &&
-         (old.st_mtim.tv_sec != new.st_mtim.tv_sec ? old.st_mtim.tv_sec < new.st_mtim.tv_sec
-                                                   : old.st_mtim.tv_nsec <= new.st_mtim.tv_nsec);
-}
-
-Status workspace_open(const char *output, const Study *study, const Bundle *manifest,
-                      bool overwrite, Workspace **opened) {
-  Workspace *workspace = *opened = g_new0(Workspace, 1);
-  *workspace = (Workspace){.study = study, .manifest = manifest, .output = g_strdup(output)};
-  workspace->done = g_new0(bool, design_jobs(study));
-  TRY(file_check_output(output, true));
-  TRY(lock_acquire(output, &workspace->lock));
-  if (overwrite) return PERCEPT_OK;
-  g_autofree char *journal = journal_path_of(output);
-  const Model *const models[] = {study->model, NULL};
-  if (path_exists(output) && !is_superseded(output, journal)) TRY(find_finished(workspace, models));
-  if (path_exists(journal)) TRY(resume_journal(workspace, journal, models));
-  if (path_exists(output) && !workspace->journal && !workspace->finished)
-    TRY(find_finished(workspace, models));
+Status workspace_add(Workspace *self, int job, const void *record, size_t bytes) {
+  if (journal_has(self->journal, record_entry(job))) return PERCEPT_OK;
+  TRY(lock_check(self->lock));
+  TRY(journal_append(self->journal, record_entry(job), record, bytes));
+  self->done[job] = true;
   return PERCEPT_OK;
 }
 
-bool workspace_is_current(const Workspace *workspace) {
-  return workspace->finished && !workspace->journal &&
-         same_study(workspace, workspace->finished->manifest);
+/* What cannot be removed does no harm: the output covers it. */
+void workspace_tidy(Workspace *self) {
+  g_clear_pointer(&self->journal, journal_destroy);
+  (void)checkpoints_remove(self->output);
+  unlink(self->journal_path);
 }
 
-Status workspace_start(Workspace *workspace) {
-  const bool fresh = !workspace->journal;
-  if (fresh) remove_checkpoints(workspace);
-  if (fresh) TRY(begin_journal(workspace));
-  if (workspace->finished) {
-    Import import = {workspace, workspace->cells, design_runs(workspace->finished->study)};
-    TRY(results_each_record(workspace->finished, NULL, import_record, &import));
-    g_clear_pointer(&workspace->finished, results_destroy);
-  }
-  return fresh ? publish_journal(workspace) : PERCEPT_OK;
-}
-
-Status workspace_add(Workspace *workspace, int job, const void *record, size_t bytes) {
-  if (journal_has(workspace->journal, record_entry(job))) return PERCEPT_OK;
-  TRY(journal_append(workspace->journal, record_entry(job), record, bytes));
-  workspace->done[job] = true;
-  return PERCEPT_OK;
-}
-
-Status workspace_import(Workspace *workspace, Results *results) {
-  return results_each_record(results, NULL, import_record, &(Import){.workspace = workspace});
-}
-
-void workspace_discard_journal(Workspace *workspace) {
-  g_autofree char *path = journal_path_of(workspace->output);
-  g_clear_pointer(&workspace->journal, journal_destroy);
-  remove_checkpoints(workspace);
-  unlink(path);
-}
-
-Status workspace_finish(Workspace *workspace, const char *const *attributes) {
+Status workspace_finish(Workspace *self, const char *const *attributes) {
   g_autoptr(Dataset) dataset = NULL;
-  TRY(dataset_create(workspace->output, "results", &dataset));
+  TRY(lock_check(self->lock));
+  TRY(dataset_create(self->output, "results", &dataset));
   for (; attributes && *attributes; attributes += 2)
     TRY(dataset_set_attribute(dataset, NULL, attributes[0], attributes[1]));
-  TRY(results_write(workspace->study, workspace->manifest, workspace->journal, dataset));
+  TRY(results_write(self->study, self->manifest, self->journal, dataset));
+  TRY(lock_check(self->lock));
   TRY(dataset_publish(dataset));
-  workspace_discard_journal(workspace);
+  workspace_tidy(self);
   return PERCEPT_OK;
 }
 
-void workspace_destroy(Workspace *workspace) {
-  if (!workspace) return;
-  g_autofree char *journal = journal_path_of(workspace->output);
-  g_autofree char *unpublished = file_partial_path(journal);
-  if (workspace->lock) unlink(unpublished);
-  journal_destroy(workspace->journal);
-  results_destroy(workspace->finished);
-  lock_destroy(workspace->lock);
-  g_free(workspace->output);
-  g_free(workspace->cells);
-  g_free(workspace->done);
-  g_free(workspace);
-}
-
-char *workspace_checkpoint_path(const Workspace *workspace, int job) {
-  const int runs = design_runs(workspace->study);
-  const Parameters parameters = design_parameters(workspace->study, job / runs);
-  g_autoptr(GString) identity = g_string_new(NULL);
-  for (int key = 0; key < parameters.count; key++)
-    if (!g_str_equal(parameters.values[key]->key->name, "runs"))
-      g_string_append_printf(identity, "%s\n", parameters.values[key]->text);
-  return g_strdup_printf("%s" CHECKPOINT_INFIX "%016" PRIx64 "-%d", workspace->output,
-                         hash_text(identity->str), job % runs);
+void workspace_destroy(Workspace *self) {
+  if (!self) return;
+  g_autofree char *unpublished = file_partial_path(self->journal_path);
+  if (self->lock && lock_is_held(self->lock)) unlink(unpublished);
+  journal_destroy(self->journal);
+  earlier_clear(&self->earlier);
+  lock_destroy(self->lock);
+  bundle_destroy(self->manifest);
+  g_ptr_array_unref(self->kept);
+  g_free(self->output);
+  g_free(self->journal_path);
+  g_free(self->cell_numbers);
+  g_free(self->done);
+  g_free(self);
 }

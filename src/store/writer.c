@@ -1,116 +1,108 @@
 #include "store/writer.h"
 
-#include <math.h>
-
+#include "base/text_index.h"
+#include "store/coordinates.h"
 #include "store/section.h"
 
 /* What the journal holds of one output. */
 typedef struct {
   bool present;
-  size_t rows, written; /* if ragged */
+  bool has_missing;     /* an integer that some finished run lacks */
   bool leads_axis;      /* the first output of a ragged axis, which writes its index */
+  size_t rows, written; /* of that axis */
 } Column;
 
 typedef struct {
   const Study *study;
   const Journal *journal;
   Dataset *dataset;
-  const Output *outputs;
+  const Model *model;
   Bundle *labels;
   Column *columns;
+  TextIndex *builds;
+  GString *build_lines;
   int detail_runs;
 } Writer;
 
+/* Leaves `*record` NULL if the journal lacks the job. */
 static Status load_record(const Writer *writer, int job, Bundle **record) {
   if (journal_has(writer->journal, record_entry(job)))
     return journal_load(writer->journal, record_entry(job), record);
   return PERCEPT_OK;
 }
 
-static size_t value_count(const Bundle *record, const Output *output) {
-  size_t count = 0;
-  if (record && output->type == VALUE_TEXT) g_free(bundle_texts(record, output->name, &count));
-  if (record && output->type != VALUE_TEXT)
-    count = bundle_count(record, output->name, value_bytes(output->type));
-  return count;
+/* The values that a record should have of an output, if it has any. */
+static size_t full_count(const Writer *writer, const Bundle *record, const Output *output) {
+  return output->layout == RAGGED ? record_rows(writer->model, record, output)
+                                  : output_values_per_run(writer->labels, output);
+}
+
+static bool holds_missing(const Bundle *record, const Output *output, size_t count) {
+  const int *values = bundle_get(record, output->name, NULL);
+  for (size_t i = 0; i < count; i++)
+    if (values[i] == MISSING_INT) return true;
+  return false;
+}
+
+static void survey_record(Writer *writer, const Bundle *record, int run) {
+  for (int o = 0; writer->model->outputs[o].name; o++) {
+    const Output *output = &writer->model->outputs[o];
+    Column *column = &writer->columns[o];
+    const size_t count = record_count(record, output), full = full_count(writer, record, output);
+    column->present |= count > 0;
+    column->rows += full;
+    if (output->type == VALUE_INT)
+      column->has_missing |= count < full || holds_missing(record, output, count);
+    if (count && output->layout == PER_DETAIL_RUN)
+      writer->detail_runs = MAX(writer->detail_runs, run + 1);
+  }
 }
 
 static Status survey(Writer *writer) {
+  bool any = false;
   for (int job = 0; job < design_jobs(writer->study); job++) {
     g_autoptr(Bundle) record = NULL;
     TRY(load_record(writer, job, &record));
-    for (int o = 0; writer->outputs[o].name; o++) {
-      const size_t count = value_count(record, &writer->outputs[o]);
-      writer->columns[o].present |= count > 0 || writer->outputs[o].layout == PER_RUN;
-      writer->columns[o].rows += count;
-      if (count && writer->outputs[o].layout == PER_DETAIL_RUN)
-        writer->detail_runs = MAX(writer->detail_runs, job % design_runs(writer->study) + 1);
-    }
+    if (!record) continue;
+    TRY(record_check(writer->model, writer->labels, record));
+    survey_record(writer, record, job % design_runs(writer->study));
+    any = true;
   }
-  for (int o = 0; writer->outputs[o].name; o++) {
-    const Output *output = &writer->outputs[o];
-    writer->columns[o].leads_axis =
-        output->layout == RAGGED && (o == 0 || g_strcmp0(output[-1].axes[0], output->axes[0]));
-    ENSURE(output->layout != RAGGED || writer->columns[o].rows <= INT_MAX,
+  for (int o = 0; writer->model->outputs[o].name; o++) {
+    const Output *output = &writer->model->outputs[o];
+    Column *column = &writer->columns[o];
+    column->present |= output->layout == PER_RUN && (!output->axes[0] || !any);
+    column->leads_axis = column->rows && leads_ragged_axis(writer->model, output);
+    ENSURE(output->layout != RAGGED || column->rows <= INT_MAX,
            "%s has more rows than one file can index; run the study in shards", output->name);
   }
   return PERCEPT_OK;
 }
 
-static Status write_vector(const Writer *writer, const char *name, size_t count, ValueType type,
-                           const void *data, const char *help) {
-  const Block block = block_vector(name, name, count, type, data, help);
-  return dataset_write(writer->dataset, &block);
-}
-
-static Status write_factor(const Writer *writer, int factor) {
-  const int count = design_level_count(writer->study, factor);
-  const Key *key = design_value(writer->study, factor, 0)->key;
-  g_autofree const char **texts = g_new(const char *, count);
-  g_autofree double *numbers = g_new(double, count);
-  g_autofree int *integers = g_new(int, count);
-  ValueType type = key->type == KEY_INTEGER ? VALUE_INT : VALUE_DOUBLE;
-  for (int level = 0; level < count; level++) {
-    const Value *value = design_value(writer->study, factor, level);
-    if (isnan(value->number)) type = VALUE_TEXT;
-    if (type == VALUE_INT && value->number > INT_MAX) type = VALUE_DOUBLE;
-    texts[level] = value->text, numbers[level] = value->number;
-    integers[level] = type == VALUE_INT ? (int)value->number : 0;
-  }
-  const void *data[] = {[VALUE_DOUBLE] = numbers, [VALUE_INT] = integers, [VALUE_TEXT] = texts};
-  return write_vector(writer, key->name, count, type, data[type], key->help);
-}
-
-static Status write_coordinates(const Writer *writer) {
-  const int runs = design_runs(writer->study);
-  for (int f = 0; f < writer->study->factor_count; f++) TRY(write_factor(writer, f));
-  g_autofree int *numbers = g_new(int, runs);
-  for (int run = 0; run < runs; run++) numbers[run] = run;
-  TRY(write_vector(writer, "run", runs, VALUE_INT, numbers, "run number"));
-  if (writer->detail_runs)
-    TRY(write_vector(writer, "detail_run", writer->detail_runs, VALUE_INT, numbers, "run number"));
-  for (int o = 0; writer->outputs[o].name; o++)
-    for (int a = 0; a < 2 && writer->columns[o].present; a++) {
-      const char *axis = writer->outputs[o].axes[a];
-      if (!axis || writer->outputs[o].layout == RAGGED) continue;
-      size_t count = 0;
-      g_autofree const char **labels = bundle_texts(writer->labels, axis, &count);
-      TRY(write_vector(writer, axis, count, VALUE_TEXT, labels, axis));
-    }
-  return PERCEPT_OK;
-}
-
-static void add_missing(Bundle *gathered, const Output *output, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    if (output->type == VALUE_DOUBLE) bundle_add_double(gathered, output->name, NAN);
-    if (output->type == VALUE_FLOAT) bundle_add_float(gathered, output->name, NAN);
-    if (output->type == VALUE_INT) bundle_add_int(gathered, output->name, 0);
-    if (output->type == VALUE_TEXT) bundle_add_text(gathered, output->name, "");
-  }
-}
-
 static int run_dimension(const Writer *writer, const Output *output) {
   return output->layout == PER_DETAIL_RUN ? writer->detail_runs : design_runs(writer->study);
+}
+
+static int build_number(const Writer *writer, const Bundle *record) {
+  if (!record) return 0;
+  const char *build = bundle_text(record, RECORD_BUILD);
+  if (!build[0]) build = FIRST_BUILD;
+  if (text_index_find(writer->builds, build) < 0)
+    g_string_append_printf(writer->build_lines, "%s\n", build);
+  return text_index_add(writer->builds, build);
+}
+
+/* Integers stay plain, with 0 for a run that is not in the file, unless a run that is lacks them.
+ */
+static void gather_values(const Column *column, const Output *output, const Bundle *record,
+                          size_t count, Bundle *gathered) {
+  size_t bytes = 0;
+  const void *data = record ? bundle_get(record, output->name, &bytes) : NULL;
+  bundle_add(gathered, output->name, data, bytes);
+  if (bytes) return;
+  const bool plain = output->type == VALUE_INT && !column->has_missing;
+  if (!plain) bundle_add_missing(gathered, output->name, output->type, count);
+  for (size_t i = 0; plain && i < count; i++) bundle_add_int(gathered, output->name, 0);
 }
 
 /* Appends one job to the section's arrays. */
@@ -118,22 +110,15 @@ static Status gather(const Writer *writer, int job, Bundle *gathered) {
   g_autoptr(Bundle) record = NULL;
   TRY(load_record(writer, job, &record));
   bundle_add_int(gathered, FINISHED.name, record != NULL);
-  for (int o = 0; writer->outputs[o].name; o++) {
-    const Output *output = &writer->outputs[o];
+  bundle_add_int(gathered, RUN_BUILD.name, build_number(writer, record));
+  for (int o = 0; writer->model->outputs[o].name; o++) {
+    const Output *output = &writer->model->outputs[o];
     Column *column = &writer->columns[o];
-    if (!column->present || job % design_runs(writer->study) >= run_dimension(writer, output))
+    if (job % design_runs(writer->study) >= run_dimension(writer, output) ||
+        !(column->present || column->leads_axis))
       continue;
-    size_t bytes = 0;
-    const size_t count = value_count(record, output);
-    const void *data = record ? bundle_get(record, output->name, &bytes) : NULL;
-    bundle_add(gathered, output->name, data, bytes);
-    if (output->layout != RAGGED) {
-      const size_t expected = output_values_per_run(writer->labels, output);
-      ENSURE(!count || count == expected, "a run gave %zu values of %s instead of %zu", count,
-             output->name, expected);
-      add_missing(gathered, output, expected - count);
-      continue;
-    }
+    const size_t count = full_count(writer, record, output);
+    if (column->present) gather_values(column, output, record, count, gathered);
     if (column->leads_axis) {
       bundle_add_int(gathered, ragged_count(output->axes[0]).name, (int)count);
       bundle_add_int(gathered, ragged_start(output->axes[0]).name, (int)column->written);
@@ -143,66 +128,82 @@ static Status gather(const Writer *writer, int job, Bundle *gathered) {
   return PERCEPT_OK;
 }
 
-static Status write_gathered(const Writer *writer, const Bundle *gathered, Block block) {
-  g_autofree const char **texts =
-      block.type == VALUE_TEXT ? bundle_texts(gathered, block.name, NULL) : NULL;
-  block.data = texts ? (const void *)texts : bundle_get(gathered, block.name, NULL);
-  return dataset_write(writer->dataset, &block);
-}
-
 static Status write_dense(const Writer *writer, const Bundle *gathered, Output output,
-                          Section section) {
-  return write_gathered(writer, gathered,
-                        section_block(writer->study, writer->labels, &output,
-                                      run_dimension(writer, &output), section));
+                          bool has_missing, Section section) {
+  Block block = section_block(writer->study, writer->labels, &output,
+                              run_dimension(writer, &output), section);
+  block.has_missing = has_missing;
+  TRY(dataset_write_from(writer->dataset, block, gathered));
+  return section.first ? PERCEPT_OK
+                       : coordinates_attach(writer->study, output.name, writer->dataset);
 }
 
-static Status write_section(const Writer *writer, Section section) {
+/* Rows of several columns are what a user may sort, so those are numbered. */
+static Status write_ragged_index(const Writer *writer, const Bundle *gathered, const Output *output,
+                                 Extent rows, Section section) {
+  const char *axis = output->axes[0];
+  TRY(write_dense(writer, gathered, ragged_count(axis), false, section));
+  TRY(write_dense(writer, gathered, ragged_start(axis), false, section));
+  if (section.first == 0)
+    TRY(dataset_set_attribute(writer->dataset, ragged_count(axis).name, "sample_dimension", axis));
+  const bool is_table = output[1].name && outputs_share_rows(output, output + 1);
+  return is_table ? coordinates_write_numbers(rows, "row number", writer->dataset) : PERCEPT_OK;
+}
+
+static Status write_section(const Writer *writer, Section section, size_t *first_rows) {
   g_autoptr(Bundle) gathered = bundle_create();
   for (int i = 0; i < section.count; i++) TRY(gather(writer, section.first + i, gathered));
-  TRY(write_dense(writer, gathered, FINISHED, section));
-  for (int o = 0; writer->outputs[o].name; o++) {
-    const Output *output = &writer->outputs[o];
+  TRY(write_dense(writer, gathered, FINISHED, false, section));
+  TRY(write_dense(writer, gathered, RUN_BUILD, false, section));
+  for (int o = 0; writer->model->outputs[o].name; o++) {
+    const Output *output = &writer->model->outputs[o];
     const Column *column = &writer->columns[o];
-    if (!column->present) continue;
     if (output->layout != RAGGED) {
-      TRY(write_dense(writer, gathered, *output, section));
+      if (column->present)
+        TRY(write_dense(writer, gathered, *output, column->has_missing, section));
       continue;
     }
-    const char *axis = output->axes[0];
-    const size_t count = value_count(gathered, output);
-    const Extent rows = {axis, column->rows, column->written - count, count};
-    TRY(write_gathered(
-        writer, gathered,
-        (Block){output->name, output->units, output->help, output->type, 1, {rows}, NULL}));
-    if (!column->leads_axis) continue;
-    TRY(write_dense(writer, gathered, ragged_count(axis), section));
-    TRY(write_dense(writer, gathered, ragged_start(axis), section));
-    if (section.first == 0)
-      TRY(dataset_set_attribute(writer->dataset, ragged_count(axis).name, "sample_dimension",
-                                axis));
+    const Extent rows = {output->axes[0], column->rows, first_rows[o],
+                         column->written - first_rows[o]};
+    first_rows[o] = column->written;
+    if (column->leads_axis) TRY(write_ragged_index(writer, gathered, output, rows, section));
+    const Block block = {.name = output->name,
+                         .units = output->units,
+                         .help = output->help,
+                         .type = output->type,
+                         .dimensions = 1,
+                         .extents = {rows},
+                         .has_missing = column->has_missing};
+    if (column->present) TRY(dataset_write_from(writer->dataset, block, gathered));
   }
   return PERCEPT_OK;
 }
 
-static Status write_per_cell(const Writer *writer, const Output *output) {
-  const Study *study = writer->study;
+static Status write_per_cell(const Study *study, const Bundle *labels, const Output *output,
+                             Dataset *dataset) {
   const Output *source = model_output(study->model, output->source);
   const int runs = design_runs(study);
-  const size_t per_run = output_values_per_run(writer->labels, source);
+  const size_t per_run = output_values_per_run(labels, source);
   for (Section at = {0, 0}; at.first + at.count < design_jobs(study);) {
     at = section_at(study, at.first + at.count, MAX(runs, section_jobs(per_run * sizeof(double))));
-    Block block = section_block(study, writer->labels, source, runs, at);
+    Block block = section_block(study, labels, source, runs, at);
     block.type = VALUE_DOUBLE;
     g_autofree double *values = g_new(double, block_count(&block));
     g_autofree double *results = g_new(double, at.count / runs);
-    TRY(dataset_read(writer->dataset, &block, values));
+    TRY(dataset_read(dataset, &block, values));
     for (int cell = 0; cell < at.count / runs; cell++)
       results[cell] = output->of_cell(values + cell * per_run * runs, runs, (int)per_run);
-    block = section_block(study, writer->labels, output, runs, at);
+    block = section_block(study, labels, output, runs, at);
     block.data = results;
-    TRY(dataset_write(writer->dataset, &block));
+    TRY(dataset_write(dataset, &block));
   }
+  return coordinates_attach(study, output->name, dataset);
+}
+
+Status results_write_cell_outputs(const Study *study, const Bundle *labels, Dataset *dataset) {
+  for (const Output *output = study->model->outputs; output->name; output++)
+    if (output->layout == PER_CELL && dataset_has(dataset, output->source))
+      TRY(write_per_cell(study, labels, output, dataset));
   return PERCEPT_OK;
 }
 
@@ -213,16 +214,26 @@ Status results_write(const Study *study, const Bundle *manifest, const Journal *
   while (outputs[output_count].name) output_count++;
   g_autoptr(Bundle) labels = study_axis_labels(study);
   g_autofree Column *columns = g_new0(Column, output_count + 1);
-  Writer writer = {study, journal, dataset, outputs, labels, columns, 0};
-  for (const char *const *field = MANIFEST_FIELDS; *field; field++)
-    TRY(dataset_set_attribute(dataset, NULL, *field, bundle_text(manifest, *field)));
+  g_autofree size_t *first_rows = g_new0(size_t, output_count + 1);
+  g_autoptr(TextIndex) builds = text_index_create();
+  g_autoptr(GString) build_lines = g_string_new(NULL);
+  Writer writer = {.study = study,
+                   .journal = journal,
+                   .dataset = dataset,
+                   .model = study->model,
+                   .labels = labels,
+                   .columns = columns,
+                   .builds = builds,
+                   .build_lines = build_lines};
   TRY(survey(&writer));
-  TRY(write_coordinates(&writer));
+  TRY(coordinates_write_design(study, writer.detail_runs, dataset));
+  for (int o = 0; o < output_count; o++)
+    if (columns[o].present) TRY(coordinates_write_axes(labels, &outputs[o], dataset));
+  TRY(manifest_write(manifest, dataset));
   for (Section at = {0, 0}; at.first + at.count < design_jobs(study);) {
     at = section_at(study, at.first + at.count, section_jobs(journal_largest_entry(journal)));
-    TRY(write_section(&writer, at));
+    TRY(write_section(&writer, at, first_rows));
   }
-  for (const Output *output = outputs; output->name; output++)
-    if (output->layout == PER_CELL) TRY(write_per_cell(&writer, output));
-  return PERCEPT_OK;
+  TRY(dataset_set_attribute(dataset, NULL, "builds", build_lines->str));
+  return results_write_cell_outputs(study, labels, dataset);
 }

@@ -15,22 +15,18 @@ int design_cells(const Study *study) {
   return cells;
 }
 
-static const Value *level_of(const Study *study, int key, int level) {
-  return study->levels[key]->pdata[level];
-}
-
-enum { RUNS_KEY = 0 };
-
-int design_runs(const Study *study) { return (int)level_of(study, RUNS_KEY, 0)->number; }
+int design_runs(const Study *study) { return (int)study_level(study, RUNS_KEY, 0)->number; }
 
 int design_jobs(const Study *study) { return design_cells(study) * design_runs(study); }
 
 const char *design_factor_name(const Study *study, int factor) {
-  return study->keys[study->factors[factor]]->name;
+  const int key = study->factors[factor];
+  return key == SETTING_FACTOR ? "setting" : study->keys[key]->name;
 }
 
 int design_level_count(const Study *study, int factor) {
-  return (int)study->levels[study->factors[factor]]->len;
+  const int key = study->factors[factor];
+  return key == SETTING_FACTOR ? study->setting_count : (int)study->levels[key]->len;
 }
 
 int design_level(const Study *study, int cell, int factor) {
@@ -39,82 +35,125 @@ int design_level(const Study *study, int cell, int factor) {
   return cell % MAX(1, design_level_count(study, factor));
 }
 
-const Value *design_value(const Study *study, int factor, int level) {
-  return level_of(study, study->factors[factor], level);
+char *design_level_text(const Study *study, int factor, int level) {
+  const int key = study->factors[factor];
+  return key == SETTING_FACTOR ? g_strdup_printf("%d", level) : g_strdup(study_level(study, key, level)->text);
 }
 
 Parameters design_parameters(const Study *study, int cell) {
   Parameters parameters = {.count = study->key_count};
-  for (int key = 0; key < study->key_count; key++) parameters.values[key] = level_of(study, key, 0);
-  for (int f = 0; f < study->factor_count; f++)
-    parameters.values[study->factors[f]] = design_value(study, f, design_level(study, cell, f));
+  const int setting = study->setting_count ? design_level(study, cell, 0) : 0;
+  for (int key = 0; key < study->key_count; key++)
+    parameters.values[key] = study_level(study, key, study->in_settings[key] ? setting : 0);
+  for (int f = study->setting_count > 0; f < study->factor_count; f++)
+    parameters.values[study->factors[f]] = study_level(study, study->factors[f], design_level(study, cell, f));
   return parameters;
 }
+
+static uint64_t identity(const Parameters *parameters, bool with_test_keys) {
+  uint64_t hashes[MAX_KEYS] = {0};
+  for (int key = RUNS_KEY + 1; key < parameters->count; key++)
+    if (with_test_keys || !parameters->values[key]->key->test) hashes[key] = hash_text(parameters->values[key]->text);
+  return hash_bytes(hashes, parameters->count * sizeof *hashes);
+}
+
+uint64_t design_training_identity(const Parameters *parameters) { return identity(parameters, false); }
 
 RunKey design_run_key(const Parameters *parameters, int run) {
   return (RunKey){(uint64_t)parameter_real(parameters, "seed"), run};
 }
 
-char *design_describe(const Study *study, int cell) {
-  GString *text = g_string_new(NULL);
-  for (int f = 0; f < study->factor_count; f++)
-    g_string_append_printf(text, "%s%s=%s", f ? ", " : "", design_factor_name(study, f),
-                           design_value(study, f, design_level(study, cell, f))->text);
-  return g_string_free(text, FALSE);
-}
-
 const char **design_varied_keys(const Study *study) {
-  const char **names = g_new0(const char *, study->factor_count + 1);
-  for (int f = 0; f < study->factor_count; f++) names[f] = design_factor_name(study, f);
-  return names;
+  GPtrArray *names = g_ptr_array_new();
+  for (int key = 0; key < study->key_count; key++)
+    if (study->in_settings[key]) g_ptr_array_add(names, (char *)study->keys[key]->name);
+  for (int f = study->setting_count > 0; f < study->factor_count; f++) g_ptr_array_add(names, (char *)design_factor_name(study, f));
+  g_ptr_array_add(names, NULL);
+  return (const char **)g_ptr_array_free(names, FALSE);
 }
 
 GPtrArray *design_columns(const Study *study, int cell) {
   GPtrArray *columns = g_ptr_array_new_with_free_func(g_free);
   for (int f = 0; f < study->factor_count; f++) {
+    const int level = design_level(study, cell, f);
     g_ptr_array_add(columns, g_strdup(design_factor_name(study, f)));
-    g_ptr_array_add(columns, g_strdup(design_value(study, f, design_level(study, cell, f))->text));
+    g_ptr_array_add(columns, design_level_text(study, f, level));
+    for (int key = 0; study->factors[f] == SETTING_FACTOR && key < study->key_count; key++) {
+      if (!study->in_settings[key]) continue;
+      g_ptr_array_add(columns, g_strdup(study->keys[key]->name));
+      g_ptr_array_add(columns, g_strdup(study_level(study, key, level)->text));
+    }
   }
   return columns;
 }
 
-void design_add_columns(const Study *study, int cell, Sheet *sheet) {
-  for (int f = 0; f < study->factor_count; f++)
-    sheet_text(sheet, design_factor_name(study, f),
-               design_value(study, f, design_level(study, cell, f))->text);
+char *design_describe(const Study *study, int cell) {
+  g_autoptr(GPtrArray) columns = design_columns(study, cell);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < columns->len; i += 2)
+    g_string_append_printf(text, "%s%s=%s", i ? ", " : "", (char *)columns->pdata[i], (char *)columns->pdata[i + 1]);
+  return g_string_free(text, FALSE);
 }
 
-/* The level of `study` that matches each level that `earlier` has for a key. */
-static Status match_levels(const Study *earlier, const Study *study, int key, GArray *matches) {
-  g_autoptr(GHashTable) now = g_hash_table_new(g_str_hash, g_str_equal);
-  for (guint level = 0; level < study->levels[key]->len; level++)
-    g_hash_table_insert(now, level_of(study, key, (int)level)->text, GINT_TO_POINTER(level + 1));
-  for (guint level = 0; level < earlier->levels[key]->len; level++) {
-    const char *was = level_of(earlier, key, (int)level)->text;
-    const int match = GPOINTER_TO_INT(g_hash_table_lookup(now, was)) - 1;
-    REQUIRE(match >= 0 || study->levels[key]->len > 1 || earlier->levels[key]->len > 1,
-            "%s was %s and is now %s", study->keys[key]->name, was, level_of(study, key, 0)->text);
-    REQUIRE(match >= 0, "%s had the level %s, which is now missing", study->keys[key]->name, was);
-    g_array_append_val(matches, match);
+void design_add_columns(const Study *study, int cell, Sheet *sheet) {
+  g_autoptr(GPtrArray) columns = design_columns(study, cell);
+  for (guint i = 0; i < columns->len; i += 2) sheet_text(sheet, columns->pdata[i], columns->pdata[i + 1]);
+}
+
+/* Fails unless `study` has every level that `earlier` has for a key. */
+static Status check_levels(const Study *earlier, const Study *study, int key) {
+  const GPtrArray *before = earlier->levels[key], *now = study->levels[key];
+  const char *name = study->keys[key]->name;
+  g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int level = 0; level < (int)now->len; level++) g_hash_table_add(present, study_level(study, key, level)->text);
+  for (int level = 0; level < (int)before->len; level++) {
+    const char *was = study_level(earlier, key, level)->text;
+    if (g_hash_table_contains(present, was)) continue;
+    REQUIRE(now->len > 1 || before->len > 1, "%s was %s and is now %s", name, was, study_level(study, key, 0)->text);
+    return BAD_INPUT("%s had the level %s, which is now missing", name, was);
   }
   return PERCEPT_OK;
+}
+
+static void *cell_identity(const Study *study, int cell) {
+  const Parameters parameters = design_parameters(study, cell);
+  return GSIZE_TO_POINTER(identity(&parameters, true));
 }
 
 Status design_embed(const Study *earlier, const Study *study, int **cells) {
-  REQUIRE(earlier->model == study->model, "model was %s and is now %s", earlier->model->name,
-          study->model->name);
-  REQUIRE(design_runs(earlier) <= design_runs(study), "runs was %d and is now %d",
-          design_runs(earlier), design_runs(study));
+  REQUIRE(earlier->model == study->model, "model was %s and is now %s", earlier->model->name, study->model->name);
+  REQUIRE(design_runs(earlier) <= design_runs(study), "runs was %d and is now %d", design_runs(earlier), design_runs(study));
+  for (int key = RUNS_KEY + 1; key < study->key_count; key++) TRY(check_levels(earlier, study, key));
+  g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
+  for (int cell = 0; cell < design_cells(study); cell++) g_hash_table_insert(present, cell_identity(study, cell), GINT_TO_POINTER(cell));
   *cells = g_new0(int, design_cells(earlier));
-  for (int key = RUNS_KEY + 1; key < study->key_count; key++) {
-    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(int));
-    TRY(match_levels(earlier, study, key, matches));
-    int stride = 1, f = study->factor_count - 1, was = earlier->factor_count - 1;
-    for (; f >= 0 && study->factors[f] != key; f--) stride *= design_level_count(study, f);
-    while (was >= 0 && earlier->factors[was] != key) was--;
-    for (int cell = 0; f >= 0 && cell < design_cells(earlier); cell++)
-      (*cells)[cell] +=
-          stride * g_array_index(matches, int, was < 0 ? 0 : design_level(earlier, cell, was));
+  for (int cell = 0; cell < design_cells(earlier); cell++) {
+    void *found = NULL;
+    if (!g_hash_table_lookup_extended(present, cell_identity(earlier, cell), NULL, &found)) {
+      g_autofree char *name = design_describe(earlier, cell);
+      return BAD_INPUT("the cell with %s is now missing", name[0] ? name : "its one setting");
+    }
+    (*cells)[cell] = GPOINTER_TO_INT(found);
   }
   return PERCEPT_OK;
+}
+
+/* Why a key has no effect in the last cell, if it has none in any. */
+static const char *always_idle(const Study *study, const Key *key, const Assets *assets) {
+  const char *reason = "";
+  for (int cell = 0; reason && cell < design_cells(study); cell++) {
+    const Parameters parameters = design_parameters(study, cell);
+    reason = key->idle(&parameters, assets);
+  }
+  return reason;
+}
+
+void design_warn_of_idle_keys(const Study *study, Assets *assets) {
+  g_autoptr(Study) defaults = study_create(study->model);
+  for (int index = 0; index < study->key_count; index++) {
+    const Key *key = study->keys[index];
+    const bool changed = study->levels[index]->len > 1 || !g_str_equal(study_level(study, index, 0)->text, study_level(defaults, index, 0)->text);
+    const char *reason = key->idle && study->stated[index] && changed ? always_idle(study, key, assets) : NULL;
+    if (reason) assets_warn(assets, "%s has no effect: %s.", key->name, reason);
+  }
 }

@@ -1,4 +1,4 @@
-/* The full factorial of a study. Cells are numbered with the last factor fastest, and job
+/* The cells of a resolved study: every combination of its factors' levels. Cells are numbered with the last factor fastest, and job
    `cell * runs + run` is one run of one cell. */
 #pragma once
 
@@ -14,10 +14,13 @@ int design_jobs(const Study *study);
 const char *design_factor_name(const Study *study, int factor);
 int design_level_count(const Study *study, int factor);
 int design_level(const Study *study, int cell, int factor);
-const Value *design_value(const Study *study, int factor, int level);
+/* A value, or the number of a setting. */
+char *design_level_text(const Study *study, int factor, int level);
 Parameters design_parameters(const Study *study, int cell);
 RunKey design_run_key(const Parameters *parameters, int run);
 
+/* Equal for cells, of any studies of one model, that differ at most in test keys. */
+uint64_t design_training_identity(const Parameters *parameters);
 /* "architecture=bp, frequency=raw" */
 char *design_describe(const Study *study, int cell);
 /* The names of the keys that vary between cells, in a NULL-ended list; g_free the list alone. */
@@ -29,3 +32,5 @@ void design_add_columns(const Study *study, int cell, Sheet *sheet);
 /* Gives, for each cell of `earlier`, the same cell of `study`. Fails, naming the difference, if
    `study` is not `earlier` with more runs or levels. */
 Status design_embed(const Study *earlier, const Study *study, int **cells);
+/* Warns of each key that the study changes, but that has no effect in any of its prepared cells. */
+void design_warn_of_idle_keys(const Study *study, Assets *assets);

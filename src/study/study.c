@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-
-enum { MAX_LEVELS = 100000 };
+#include "study/settings.h"
 
 const Key COMMON_KEYS[] = {
     {"runs", KEY_INTEGER, "1", 1, MAX_RUNS, NULL, "Independent networks in each cell.", true},
@@ -12,7 +11,7 @@ const Key COMMON_KEYS[] = {
      "With the run number, decides every random draw.", false},
     {0}};
 
-static GPtrArray *new_levels(void) {
+GPtrArray *study_new_levels(void) {
   return g_ptr_array_new_with_free_func((GDestroyNotify)value_destroy);
 }
 
@@ -23,31 +22,46 @@ static void add_keys(Study *study, const Key *keys) {
         value_parse(key, key->fallback, NULL, NULL, &value) != PERCEPT_OK)
       g_error("the key '%s' is badly declared", key->name);
     study->keys[study->key_count] = key;
-    g_ptr_array_add(study->levels[study->key_count] = new_levels(), value);
+    study->levels[study->key_count] = study_new_levels();
+    g_ptr_array_add(study->levels[study->key_count], value);
   }
 }
 
 Study *study_create(const Model *model) {
   Study *study = g_new0(Study, 1);
   study->model = model;
+  study->paths = g_ptr_array_new_with_free_func(g_free);
   add_keys(study, COMMON_KEYS);
   for (const Key *const *table = model->keys; *table; table++) add_keys(study, *table);
   return study;
 }
 
+Study *study_copy(const Study *study) {
+  Study *copy = g_memdup2(study, sizeof *study);
+  for (int key = 0; key < study->key_count; key++) g_ptr_array_ref(study->levels[key]);
+  copy->settings = NULL;
+  copy->paths = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < study->paths->len; i++) g_ptr_array_add(copy->paths, g_strdup(study->paths->pdata[i]));
+  return copy;
+}
+
 void study_destroy(Study *study) {
   if (!study) return;
   for (int key = 0; key < study->key_count; key++) g_ptr_array_unref(study->levels[key]);
+  settings_destroy(study->settings);
+  g_ptr_array_unref(study->paths);
   g_free(study);
 }
 
 Status study_find_key(const Study *study, const char *name, int *key) {
-  const char *names[MAX_KEYS + 2] = {"vary"};
+  enum { DESIGN_NAMES = 4 };
+  const char *names[DESIGN_NAMES + MAX_KEYS + 1] = {"vary", "settings", "sample", "samples"};
   for (*key = 0; *key < study->key_count; ++*key) {
     if (g_ascii_strcasecmp(study->keys[*key]->name, name) == 0) return PERCEPT_OK;
-    names[*key + 1] = study->keys[*key]->name;
+    names[DESIGN_NAMES + *key] = study->keys[*key]->name;
   }
   REQUIRE(g_ascii_strcasecmp(name, "model"), "the model is chosen once, in the study file");
+  REQUIRE(!text_listed("vary settings sample samples", name), "%s describes the whole design, and cannot be given here", name);
   const char *nearest = text_nearest(name, names);
   REQUIRE(!nearest, "unknown key '%s'; did you mean '%s'?", name, nearest);
   return BAD_INPUT("unknown key '%s'; `percept help %s` lists the keys", name, study->model->name);
@@ -59,8 +73,12 @@ static int factor_position(const Study *study, int key) {
   return position;
 }
 
+bool study_varies(const Study *study, int key) {
+  return study->in_settings[key] || factor_position(study, key) < study->factor_count;
+}
+
 static Status replace_levels(Study *study, int key, const char *const *texts, Source source) {
-  g_autoptr(GPtrArray) levels = new_levels();
+  g_autoptr(GPtrArray) levels = study_new_levels();
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (; *texts; texts++) {
     g_autoptr(Value) value = NULL;
@@ -73,6 +91,8 @@ static Status replace_levels(Study *study, int key, const char *const *texts, So
   REQUIRE(levels->len, "%s has no levels", study->keys[key]->name);
   g_ptr_array_unref(study->levels[key]);
   study->levels[key] = g_steal_pointer(&levels);
+  study->stated[key] = true;
+  study->overridden[key] = !source.origin;
   return PERCEPT_OK;
 }
 
@@ -85,6 +105,7 @@ Status study_split_setting(const char *setting, char **name, const char **value)
 }
 
 Status study_set(Study *study, const char *name, const char *text, Source source) {
+  if (settings_take_key(name)) return settings_set(study, name, text, source);
   int key = 0;
   TRY(study_find_key(study, name, &key));
   TRY(replace_levels(study, key, (const char *[]){text, NULL}, source));
@@ -106,29 +127,45 @@ Status study_vary(Study *study, const char *name, const char *const *texts, Sour
   return PERCEPT_OK;
 }
 
+void study_adopt(Study *study, const Study *stored, GPtrArray *kept) {
+  for (int key = 0; study->model == stored->model && key < study->key_count; key++) {
+    const char *text = study_level(stored, key, 0)->text;
+    if (study->stated[key] || study_varies(stored, key) || g_str_equal(text, study_level(study, key, 0)->text)) continue;
+    g_ptr_array_unref(study->levels[key]);
+    study->levels[key] = g_ptr_array_ref(stored->levels[key]);
+    if (kept) g_ptr_array_add(kept, g_strconcat(study->keys[key]->name, ": ", text, NULL));
+  }
+}
+
 static void append_value(GString *yaml, const Value *value) {
   g_autoptr(GString) quoted = g_string_new(value->text);
   g_string_replace(quoted, "'", "''", 0);
   g_string_append_printf(yaml, isnan(value->number) ? "'%s'" : "%s", quoted->str);
 }
 
+static void append_levels(GString *yaml, const Study *study, int key) {
+  const GPtrArray *levels = study->levels[key];
+  g_string_append_printf(yaml, "  %s: [", study->keys[key]->name);
+  for (guint level = 0; level < levels->len; level++) {
+    append_value(yaml, levels->pdata[level]);
+    g_string_append(yaml, level + 1 < levels->len ? ", " : "]\n");
+  }
+}
+
 char *study_format(const Study *study) {
   GString *yaml = g_string_new(NULL);
   g_string_printf(yaml, "model: %s\n", study->model->name);
   for (int key = 0; key < study->key_count; key++) {
-    if (factor_position(study, key) < study->factor_count) continue;
+    if (study_varies(study, key)) continue;
     g_string_append_printf(yaml, "%s: ", study->keys[key]->name);
-    append_value(yaml, study->levels[key]->pdata[0]);
+    append_value(yaml, study_level(study, key, 0));
     g_string_append_c(yaml, '\n');
   }
-  if (study->factor_count) g_string_append(yaml, "vary:\n");
-  for (int f = 0; f < study->factor_count; f++) {
-    const GPtrArray *levels = study->levels[study->factors[f]];
-    g_string_append_printf(yaml, "  %s: [", study->keys[study->factors[f]]->name);
-    for (guint level = 0; level < levels->len; level++) {
-      append_value(yaml, levels->pdata[level]);
-      g_string_append(yaml, level + 1 < levels->len ? ", " : "]\n");
-    }
-  }
+  if (study->setting_count) g_string_append(yaml, "settings:\n");
+  for (int key = 0; key < study->key_count; key++)
+    if (study->in_settings[key]) append_levels(yaml, study, key);
+  const int first = study->setting_count > 0;
+  if (study->factor_count > first) g_string_append(yaml, "vary:\n");
+  for (int f = first; f < study->factor_count; f++) append_levels(yaml, study, study->factors[f]);
   return g_string_free(yaml, FALSE);
 }

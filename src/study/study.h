@@ -3,25 +3,37 @@
 
 #include "model/model.h"
 
-enum { MAX_FACTORS = 24, MAX_CELLS = 1000000, MAX_RUNS = 10000000 };
+enum { MAX_FACTORS = 24, MAX_LEVELS = 100000, MAX_CELLS = 1000000, MAX_RUNS = 10000000 };
+/* The first key of every study, and what stands for a key in the factor `setting`. */
+enum { RUNS_KEY = 0, SETTING_FACTOR = -1 };
+
+typedef struct Settings Settings;
 
 typedef struct PerceptStudy {
   const Model *model;
   int key_count;
   const Key *keys[MAX_KEYS];
-  GPtrArray *levels[MAX_KEYS]; /* of Value */
-  int factor_count;
-  int factors[MAX_FACTORS]; /* keys, slowest first */
+  GPtrArray *levels[MAX_KEYS]; /* of Value; never changed, so studies may share them */
+  bool stated[MAX_KEYS];
+  bool overridden[MAX_KEYS]; /* stated after the study file was read */
+  bool in_settings[MAX_KEYS]; /* such a key has a level for each setting */
+  int factor_count, setting_count;
+  int factors[MAX_FACTORS + 1]; /* keys, slowest first */
+  Settings *settings;           /* as they were asked for; NULL once they are resolved */
+  GPtrArray *paths;             /* of the files that it was read from */
 } Study;
 
 /* `runs` and `seed`; ends with an empty entry. */
 extern const Key COMMON_KEYS[];
 
 Study *study_create(const Model *model);
+/* Leaves out settings that are not resolved. */
+Study *study_copy(const Study *study);
 void study_destroy(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_destroy)
 
-/* Where a setting was written, and the folder that its paths start from. */
+/* Where a setting was written, and the folder that its paths start from. The origin is NULL for one
+   that overrides the study file. */
 typedef struct {
   const char *origin, *folder;
 } Source;
@@ -31,9 +43,22 @@ Status study_find_key(const Study *study, const char *name, int *key);
 Status study_split_setting(const char *setting, char **name, const char **value);
 Status study_set(Study *study, const char *name, const char *text, Source source);
 Status study_vary(Study *study, const char *name, const char *const *texts, Source source);
+/* Whether a key is a factor, or in the settings. */
+bool study_varies(const Study *study, int key);
+static inline const Value *study_level(const Study *study, int key, int level) {
+  return study->levels[key]->pdata[level];
+}
+/* An empty list of values. */
+GPtrArray *study_new_levels(void);
+
+/* Gives each key that the study leaves unstated the one value that it has in `stored`. Adds
+   "key: value" to `kept`, which may be NULL, where that differs from the default. */
+void study_adopt(Study *study, const Study *stored, GPtrArray *kept);
 
 /* `models` ends with NULL. `name` is for messages. */
 Status study_parse(const char *yaml, const char *name, const char *folder,
                    const Model *const *models, Study **study);
-/* YAML with every key, which study_parse reads back. */
+/* YAML with every key of a resolved study. */
 char *study_format(const Study *study);
+/* Reads back what any release formatted. Keys that it did not have get their `earlier` value. */
+Status study_restore(const char *yaml, const char *name, const Model *const *models, Study **study);

@@ -1,18 +1,23 @@
 /* Reads a study from YAML. */
 #include <yaml.h>
 
-#include "study/study.h"
+#include "study/settings.h"
 
 enum { LONGEST_STUDY = 1 << 20, DEEPEST_NESTING = 8 };
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_document_t, yaml_document_delete)
 
+/* Where a key may stand. */
+typedef enum { FIXED, VARIED, LISTED, SAMPLED, PART_COUNT } Part;
+static const char *const PART_NAMES[] = {[VARIED] = "vary", [LISTED] = "settings", [SAMPLED] = "sample"};
+
 typedef struct {
   yaml_document_t *document;
   const char *name, *folder;
+  size_t longest; /* bytes of a key's levels, which aliases could blow up */
   Study *study;
-  bool given[2][MAX_KEYS]; /* as fixed, and as varied */
+  bool given[PART_COUNT][MAX_KEYS];
 } Reader;
 
 static const yaml_node_t *node_at(const Reader *reader, int index) {
@@ -43,51 +48,86 @@ static Status value_text(const Reader *reader, const Key *key, const yaml_node_t
   return PERCEPT_OK;
 }
 
-static Status read_setting(Reader *reader, const yaml_node_pair_t *pair, bool varied) {
-  const yaml_node_t *name = node_at(reader, pair->key), *node = node_at(reader, pair->value);
-  int index = 0;
-  TRY(study_find_key(reader->study, scalar(name), &index));
-  const Key *key = reader->study->keys[index];
-  REQUIRE(!reader->given[varied][index], "%s is given twice", key->name);
-  reader->given[varied][index] = true;
-  if (!varied && reader->given[true][index])
-    return PERCEPT_OK; /* `vary` wins, wherever it stands */
-  g_autofree char *origin = g_strdup_printf("%s:%zu", reader->name, line_of(name));
-  const Source source = {origin, reader->folder};
-  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-  if (!varied) {
-    TRY(value_text(reader, key, node, texts));
-    return study_set(reader->study, key->name, texts->pdata[0], source);
-  }
-  REQUIRE(node->type == YAML_SEQUENCE_NODE, "the levels of %s must be a list, such as [a, b]",
-          key->name);
-  size_t bytes = 0;
-  for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
-       item++) {
-    TRY(value_text(reader, key, node_at(reader, *item), texts));
-    bytes += strlen(texts->pdata[texts->len - 1]);
-    REQUIRE(bytes <= LONGEST_STUDY, "the levels of %s are too long", key->name);
-  }
-  g_ptr_array_add(texts, NULL);
-  return study_vary(reader->study, key->name, (const char *const *)texts->pdata, source);
-}
-
 static bool is_named(const Reader *reader, const yaml_node_pair_t *pair, const char *name) {
   return g_ascii_strcasecmp(scalar(node_at(reader, pair->key)), name) == 0;
 }
 
-static Status read_mapping(Reader *reader, const yaml_node_t *mapping, bool varied) {
+/* Ends the texts with NULL. */
+static Status level_texts(const Reader *reader, const Key *key, const yaml_node_t *node, GPtrArray *texts) {
+  REQUIRE(node->type == YAML_SEQUENCE_NODE, "the levels of %s must be a list, such as [a, b]", key->name);
+  size_t bytes = 0;
+  for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++) {
+    TRY(value_text(reader, key, node_at(reader, *item), texts));
+    bytes += strlen(texts->pdata[texts->len - 1]);
+    REQUIRE(bytes <= reader->longest, "the levels of %s are too long", key->name);
+  }
+  REQUIRE(texts->len, "%s has no levels", key->name);
+  g_ptr_array_add(texts, NULL);
+  return PERCEPT_OK;
+}
+
+static Status read_range(const Reader *reader, const yaml_node_t *node, SampleAxis *axis) {
+  const char *const names[] = {"from", "to", "scale"};
+  const char *texts[G_N_ELEMENTS(names)] = {NULL};
+  for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start; pair < node->data.mapping.pairs.top; pair++) {
+    size_t n = 0;
+    while (n < G_N_ELEMENTS(names) && !is_named(reader, pair, names[n])) n++;
+    REQUIRE(n < G_N_ELEMENTS(names) && !texts[n], "a range has 'from', 'to' and 'scale', each once, but here is '%s'", scalar(node_at(reader, pair->key)));
+    texts[n] = scalar(node_at(reader, pair->value));
+  }
+  return sample_axis_set_range(axis, texts[0], texts[1], texts[2]);
+}
+
+static Status read_axis(const Reader *reader, int index, const yaml_node_t *node, Source source) {
+  const Key *key = reader->study->keys[index];
+  g_autoptr(SampleAxis) axis = sample_axis_create(key, source.origin, source.folder);
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+  REQUIRE(node->type != YAML_SCALAR_NODE, "%s is sampled from a list, such as [a, b], or a range, such as {from: 1, to: 9}", key->name);
+  TRY(node->type == YAML_MAPPING_NODE ? read_range(reader, node, axis) : level_texts(reader, key, node, texts));
+  for (guint i = 0; i + 1 < texts->len; i++) TRY(sample_axis_add_choice(axis, texts->pdata[i]));
+  return settings_add_axis(reader->study, index, g_steal_pointer(&axis));
+}
+
+static Status read_key(Reader *reader, const yaml_node_pair_t *pair, Part part) {
+  const yaml_node_t *name = node_at(reader, pair->key), *node = node_at(reader, pair->value);
+  g_autofree char *origin = g_strdup_printf("%s:%zu", reader->name, line_of(name));
+  const Source source = {origin, reader->folder};
+  if (part == FIXED && settings_take_key(scalar(name))) {
+    REQUIRE(node->type == YAML_SCALAR_NODE, "%s takes one value; settings may also be lines such as 'key: [a, b]'", scalar(name));
+    return study_set(reader->study, scalar(name), scalar(node), source);
+  }
+  int index = 0;
+  TRY(study_find_key(reader->study, scalar(name), &index));
+  const Key *key = reader->study->keys[index];
+  REQUIRE(!reader->given[part][index], "%s is given twice", key->name);
+  reader->given[part][index] = true;
+  if (part == SAMPLED) return read_axis(reader, index, node, source);
+  if (part == FIXED && reader->given[VARIED][index]) return PERCEPT_OK; /* `vary` wins, wherever it stands */
+  g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
+  TRY((part == FIXED ? value_text : level_texts)(reader, key, node, list));
+  const char *const *texts = (const char *const *)list->pdata;
+  if (part == FIXED) return study_set(reader->study, key->name, texts[0], source);
+  if (part == LISTED) return settings_add_column(reader->study, index, texts, source);
+  return study_vary(reader->study, key->name, texts, source);
+}
+
+/* The part that a line of the study begins, or FIXED. */
+static Part part_begun_by(const Reader *reader, const yaml_node_pair_t *pair) {
+  Part part = SAMPLED;
+  while (part > FIXED && !is_named(reader, pair, PART_NAMES[part])) part--;
+  const bool names_table = part == LISTED && node_at(reader, pair->value)->type != YAML_MAPPING_NODE;
+  return names_table ? FIXED : part;
+}
+
+static Status read_mapping(Reader *reader, const yaml_node_t *mapping, Part part) {
   if (mapping->type == YAML_SCALAR_NODE && !scalar(mapping)[0]) return PERCEPT_OK;
-  REQUIRE(mapping->type == YAML_MAPPING_NODE,
-          "%s:%zu: 'vary' must hold indented lines such as 'key: [a, b]'", reader->name,
-          line_of(mapping));
-  for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
-       pair < mapping->data.mapping.pairs.top; pair++) {
-    if (!varied && is_named(reader, pair, "vary"))
-      TRY(read_mapping(reader, node_at(reader, pair->value), true));
-    else if (varied || !is_named(reader, pair, "model"))
-      TRY_AT(read_setting(reader, pair, varied), "%s:%zu: ", reader->name,
-             line_of(node_at(reader, pair->key)));
+  REQUIRE(mapping->type == YAML_MAPPING_NODE, "%s:%zu: '%s' must hold indented lines such as 'key: [a, b]'", reader->name, line_of(mapping), PART_NAMES[part]);
+  for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++) {
+    const Part begun = part == FIXED ? part_begun_by(reader, pair) : FIXED;
+    if (begun != FIXED)
+      TRY(read_mapping(reader, node_at(reader, pair->value), begun));
+    else if (part != FIXED || !is_named(reader, pair, "model"))
+      TRY_AT(read_key(reader, pair, part), "%s:%zu: ", reader->name, line_of(node_at(reader, pair->key)));
   }
   return PERCEPT_OK;
 }
@@ -139,9 +179,7 @@ static Status check_syntax(const char *yaml, const char *name) {
   }
 }
 
-Status study_parse(const char *yaml, const char *name, const char *folder,
-                   const Model *const *models, Study **study) {
-  REQUIRE(strlen(yaml) <= LONGEST_STUDY, "%s: larger than the limit of 1 MB for a study", name);
+static Status parse(const char *yaml, const char *name, const char *folder, const Model *const *models, Study **study) {
   TRY(check_syntax(yaml, name));
   g_auto(yaml_parser_t) parser;
   start_parser(&parser, yaml);
@@ -151,9 +189,27 @@ Status study_parse(const char *yaml, const char *name, const char *folder,
   const yaml_node_t *root = yaml_document_get_root_node(&document);
   REQUIRE(root && root->type == YAML_MAPPING_NODE,
           "%s:1: a study is lines of 'key: value', starting with 'model'", name);
-  Reader reader = {.document = &document, .name = name, .folder = folder};
+  Reader reader = {.document = &document, .name = name, .folder = folder, .longest = MAX(LONGEST_STUDY, strlen(yaml))};
   const Model *model = NULL;
   TRY(find_model(&reader, root, models, &model));
-  *study = reader.study = study_create(model);
-  return read_mapping(&reader, root, false);
+  reader.study = study_create(model);
+  *study = reader.study;
+  return read_mapping(&reader, root, FIXED);
+}
+
+Status study_parse(const char *yaml, const char *name, const char *folder, const Model *const *models, Study **study) {
+  REQUIRE(strlen(yaml) <= LONGEST_STUDY, "%s: larger than the limit of 1 MB for a study", name);
+  return parse(yaml, name, folder, models, study);
+}
+
+Status study_restore(const char *yaml, const char *name, const Model *const *models, Study **study) {
+  g_autoptr(Study) parsed = NULL;
+  TRY(parse(yaml, name, NULL, models, &parsed));
+  REQUIRE(!settings_name_a_table(parsed), "%s has been edited: it names a table of settings", name);
+  TRY(study_resolve(parsed, study));
+  for (int index = 0; index < (*study)->key_count; index++) {
+    const Key *key = (*study)->keys[index];
+    if (key->earlier && !(*study)->stated[index]) TRY(study_set(*study, key->name, key->earlier, (Source){0}));
+  }
+  return PERCEPT_OK;
 }

@@ -39,7 +39,7 @@ def test_results_have_labelled_dimensions_and_provenance() -> None:
     assert results.rt.dims == ("frequency", "architecture", "run", "letter")
     assert results.rt.sel(architecture="bp", frequency="none", letter="E").notnull().any()
     assert "DejaVu Sans (bold)" in results.attrs["input_checksums"]
-    assert results.attrs["format_version"] == 1
+    assert results.attrs["format_version"] == 2
     assert (
         'architecture = "rbm", "bp"' in execute(["ncdump", "-v", "architecture", "out.nc"]).stdout
     )
@@ -85,7 +85,7 @@ def test_results_have_labelled_dimensions_and_provenance() -> None:
         ),
         (
             {"model": "cohort", "field_size": 128, "train_noise": 1, "noise_copies": 999},
-            "MB of memory on each node",
+            "MB of memory on a node",
         ),
     ],
 )

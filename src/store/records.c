@@ -1,0 +1,139 @@
+/* Rebuilds records from a result file. */
+#include "store/results.h"
+
+static Status read_integers(Results *results, Output output, Section section, int *values) {
+  const Block block =
+      section_block(results->study, results->labels, &output, design_runs(results->study), section);
+  return dataset_read(results->dataset, &block, values);
+}
+
+/* Where each job's values lie within a block. */
+typedef struct {
+  int *starts, *counts;
+} Spans;
+
+static Status locate_rows(Results *results, const Output *output, Section section, Block *block,
+                          Spans spans) {
+  const char *axis = output->axes[0];
+  TRY(read_integers(results, ragged_start(axis), section, spans.starts));
+  TRY(read_integers(results, ragged_count(axis), section, spans.counts));
+  int64_t first = INT_MAX, end = 0;
+  for (int i = 0; i < section.count; i++) {
+    if (!results->finished[section.first + i] || spans.counts[i] < 0) spans.counts[i] = 0;
+    if (!spans.counts[i]) continue;
+    first = MIN(first, spans.starts[i]);
+    end = MAX(end, (int64_t)spans.starts[i] + spans.counts[i]);
+  }
+  TRY(dataset_describe(results->dataset, output->name, block));
+  first = MIN(first, end);
+  REQUIRE(first >= 0 && (size_t)end <= block_count(block),
+          "%s has been edited: it lacks rows of '%s'", results->path, axis);
+  for (int i = 0; i < section.count; i++)
+    spans.starts[i] = spans.counts[i] ? spans.starts[i] - (int)first : 0;
+  block->type = output->type;
+  block->extents[0].first = first;
+  block->extents[0].count = end - first;
+  return PERCEPT_OK;
+}
+
+/* The block that holds the section's values of an output. */
+static Status locate(Results *results, const Output *output, Section section, Block *block,
+                     Spans spans) {
+  if (output->layout == RAGGED) return locate_rows(results, output, section, block, spans);
+  const int all_runs = design_runs(results->study);
+  const int runs = output->layout == PER_DETAIL_RUN ? results->detail_runs : all_runs;
+  const int per_run = (int)output_values_per_run(results->labels, output);
+  *block = section_block(results->study, results->labels, output, runs, section);
+  for (int i = 0, start = 0; i < section.count; i++) {
+    spans.starts[i] = start;
+    spans.counts[i] = (section.first + i) % all_runs < runs ? per_run : 0;
+    start += spans.counts[i];
+  }
+  return PERCEPT_OK;
+}
+
+static bool all_missing(const Output *output, const void *values, int count) {
+  for (int i = 0; i < count; i++)
+    if (output->type != VALUE_INT || ((const int *)values)[i] != MISSING_INT) return false;
+  return true;
+}
+
+static Status scatter(Results *results, const Output *output, Section section, GPtrArray *records) {
+  Block block;
+  g_autofree int *starts = g_new0(int, section.count);
+  g_autofree int *counts = g_new0(int, section.count);
+  TRY(locate(results, output, section, &block, (Spans){starts, counts}));
+  const size_t size = value_bytes(output->type);
+  g_autofree char *data = g_malloc_n(block_count(&block) + 1, size);
+  TRY(dataset_read(results->dataset, &block, data));
+  for (int i = 0; i < section.count; i++) {
+    const char *values = data + starts[i] * size;
+    if (!all_missing(output, values, counts[i]))
+      bundle_add_values(records->pdata[i], output->name, output->type, values, counts[i]);
+  }
+  return PERCEPT_OK;
+}
+
+static Status scatter_builds(Results *results, Section section, GPtrArray *records) {
+  g_autofree int *lines = g_new0(int, section.count);
+  if (dataset_has(results->dataset, RUN_BUILD.name))
+    TRY(read_integers(results, RUN_BUILD, section, lines));
+  const guint known = g_strv_length(results->builds);
+  for (int i = 0; i < section.count; i++)
+    bundle_add_text(records->pdata[i], RECORD_BUILD,
+                    (guint)lines[i] < known ? results->builds[lines[i]] : "unknown");
+  return PERCEPT_OK;
+}
+
+static bool is_wanted(const Results *results, const Output *output, const char *const *names) {
+  return output->layout != PER_CELL && (!names || g_strv_contains(names, output->name)) &&
+         dataset_has(results->dataset, output->name);
+}
+
+static Status read_section(Results *results, const char *const *names, Section section,
+                           GPtrArray **records) {
+  *records = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_destroy);
+  for (int i = 0; i < section.count; i++) g_ptr_array_add(*records, bundle_create());
+  for (const Output *output = results->study->model->outputs; output->name; output++)
+    if (is_wanted(results, output, names)) TRY(scatter(results, output, section, *records));
+  return names ? PERCEPT_OK : scatter_builds(results, section, *records);
+}
+
+Status results_record(Results *results, int job, const char *const *names, Bundle **record) {
+  if (results->journal) return journal_load(results->journal, record_entry(job), record);
+  g_autoptr(GPtrArray) records = NULL;
+  TRY(read_section(results, names, (Section){job, 1}, &records));
+  *record = g_ptr_array_steal_index(records, 0);
+  return PERCEPT_OK;
+}
+
+static Status each_in_journal(Results *results, RecordVisitor visit, void *context) {
+  for (int job = 0; job < design_jobs(results->study); job++) {
+    g_autoptr(Bundle) record = NULL;
+    if (!results->finished[job]) continue;
+    TRY(results_record(results, job, NULL, &record));
+    TRY(visit(job, record, context));
+  }
+  return PERCEPT_OK;
+}
+
+Status results_each_record(Results *results, const char *const *names, RecordVisitor visit,
+                           void *context) {
+  if (results->journal) return each_in_journal(results, visit, context);
+  const Study *study = results->study;
+  size_t bytes = 0;
+  for (const Output *output = study->model->outputs; output->name; output++) {
+    Block whole;
+    if (!is_wanted(results, output, names)) continue;
+    TRY(dataset_describe(results->dataset, output->name, &whole));
+    bytes += block_count(&whole) * value_bytes(output->type) / design_jobs(study);
+  }
+  for (Section at = {0, 0}; at.first + at.count < design_jobs(study);) {
+    at = section_at(study, at.first + at.count, section_jobs(bytes));
+    g_autoptr(GPtrArray) records = NULL;
+    TRY(read_section(results, names, at, &records));
+    for (int i = 0; i < at.count; i++)
+      if (results->finished[at.first + i]) TRY(visit(at.first + i, records->pdata[i], context));
+  }
+  return PERCEPT_OK;
+}

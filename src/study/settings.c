@@ -1,0 +1,226 @@
+#include "study/settings.h"
+
+#include "base/table.h"
+#include "base/text.h"
+#include "study/design.h"
+
+const Key DESIGN_KEYS[] = {
+    {"settings", KEY_PATH, "none", .words = "none", .fixed = true,
+     .help = "A table with a column for each key and a row for each setting; it is crossed with vary."},
+    {"samples", KEY_INTEGER, "100", 1, MAX_LEVELS, .fixed = true,
+     .help = "How many settings to draw from the ranges and lists under sample; raising it keeps the earlier ones."},
+    {0}};
+enum { TABLE_KEY, SAMPLES_KEY };
+
+struct Settings {
+  Value *given[2]; /* for each of the DESIGN_KEYS, or NULL */
+  GPtrArray *columns[MAX_KEYS];
+  SampleAxis *axes[MAX_KEYS];
+};
+
+static Settings *settings_of(Study *study) {
+  if (!study->settings) study->settings = g_new0(Settings, 1);
+  return study->settings;
+}
+
+static void clear_columns(GPtrArray **columns) {
+  for (int key = 0; key < MAX_KEYS; key++) g_clear_pointer(&columns[key], g_ptr_array_unref);
+}
+
+void settings_destroy(Settings *settings) {
+  if (!settings) return;
+  value_destroy(settings->given[TABLE_KEY]);
+  value_destroy(settings->given[SAMPLES_KEY]);
+  clear_columns(settings->columns);
+  for (int key = 0; key < MAX_KEYS; key++) sample_axis_destroy(settings->axes[key]);
+  g_free(settings);
+}
+
+static const Key *find_design_key(const char *name) {
+  for (const Key *key = DESIGN_KEYS; key->name; key++)
+    if (g_ascii_strcasecmp(key->name, name) == 0) return key;
+  return NULL;
+}
+
+bool settings_take_key(const char *name) { return find_design_key(name); }
+
+bool settings_name_a_table(const Study *study) { return study->settings && study->settings->given[TABLE_KEY]; }
+
+Status settings_set(Study *study, const char *name, const char *text, Source source) {
+  const Key *key = find_design_key(name);
+  Value **given = &settings_of(study)->given[key - DESIGN_KEYS];
+  REQUIRE(!*given || !source.origin, "%s is given twice", key->name);
+  g_autoptr(Value) value = NULL;
+  TRY(value_parse(key, text, source.folder, source.origin, &value));
+  value_destroy(*given);
+  *given = g_steal_pointer(&value);
+  if (key == &DESIGN_KEYS[TABLE_KEY] && !source.origin) clear_columns(study->settings->columns);
+  return PERCEPT_OK;
+}
+
+static Status check_new(const Study *study, int key, bool present) {
+  REQUIRE(!study->keys[key]->fixed, "%s cannot be varied", study->keys[key]->name);
+  REQUIRE(!present, "%s is given twice", study->keys[key]->name);
+  return PERCEPT_OK;
+}
+
+static Status add_value(const Key *key, const char *text, Source source, GPtrArray *column) {
+  REQUIRE(column->len < MAX_LEVELS, "more than the limit of %d settings", MAX_LEVELS);
+  g_autoptr(Value) value = NULL;
+  TRY(value_parse(key, text, source.folder, source.origin, &value));
+  g_ptr_array_add(column, g_steal_pointer(&value));
+  return PERCEPT_OK;
+}
+
+Status settings_add_column(Study *study, int key, const char *const *texts, Source source) {
+  GPtrArray **columns = settings_of(study)->columns;
+  TRY(check_new(study, key, columns[key]));
+  columns[key] = study_new_levels();
+  for (; *texts; texts++) TRY(add_value(study->keys[key], *texts, source, columns[key]));
+  REQUIRE(columns[key]->len, "%s has no settings", study->keys[key]->name);
+  for (int other = 0; other < study->key_count; other++)
+    REQUIRE(!columns[other] || columns[other]->len == columns[key]->len, "%s has %u settings, but %s has %u",
+            study->keys[key]->name, columns[key]->len, study->keys[other]->name, columns[other]->len);
+  return PERCEPT_OK;
+}
+
+Status settings_add_axis(Study *study, int key, SampleAxis *axis) {
+  g_autoptr(SampleAxis) owned = axis;
+  TRY(check_new(study, key, settings_of(study)->axes[key]));
+  study->settings->axes[key] = g_steal_pointer(&owned);
+  return PERCEPT_OK;
+}
+
+/* An empty cell leaves the key as the study has it. */
+static Status read_column(const Study *study, const Table *table, int column, GPtrArray **columns) {
+  int key = 0;
+  g_autofree char *name = g_strdelimit(g_strdup(table->header[column]), " ", '_');
+  TRY_AT(study_find_key(study, name, &key), "%s: in the header, ", table->path);
+  TRY_AT(check_new(study, key, columns[key]), "%s: in the header, ", table->path);
+  const KeyType type = study->keys[key]->type;
+  g_autofree char *folder = g_path_get_dirname(table->path);
+  g_autofree double *numbers = NULL;
+  if ((type == KEY_INTEGER || type == KEY_REAL) && table_numbers(table, column, &numbers) != PERCEPT_OK)
+    g_clear_pointer(&numbers, g_free); /* it has words, such as auto: each cell is read by itself */
+  columns[key] = study_new_levels();
+  for (int row = 0; row < table->rows; row++) {
+    const char *cell = table_cell(table, row, column);
+    g_autofree char *origin = g_strdup_printf("%s:%d", table->path, table_line(table, row));
+    g_autofree char *number = numbers && table_is_number(cell) ? text_from_number(numbers[row]) : NULL;
+    const Value *fixed = study_level(study, key, 0);
+    if (!cell[0] || g_str_equal(cell, "NA"))
+      TRY(add_value(fixed->key, fixed->text, (Source){fixed->origin, fixed->folder}, columns[key]));
+    else
+      TRY_AT(add_value(fixed->key, number ? number : cell, (Source){origin, folder}, columns[key]), "%s: ", origin);
+  }
+  return PERCEPT_OK;
+}
+
+static Status read_table(Study *study, const Value *value, GPtrArray **columns) {
+  char *path = value_path(value, value->text);
+  g_ptr_array_add(study->paths, path);
+  g_autofree char *text = NULL;
+  g_autoptr(Table) table = NULL;
+  TRY(text_read(path, &text));
+  TRY(table_parse(path, text, HEADER_ALWAYS, &table));
+  int read = 0;
+  for (int c = 0; c < table->columns; c++) {
+    /* R and pandas save row numbers without a name, and percept's own tables call them `setting`. */
+    if (!table->header[c][0] || g_ascii_strcasecmp(table->header[c], "setting") == 0) continue;
+    TRY(read_column(study, table, c, columns));
+    read++;
+  }
+  REQUIRE(read, "%s: the header names no key", path);
+  return PERCEPT_OK;
+}
+
+static Status find_columns(const Settings *settings, Study *study, Settings *found) {
+  const Value *table = settings->given[TABLE_KEY], *samples = settings->given[SAMPLES_KEY];
+  bool sampled = false, written = false;
+  for (int key = 0; key < study->key_count; key++) {
+    sampled |= settings->axes[key] != NULL;
+    written |= settings->columns[key] != NULL;
+  }
+  const bool tabled = table && !g_str_equal(table->text, "none");
+  REQUIRE(sampled + written + tabled <= 1, "a study has either settings or a sample, and only once");
+  if (samples && !sampled) return value_blame(samples, BAD_INPUT("there is no 'sample' that lists the keys to draw"));
+  if (tabled) return value_blame(table, read_table(study, table, found->columns));
+  const char *count = samples ? samples->text : DESIGN_KEYS[SAMPLES_KEY].fallback;
+  if (sampled) return sample_draw((const SampleAxis *const *)settings->axes, study->key_count, (int)g_ascii_strtoll(count, NULL, 10), found->columns);
+  for (int key = 0; key < study->key_count; key++)
+    if (settings->columns[key]) found->columns[key] = g_ptr_array_ref(settings->columns[key]);
+  return PERCEPT_OK;
+}
+
+/* Makes the columns a factor. A key that --set or --vary has given keeps that. */
+static Status install(Study *study, GPtrArray *const *columns) {
+  for (int key = 0; key < study->key_count; key++) {
+    if (!columns[key] || study->overridden[key]) continue;
+    if (study_varies(study, key))
+      return value_blame(study_level(study, key, 0), BAD_INPUT("it is under 'vary', but the settings give it too"));
+    g_ptr_array_unref(study->levels[key]);
+    study->levels[key] = g_ptr_array_ref(columns[key]);
+    study->in_settings[key] = true;
+    study->stated[key] = true;
+    study->setting_count = (int)columns[key]->len;
+  }
+  if (!study->setting_count) return PERCEPT_OK;
+  memmove(study->factors + 1, study->factors, study->factor_count * sizeof(int));
+  study->factors[0] = SETTING_FACTOR;
+  study->factor_count++;
+  return PERCEPT_OK;
+}
+
+static char *describe_setting(GPtrArray *const *columns, const bool *ignored, int setting) {
+  GString *text = g_string_new(NULL);
+  for (int key = 0; key < MAX_KEYS; key++)
+    if (columns[key] && !ignored[key]) g_string_append_printf(text, "%s\n", ((Value *)columns[key]->pdata[setting])->text);
+  return g_string_free(text, FALSE);
+}
+
+/* The first setting from `from` on that repeats one in `seen`, once the `ignored` keys are left out; or -1. */
+static int find_repeat(GPtrArray *const *columns, const bool *ignored, int from, int count, TextIndex *seen) {
+  for (int setting = from; setting < count; setting++) {
+    g_autofree char *text = describe_setting(columns, ignored, setting);
+    if (text_index_find(seen, text) >= 0) return setting;
+    text_index_add(seen, text);
+  }
+  return -1;
+}
+
+/* A row that is written twice is a slip. Rows that only --set has made equal are run once. */
+static Status remove_repeats(const Study *study, GPtrArray **columns) {
+  int first = 0;
+  while (first < study->key_count && !columns[first]) first++;
+  if (first == study->key_count) return PERCEPT_OK;
+  const int count = (int)columns[first]->len;
+  g_autoptr(TextIndex) rows = text_index_create();
+  const int repeat = find_repeat(columns, (const bool[MAX_KEYS]){0}, 0, count, rows);
+  REQUIRE(repeat < 0, "%s: setting %d repeats an earlier one", ((Value *)columns[first]->pdata[repeat])->origin, repeat);
+  g_autoptr(TextIndex) seen = text_index_create();
+  g_autofree bool *dropped = g_new0(bool, count);
+  for (int at = find_repeat(columns, study->overridden, 0, count, seen); at >= 0; at = find_repeat(columns, study->overridden, at + 1, count, seen))
+    dropped[at] = true;
+  for (int key = 0; text_index_count(seen) < count && key < study->key_count; key++) {
+    if (!columns[key]) continue;
+    g_autoptr(GPtrArray) all = columns[key];
+    columns[key] = study_new_levels();
+    for (int setting = 0; setting < count; setting++) {
+      const Value *value = all->pdata[setting];
+      if (!dropped[setting]) TRY(add_value(value->key, value->text, (Source){value->origin, value->folder}, columns[key]));
+    }
+  }
+  return PERCEPT_OK;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_destroy)
+
+Status study_resolve(const Study *study, Study **resolved) {
+  *resolved = study_copy(study);
+  if (!study->settings) return design_check(*resolved);
+  g_autoptr(Settings) found = g_new0(Settings, 1);
+  TRY(find_columns(study->settings, *resolved, found));
+  TRY(remove_repeats(study, found->columns));
+  TRY(install(*resolved, found->columns));
+  return design_check(*resolved);
+}
