@@ -106,6 +106,8 @@ typedef struct {
                  Noise *noise);
   /* Turns on each unit with its own chance, which is padded to a multiple of LANES. */
   void (*draw_bits)(const float *chances, int units, uint32_t *bits, Noise *noise);
+  /* Adds `amount` to the value of each unit that is on. */
+  void (*add_where_on)(float *values, float amount, const uint32_t *bits, int words);
   /* Adds `rate` to a unit's value for each of the first `batch` images that has it on, and takes it
      off for each of the next `batch`. */
   void (*add_contrast)(float *values, float rate, const uint32_t *bits, int words, int batch);

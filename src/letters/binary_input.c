@@ -11,12 +11,6 @@ BitRows bit_rows_create(int count, int units) {
   return (BitRows){aligned_new(uint32_t, (size_t)count * words), words};
 }
 
-void bits_add_to(const uint32_t *bits, int words, float amount, float *values) {
-  for (int word = 0; word < words; word++)
-    for (uint32_t left = bits[word]; left; left &= left - 1)
-      values[word * SEGMENT + __builtin_ctz(left)] += amount;
-}
-
 /* Each random word is merged in by AND or OR, as the next binary digit of the chance is 0 or 1. */
 void bits_flip_at_random(uint32_t *bits, int units, double chance, Random *random) {
   enum { DIGITS = 20 };

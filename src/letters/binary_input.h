@@ -24,8 +24,6 @@ static inline void bit_flip(uint32_t *bits, int unit) {
   bits[unit / SEGMENT] ^= 1U << unit % SEGMENT;
 }
 
-/* Adds `amount` to the value of each unit that is on. */
-void bits_add_to(const uint32_t *bits, int words, float amount, float *values);
 /* Flips each unit with the given chance, to within 2^-20. */
 void bits_flip_at_random(uint32_t *bits, int units, double chance, Random *random);
 

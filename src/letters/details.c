@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "letters/scores.h"
 #include "letters/templates.h"
 
@@ -23,7 +24,7 @@ Details *details_create(const Network *network, const Display *display) {
                        .responses = g_new0(int, display->count),
                        .forced = g_new0(int, display->count),
                        .hidden = g_new0(float, letters * top->units),
-                       .images = g_new0(float, letters * display->side * display->side)};
+                       .images = aligned_new(float, letters * display->padded_pixels)};
   for (int trial = 0; trial < display->count; trial++) details->shown[display->items[trial]]++;
   return details;
 }
@@ -46,8 +47,8 @@ void details_add(Details *details, int trial, Response response) {
   details->forced[trial] = response.forced;
   float *restrict hidden = details->hidden + item * details->top->units;
   for (int j = 0; j < details->top->units; j++) hidden[j] += share * details->top->outputs[j];
-  bits_add_to(bit_rows_from(display->images, trial).bits, display->images.words, share,
-              details->images + item * display->side * display->side);
+  kernels.add_where_on(details->images + item * display->padded_pixels, share,
+                       bit_rows_from(display->images, trial).bits, display->images.words);
 }
 
 static void record_confusion(const Details *details, const int *responses, const char *name,
@@ -101,5 +102,5 @@ void details_record(const Details *details, const Run *run, Bundle *record) {
   record_distances(record, "hidden_distance", details->hidden, display->letters,
                    details->top->units);
   record_distances(record, "pixel_distance", details->images, display->letters,
-                   (size_t)display->side * display->side);
+                   display->padded_pixels);
 }

@@ -1,5 +1,6 @@
 #include "letters/display.h"
 
+#include "base/memory.h"
 #include "letters/alphabet.h"
 #include "letters/draws.h"
 #include "letters/stimuli.h"
@@ -54,13 +55,15 @@ double display_most_images(const Parameters *parameters, const Assets *assets) {
 static Display *display_create(const Parameters *parameters, const Degradation *degradation,
                                int most, bool with_ink_sums) {
   const int letters = alphabet_size(parameters), side = degradation->side;
+  const int padded = round_up(side * side, SEGMENT);
   Display *display = g_new(Display, 1);
   *display =
       (Display){.letters = letters,
                 .side = side,
+                .padded_pixels = padded,
                 .items = g_new0(int, most),
                 .images = bit_rows_create(most, side * side),
-                .ink_sums = with_ink_sums ? g_new0(float, (size_t)letters *side *side) : NULL,
+                .ink_sums = with_ink_sums ? aligned_new(float, (size_t)letters *padded) : NULL,
                 .flip_chance = degradation->flip_chance};
   return display;
 }
@@ -84,7 +87,7 @@ static uint32_t *next_row(const Display *display) {
 }
 
 static float *ink_sums_of(const Display *display, int letter) {
-  return display->ink_sums + (size_t)letter * display->side * display->side;
+  return display->ink_sums + (size_t)letter * display->padded_pixels;
 }
 
 static void flip_and_keep(Display *display, int item, Random test, uint64_t number) {
@@ -110,12 +113,12 @@ static void add_binary(Display *display, Degradation *degradation, const uint32_
   const int words = display->images.words;
   if (!degradation_only_flips(degradation)) {
     memset(degradation->ink, 0, sizeof(float) * display->side * display->side);
-    bits_add_to(bits, words, 1, degradation->ink);
+    kernels.add_where_on(degradation->ink, 1, bits, words);
     add_ink(display, degradation, item, test, number);
     return;
   }
   memcpy(next_row(display), bits, words * sizeof *bits);
-  if (display->ink_sums) bits_add_to(bits, words, 1, ink_sums_of(display, item));
+  if (display->ink_sums) kernels.add_where_on(ink_sums_of(display, item), 1, bits, words);
   flip_and_keep(display, item, test, number);
 }
 

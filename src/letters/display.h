@@ -6,7 +6,8 @@
 
 typedef struct {
   int count, letters, side;
-  int *items; /* each image's letter, or -1 if it has none */
+  int padded_pixels; /* the length of a row of floats that stands for an image */
+  int *items;        /* each image's letter, or -1 if it has none */
   BitRows images;
   /* For each letter and pixel, the sum over its images of the chance that the pixel is on, before
      flips. NULL unless asked for. */

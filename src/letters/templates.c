@@ -11,7 +11,8 @@ static void make_templates(const Display *display, const int *shown, int width, 
   for (size_t letter = 0; letter < (size_t)display->letters; letter++) {
     double bias = 0;
     for (size_t p = 0; p < pixels; p++) {
-      const double ink = (double)display->ink_sums[letter * pixels + p] / shown[letter];
+      const double ink =
+          (double)display->ink_sums[letter * display->padded_pixels + p] / shown[letter];
       /* No pixel is certain: the bound is what half of one more image would make it. */
       const double bound = 0.5 / (shown[letter] + 1);
       const double chance = CLAMP(ink + flip * (1 - 2 * ink), bound, 1 - bound);
@@ -25,7 +26,7 @@ static void make_templates(const Display *display, const int *shown, int width, 
 
 int *templates_match(const Display *display, const int *shown) {
   const int pixels = display->side * display->side, width = round_up(display->letters, LANES);
-  g_autofree float *weights = aligned_new(float, (size_t)round_up(pixels, SEGMENT) * width);
+  g_autofree float *weights = aligned_new(float, (size_t)display->padded_pixels *width);
   g_autofree float *biases = aligned_new(float, width);
   g_autofree float *likelihoods = aligned_new(float, (size_t)MOST_SPANNED *width);
   g_autoptr(BinaryInput) input = binary_input_create(MOST_SPANNED, pixels, true);

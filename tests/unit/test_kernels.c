@@ -63,10 +63,10 @@ TEST(bits_are_drawn_with_their_chances) {
   for (int set = 0; next_kernels(&set);) {
     Noise noise = noise_from(seeded(0));
     uint32_t bits[2];
-    float shares[2 * SEGMENT] = {0};
+    _Alignas(64) float shares[2 * SEGMENT] = {0};
     for (int round = 0; round < ROUNDS; round++) {
       kernels.draw_bits(chances, UNITS, bits, &noise);
-      bits_add_to(bits, 2, 1, shares);
+      kernels.add_where_on(shares, 1, bits, 2);
     }
     for (int i = 0; i < 2 * SEGMENT; i++) {
       const double chance = i < UNITS ? chances[i] : 0;

@@ -24,9 +24,24 @@ static void list_units(Active *lists, const uint32_t *bits, int words, int batch
   }
 }
 
-static void add_contrast(float *values, float rate, const uint32_t *bits, int words, int batch) {
+INLINE Bits bit_of_each_lane(void) {
   Bits own_bit;
   for (int lane = 0; lane < WIDTH; lane++) own_bit[lane] = 1U << lane;
+  return own_bit;
+}
+
+static void add_where_on(float *values, float amount, const uint32_t *bits, int words) {
+  const Bits own_bit = bit_of_each_lane();
+  for (size_t word = 0; word < (size_t)words; word++) {
+    UNROLL
+    for (int v = 0; v < SEGMENT / WIDTH; v++)
+      ((Floats *)(values + word * SEGMENT))[v] +=
+          choose((own_bit << v * WIDTH & bits[word]) != 0, splat(amount), splat(0));
+  }
+}
+
+static void add_contrast(float *values, float rate, const uint32_t *bits, int words, int batch) {
+  const Bits own_bit = bit_of_each_lane();
   for (size_t word = 0; word < (size_t)words; word++) {
     Ints counts[SEGMENT / WIDTH] = {0};
     for (size_t b = 0; b < (size_t)batch; b++) {
@@ -94,6 +109,7 @@ void IN_SET(fill_sparse)(Kernels *table) {
     for (int bit = 0, found = 0; bit < 8; bit++)
       if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
   table->list_units = list_units;
+  table->add_where_on = add_where_on;
   table->add_contrast = add_contrast;
   table->sum_rows = sum_rows;
   table->add_to_rows = add_to_rows;
