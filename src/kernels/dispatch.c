@@ -1,6 +1,7 @@
 #include "kernels/dispatch.h"
 
 Kernels kernels;
+KernelSet kernel_set;
 
 void kernels_fill_portable(Kernels *table);
 void kernels_fill_avx2(Kernels *table);
@@ -8,36 +9,35 @@ void kernels_fill_avx512(Kernels *table);
 
 __attribute__((constructor)) static void start_portable(void) { kernels_fill_portable(&kernels); }
 
-static bool fill(const char *name, Kernels *table) {
-  if (g_str_equal(name, "portable")) return kernels_fill_portable(table), true;
+static bool is_supported(KernelSet set) {
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return false;
-  kernels_fill_avx2(table);
-  if (g_str_equal(name, "avx2")) return true;
-  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
-      !__builtin_cpu_supports("avx512vl"))
-    return false;
-  const Kernels narrower = *table;
-  kernels_fill_avx512(table);
-  if (!__builtin_cpu_supports("avx512vnni")) table->screen = narrower.screen;
-  return true;
-#else
-  return false;
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  if (set == KERNELS_AVX2) return avx2;
+  if (set == KERNELS_AVX512)
+    return avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl");
 #endif
+  return set == KERNELS_PORTABLE;
+}
+
+static Status choose_set(const char *name, KernelSet *set) {
+  static const char *const names[] = {"portable", "avx2", "avx512"};
+  const bool named = name && name[0];
+  *set = KERNELS_AVX512;
+  while (*set > KERNELS_PORTABLE && !(named ? g_str_equal(name, names[*set]) : is_supported(*set)))
+    --*set;
+  REQUIRE(!named || g_str_equal(name, names[*set]),
+          "PERCEPT_KERNELS is '%s'; it must be portable, avx2 or avx512", name);
+  REQUIRE(is_supported(*set), "PERCEPT_KERNELS is '%s', which this processor lacks", name);
+  return PERCEPT_OK;
 }
 
 Status kernels_select(const char *name) {
-  static const char *const best_first[] = {"avx512", "avx2", "portable", NULL};
-  Kernels table;
-  if (!name) name = g_getenv("PERCEPT_KERNELS");
-  if (name && name[0]) {
-    REQUIRE(g_strv_contains(best_first, name),
-            "PERCEPT_KERNELS is '%s'; it must be portable, avx2 or avx512", name);
-    REQUIRE(fill(name, &table), "PERCEPT_KERNELS is '%s', which this processor lacks", name);
-  } else {
-    for (const char *const *set = best_first; !fill(*set, &table);) set++;
-  }
-  kernels = table;
+  static void (*const fill[])(Kernels *) = IN_EACH_SET(kernels_fill);
+  KernelSet set = KERNELS_PORTABLE;
+  TRY(choose_set(name ? name : g_getenv("PERCEPT_KERNELS"), &set));
+  fill[set](&kernels);
+  kernel_set = set;
   return PERCEPT_OK;
 }
 

@@ -3,6 +3,14 @@
 #include "base/comm.h"
 #include "base/memory.h"
 
+BitPositions bit_positions[256];
+
+__attribute__((constructor)) static void list_bit_positions(void) {
+  for (int byte = 0; byte < 256; byte++)
+    for (int bit = 0, found = 0; bit < 8; bit++)
+      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
+}
+
 /* Spans pass over all the weights, which pays from about this many images. */
 enum { SPANS_FROM = 6 };
 
@@ -48,7 +56,7 @@ void binary_input_set(BinaryInput *input, BitRows rows, int count) {
   input->count = count;
   input->spanned_part = -1;
   input->by_spans = input->neighbourly && count >= SPANS_FROM;
-  if (!input->by_spans) kernels.list_units(input->lists, rows.bits, rows.words, count);
+  if (!input->by_spans) row_kernels()->list_units(input->lists, rows.bits, rows.words, count);
 }
 
 static int part_count(const BinaryInput *input) {
@@ -59,26 +67,30 @@ static int part_count(const BinaryInput *input) {
 static size_t span_part(BinaryInput *input, int part) {
   const Range images = range_part(input->count, part, MAX(1, part_count(input)));
   if (input->spanned_part != part)
-    kernels.find_spans(&input->spans, bit_rows_from(input->rows, images.first).bits,
-                       input->rows.words, images.count);
+    span_kernels()->find_spans(&input->spans, bit_rows_from(input->rows, images.first).bits,
+                               input->rows.words, images.count);
   input->spanned_part = part;
   return images.first;
 }
 
 void binary_input_sum(BinaryInput *input, const float *biases, const float *weights, int width,
                       float *out) {
-  if (!input->by_spans) kernels.sum_rows(out, biases, weights, width, input->lists, input->count);
+  if (!input->by_spans)
+    row_kernels()->sum_rows(out, biases, weights, width, input->lists, input->count);
   for (int part = 0; part < part_count(input); part++)
-    kernels.sum_spans(out + span_part(input, part) * width, biases, weights, width, &input->spans);
+    span_kernels()->sum_spans(out + span_part(input, part) * width, biases, weights, width,
+                              &input->spans);
 }
 
 void binary_input_add(BinaryInput *input, const float *changes, int width, float *weights) {
-  if (!input->by_spans) kernels.add_to_rows(weights, width, input->lists, changes, input->count);
+  if (!input->by_spans)
+    row_kernels()->add_to_rows(weights, width, input->lists, changes, input->count);
   for (int part = 0; part < part_count(input); part++)
-    kernels.add_to_spans(weights, width, &input->spans, changes + span_part(input, part) * width);
+    span_kernels()->add_to_spans(weights, width, &input->spans,
+                                 changes + span_part(input, part) * width);
 }
 
 void binary_input_overlaps(BinaryInput *input, int batch, float *out) {
   span_part(input, 0);
-  kernels.overlaps(out, &input->spans, batch);
+  span_kernels()->overlaps(out, &input->spans, batch);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kernels/dispatch.h"
+#include "letters/vector/spans.h"
+#include "letters/vector/sparse.h"
 
 /* Rows of bits, one for each image: unit i is bit i % SEGMENT of word i / SEGMENT. */
 typedef struct {
@@ -48,5 +50,5 @@ void binary_input_sum(BinaryInput *input, const float *biases, const float *weig
                       float *out);
 /* Adds changes[b] to the rows that are on in image b. */
 void binary_input_add(BinaryInput *input, const float *changes, int width, float *weights);
-/* kernels.overlaps, for at most MOST_SPANNED images. */
+/* span_kernels()->overlaps, for at most MOST_SPANNED images. */
 void binary_input_overlaps(BinaryInput *input, int batch, float *out);

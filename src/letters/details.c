@@ -47,8 +47,8 @@ void details_add(Details *details, int trial, Response response) {
   details->forced[trial] = response.forced;
   float *restrict hidden = details->hidden + item * details->top->units;
   for (int j = 0; j < details->top->units; j++) hidden[j] += share * details->top->outputs[j];
-  kernels.add_where_on(details->images + item * display->padded_pixels, share,
-                       bit_rows_from(display->images, trial).bits, display->images.words);
+  row_kernels()->add_where_on(details->images + item * display->padded_pixels, share,
+                              bit_rows_from(display->images, trial).bits, display->images.words);
 }
 
 static void record_confusion(const Details *details, const int *responses, const char *name,

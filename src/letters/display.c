@@ -113,12 +113,12 @@ static void add_binary(Display *display, Degradation *degradation, const uint32_
   const int words = display->images.words;
   if (!degradation_only_flips(degradation)) {
     memset(degradation->ink, 0, sizeof(float) * display->side * display->side);
-    kernels.add_where_on(degradation->ink, 1, bits, words);
+    row_kernels()->add_where_on(degradation->ink, 1, bits, words);
     add_ink(display, degradation, item, test, number);
     return;
   }
   memcpy(next_row(display), bits, words * sizeof *bits);
-  if (display->ink_sums) kernels.add_where_on(ink_sums_of(display, item), 1, bits, words);
+  if (display->ink_sums) row_kernels()->add_where_on(ink_sums_of(display, item), 1, bits, words);
   flip_and_keep(display, item, test, number);
 }
 

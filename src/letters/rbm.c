@@ -107,8 +107,8 @@ static void sample_down(Rbm *rbm, int count) {
                       layer->width);
     for (int b = 0; b < count; b += IMAGES_IN_CACHE) {
       const int images = MIN(IMAGES_IN_CACHE, count - b);
-      kernels.sum_rows(rbm->down, rbm->visible_biases + first, rbm->transposed, ROW_GROUP,
-                       rbm->hidden_input->lists + b, images);
+      row_kernels()->sum_rows(rbm->down, rbm->visible_biases + first, rbm->transposed, ROW_GROUP,
+                              rbm->hidden_input->lists + b, images);
       kernels.sample(rbm->down, ROW_GROUP, MIN(ROW_GROUP, rbm->visible_units - first),
                      bit_rows_from(out, b).bits + first / SEGMENT, out.words, images, &rbm->noise);
     }
@@ -130,5 +130,6 @@ void rbm_step(Rbm *rbm, BitRows images, const int *letters, int count, float eps
   binary_input_set(rbm->visible_input, rbm->visible, 2 * count);
   binary_input_add(rbm->visible_input, rbm->changes, layer->width, layer->weights);
   layer_change_biases(layer, rbm->changes, 2 * count);
-  kernels.add_contrast(rbm->visible_biases, rate, rbm->visible.bits, rbm->visible.words, count);
+  row_kernels()->add_contrast(rbm->visible_biases, rate, rbm->visible.bits, rbm->visible.words,
+                              count);
 }

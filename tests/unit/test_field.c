@@ -135,8 +135,8 @@ TEST(screened_verdicts_are_exact) {
                      &(SharedRows){.data = rounded}, ROWS, .centre = 0.3F};
     for (int i = 0; i < ROWS * WIDTH; i++) exact[i] = MAX(exact[i], 0);
     for (int row = 0; row < ROWS; row++) {
-      const Rounding r =
-          kernels.round_state(rounded + row * WIDTH, exact + row * WIDTH, WIDTH, states.centre);
+      const Rounding r = screen_kernels()->round_state(rounded + row * WIDTH, exact + row * WIDTH,
+                                                       WIDTH, states.centre);
       states.worst_error = MAX(states.worst_error, r.error);
       states.worst_length = MAX(states.worst_length, r.length);
     }

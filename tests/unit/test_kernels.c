@@ -66,7 +66,7 @@ TEST(bits_are_drawn_with_their_chances) {
     _Alignas(64) float shares[2 * SEGMENT] = {0};
     for (int round = 0; round < ROUNDS; round++) {
       kernels.draw_bits(chances, UNITS, bits, &noise);
-      kernels.add_where_on(shares, 1, bits, 2);
+      row_kernels()->add_where_on(shares, 1, bits, 2);
     }
     for (int i = 0; i < 2 * SEGMENT; i++) {
       const double chance = i < UNITS ? chances[i] : 0;

@@ -25,7 +25,7 @@ void screen_destroy(Screen *self) {
 }
 
 void screen_reload(Screen *self, int slot) {
-  self->roundings[slot] = kernels.round_weights(
+  self->roundings[slot] = screen_kernels()->round_weights(
       self->packed, slot, word_weights(self->layer, self->words[slot]), self->layer->stride);
 }
 
@@ -78,9 +78,9 @@ int screen_rows(Screen *self, const States *states, const int *rows, int count, 
   if (!self->hits) self->hits = g_new(Hit, SCREEN_ROWS * BLOCK_WORDS);
   *hits = self->hits;
   petsc_event_begin(EVENT_SCREEN);
-  const int found =
-      kernels.screen(states->rounded->data, self->layer->stride, rows, count, self->packed,
-                     round_up(self->count, LANES), self->cutoffs, self->hits);
+  const int found = screen_kernels()->screen(states->rounded->data, self->layer->stride, rows,
+                                             count, self->packed, round_up(self->count, LANES),
+                                             self->cutoffs, self->hits);
   petsc_event_end(EVENT_SCREEN, 2.0 * count * self->count * self->layer->stride);
   return found;
 }

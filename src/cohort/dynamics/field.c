@@ -78,5 +78,5 @@ void field_present(const Field *field, Sound sound, const float *previous, float
 }
 
 int field_settle(const Field *field, float *states, int count) {
-  return kernels.settle(&field->dynamics, states, field->stride, count, field->scratch);
+  return settle_kernels()->settle(&field->dynamics, states, field->stride, count, field->scratch);
 }

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "cohort/input/sound.h"
+#include "cohort/vector/settle.h"
 #include "kernels/dispatch.h"
 #include "model/parameters.h"
 

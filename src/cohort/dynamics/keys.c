@@ -1,6 +1,6 @@
 /* The keys of the field's dynamics. */
 #include "cohort/cohort.h"
-#include "kernels/kernels.h"
+#include "cohort/vector/settle.h"
 
 static const char *without_excitation(const Parameters *parameters,
                                       const Assets *assets G_GNUC_UNUSED) {

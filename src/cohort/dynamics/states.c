@@ -49,8 +49,8 @@ static int settle_rows(States *self, const Source *source, Range rows) {
   const int unsettled = field_settle(field, states_row(self, rows.first), rows.count);
   for (int row = rows.first; row < rows.first + rows.count; row++) {
     const Rounding rounding =
-        kernels.round_state((uint8_t *)self->rounded->data + (size_t)row * field->stride,
-                            states_row(self, row), field->stride, self->centre);
+        screen_kernels()->round_state((uint8_t *)self->rounded->data + (size_t)row * field->stride,
+                                      states_row(self, row), field->stride, self->centre);
     self->worst_error = MAX(self->worst_error, rounding.error);
     self->worst_length = MAX(self->worst_length, rounding.length);
   }

@@ -3,6 +3,7 @@
 
 #include "cohort/dynamics/field.h"
 #include "cohort/stages.h"
+#include "cohort/vector/screen.h"
 #include "linalg/shared_rows.h"
 
 enum { AT_REST = -1 };

@@ -2,10 +2,6 @@
 
 void IN_SET(kernels_fill)(Kernels *table) {
   table->name = SET_NAME;
-  IN_SET(fill_sparse)(table);
-  IN_SET(fill_spans)(table);
   IN_SET(fill_dense)(table);
   IN_SET(fill_units)(table);
-  IN_SET(fill_settle)(table);
-  IN_SET(fill_screen)(table);
 }

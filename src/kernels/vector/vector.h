@@ -50,12 +50,8 @@ typedef float Floats __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef uint32_t Bits __attribute__((vector_size(4 * WIDTH), may_alias));
 
-void IN_SET(fill_sparse)(Kernels *table);
-void IN_SET(fill_spans)(Kernels *table);
 void IN_SET(fill_dense)(Kernels *table);
 void IN_SET(fill_units)(Kernels *table);
-void IN_SET(fill_settle)(Kernels *table);
-void IN_SET(fill_screen)(Kernels *table);
 
 INLINE Floats splat(float value) { return value - (Floats){0}; }
 INLINE Floats choose(Ints mask, Floats yes, Floats no) {

@@ -1,11 +1,9 @@
 /* Layers with binary input: a sum of weight rows forward, and a change to those rows alone. */
+#include "letters/vector/sparse.h"
+
 #include "kernels/vector/vector.h"
 
 enum { BLOCK = 8 };
-
-typedef uint16_t Eight __attribute__((vector_size(16)));
-/* The positions of the set bits of each byte. */
-static Eight bit_positions[256];
 
 static void list_units(Active *lists, const uint32_t *bits, int words, int batch) {
   for (int b = 0; b < batch; b++, bits += words) {
@@ -15,7 +13,8 @@ static void list_units(Active *lists, const uint32_t *bits, int words, int batch
       if (!on) continue;
       UNROLL
       for (int shift = 0; shift < SEGMENT; shift += 8) {
-        const Eight units = bit_positions[on >> shift & 0xff] + (uint16_t)(word * SEGMENT + shift);
+        const BitPositions units =
+            bit_positions[on >> shift & 0xff] + (uint16_t)(word * SEGMENT + shift);
         memcpy(end + __builtin_popcount(on & ((1U << shift) - 1)), &units, sizeof units);
       }
       end += __builtin_popcount(on);
@@ -104,13 +103,8 @@ static void add_to_rows(float *weights, int width, const Active *in, const float
 #undef STEP
 }
 
-void IN_SET(fill_sparse)(Kernels *table) {
-  for (int byte = 0; byte < 256; byte++)
-    for (int bit = 0, found = 0; bit < 8; bit++)
-      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
-  table->list_units = list_units;
-  table->add_where_on = add_where_on;
-  table->add_contrast = add_contrast;
-  table->sum_rows = sum_rows;
-  table->add_to_rows = add_to_rows;
-}
+const struct RowKernels IN_SET(row_kernels) = {.list_units = list_units,
+                                               .sum_rows = sum_rows,
+                                               .add_to_rows = add_to_rows,
+                                               .add_where_on = add_where_on,
+                                               .add_contrast = add_contrast};

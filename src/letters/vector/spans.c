@@ -1,6 +1,8 @@
 /* Binary layers for many images at once. Ink comes in spans of neighbouring units, and the sum of a
    span's rows is the difference of two running totals. Going a segment at a time keeps the totals,
    and every image's sums, in the nearest cache, and reads each weight once for all the images. */
+#include "letters/vector/spans.h"
+
 #include "kernels/vector/vector.h"
 
 enum { SLICE = 8 }; /* vectors of each row that are worked on together */
@@ -141,9 +143,7 @@ static void overlaps(float *out, const Spans *spans, int batch) {
   }
 }
 
-void IN_SET(fill_spans)(Kernels *table) {
-  table->find_spans = find_spans;
-  table->sum_spans = sum_spans;
-  table->add_to_spans = add_to_spans;
-  table->overlaps = overlaps;
-}
+const struct SpanKernels IN_SET(span_kernels) = {.find_spans = find_spans,
+                                                 .sum_spans = sum_spans,
+                                                 .add_to_spans = add_to_spans,
+                                                 .overlaps = overlaps};

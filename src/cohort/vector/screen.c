@@ -1,4 +1,6 @@
 /* States and weights in eight bits, and their products, which only screen pairs for rescoring. */
+#include "cohort/vector/screen.h"
+
 #include "kernels/vector/vector.h"
 
 enum { TILE_ROWS = WIDTH == 16 ? 6 : 4, TILE_VECTORS = WIDTH == 16 ? 4 : 2 };
@@ -114,8 +116,5 @@ static int screen(const uint8_t *states, int width, const int *rows, int row_cou
   return (int)(end - hits);
 }
 
-void IN_SET(fill_screen)(Kernels *table) {
-  table->round_state = round_state;
-  table->round_weights = round_weights;
-  table->screen = screen;
-}
+const struct ScreenKernels IN_SET(screen_kernels) = {
+    .round_state = round_state, .round_weights = round_weights, .screen = screen};

@@ -1,5 +1,7 @@
 /* Settles a state in each vector lane. Lanes never mix, so a state does not depend on its
    neighbours, and one that is done gives its lane to the next. */
+#include "cohort/vector/settle.h"
+
 #include "kernels/vector/vector.h"
 
 /* Outputs computed together, sharing their inputs' loads. */
@@ -162,4 +164,4 @@ static int settle(const Dynamics *dynamics, float *states, size_t stride, int co
   return unsettled;
 }
 
-void IN_SET(fill_settle)(Kernels *table) { table->settle = settle; }
+const struct SettleKernels IN_SET(settle_kernels) = {.settle = settle};

@@ -1,0 +1,39 @@
+/* The vector loops that score states against words in eight bits. */
+#pragma once
+
+#include "kernels/kernels.h"
+
+/* An 8-bit state holds round(STATE_LEVELS * F): seven bits, so that AVX2 cannot saturate. */
+enum { STATE_LEVELS = 127 };
+
+/* What rounding did to a vector v, giving r. */
+typedef struct {
+  float scale;     /* r = scale * integers */
+  float length;    /* |v| for weights; |r - centre| for states */
+  float error;     /* |v - r| */
+  float error_sum; /* sum of v - r */
+} Rounding;
+
+typedef struct {
+  int row, word, sum;
+} Hit;
+
+struct ScreenKernels {
+  Rounding (*round_state)(uint8_t *out, const float *state, int width, float centre);
+  /* Writes one word into `packed`, which is laid out [word / LANES][unit / 4][word % LANES][4]. */
+  Rounding (*round_weights)(int8_t *packed, int word, const float *weights, int width);
+  /* Lists the pairs of a row and a word whose 8-bit product exceeds the word's cutoff. `words` is
+     a multiple of LANES, and `hits` has room for every pair. */
+  int (*screen)(const uint8_t *states, int width, const int *rows, int row_count,
+                const int8_t *packed, int words, const int *cutoffs, Hit *hits);
+};
+KERNEL_TABLE(ScreenKernels, screen_kernels)
+
+/* The widest set needs VNNI here, which some processors with AVX-512 lack. */
+static inline const struct ScreenKernels *screen_kernels(void) {
+#ifdef __x86_64__
+  if (kernel_set == KERNELS_AVX512 && !__builtin_cpu_supports("avx512vnni"))
+    return screen_kernels_in(KERNELS_AVX2);
+#endif
+  return screen_kernels_in(kernel_set);
+}

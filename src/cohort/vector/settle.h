@@ -1,0 +1,28 @@
+/* The vector loop that settles the field. */
+#pragma once
+
+#include "kernels/kernels.h"
+
+enum { WIDEST_RADIUS = 24, LARGEST_SIDE = 128 };
+
+/* u += rate * (-u + near * a - far * a + bias), a = clip(u, 0, 1), on a torus. Each of `near` and
+   `far` is one half of a symmetric filter that is applied along both axes. */
+typedef struct {
+  int side, near_radius, far_radius, step_limit;
+  float near[WIDEST_RADIUS + 1], far[WIDEST_RADIUS + 1];
+  float rate, bias, tolerance;
+} Dynamics;
+
+static inline size_t settle_scratch(int side) {
+  return (size_t)LANES * (3 * (size_t)side * (side + 1) + side + 2 * (size_t)WIDEST_RADIUS);
+}
+
+struct SettleKernels {
+  /* Settles each row from its u and leaves F = max(u, 0) / (1 + max(u, 0)) there. Returns how many
+     reached the step limit. `scratch` has settle_scratch floats. */
+  int (*settle)(const Dynamics *dynamics, float *states, size_t stride, int count, float *scratch);
+};
+KERNEL_TABLE(SettleKernels, settle_kernels)
+static inline const struct SettleKernels *settle_kernels(void) {
+  return settle_kernels_in(kernel_set);
+}
