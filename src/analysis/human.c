@@ -155,7 +155,7 @@ void human_describe(const Human *self, FILE *out) {
   if (self->timeouts) fprintf(out, "; times of 0 or less left out: %d", self->timeouts);
   if (self->untimed) fprintf(out, "; times missing: %d", self->untimed);
   if (self->trials > self->item_count && !table_has(self->table, HUMAN_ACCURACY))
-    fputs("; no column of accuracy (--accuracy-column), so no trial counts as an error", out);
+    fputs("; no column marks single trials as errors (--accuracy-column)", out);
   if (self->delayed) fputs("; the measure is the residual of immediate on delayed naming", out);
   fputs(".\n", out);
 }

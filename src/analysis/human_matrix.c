@@ -59,6 +59,17 @@ static const char *stated_kind(const char *path, const char *text) {
   return stated;
 }
 
+/* How far the totals of the rows, or else of the columns, differ, as a share of the largest. */
+static double unevenness(const double *values, size_t n, bool of_rows) {
+  double least = INFINITY, most = -INFINITY;
+  for (size_t a = 0; a < n; a++) {
+    const Spread line = spread_of(values + (of_rows ? a * n : a), (int)n, of_rows ? 1 : n);
+    least = fmin(least, line.mean * line.n);
+    most = fmax(most, line.mean * line.n);
+  }
+  return (most - least) / most;
+}
+
 /* What a matrix's values say of its kind. */
 typedef struct {
   bool large_diagonal, small_diagonal, even_diagonal, symmetric, even_rows;
@@ -66,12 +77,8 @@ typedef struct {
 
 static Shape shape_of(const double *values, size_t n) {
   double least = INFINITY, most = -INFINITY, least_pair = INFINITY;
-  double least_sum = INFINITY, most_sum = -INFINITY;
   Shape shape = {.symmetric = true};
   for (size_t a = 0; a < n; a++) {
-    const Spread row = spread_of(values + a * n, (int)n, 1);
-    least_sum = fmin(least_sum, row.mean * row.n);
-    most_sum = fmax(most_sum, row.mean * row.n);
     least = fmin(least, values[a * n + a]);
     most = fmax(most, values[a * n + a]);
     for (size_t b = 0; b < n; b++) {
@@ -83,7 +90,7 @@ static Shape shape_of(const double *values, size_t n) {
   shape.large_diagonal = diagonal > spread_of(values, (int)(n * n), 1).mean;
   shape.small_diagonal = diagonal <= least_pair;
   shape.even_diagonal = least == most;
-  shape.even_rows = most_sum - least_sum < 0.02 * most_sum;
+  shape.even_rows = unevenness(values, n, true) < 0.02;
   return shape;
 }
 
@@ -111,6 +118,18 @@ static Status tell_kind(const char *path, const char *text, Shape shape, const c
   return PERCEPT_OK;
 }
 
+/* Each stimulus is shown equally often, or its responses are shares, so its totals are alike. */
+static bool put_stimuli_in_rows(double *values, size_t n) {
+  if (!(unevenness(values, n, false) < 0.02 && unevenness(values, n, true) > 0.05)) return false;
+  for (size_t a = 0; a < n; a++)
+    for (size_t b = 0; b < a; b++) {
+      const double below = values[a * n + b];
+      values[a * n + b] = values[b * n + a];
+      values[b * n + a] = below;
+    }
+  return true;
+}
+
 static Status make_shares(const char *path, const char *const *labels, size_t n, double *values) {
   for (size_t a = 0; a < n; a++) {
     const Spread row = spread_of(values + a * n, (int)n, 1);
@@ -133,19 +152,17 @@ static double *both_orders_averaged(const double *values, size_t n, double sign)
   return means;
 }
 
-Status human_matrix_read(const char *path, const char *encoding, const char *kind,
-                         const char *const *labels, bool common_only, HumanMatrix **read) {
+Status human_matrix_parse(const char *path, const char *text, const char *kind,
+                          const char *const *labels, bool common_only, HumanMatrix **parsed) {
   HumanMatrix *self = g_new0(HumanMatrix, 1);
-  *read = self;
+  *parsed = self;
   const size_t n = g_strv_length((char **)labels);
   REQUIRE(!kind || text_listed("dissimilarity similarity confusion", kind),
           "--matrix-kind must be dissimilarity, similarity or confusion, not '%s'", kind);
   REQUIRE(n <= MOST_ITEMS, "a matrix of %zu items is over the limit of %d", n, MOST_ITEMS);
-  g_autofree char *text = NULL;
   g_autofree double *values = NULL;
   g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_set_size(written, (int)n + 1);
-  TRY(text_read_as(path, (Encoding){encoding, "--encoding"}, &text));
   TRY(matrix_table_parse(path, text, (int)n, find_letter, &(Finder){labels, common_only, written},
                          &values));
   for (size_t a = 0; a < n; a++) {
@@ -158,15 +175,24 @@ Status human_matrix_read(const char *path, const char *encoding, const char *kin
   const char *evidence = "as --matrix-kind says";
   if (!kind) TRY(tell_kind(path, text, shape_of(values, n), &kind, &evidence));
   const bool confusions = g_str_equal(kind, "confusion");
+  const bool turned = confusions && put_stimuli_in_rows(values, n);
   if (confusions) TRY(make_shares(path, labels, n, values));
   self->kind = kind;
   self->letter_case = text_case_of((const char *const *)written->pdata);
   self->reading =
-      g_strdup_printf("Human matrix %s: read as a %s matrix, %s.", path, kind, evidence);
+      g_strdup_printf("Human matrix %s: read as a %s matrix, %s%s.", path, kind, evidence,
+                      turned ? "; the stimuli are its columns, whose totals are alike" : "");
   self->dissimilarities =
       both_orders_averaged(values, n, g_str_equal(kind, "dissimilarity") ? 1 : -1);
   if (confusions) self->shares = g_steal_pointer(&values);
   return PERCEPT_OK;
+}
+
+Status human_matrix_read(const char *path, const char *encoding, const char *kind,
+                         const char *const *labels, bool common_only, HumanMatrix **matrix) {
+  g_autofree char *text = NULL;
+  TRY(text_read_as(path, (Encoding){encoding, "--encoding"}, &text));
+  return human_matrix_parse(path, text, kind, labels, common_only, matrix);
 }
 
 void human_matrix_destroy(HumanMatrix *self) {

@@ -14,6 +14,8 @@ typedef struct {
 /* `kind` is NULL if the file must tell it; `encoding` is NULL for UTF-8. */
 Status human_matrix_read(const char *path, const char *encoding, const char *kind,
                          const char *const *labels, bool common_only, HumanMatrix **matrix);
+Status human_matrix_parse(const char *path, const char *text, const char *kind,
+                          const char *const *labels, bool common_only, HumanMatrix **matrix);
 void human_matrix_destroy(HumanMatrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HumanMatrix, human_matrix_destroy)
 

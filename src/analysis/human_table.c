@@ -15,7 +15,8 @@
   "participant participantid subject subjectid subjectnr subj subjid sub sujet ppt pp observer "   \
   "participantnumber subjectnumber vp versuchsperson | participantprivateid workerid prolificpid"
 #define ACCURACY_NAMES                                                                             \
-  "correct accuracy acc corr iscorrect korrekt richtig | *corr *acc *correct *accuracy correct*"
+  "correct accuracy acc corr iscorrect correcttrial korrekt richtig | *corr *acc *correct "        \
+  "*accuracy"
 #define ERROR_CODES                                                                                \
   "incorrect wrong error err miss missed timeout timed_out too_slow no_response noresponse fa "    \
   "false_alarm erreur fehler"
@@ -132,21 +133,59 @@ static Status drop_flagged(Table *table, int role, double flag, const char *reas
   return PERCEPT_OK;
 }
 
-/* A column such as `error` marks the opposite of accuracy, or something else altogether. */
-static Status refuse_error_column(const Table *table, const HumanOptions *options) {
-  for (int c = 0; c < table->columns; c++) {
-    if (!table_is_named(table, c, "error err iserror incorrect wrong")) continue;
-    bool filtered = false;
-    for (char **filter = options->filters; filter && *filter; filter++)
-      filtered |= g_ascii_strncasecmp(*filter, table->header[c], strlen(table->header[c])) == 0;
-    const bool unused = !table_has(table, HUMAN_ACCURACY) && !options->accuracy && !filtered &&
-                        !holds_shares(table, c);
-    REQUIRE(!unused && table->column_of[HUMAN_ACCURACY] != c,
-            "%s: '%s' seems to mark errors; keep the other trials with --where %s=0, or all of "
+static bool is_filtered(const Table *table, int column, char **filters) {
+  for (; filters && *filters; filters++) {
+    g_autofree char *name = g_utf8_make_valid(*filters, (gssize)strcspn(*filters, "="));
+    int filtered = -1;
+    if (table_column(table, text_trim(name), "--where", &filtered) == PERCEPT_OK &&
+        filtered == column)
+      return true;
+  }
+  return false;
+}
+
+/* Whether a column says "incorrect" or the like in a row, and has few other things to say. */
+static bool has_error_words(const Table *table, int column) {
+  enum { MOST_CODES = 6 };
+  g_autoptr(TextIndex) codes = text_index_create();
+  bool found = false;
+  for (int row = 0; row < table->rows; row++) {
+    const char *cell = table_cell(table, row, column);
+    if (text_index_find(codes, cell) >= 0) continue;
+    if (text_index_add(codes, cell) >= MOST_CODES) return false;
+    g_autofree char *code = text_fold(cell);
+    found |= text_listed("incorrect wrong error miss timeout", code);
+  }
+  return found;
+}
+
+/* A table may mark its errors in a way that is not taken for accuracy unasked. */
+static Status refuse_other_marks(const Table *table, const HumanOptions *options) {
+  const int accuracy = table->column_of[HUMAN_ACCURACY];
+  for (int c = 0; table->header && c < table->columns; c++) {
+    const bool unused =
+        accuracy < 0 && !options->accuracy && !is_filtered(table, c, options->filters);
+    const bool of_errors = table_is_named(table, c, "error err iserror incorrect wrong");
+    const char *name = table->header[c];
+    REQUIRE(!of_errors || holds_shares(table, c) || !(unused || c == accuracy),
+            "%s: '%s' seems to mark errors; keep the other trials with --where %s=VALUE, or all of "
             "them with --accuracy-column none",
-            table->path, table->header[c], table->header[c]);
+            table->path, name, name);
+    REQUIRE(!unused || c == table->column_of[HUMAN_ITEM] || !has_error_words(table, c),
+            "%s: '%s' seems to mark errors; give --accuracy-column %s, or none to keep every trial",
+            table->path, name, name);
   }
   return PERCEPT_OK;
+}
+
+/* Where accuracy is a share or a percentage, a row in which it is 0 has no correct response. */
+static void drop_all_wrong(Table *table, bool *marked) {
+  for (int c = 0; c < table->columns; c++) {
+    if (!table_is_named(table, c, "correct accuracy acc")) continue;
+    for (int row = 0; row < table->rows; row++)
+      marked[row] = same_value(table_cell(table, row, c), "0");
+    table_drop(table, marked, "with a share correct of 0");
+  }
 }
 
 Status human_table_parse(const HumanOptions *options, const char *text, Table **parsed) {
@@ -157,11 +196,12 @@ Status human_table_parse(const HumanOptions *options, const char *text, Table **
   for (char **filter = options->filters; filter && *filter; filter++)
     TRY(drop_unwanted(table, *filter, marked));
   TRY(assign_roles(table, options));
-  TRY(refuse_error_column(table, options));
+  TRY(refuse_other_marks(table, options));
   for (int row = 0; row < table->rows; row++) marked[row] = !table_text(table, row, HUMAN_ITEM)[0];
   table_drop(table, marked, "without a letter or word");
   TRY(drop_flagged(table, HUMAN_ACCURACY, NAN, "without an accuracy", marked));
   TRY(drop_flagged(table, HUMAN_ACCURACY, 0, "marked as errors", marked));
+  if (!table_has(table, HUMAN_ACCURACY) && !options->accuracy) drop_all_wrong(table, marked);
   TRY(drop_flagged(table, HUMAN_LEXICALITY, 0, "marked as nonwords", marked));
   g_autofree char *reading = table_reading(table);
   REQUIRE(table->rows, "%s: no row is left after filtering (%s)", table->path, reading);

@@ -45,12 +45,13 @@ Status matrix_table_parse(const char *path, const char *text, int count, LabelFi
   g_autoptr(Table) table = NULL;
   TRY(table_parse(path, text, HEADER_ALWAYS, &table));
   REQUIRE(table->columns > 1, "%s: a matrix needs a column of labels and columns of values", path);
-  const Reader in = {table,
-                     find,
-                     context,
-                     count,
-                     label_column(table),
-                     *values = g_new(double, (size_t)count *count)};
+  *values = g_new(double, (size_t)count *count);
+  const Reader in = {.table = table,
+                     .find = find,
+                     .context = context,
+                     .count = count,
+                     .labels = label_column(table),
+                     .values = *values};
   for (size_t i = 0; i < in.count * in.count; i++) in.values[i] = NAN;
   const char *second = table_cell(table, 0, 1);
   if (table->columns == 3 && in.labels == 0 && table_is_text(second)) {

@@ -70,6 +70,10 @@ static bool scan_field(Scanner *in, char **field) {
   return is_separator(in, stop);
 }
 
+static bool starts_with_quoted_name(const char *text) {
+  return text[0] == '"' && g_ascii_isalpha(text[1]) && text[1 + strcspn(text + 1, "\"\n")] == '"';
+}
+
 static bool is_comment(const char *cell) {
   return cell[0] == '#' && (cell[1] == ' ' || cell[1] == '#');
 }
@@ -84,8 +88,7 @@ static Table *split(const char *text, size_t bytes, char separator, int row_limi
   Scanner in = {.at = table->text,
                 .line = 1,
                 .separator = separator,
-                .quotes_all = text[0] == '"' && g_ascii_isalpha(text[1]) &&
-                              text[1 + strcspn(text + 1, "\"\n")] == '"'};
+                .quotes_all = starts_with_quoted_name(text)};
   size_t cells = 0, cell_room = 0, row_room = 0;
   while (*in.at && table->rows < row_limit) {
     if (cells + COLUMN_LIMIT + 1 > cell_room) {
@@ -150,18 +153,34 @@ static bool commas_are_decimal(const char *text) {
   return true;
 }
 
-/* The first separator that splits at least half of the rows. Commas come late, since they also
-   occur within numbers. CELEX has backslashes, of which X-SAMPA has a few too. */
+/* The separator that splits most rows, all alike, below any titles; or else the first that splits
+   half of the rows. Commas come late, since they also occur within numbers. CELEX has backslashes,
+   of which X-SAMPA has a few too. */
 static char choose_separator(const char *text) {
+  if (starts_with_quoted_name(text)) {
+    const char *after = strchr(text + 1, '"') + 1;
+    if (after[0] && strchr("\t;,| ", after[0]) && after[1] == '"') return after[0];
+  }
+  char likely = ' ';
+  int most_alike = 0;
   for (const char *separator = "\t;,|\\"; *separator; separator++) {
     g_autoptr(Table) trial = split_sample(text, *separator);
     const int fewest = *separator == '\\' ? 4 : 2;
-    int divided = 0;
-    for (int row = 0; row < trial->rows; row++) divided += span(trial, row)->count >= fewest;
-    if (divided && 2 * divided >= trial->rows && (*separator != ',' || !commas_are_decimal(text)))
-      return *separator;
+    int divided = 0, alike = 0;
+    bool even = true;
+    for (int row = 0; row < trial->rows; row++) {
+      divided += span(trial, row)->count >= fewest;
+      if (!divided) continue;
+      even &= !alike || span(trial, row)->count == span(trial, row - 1)->count;
+      alike++;
+    }
+    if (!divided || 2 * divided < trial->rows || (*separator == ',' && commas_are_decimal(text)))
+      continue;
+    if (*separator == '\t') return *separator;
+    if (likely == ' ' || (even && alike > most_alike)) likely = *separator;
+    if (even) most_alike = MAX(most_alike, alike);
   }
-  return ' ';
+  return likely;
 }
 
 static bool is_value(const char *cell) { return cell[0] && !table_is_text(cell); }
@@ -253,10 +272,19 @@ static void drop_further_headers(Table *table, int unnamed) {
   table_drop(table, marked, "repeats of the header");
 }
 
+/* One name above lines of text, such as phones, whose blanks then part no columns. */
+static bool is_one_column(const char *text) {
+  g_autoptr(Table) trial = split_sample(text, ' ');
+  return trial->rows > 1 && span(trial, 0)->count == 1 && !heads_numbers(trial, 1) &&
+         !holds_number(trial, 1);
+}
+
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **parsed) {
   enum { MOST_TITLES = 100 };
   if (g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] && text[5] == '\n') text += 5;
-  Table *table = split(text, strlen(text), choose_separator(text), INT_MAX);
+  char separator = choose_separator(text);
+  if (separator == ' ' && rule == HEADER_ALWAYS && is_one_column(text)) separator = '\t';
+  Table *table = split(text, strlen(text), separator, INT_MAX);
   *parsed = table;
   table->path = g_strdup(path);
   REQUIRE(table->rows, "%s: the file is empty", path);

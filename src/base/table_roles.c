@@ -206,7 +206,7 @@ static void find_by_type(Table *table, RoleType type) {
   guint wanted = 0, next = 0;
   for (int r = 0; r < table->role_count; r++)
     wanted += table->roles[r].type == type && table->roles[r].required && !table_has(table, r);
-  for (int r = 0; r < table->role_count && columns->len == wanted; r++)
+  for (int r = 0; r < table->role_count && next < columns->len && columns->len <= wanted; r++)
     if (table->roles[r].type == type && table->roles[r].required && !table_has(table, r))
       table->column_of[r] = g_array_index(columns, int, next++);
 }

@@ -85,8 +85,8 @@ static Status count_table(Tally *tally, const char *path, const char *text, Coun
   int column = 0, words = 0;
   if (columns.word) TRY(table_column(table, columns.word, "word_column", &column));
   *reading = table_reading(table);
-  REQUIRE(!counts->only_order, "%s: ranks and logarithms give no counts (%s); see frequency_column",
-          path, *reading);
+  REQUIRE(!counts->only_order,
+          "%s: an order or a logarithm gives no counts (%s); see frequency_column", path, *reading);
   for (int row = 0; row < table->rows; row++) {
     const char *item = table_text(table, row, COUNTS_ITEM);
     words += g_utf8_strlen(item, -1) > 1 && find_letter(tally, item) < 0;

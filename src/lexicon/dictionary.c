@@ -24,6 +24,7 @@ typedef struct {
   bool probabilities;                               /* one of those numbers is no single digit */
   guint further, further_spaced, further_syllables; /* lines with cells after the phones */
   guint spaced;
+  bool wide_gap; /* two spaces follow the word, which may have one within it */
   int further_line;
 } Habits;
 
@@ -47,9 +48,11 @@ static char *after_output_symbol(char *fields) {
 
 /* Leaves all that follows the word as the row's phones. */
 static Row split_line(char *line, int number, Habits *habits) {
-  char *comment = strstr(line, " #");
-  if (comment && (!comment[2] || comment[2] == ' ')) *comment = '\0';
+  char *comment = strstr(line, strstr(line, "\t#") ? "\t#" : " #");
+  if (comment && (comment[2] == ' ' || (!comment[2] && *comment == ' '))) *comment = '\0';
   Row row = {.frequency = NAN, .line = number};
+  char *gap = habits->wide_gap && !strchr(line, '\t') ? strstr(line, "  ") : NULL;
+  if (gap) *gap = '\t';
   row.spelling = unquoted(strchr(line, '\t') ? strsep(&line, "\t") : text_token(&line));
   row.phones = after_output_symbol(text_trim(line));
   const bool numbered = leading_number(row.phones);
@@ -111,9 +114,18 @@ static Status join_cells(Lexicon *lexicon, const char *path, GArray *rows, char 
   return PERCEPT_OK;
 }
 
+static bool has_wide_gaps(const char *text) {
+  g_autofree char *sample = g_strndup(text, SAMPLE_BYTES);
+  int balance = 0;
+  for (Lines in = lines_of(sample); lines_next(&in);)
+    if (!is_comment(in.line))
+      balance += g_str_has_prefix(in.line + strcspn(in.line, " "), "  ") ? 1 : -1;
+  return balance > 0;
+}
+
 Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-  Habits habits = {0};
+  Habits habits = {.wide_gap = has_wide_gaps(text)};
   bool first = true;
   for (Lines in = lines_of(text); lines_next(&in);) {
     if (is_comment(in.line)) continue;
@@ -143,6 +155,10 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
 Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
   for (Lines in = lines_of(text); lines_next(&in);) {
     if (is_comment(in.line)) continue;
+    if (in.number == 1 && text_listed("word words Word Words", in.line)) {
+      lexicon_leave_out(lexicon, "title lines");
+      continue;
+    }
     if (strpbrk(in.line, " \t")) {
       lexicon_leave_out(lexicon, "lines with several words");
       continue;

@@ -1,12 +1,13 @@
 #include "lexicon/inventory.h"
 
 #include "base/table.h"
+#include "lexicon/readers.h"
 
 #define ADVICE                                                                                     \
   "see lexicon_format, phones_column and phone_separator. phone_map can delete a label, and "      \
   "phone_check: no accepts any"
 
-enum { MANY_PHONES = 100, TOO_MANY_PHONES = 250, SHORTEST_WORD = 6, RAREST_SHOWN = 5 };
+enum { MANY_PHONES = 100, TOO_MANY_PHONES = 250, SHORTEST_WORD = 4, RAREST_SHOWN = 5 };
 
 static const Phone *phone_at(const Lexicon *lexicon, guint index) {
   return &g_array_index(lexicon->phones, Phone, index);
@@ -28,10 +29,13 @@ static bool may_have_digits(const Lexicon *lexicon) {
 static const char *objection(const char *label, bool digits_are_phones) {
   if (table_is_number(label) && (label[1] || !digits_are_phones)) return "a number";
   if (strpbrk(label, "()[]") || (label[0] == '<' && label[1])) return "a bracket";
-  if (strpbrk(label, "/,;") || text_listed("\\ = : \"", label)) return "punctuation";
+  if (strpbrk(label, "/,;") || g_str_has_suffix(label, "\"") || text_listed("\\ = : |", label))
+    return "punctuation";
+  if (text_listed("NNS NNP VB VBD VBN JJ NOUN VERB ADJ ADV NOM VER", label))
+    return "a part of speech";
   size_t letters = 0;
   while (g_ascii_isalpha(label[letters])) letters++;
-  return letters >= SHORTEST_WORD ? "a word" : NULL;
+  return letters >= SHORTEST_WORD && is_syllable(label) ? "a word" : NULL;
 }
 
 Status inventory_check(const Lexicon *lexicon) {

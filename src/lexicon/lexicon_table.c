@@ -6,8 +6,9 @@
 
 #define PHONE_NAMES                                                                                \
   "phones phonemes pronunciation pronunciations transcription phonology phon phono pron ipa "      \
-  "arpabet phonetic phonetics sampa xsampa disc aussprache lautschrift prononciation phonétique " \
-  "| *ipa ipa* *transcription *pronunciation"
+  "arpabet phonetic phonetics sampa xsampa disc aussprache lautschrift lautung prononciation "     \
+  "phonétique "                                                                                   \
+  "| trans sounds segments *ipa ipa* *transcription *pronunciation"
 
 enum { WORD, PHONES, FREQUENCY, ROLES };
 
@@ -49,8 +50,10 @@ bool looks_like_lexicon_table(const char *start) {
     return has_header(table) && even && (status == PERCEPT_OK || table->separator == '\t');
   }
   /* Commas in a dictionary part variants, and come after the word's first transcription. */
-  const char *word = table_cell(table, table->rows / 2, 0);
-  return table->columns > 1 && (has_header(table) || !strstr(word, " /"));
+  int spaced = 0;
+  for (int row = 0; row < table->rows; row++)
+    spaced += strchr(table_cell(table, row, 0), ' ') != NULL;
+  return table->columns > 1 && (has_header(table) || 2 * spaced <= table->rows);
 }
 
 Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {

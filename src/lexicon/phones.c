@@ -107,12 +107,20 @@ static bool is_modifier(gunichar character) {
          type == G_UNICODE_MODIFIER_SYMBOL || type == G_UNICODE_OTHER_NUMBER;
 }
 
+/* A mark of length or the like that stands by itself. A tone that does is meant as a phone. */
+static bool modifies_previous(const char *label) {
+  const gunichar character = g_utf8_get_char(label);
+  if (*g_utf8_next_char(label) || is_stress_mark(character)) return false;
+  return character == ':' || g_unichar_ismark(character) ||
+         (character > 0x7f && g_unichar_type(character) == G_UNICODE_MODIFIER_LETTER);
+}
+
 static void append_label(const PhoneRules *rules, const char *label, GString *text) {
   const size_t start = text->len;
   for (const char *at = label; *at; at = g_utf8_next_char(at)) {
     const gunichar character = g_utf8_get_char(at);
     /* Before a word, ¹ and ² are the accents of Swedish and Norwegian. */
-    const bool leading = *at == '"' || (rules->ascii_stress && strchr("',", *at)) ||
+    const bool leading = *at == '"' || *at == '%' || (rules->ascii_stress && strchr("',", *at)) ||
                          (start == 0 && (character == 0xb9 || character == 0xb2));
     const bool stress = is_stress_mark(character) || (leading && text->len == start);
     if (!is_invisible(character) && (rules->keep_stress || !stress))
@@ -133,6 +141,10 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
   if (g_str_equal(label, ".") || g_str_equal(label, "‿"))
     return PERCEPT_OK; /* syllables, liaison */
   const size_t before = pronunciation->len;
+  if (before && modifies_previous(label) && !(rules->folds && find_fold(rules, label))) {
+    g_string_append(pronunciation, label);
+    return PERCEPT_OK;
+  }
   if (before) g_string_append_c(pronunciation, ' ');
   const size_t start = pronunciation->len;
   append_label(rules, label, pronunciation);
@@ -145,7 +157,7 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
 
 char *phones_separate(const char *transcription, Marks marks) {
   enum { TIE_ABOVE = 0x361, TIE_BELOW = 0x35c, JOINER = 0x200d };
-  const char *stresses = marks == NO_ASCII_MARKS ? "" : marks == ASCII_MARKS ? "\"'," : "\"";
+  const char *stresses = marks == NO_ASCII_MARKS ? "" : marks == ASCII_MARKS ? "\"%'," : "\"%";
   const char *modifiers = marks == NO_ASCII_MARKS ? "" : ":~'`\\=";
   GString *spaced = g_string_new(NULL);
   bool has_base = false; /* the phone being written has more than its leading marks */

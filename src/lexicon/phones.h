@@ -23,8 +23,8 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
 /* What ASCII punctuation is in a transcription without spaces. */
 typedef enum {
   NO_ASCII_MARKS, /* phones like any other, as in written words and TRACE */
-  IPA_MARKS,      /* : ~ and ' modify the phone before, " marks stress and - parts syllables */
-  ASCII_MARKS     /* the same, but ' and , mark stress */
+  IPA_MARKS,  /* : ~ and ' modify the phone before, " and % mark stress, and - parts syllables */
+  ASCII_MARKS /* the same, but ' and , mark stress */
 } Marks;
 /* Puts spaces between the characters, keeping diacritics, modifiers and ties with their own. */
 char *phones_separate(const char *transcription, Marks marks);

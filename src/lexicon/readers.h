@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "lexicon/lexicon.h"
 
+enum { SAMPLE_BYTES = 8192 }; /* of the start of a file, from which its format is told */
+
 /* A word, then its phones: CMUdict, Kaldi, HTK, the Montreal Forced Aligner, WikiPron, TIMIT. */
 Status read_dictionary(Lexicon *lexicon, const char *path, char *text);
 /* One word a line, and each character a phone: TISK, or written words. */

@@ -9,8 +9,6 @@
 #include "lexicon/ranking.h"
 #include "lexicon/readers.h"
 
-enum { SAMPLE_BYTES = 8192 };
-
 char *installed_data(const char *relative_path) {
   g_autofree char *conda =
       g_getenv("CONDA_PREFIX") ? g_build_filename(g_getenv("CONDA_PREFIX"), "share", NULL) : NULL;

@@ -47,15 +47,17 @@ static Division divide(const GArray *rows, char separator) {
         separator == ',' ? strlen(written) : strcspn(written + !!*written, ",") + 1;
     g_autofree char *first = g_strndup(written, length);
     g_auto(GStrv) pieces = g_strsplit(first, (char[]){separator, '\0'}, -1);
-    int count = 0;
+    int count = 0, syllables = 0;
     for (char **piece = pieces; *piece; piece++) {
       const char *label = text_trim(*piece);
       count += label[0] != '\0';
-      division.syllables += is_syllable(label) || strchr(label, ' ');
+      syllables += is_syllable(label) || strchr(label, ' ');
     }
     division.rows++;
+    if (count < 2) continue;
+    division.divided++;
     division.pieces += count;
-    division.divided += count > 1;
+    division.syllables += syllables;
     division.ascii &= g_str_is_ascii(first);
   }
   return division;
@@ -65,7 +67,7 @@ static bool gives_phones(Division division) { return 4 * division.syllables < di
 
 /* A separator parts phones if it divides enough rows, and not into syllables. */
 static Status tell_separator(const char *path, const GArray *rows, Notation *notation) {
-  for (const char *separator = ", ._-"; *separator; separator++) {
+  for (const char *separator = ", ._-|"; *separator; separator++) {
     const Division division = divide(rows, *separator);
     const bool common = (*separator == ' ' ? 10 : 2) * division.divided > division.rows;
     if (!common || (*separator == ',' && notation->ascii_stress)) continue;
@@ -145,7 +147,7 @@ static char *with_spaces(const char *variant, Notation notation) {
   return spaced;
 }
 
-/* Removes the (2) of a variant, and TIMIT's ~v of a homograph. */
+/* Removes the (2) of a variant, TIMIT's ~v of a homograph, and a colon before the phones. */
 static char *plain_spelling(const char *written) {
   char *word = g_strdup(written);
   char *mark = strrchr(word, '(');
@@ -154,6 +156,7 @@ static char *plain_spelling(const char *written) {
     *mark = '\0';
   mark = strchr(word, '~');
   if (mark && mark > word && g_ascii_islower(mark[1])) *mark = '\0';
+  if (strlen(word) > 1 && g_str_has_suffix(word, ":")) word[strlen(word) - 1] = '\0';
   return g_strchomp(word);
 }
 
@@ -183,6 +186,12 @@ static bool occurs_below(const GArray *rows, const char *part) {
   return false;
 }
 
+static bool has_capitals_below(const GArray *rows) {
+  for (guint r = 1; r < rows->len; r++)
+    if (strpbrk(g_array_index(rows, Row, r).phones, G_CSET_A_2_Z)) return true;
+  return false;
+}
+
 /* A first line is a title or a header if its "phones" are a word unlike anything below it. */
 static bool starts_with_title(const GArray *rows, Notation notation) {
   enum { SHORTEST_WORD = 4, LONGEST_TITLE = 200, ENOUGH_ROWS = 20 };
@@ -197,7 +206,8 @@ static bool starts_with_title(const GArray *rows, Notation notation) {
     if (notation.separator && !strchr(*word, notation.separator) && !occurs_below(rows, *word))
       return true;
     const char initial[] = {(*word)[0], '\0'};
-    if (rows->len > ENOUGH_ROWS && g_ascii_isupper(*initial) && !occurs_below(rows, initial))
+    if (g_ascii_isupper(*initial) && !occurs_below(rows, initial) &&
+        (rows->len > ENOUGH_ROWS || !has_capitals_below(rows)))
       return true;
   }
   return false;
@@ -207,10 +217,11 @@ Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows
   if (!rows->len) return PERCEPT_OK;
   Notation notation;
   TRY(tell_notation(lexicon, path, rows, &notation));
-  guint reversed = 0, numbers = 0;
+  guint reversed = 0, numbers = 0, counts = 0;
   for (guint r = 0; r < rows->len; r++) {
     const Row *row = &g_array_index(rows, Row, r);
     reversed += strchr(row->spelling, ' ') || row->spelling[0] == '/';
+    counts += table_is_number(row->phones);
     numbers += table_is_number(row->spelling);
   }
   REQUIRE(notation.separator || notation.enclosed || 2 * reversed <= rows->len ||
@@ -218,6 +229,9 @@ Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows
           "%s:%d: the phones seem to come before the word; name the columns with word_column and "
           "phones_column",
           path, g_array_index(rows, Row, 0).line);
+  REQUIRE(2 * counts <= rows->len, "%s:%d: '%s' has a number where its phones should be", path,
+          g_array_index(rows, Row, rows->len / 2).line,
+          g_array_index(rows, Row, rows->len / 2).spelling);
   REQUIRE(2 * numbers <= rows->len || lexicon->options.word_column,
           "%s:%d: the words would be numbers; name the columns with word_column and phones_column",
           path, g_array_index(rows, Row, 0).line);

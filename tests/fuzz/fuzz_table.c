@@ -1,17 +1,33 @@
-/* Tables, and what is read from them: numbers, counts, matrices and phone maps. */
-#include "base/matrix_table.h"
+/* Tables, and what is read from them: numbers, counts, human times, matrices and phone maps. */
+#include "analysis/human.h"
+#include "analysis/human_matrix.h"
 #include "base/text.h"
 #include "lexicon/counts.h"
 #include "lexicon/phones.h"
 
-static Status find(const char *label, const void *context G_GNUC_UNUSED, int *index) {
-  *index = (unsigned char)label[0] % 5 - 1;
-  return PERCEPT_OK;
+static void read_as_human_data(const char *text) {
+  char *filters[] = {"2=1", NULL};
+  const HumanOptions options[] = {
+      {.path = "input"},
+      {.path = "input", .item = "1", .time = "rt", .accuracy = "3", .nonpositive = "drop"},
+      {.path = "input", .time = "3", .delayed = "4", .filters = filters}};
+  for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+    g_autoptr(Human) human = NULL;
+    if (human_parse(&options[i], text, &human) == PERCEPT_OK) g_free(table_reading(human->table));
+  }
+  const char *const letters[] = {"A", "B", "C", "1", NULL};
+  for (int common_only = 0; common_only < 2; common_only++) {
+    g_autoptr(HumanMatrix) matrix = NULL;
+    human_matrix_parse("input", text, NULL, letters, common_only, &matrix);
+  }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static const char *const encodings[] = {NULL, NULL, NULL, NULL, NULL, NULL, "latin1", "utf-16"};
+  g_autoptr(GBytes) bytes = g_bytes_new(data, size);
   g_autofree char *text = NULL;
-  if (text_decode("input", data, size, &text) != PERCEPT_OK) return 0;
+  const Encoding encoding = {encodings[size % G_N_ELEMENTS(encodings)], "--encoding"};
+  if (text_convert("input", bytes, encoding, &text) != PERCEPT_OK) return 0;
   for (HeaderRule rule = HEADER_ALWAYS; rule <= HEADER_NEVER; rule++) {
     g_autoptr(Table) table = NULL;
     if (table_parse("input", text, rule, &table) != PERCEPT_OK) continue;
@@ -21,11 +37,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
   }
   g_autoptr(Counts) counts = NULL;
-  g_autofree double *matrix = NULL;
   PhoneRules rules = {0};
   counts_parse("input", text, (CountColumns){0}, &counts);
-  matrix_table_parse("input", text, 4, find, NULL, &matrix);
   phone_rules_parse(&rules, "input", text, 2);
   phone_rules_clear(&rules);
+  read_as_human_data(text);
   return 0;
 }
