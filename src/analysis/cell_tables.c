@@ -1,118 +1,175 @@
-/* The tables with a row for each cell, or for each letter of each cell. */
-#include <math.h>
+/* The tables with a row for each cell, or for each item of each cell. */
+#include "analysis/tables.h"
 
-#include "analysis/findings.h"
-
-/* A CSV names each column in full; on a screen, the table's title carries the context. */
-typedef struct {
-  Sheet *sheet;
-  bool csv;
-} Row;
-
-static void add(Row row, const char *name, const char *short_name, double value, int decimals) {
-  if (row.csv || short_name) sheet_number(row.sheet, row.csv ? name : short_name, value, decimals);
+void add_for_noun(Sheet *sheet, const Ensemble *ensemble, const char *before, const char *after,
+                  double value) {
+  g_autofree char *name = g_strconcat(before, item_noun(ensemble), after, NULL);
+  sheet_number(sheet, name, value, 0);
 }
 
-static void add_reliability(const Findings *all, const Cell *cell, const Finding *f, Row row) {
-  add(row, "runs", "runs", cell_runs(cell), 0);
-  add(row, "internal_correlation", "internal_r", f->internal.r, 3);
-  add(row, "internal_low", "low", f->internal.low, 3);
-  add(row, "internal_high", "high", f->internal.high, 3);
-  add(row, "reliability", "reliability",
-      ensemble_reliability(f->internal.r, f->internal.usable_runs), 3);
-  add(row, "runs_to_stabilise", "runs_needed", runs_to_stabilise(f->internal.r), 0);
-  add(row, "letters", "letters", f->letters, 0);
-  add(row, "silent_letters", "silent", item_count(all->ensemble) - f->letters, 0);
-  add(row, "sometimes_silent_letters", "sometimes", f->sometimes_silent, 0);
-  add(row, "pairs", NULL, f->internal.pairs, 0);
-  add(row, "excluded_pairs", "excluded_pairs", f->internal.excluded_pairs, 0);
-  add(row, "common_letters", NULL, all->common_letters, 0);
-  add(row, "internal_correlation_common", "common_r", f->internal_common, 3);
-  add(row, "frequency_correlation", "frequency_r", f->frequency_correlation, 3);
+void add_correlation(Sheet *sheet, const char *stem, Interval r) {
+  g_autofree char *name = g_strconcat(stem, "_correlation", NULL);
+  sheet_estimate(sheet, name, stem, r.value, r.low, r.high, 3);
 }
 
-static void add_human(const Findings *all G_GNUC_UNUSED, const Cell *cell G_GNUC_UNUSED,
-                      const Finding *f, Row row) {
-  add(row, "human_n", "n", f->human.n, 0);
-  add(row, "human_correlation", "r", f->human.r, 3);
-  add(row, "human_low", "low", f->human.low, 3);
-  add(row, "human_high", "high", f->human.high, 3);
-  add(row, "human_p", "p", f->human.p, 4);
-  add(row, "human_p_holm", "p_holm", f->human_p_holm, 4);
-  add(row, "human_spearman", "spearman", f->ranks.r, 3);
-  add(row, "human_spearman_low", NULL, f->ranks.low, 3);
-  add(row, "human_spearman_high", NULL, f->ranks.high, 3);
-  add(row, "human_spearman_p", "spearman_p", f->ranks.p, 4);
-  add(row, "human_correlation_common", "common_r", f->human_common, 3);
-  add(row, "noise_ceiling", "ceiling", f->profile.noise_ceiling, 3);
+static void add_named(Sheet *sheet, const char *stem, const char *ending, double value,
+                      int decimals) {
+  g_autofree char *name = g_strconcat(stem, ending, NULL);
+  sheet_number(sheet, name, value, decimals);
 }
 
-static void add_frequency(const Findings *all G_GNUC_UNUSED, const Cell *cell G_GNUC_UNUSED,
-                          const Finding *f, Row row) {
-  add(row, "partial_correlation", "partial_r", f->partial.r, 3);
-  add(row, "partial_low", "low", f->partial.low, 3);
-  add(row, "partial_high", "high", f->partial.high, 3);
-  add(row, "partial_p", "partial_p", f->partial.p, 4);
-  add(row, "rarity_correlation", "rarity_r", f->against_frequency.r_second, 3);
-  add(row, "beats_frequency_t", "t", f->against_frequency.t, 2);
-  add(row, "beats_frequency_p", "p", f->against_frequency.p, 4);
-  add(row, "beats_frequency_p_holm", "p_holm", f->comparison_p_holm, 4);
+static void add_internal(Sheet *sheet, const char *stem, Internal internal) {
+  add_correlation(sheet, stem, (Interval){internal.r, internal.low, internal.high});
 }
 
-static void add_distances(const Findings *all G_GNUC_UNUSED, const Cell *cell G_GNUC_UNUSED,
-                          const Finding *f, Row row) {
-  add(row, "letter_pairs", "pairs", f->hidden.n, 0);
-  add(row, "hidden_correlation", "hidden_r", f->hidden.r, 3);
-  add(row, "hidden_spearman", "hidden_spearman", f->hidden_ranks.r, 3);
-  add(row, "pixel_correlation", "pixel_r", f->pixels.r, 3);
-  add(row, "pixel_spearman", "pixel_spearman", f->pixel_ranks.r, 3);
+static void add_agreement(const Findings *all, int cell, Sheet *sheet) {
+  const Ensemble *ensemble = all->ensemble;
+  const Finding *found = &all->cells[cell];
+  const Agreement *agreement = &found->agreement;
+  sheet_number(sheet, "runs", cell_runs(cell_at(ensemble, cell)), 0);
+  add_internal(sheet, "internal", agreement->internal);
+  if (ensemble->items->control) add_internal(sheet, "internal_partial", agreement->beyond_control);
+  sheet_number(sheet, "reliability", agreement->means.reliability, 3);
+  sheet_number(sheet, "runs_to_stabilise", agreement->means.runs_to_stabilise, 0);
+  add_for_noun(sheet, ensemble, "", "s", found->valued);
+  add_for_noun(sheet, ensemble, "silent_", "s", found->silent);
+  add_for_noun(sheet, ensemble, "sometimes_silent_", "s", found->sometimes_silent);
+  sheet_number(sheet, "pairs", agreement->internal.pairs, 0);
+  sheet_number(sheet, "excluded_pairs", agreement->internal.excluded_pairs, 0);
+  add_for_noun(sheet, ensemble, "common_", "s", all->common_count);
+  sheet_number(sheet, "internal_correlation_common", agreement->internal_common, 3);
+  if (ensemble->items->frequency)
+    sheet_number(sheet, "frequency_correlation", found->frequency_correlation, 3);
 }
 
-void findings_print_cells(const Findings *self, bool csv, FILE *out) {
-  const struct {
-    bool shown;
-    const char *title;
-    void (*add)(const Findings *, const Cell *, const Finding *, Row);
-  } parts[] = {
-      {true, "Agreement between runs, with 95% intervals", add_reliability},
-      {self->human, "\nMean model time against human time", add_human},
-      {self->human,
-       "\nBeyond log frequency: the partial correlation, and the model against rarity alone",
-       add_frequency},
-      {self->dissimilarities, "\nDistances between letters against human dissimilarities",
-       add_distances}};
-  const size_t count = G_N_ELEMENTS(parts);
-  for (size_t first = 0; first < (csv ? 1 : count); first++) {
-    if (!parts[first].shown) continue;
-    if (!csv) fprintf(out, "%s\n", parts[first].title);
-    g_autoptr(Sheet) sheet = sheet_create(out, csv);
-    for (int c = 0; c < cell_count(self->ensemble); c++) {
-      const Cell *cell = cell_at(self->ensemble, c);
-      cell_add_columns(self->ensemble, cell, "", sheet);
-      for (size_t p = first; p < (csv ? count : first + 1); p++)
-        if (parts[p].shown) parts[p].add(self, cell, &self->cells[c], (Row){sheet, csv});
-      sheet_end_row(sheet);
-    }
+static void add_times(const Findings *all, int cell, Sheet *sheet) {
+  const TimesFit *fit = &all->cells[cell].times;
+  sheet_number(sheet, "human_n", fit->linear.n, 0);
+  add_correlation(sheet, "human", interval_of(fit->linear));
+  sheet_number(sheet, "human_p", fit->linear.p, 4);
+  sheet_number(sheet, "human_p_holm", fit->p_holm, 4);
+  sheet_estimate(sheet, "human_spearman", "human_spearman", fit->ranks.r, fit->ranks.low,
+                 fit->ranks.high, 3);
+  sheet_number(sheet, "human_spearman_p", fit->ranks.p, 4);
+  sheet_number(sheet, "human_n_common", fit->common.n, 0);
+  sheet_number(sheet, "human_correlation_common", fit->common.r, 3);
+  sheet_number(sheet, "noise_ceiling", fit->profile.noise_ceiling, 3);
+}
+
+static void add_frequency(const Findings *all, int cell, Sheet *sheet) {
+  const TimesFit *fit = &all->cells[cell].times;
+  sheet_number(sheet, "partial_n", fit->partial.n, 0);
+  add_correlation(sheet, "partial", interval_of(fit->partial));
+  sheet_number(sheet, "partial_p", fit->partial.p, 4);
+  sheet_number(sheet, "rarity_correlation", fit->against_frequency.r_second, 3);
+  sheet_number(sheet, "beats_frequency_t", fit->against_frequency.t, 2);
+  sheet_number(sheet, "beats_frequency_p", fit->against_frequency.p, 4);
+  sheet_number(sheet, "beats_frequency_p_holm", fit->comparison_p_holm, 4);
+}
+
+static void add_confusions(const Findings *all, int cell, Sheet *sheet) {
+  const MatrixFit *fit = &all->cells[cell].matrix;
+  const Interval gain = fit->beyond_template;
+  sheet_number(sheet, "confusion_runs", fit->runs, 0);
+  sheet_number(sheet, "confusion_pairs", fit->fits[OF_NETWORK].pairs, 0);
+  for (int m = OF_NETWORK; m <= OF_UNTRAINED; m++) {
+    add_correlation(sheet, MATRIX_STEMS[m], fit->fits[m].r);
+    add_named(sheet, MATRIX_STEMS[m], "_accuracy", fit->accuracy[m], 3);
+  }
+  sheet_estimate(sheet, "beats_template", "beats_template", gain.value, gain.low, gain.high, 3);
+  add_correlation(sheet, "confusion_partial", fit->given_pixels);
+}
+
+static void add_distances(const Findings *all, int cell, Sheet *sheet) {
+  const MatrixFit *fit = &all->cells[cell].matrix;
+  add_for_noun(sheet, all->ensemble, "", "_pairs", fit->fits[OF_HIDDEN].pairs);
+  for (int m = OF_HIDDEN; m <= OF_PIXELS; m++) {
+    add_correlation(sheet, MATRIX_STEMS[m], fit->fits[m].r);
+    add_named(sheet, MATRIX_STEMS[m], "_spearman", fit->spearman[m], 3);
   }
 }
 
-void findings_print_letters(const Findings *self, bool csv, FILE *out) {
-  const int items = item_count(self->ensemble);
+static void add_people(const HumanMatrices *people, Sheet *sheet) {
+  sheet_number(sheet, "human_matrices", people->count, 0);
+  sheet_number(sheet, "human_accuracy", people->accuracy, 3);
+  sheet_number(sheet, "human_agreement", people->agreement, 3);
+  sheet_number(sheet, "human_agreement_least", people->least_agreement, 3);
+  sheet_number(sheet, "human_agreement_most", people->most_agreement, 3);
+  sheet_number(sheet, "matrix_ceiling", people->ceiling, 3);
+}
+
+typedef struct {
+  bool shown;
+  const char *title;
+  void (*add)(const Findings *all, int cell, Sheet *sheet);
+} Topic;
+
+static void print_topics(const Findings *self, const Topic *topics, size_t count, bool csv,
+                         FILE *out) {
   g_autoptr(Sheet) sheet = sheet_create(out, csv);
-  for (int c = 0; c < cell_count(self->ensemble); c++)
-    for (int i = 0; i < items; i++) {
-      const Cell *cell = cell_at(self->ensemble, c);
-      const Finding *f = &self->cells[c];
-      const Spread spread = spread_of(cell_times(cell) + i, cell_runs(cell), items);
-      cell_add_columns(self->ensemble, cell, "", sheet);
-      sheet_text(sheet, "letter", item_labels(self->ensemble)[i]);
-      sheet_number(sheet, "runs", spread.n, 0);
-      sheet_number(sheet, "rt", spread.mean, 2);
-      sheet_number(sheet, "rt_sd", spread.deviation, 2);
-      sheet_number(sheet, "letter_frequency", exp(f->log_frequencies[i]), 5);
-      if (self->human) sheet_number(sheet, "human", f->profile.measure[i], 2);
-      if (f->profile.delayed) sheet_number(sheet, "immediate", f->profile.times[i], 2);
-      if (f->profile.delayed) sheet_number(sheet, "delayed", f->profile.delayed[i], 2);
+  for (int c = 0; c < cell_count(self->ensemble); c++) {
+    cell_add_columns(self->ensemble, cell_at(self->ensemble, c), "", sheet);
+    for (size_t s = 0; s < count; s++)
+      if (topics[s].shown) topics[s].add(self, c, sheet);
+    if (csv && self->matrices) add_people(self->matrices, sheet);
+    sheet_end_row(sheet);
+  }
+}
+
+void print_cells(const Findings *self, bool csv, FILE *out) {
+  const Ensemble *ensemble = self->ensemble;
+  const char *const transformed[] = {"", "log ", "ranks of "};
+  g_autofree char *first_title =
+      g_strdup_printf("Agreement between runs on %s%s, with 95%% intervals",
+                      transformed[ensemble->transform], ensemble->measure);
+  const Topic topics[] = {
+      {true, first_title, add_agreement},
+      {self->human, "\nThe mean over runs against human times", add_times},
+      {self->human && ensemble->items->frequency,
+       "\nBeyond log frequency: the partial correlation, and the model against rarity alone",
+       add_frequency},
+      {self->matrices && self->matrices->are_confusions,
+       "\nForced-choice confusions against people's, beside a template matcher and no training",
+       add_confusions},
+      {self->matrices, "\nDistances against human dissimilarities", add_distances}};
+  if (csv) print_topics(self, topics, G_N_ELEMENTS(topics), true, out);
+  for (size_t s = 0; !csv && s < G_N_ELEMENTS(topics); s++) {
+    if (!topics[s].shown) continue;
+    fprintf(out, "%s\n", topics[s].title);
+    print_topics(self, &topics[s], 1, false, out);
+  }
+  if (csv || !self->matrices) return;
+  fputs("\nThe human matrices, each against the mean of the others\n", out);
+  g_autoptr(Sheet) sheet = sheet_create(out, false);
+  add_people(self->matrices, sheet);
+  sheet_end_row(sheet);
+}
+
+static void add_item(const Findings *self, const Finding *found, int item, Sheet *sheet) {
+  const Ensemble *ensemble = self->ensemble;
+  const Interval mean = interval_of_mean(found->spreads[item]);
+  const HumanProfile *people = &found->times.profile;
+  const char *label = ensemble->items->label;
+  sheet_text(sheet, label ? label : item_noun(ensemble), item_labels(ensemble)[item]);
+  sheet_number(sheet, "runs", found->spreads[item].n, 0);
+  sheet_estimate(sheet, ensemble->measure, ensemble->measure, mean.value, mean.low, mean.high, 2);
+  add_named(sheet, ensemble->measure, "_sd", found->spreads[item].deviation, 2);
+  if (ensemble->items->frequency && !g_str_equal(ensemble->items->frequency, ensemble->measure))
+    sheet_number(sheet, ensemble->items->frequency, exp(-found->rarities[item]), 5);
+  if (self->human) sheet_number(sheet, "human", people->measure[item], 2);
+  if (people->delayed) sheet_number(sheet, "immediate", people->times[item], 2);
+  if (people->delayed) sheet_number(sheet, "delayed", people->delayed[item], 2);
+}
+
+void print_items(const Findings *self, bool csv, FILE *out) {
+  const Ensemble *ensemble = self->ensemble;
+  g_autoptr(Sheet) sheet = sheet_create(out, csv);
+  for (int c = 0; c < cell_count(ensemble); c++)
+    for (int item = 0; item < item_count(ensemble); item++) {
+      const Cell *cell = cell_at(ensemble, c);
+      if (ensemble->items->label && !cell_showings(ensemble, cell, item)) continue;
+      cell_add_columns(ensemble, cell, "", sheet);
+      add_item(self, &self->cells[c], item, sheet);
       sheet_end_row(sheet);
     }
 }

@@ -1,40 +1,54 @@
 /* The statistics of each cell of an ensemble. */
 #pragma once
 
-#include "analysis/human_letters.h"
-#include "stats/correlation.h"
+#include "analysis/human_profile.h"
+#include "analysis/matrix_fit.h"
 #include "stats/internal.h"
+#include "stats/reliability.h"
 
 typedef struct {
-  double *means, *log_frequencies; /* for each item; the second is NaN where unknown */
-  Internal internal;
-  int letters, sometimes_silent; /* with a time in some run; without one in some run */
-  double internal_common, frequency_correlation;
-  /* With human times. */
+  Internal internal, beyond_control;
+  double internal_common;
+  Reliability means;
+} Agreement;
+
+typedef struct {
   HumanProfile profile;
-  Correlation human, ranks, partial;
+  Correlation linear, ranks, partial, common;
   Comparison against_frequency;
-  double human_common, human_p_holm, comparison_p_holm;
-  /* With human dissimilarities. */
-  Correlation hidden, hidden_ranks, pixels, pixel_ranks;
+  double p_holm, comparison_p_holm;
+} TimesFit;
+
+typedef struct {
+  /* For each item. Rarity is minus log frequency, and NaN where that is unknown. */
+  Spread *spreads;
+  double *means, *rarities;
+  /* Items with a value in some run; without one in any run; without one in some run. */
+  int valued, silent, sometimes_silent;
+  double frequency_correlation;
+  Agreement agreement;
+  TimesFit times;
+  MatrixFit matrix;
 } Finding;
 
 typedef struct {
   const Ensemble *ensemble;
-  const Human *human;            /* may be NULL */
-  const double *dissimilarities; /* may be NULL */
   Finding *cells;
-  int common_letters; /* with a time in every cell */
+  bool *common; /* the items with a value in every cell that has any */
+  int common_count;
+  const Human *human;            /* NULL until they are compared */
+  const HumanMatrices *matrices; /* likewise */
 } Findings;
 
-/* `frequencies`, if given, replaces those of the cells. */
-Findings *findings_create(const Ensemble *ensemble, const Human *human,
-                          const double *dissimilarities, const double *frequencies);
+/* Describes the items. `frequencies`, if given, replaces those of the cells. */
+Findings *findings_create(const Ensemble *ensemble, const double *frequencies);
 void findings_destroy(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_destroy)
 
-/* The tables of `percept correlate`. In CSV the cells are one table, for reading several. */
-void findings_print_cells(const Findings *findings, bool csv, FILE *out);
-void findings_print_letters(const Findings *findings, bool csv, FILE *out);
-void findings_print_between(const Findings *findings, bool csv, FILE *out);
-void findings_print_variance(const Findings *findings, bool csv, FILE *out);
+/* `helpers` is as for internal_of. */
+void findings_add_agreement(Findings *findings, MPI_Comm helpers);
+void findings_add_times(Findings *findings, const Human *human);
+void findings_add_matrices(Findings *findings, const HumanMatrices *matrices);
+
+/* A copy with NaN for the values that are not marked. */
+double *values_where(const double *values, const bool *kept, int count);

@@ -1,28 +1,82 @@
 #include "analysis/summary.h"
 
-#include "stats/correlation.h"
+#include "kernels/dispatch.h"
+#include "model/items.h"
+#include "stats/internal.h"
+#include "stats/interval.h"
+
+/* A stored statistic of a cell that gets an interval from its source's runs. */
+#define INTERNAL_OUTPUT "internal_correlation"
 
 typedef struct {
   const Output *output;
-  double *values;
-  size_t per_cell;
+  Interval *cells;
+  int *runs;       /* with a value, in each cell */
+  double *counted; /* values in each cell */
+  bool lacking;    /* in some finished run that should have it */
 } Column;
 
-static void column_clear(void *column) { g_free(((Column *)column)->values); }
+static void column_clear(void *column) {
+  g_free(((Column *)column)->cells);
+  g_free(((Column *)column)->runs);
+  g_free(((Column *)column)->counted);
+}
+
+static int finished_runs(const Results *results, int cell) {
+  const int runs = design_runs(results->study);
+  int finished = 0;
+  for (int run = 0; run < runs; run++) finished += results->finished[cell * runs + run] != 0;
+  return finished;
+}
+
+static Status fill_column(Results *results, Column *column) {
+  const Output *output = column->output;
+  const bool internal = output->layout == PER_CELL && g_str_equal(output->name, INTERNAL_OUTPUT);
+  const int cells = design_cells(results->study);
+  const int runs = output->layout == PER_RUN || internal ? design_runs(results->study)
+                   : output->layout == PER_DETAIL_RUN    ? MAX(1, results->detail_runs)
+                                                         : 1;
+  g_autofree double *values = NULL;
+  size_t count = 0;
+  TRY(results_numbers(results, internal ? output->source : output->name, &values, &count));
+  const size_t per_cell = count / cells, per_run = per_cell / runs;
+  column->cells = g_new0(Interval, cells);
+  column->runs = g_new0(int, cells);
+  column->counted = g_new0(double, cells);
+  for (int c = 0; c < cells; c++) {
+    const double *own = values + c * per_cell;
+    column->cells[c] = interval_over_runs(own, runs, per_run, &column->runs[c]);
+    column->counted[c] = spread_of(own, narrow(per_cell), 1).n;
+    column->lacking |= output->layout == PER_RUN && column->runs[c] < finished_runs(results, c);
+    if (!internal) continue;
+    const Internal agreement = internal_correlation(own, runs, narrow(per_run));
+    column->cells[c] = (Interval){agreement.r, agreement.low, agreement.high};
+  }
+  return PERCEPT_OK;
+}
+
+static bool is_single(const Output *output) {
+  return output->layout == PER_RUN && !output->axes[0];
+}
+
+static bool is_wanted(const Results *results, const Output *output, bool all) {
+  const Items *items = results->study->model->items;
+  const bool chief =
+      output->summary_decimals || (items && g_str_equal(output->name, items->measure));
+  return (chief || (all && is_single(output))) && output->layout != RAGGED &&
+         output->type != VALUE_TEXT && dataset_has(results->dataset, output->name);
+}
 
 /* Outputs that no run has, such as running speech without sentences, are not shown. */
 static Status read_columns(Results *results, bool all, GArray *columns) {
   for (const Output *output = results->study->model->outputs; output->name; output++) {
-    const bool single = output->layout == PER_RUN && !output->axes[0];
-    if (!(output->summary_decimals || (all && single)) ||
-        !dataset_has(results->dataset, output->name))
-      continue;
-    g_autofree double *values = NULL;
-    size_t count = 0;
-    TRY(results_numbers(results, output->name, &values, &count));
-    if (single && !spread_of(values, narrow(count), 1).n) continue;
-    const Column column = {output, g_steal_pointer(&values), count / design_cells(results->study)};
-    g_array_append_val(columns, column);
+    if (!is_wanted(results, output, all)) continue;
+    g_array_append_vals(columns, &(Column){.output = output}, 1);
+    Column *column = &g_array_index(columns, Column, columns->len - 1);
+    TRY(fill_column(results, column));
+    bool any = false;
+    for (int c = 0; c < design_cells(results->study); c++) any |= column->runs[c] > 0;
+    if (is_single(output) && !any) g_array_set_size(columns, columns->len - 1);
   }
   return PERCEPT_OK;
 }
@@ -32,37 +86,66 @@ static int decimals(const Output *output) {
   return output->type == VALUE_INT ? 0 : 3;
 }
 
-static void add_measure(Sheet *sheet, bool lengthwise, const char *name, double value,
-                        int decimals) {
-  if (lengthwise) sheet_text(sheet, "measure", name);
-  sheet_number(sheet, lengthwise ? "value" : name, value, decimals);
-  if (lengthwise) sheet_end_row(sheet);
+/* A study of one cell is shown with a row for each measure. */
+typedef struct {
+  Sheet *sheet;
+  bool lengthwise;
+} Page;
+
+static void add_count(Page page, const char *name, double value, int decimals) {
+  if (page.lengthwise) sheet_text(page.sheet, "measure", name);
+  sheet_number(page.sheet, page.lengthwise ? "value" : name, value, decimals);
+  if (!page.lengthwise) return;
+  sheet_number(page.sheet, "low", NAN, 0);
+  sheet_number(page.sheet, "high", NAN, 0);
+  sheet_end_row(page.sheet);
 }
 
-Status summary_print(Results *results, bool all, bool csv, FILE *out) {
+static void add_mean(Page page, const char *name, Interval mean, int decimals) {
+  if (!page.lengthwise) {
+    sheet_estimate(page.sheet, name, name, mean.value, mean.low, mean.high, decimals);
+    return;
+  }
+  sheet_text(page.sheet, "measure", name);
+  sheet_number(page.sheet, "value", mean.value, decimals);
+  sheet_number(page.sheet, "low", mean.low, decimals);
+  sheet_number(page.sheet, "high", mean.high, decimals);
+  sheet_end_row(page.sheet);
+}
+
+static void add_column(Page page, const Column *column, int cell, int finished) {
+  const Output *output = column->output;
+  add_mean(page, output->name, column->cells[cell], decimals(output));
+  if (column->lacking) {
+    g_autofree char *name = g_strconcat("runs_with_", output->name, NULL);
+    add_count(page, name, column->runs[cell], 0);
+  }
+  if (output->axes[0]) {
+    g_autofree char *name = g_strconcat(output->axes[0], "s_with_", output->name, NULL);
+    add_count(page, name, column->counted[cell] / finished, 1);
+  }
+}
+
+Status summary_print(Results *results, SummaryOptions options, FILE *out) {
   const Study *study = results->study;
-  const int runs = design_runs(study);
-  const bool lengthwise = !csv && !study->factor_count;
   g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
   g_array_set_clear_func(columns, column_clear);
-  TRY(read_columns(results, all, columns));
-  g_autoptr(Sheet) sheet = sheet_create(out, csv);
+  TRY(kernels_select(NULL));
+  TRY(read_columns(results, options.all, columns));
+  g_autofree char *concerns = NULL;
+  TRY(results_concerns(results, &concerns));
+  fputs(concerns, options.notes);
+  g_autofree const char **varied = design_varied_keys(study);
+  g_autoptr(Sheet) sheet = sheet_create(out, options.csv);
+  const Page page = {sheet, !options.csv && !varied[0] && design_cells(study) == 1};
   for (int cell = 0; cell < design_cells(study); cell++) {
-    int finished = 0;
-    for (int run = 0; run < runs; run++) finished += results->finished[cell * runs + run] != 0;
-    design_add_columns(study, cell, sheet);
-    add_measure(sheet, lengthwise, "runs", finished, 0);
-    for (guint c = 0; c < columns->len; c++) {
-      const Column *column = &g_array_index(columns, Column, c);
-      const Spread spread =
-          spread_of(column->values + cell * column->per_cell, narrow(column->per_cell), 1);
-      add_measure(sheet, lengthwise, column->output->name, spread.mean, decimals(column->output));
-      if (!column->output->axes[0]) continue;
-      g_autofree char *name =
-          g_strconcat(column->output->axes[0], "s_with_", column->output->name, NULL);
-      add_measure(sheet, lengthwise, name, spread.n / (double)finished, 1);
-    }
-    if (!lengthwise) sheet_end_row(sheet);
+    const int finished = finished_runs(results, cell);
+    if (!page.lengthwise) design_add_columns(study, cell, sheet);
+    if (!page.lengthwise) sheet_end_labels(sheet);
+    add_count(page, "runs", finished, 0);
+    for (guint c = 0; c < columns->len; c++)
+      add_column(page, &g_array_index(columns, Column, c), cell, finished);
+    if (!page.lengthwise) sheet_end_row(sheet);
   }
   return PERCEPT_OK;
 }

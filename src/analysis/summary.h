@@ -2,8 +2,12 @@
 
 #include "store/results.h"
 
-/* A row for each cell, with the means of the model's main outputs over its finished runs;
-   with `all`, of every output that has one value for each run too. */
-Status summary_print(Results *results, bool all, bool csv, FILE *out);
-/* One variable as tidy CSV: a column for each factor and axis, and a row for each value. */
-Status export_print(Results *results, const char *variable, FILE *out);
+typedef struct {
+  bool all; /* also every other output that has one value for each run */
+  bool csv;
+  FILE *notes; /* for what the model finds wrong with runs */
+} SummaryOptions;
+
+/* A row for each cell, with the means of the model's main outputs over its finished runs, and their
+   95% intervals. */
+Status summary_print(Results *results, SummaryOptions options, FILE *out);

@@ -18,4 +18,10 @@ void sheet_text(Sheet *sheet, const char *column, const char *text);
 /* CSV has full precision and leaves NaN empty; aligned tables round to `decimals`. */
 void sheet_number(Sheet *sheet, const char *column, double value, int decimals);
 void sheet_float(Sheet *sheet, const char *column, float value);
+/* In CSV three columns: `column`, STEM_low and STEM_high. Aligned, one: "0.52 [0.47, 0.57]". */
+void sheet_estimate(Sheet *sheet, const char *column, const char *stem, double value, double low,
+                    double high, int decimals);
+/* The columns so far identify the row. An aligned table that is too wide for a screen is then cut
+   into panels, each of which repeats them. */
+void sheet_end_labels(Sheet *sheet);
 void sheet_end_row(Sheet *sheet);

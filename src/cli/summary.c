@@ -7,7 +7,7 @@ static gboolean all, csv;
 static Status run(char **arguments) {
   g_autoptr(Results) results = NULL;
   TRY(command_open_results(arguments[0], &results));
-  return summary_print(results, all, csv, stdout);
+  return summary_print(results, (SummaryOptions){.all = all, .csv = csv, .notes = stderr}, stdout);
 }
 
 static const GOptionEntry OPTIONS[] = {
@@ -15,13 +15,13 @@ static const GOptionEntry OPTIONS[] = {
     FLAG_OPTION("csv", &csv, "Print CSV, at full precision"),
     {0}};
 
-const Command SUMMARY_COMMAND = {
-    "summary",
-    "OUT.nc",
-    "Print the main results of each cell",
-    "Values are means over runs. It also reads a study that is still running.",
-    OPTIONS,
-    1,
-    1,
-    FIRST_RANK,
-    run};
+const Command SUMMARY_COMMAND = {.name = "summary",
+                                 .arguments = "OUT.nc",
+                                 .summary = "Print the main results of each cell",
+                                 .details = "Values are means over runs, with 95% intervals. It "
+                                            "also reads a study that is still running.",
+                                 .options = OPTIONS,
+                                 .fewest = 1,
+                                 .most = 1,
+                                 .ranks = FIRST_RANK,
+                                 .run = run};

@@ -1,5 +1,5 @@
 /* Subspace iteration with Rayleigh-Ritz steps. A correlation matrix of runs has little more than
-   one large eigenvalue for each letter, so a few distributed products find the leading ones, where
+   one large eigenvalue for each item, so a few distributed products find the leading ones, where
    a full decomposition would take time cubic in the runs. */
 #include "linalg/eigen.h"
 
@@ -62,7 +62,8 @@ Status eigen_leading(const Grid *grid, MPI_Comm comm, const Columns *matrix, int
   const size_t size = (size_t)k * n;
   g_autofree double *memory = g_new0(double, 2 * size + (size_t)k * (k + 1 + 64));
   Subspace s = {k, n, 64 * k, memory, memory + size, memory + 2 * size, NULL, NULL};
-  s.ritz = s.small + (size_t)k * k, s.work = s.ritz + k;
+  s.ritz = s.small + (size_t)k * k;
+  s.work = s.ritz + k;
   Random random = random_stream((RunKey){0, 0}, DRAW_EIGENVECTORS, 0);
   for (size_t i = 0; i < size; i++) s.image[i] = random_uniform(&random) - 0.5;
   g_autoptr(Columns) image = columns_create(grid, k, n);

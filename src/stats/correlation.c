@@ -14,8 +14,10 @@ static double *complete_items(const double *const *series, int series_count, int
   *n = 0;
   for (int i = 0; i < count; i++) {
     bool complete = true;
-    for (int s = 0; s < series_count; s++)
-      complete &= isfinite(kept[(size_t)s * count + *n] = series[s][i]) != 0;
+    for (int s = 0; s < series_count; s++) {
+      kept[(size_t)s * count + *n] = series[s][i];
+      complete &= isfinite(series[s][i]) != 0;
+    }
     *n += complete;
   }
   return kept;
@@ -64,7 +66,8 @@ static Correlation tested(double r, int n, int controls, double variance_factor)
   Correlation result = {r, two_sided(r * sqrt(degrees / (1 - r * r)), degrees), NAN, NAN, n};
   if (degrees < 2) return result;
   const double reach = gsl_cdf_ugaussian_Qinv(0.025) * sqrt(variance_factor / (degrees - 1));
-  result.low = tanh(atanh(r) - reach), result.high = tanh(atanh(r) + reach);
+  result.low = tanh(atanh(r) - reach);
+  result.high = tanh(atanh(r) + reach);
   return result;
 }
 
@@ -73,7 +76,8 @@ static double *after_regression(const double *const *predictors, int predictor_c
                                 const double *x, const double *y, int count, int *n, int *rank) {
   g_autofree const double **series = g_new(const double *, predictor_count + 2);
   for (int p = 0; p < predictor_count; p++) series[p] = predictors[p];
-  series[predictor_count] = x, series[predictor_count + 1] = y;
+  series[predictor_count] = x;
+  series[predictor_count + 1] = y;
   double *kept = complete_items(series, predictor_count + 2, count, n);
   *rank = project_out(kept, predictor_count + 2, predictor_count, count, *n);
   return kept;
@@ -91,20 +95,33 @@ Correlation pearson(const double *x, const double *y, int count) {
   return partial_correlation(x, y, NULL, 0, count);
 }
 
-static void rank_in_place(double *x, int n) {
-  g_autofree size_t *order = g_new(size_t, n + 1);
-  gsl_sort_index(order, x, 1, n);
+/* The positions of the values from least to greatest, of which `present` are not NaN. */
+static size_t *sorted_positions(double *values, int count, int *present) {
+  size_t *order = g_new(size_t, count + 1);
+  *present = 0;
+  for (int i = 0; i < count; i++) {
+    *present += !isnan(values[i]);
+    if (isnan(values[i])) values[i] = INFINITY;
+  }
+  gsl_sort_index(order, values, 1, count);
+  for (int i = *present; i < count; i++) values[order[i]] = NAN;
+  return order;
+}
+
+void rank_values(double *values, int count) {
+  int n = 0;
+  g_autofree size_t *order = sorted_positions(values, count, &n);
   for (int first = 0, end = 0; first < n; first = end) {
-    while (end < n && x[order[end]] == x[order[first]]) end++;
-    for (int i = first; i < end; i++) x[order[i]] = (first + end + 1) / 2.0;
+    while (end < n && values[order[end]] == values[order[first]]) end++;
+    for (int i = first; i < end; i++) values[order[i]] = (first + end + 1) / 2.0;
   }
 }
 
 Correlation spearman(const double *x, const double *y, int count) {
   int n = 0;
   g_autofree double *kept = complete_items((const double *[]){x, y}, 2, count, &n);
-  rank_in_place(kept, n);
-  rank_in_place(kept + count, n);
+  rank_values(kept, n);
+  rank_values(kept + count, n);
   return tested(pearson(kept, kept + count, n).r, n, 0, 1.06);
 }
 
@@ -138,29 +155,31 @@ Comparison compare_correlations(const double *y, const double *first, const doub
 }
 
 void holm_correct(double *p, int count) {
-  g_autofree size_t *order = g_new(size_t, count + 1);
-  int tests = count;
-  for (int i = 0; i < count; i++)
-    if (isnan(p[i])) p[i] = INFINITY, tests--;
-  gsl_sort_index(order, p, 1, count);
+  int tests = 0;
+  g_autofree size_t *order = sorted_positions(p, count, &tests);
   double highest = 0;
-  for (int i = 0; i < count; i++)
-    p[order[i]] = i < tests ? highest = fmax(highest, fmin(1, p[order[i]] * (tests - i))) : NAN;
+  for (int i = 0; i < tests; i++) {
+    highest = fmax(highest, fmin(1, p[order[i]] * (tests - i)));
+    p[order[i]] = highest;
+  }
 }
 
 Spread spread_of(const double *values, int count, size_t stride) {
   double sum = 0, squares = 0;
   int n = 0;
-  for (int i = 0; i < count; i++)
-    if (!isnan(values[i * stride])) sum += values[i * stride], n++;
+  for (int i = 0; i < count; i++) {
+    if (isnan(values[i * stride])) continue;
+    sum += values[i * stride];
+    n++;
+  }
   const double mean = n ? sum / n : NAN;
   for (int i = 0; i < count; i++)
     if (!isnan(values[i * stride])) squares += pow(values[i * stride] - mean, 2);
   return (Spread){mean, n > 1 ? sqrt(squares / (n - 1)) : NAN, n};
 }
 
-double *column_means(const double *values, int rows, int columns) {
-  double *means = g_new(double, columns);
-  for (int c = 0; c < columns; c++) means[c] = spread_of(values + c, rows, columns).mean;
+double *spread_means(const Spread *spreads, int count) {
+  double *means = g_new(double, count + 1);
+  for (int i = 0; i < count; i++) means[i] = spreads[i].mean;
   return means;
 }

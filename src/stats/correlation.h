@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-
-enum { FEWEST_ITEMS = 3 };
+#include "stats/pair_sums.h"
 
 typedef struct {
   double r, p, low, high; /* two-sided p, and a 95% interval */
@@ -18,6 +17,8 @@ Correlation spearman(const double *x, const double *y, int count);
 /* Of x and y, after both are regressed on the `controls`. */
 Correlation partial_correlation(const double *x, const double *y, const double *const *controls,
                                 int control_count, int count);
+/* Replaces the values that are there with their ranks, from 1. */
+void rank_values(double *values, int count);
 /* y less its least-squares fit on an intercept and the predictors. */
 double *regression_residuals(const double *y, const double *const *predictors, int predictor_count,
                              int count);
@@ -38,5 +39,4 @@ typedef struct {
   int n;
 } Spread;
 Spread spread_of(const double *values, int count, size_t stride);
-/* The mean of each column. */
-double *column_means(const double *values, int rows, int columns);
+double *spread_means(const Spread *spreads, int count);

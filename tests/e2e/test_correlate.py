@@ -48,6 +48,12 @@ def residual(y: np.ndarray, *predictors: np.ndarray) -> np.ndarray:
     return y - design @ np.linalg.lstsq(design, y, rcond=None)[0]
 
 
+def cronbach(values: np.ndarray) -> float:
+    """Of raters by items."""
+    raters = len(values)
+    return raters / (raters - 1) * (1 - values.var(1).sum() / values.sum(0).var())
+
+
 def test_agreement_between_runs() -> None:
     cells = {"a": synthetic_runs(12, 1), "b": synthetic_runs(150, 2, 0.01)}
     save(cells)
@@ -63,10 +69,6 @@ def test_agreement_between_runs() -> None:
             np.tanh(np.arctanh(r) + np.array([0, -reach, reach]))
         )
         assert row.excluded_pairs == (np.isnan(pairs).sum() - len(runs)) / 2
-        assert row.reliability == close(n * r / (1 + (n - 1) * r))
-        assert row.runs_to_stabilise == next(
-            k for k in range(1, 999) if k * r / (1 + (k - 1) * r) >= 0.95
-        )
         assert (row.silent_letters, row.common_letters) == (1, 24)
         assert row.internal_correlation_common == close(
             np.nanmean(pair_matrix(runs.drop(columns=["X", "Y"])))
@@ -111,13 +113,7 @@ def test_human_statistics() -> None:
     own = trials[trials.correct == 1].groupby(["Subject", "Letter"]).mean()
     group = own.groupby("Letter").mean()
     measure = residual(group.Immediate.values, group.Delayed.values)
-    agreement = np.nanmean(
-        pair_matrix(
-            pd.DataFrame(
-                [residual(own.Immediate[s].values, own.Delayed[s].values) for s in range(8)]
-            )
-        )
-    )
+    people = np.array([residual(own.Immediate[s].values, own.Delayed[s].values) for s in range(8)])
 
     found = table(
         "correlate",
@@ -162,7 +158,7 @@ def test_human_statistics() -> None:
         assert [row.rarity_correlation, row.beats_frequency_t, row.beats_frequency_p] == close(
             [m[0, 2], t, 2 * stats.t.sf(abs(t), n - 3)]
         )
-        assert row.noise_ceiling == close(np.sqrt(8 * agreement / (1 + 7 * agreement)))
+        assert row.noise_ceiling == close(np.sqrt(cronbach(people)))
     for name in ("human_p", "beats_frequency_p"):
         ordered = found.sort_values(name)
         assert list(ordered[f"{name}_holm"]) == close(

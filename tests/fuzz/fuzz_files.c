@@ -2,8 +2,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "analysis/ensemble.h"
 #include "analysis/human.h"
+#include "analysis/sources.h"
+#include "api/registry.h"
 #include "lexicon/readers.h"
 
 static void read_as_timit(const char *path) {
@@ -30,11 +31,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
   g_autoptr(Journal) journal = NULL;
   g_autoptr(Human) human = NULL;
-  g_autoptr(Ensemble) ensemble = ensemble_create();
+  g_autoptr(Ensemble) ensemble = ensemble_create(NULL, TRANSFORM_NONE);
   journal_open(path, JOURNAL_READ, &journal);
   bundle_destroy(bundle_unpack(data, size));
   human_read(&(HumanOptions){.path = path}, &human);
-  ensemble_read_tables(ensemble, (const char *[]){path, NULL}, NULL);
+  ensemble_read_tables(ensemble,
+                       &(Sources){.paths = (const char *[]){path, NULL}, .models = MODELS});
   read_as_timit(path);
   return 0;
 }

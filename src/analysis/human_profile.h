@@ -1,13 +1,17 @@
-/* Human data lined up with the letters of a cell. */
+/* Human data lined up with the items of a cell. */
 #pragma once
 
 #include "analysis/ensemble.h"
 #include "analysis/human.h"
 
-/* Names a duplicated, unknown or missing letter. With `common_only`, the last two are allowed. */
-Status human_check_letters(const Human *human, const Ensemble *ensemble, bool common_only);
+/* Names a duplicated, unknown or missing item. With `common_only`, the last two are allowed. */
+Status human_check_items(const Human *human, const Ensemble *ensemble, bool common_only);
 
-/* For each letter of the ensemble. */
+/* Says so if some cell shows its items in another case than `people_case`, which may be NULL. */
+void note_other_case(const char *path, const char *people_case, const Ensemble *ensemble,
+                     FILE *notes);
+
+/* For each item of the ensemble. */
 typedef struct {
   double *times, *delayed; /* `delayed` is NULL without such a column */
   double *measure;         /* the times or, with delayed naming, their residuals on it */

@@ -1,0 +1,12 @@
+/* A model's values for each item, stored or derived, as numbers. */
+#pragma once
+
+#include "model/items.h"
+#include "store/results.h"
+
+/* Fails, listing what there is, unless the results have `name` for each run and item. */
+Status item_output_check(const Results *results, const char *name);
+/* Adds the outputs that a record must hold to give `name`, which may be NULL. */
+void item_output_need(const Model *model, const char *name, GPtrArray *needed);
+/* A run's values; NULL if it has none, or if `name` is NULL. */
+double *item_output_values(const Model *model, const Bundle *record, const char *name, int *count);
