@@ -67,8 +67,10 @@ list(APPEND objects $<TARGET_OBJECTS:modules>)
 # The program and the tests reach past the public interface, so they link the modules directly.
 add_library(percept_internal STATIC ${objects})
 target_link_libraries(percept_internal PUBLIC percept_dependencies)
-add_executable(percept_program ${cli_sources})
-target_link_libraries(percept_program PRIVATE percept_internal)
+add_library(commands OBJECT ${cli_sources})
+target_link_libraries(commands PRIVATE percept_dependencies)
+add_executable(percept_program)
+target_link_libraries(percept_program PRIVATE commands percept_internal)
 set_target_properties(percept_program PROPERTIES OUTPUT_NAME percept)
 
 add_library(percept SHARED ${objects})

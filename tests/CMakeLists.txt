@@ -9,6 +9,18 @@ if(PERCEPT_TESTS)
     add_dependencies(unit_tests ${name})
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
+
+  add_library(failing_io MODULE faults/failing_io.c)
+  target_compile_options(failing_io PRIVATE -U_FORTIFY_SOURCE)
+
+  # The program with a third model: its folder, and one more line in the registry.
+  set(registry "${PROJECT_SOURCE_DIR}/src/api/registry.c")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${registry}")
+  file(READ "${registry}" lines)
+  string(REPLACE "MODEL(COHORT_MODEL)" "MODEL(COHORT_MODEL) MODEL(TALLY_MODEL)" lines "${lines}")
+  file(CONFIGURE OUTPUT third_registry.c CONTENT "${lines}" @ONLY)
+  add_executable(percept_with_tally third_model/tally.c "${CMAKE_CURRENT_BINARY_DIR}/third_registry.c")
+  target_link_libraries(percept_with_tally PRIVATE commands percept_internal)
 endif()
 
 # Without libFuzzer the harnesses are still compiled, so that they cannot fall out of date.

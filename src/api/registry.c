@@ -1,6 +1,12 @@
 #include "api/registry.h"
 
-#include "cohort/cohort.h"
-#include "letters/letters.h"
+/* The only place outside its own folder that names a model. */
+#define EACH_MODEL(MODEL)                                                                          \
+  MODEL(LETTERS_MODEL)                                                                             \
+  MODEL(COHORT_MODEL)
 
-const Model *const MODELS[] = {&LETTERS_MODEL, &COHORT_MODEL, NULL};
+#define DECLARE(name) extern const Model name;
+#define LIST(name) &(name),
+
+EACH_MODEL(DECLARE)
+const Model *const MODELS[] = {EACH_MODEL(LIST) NULL};

@@ -5,6 +5,7 @@
 #include <hdf5.h>
 #include <math.h>
 #include <netcdf.h>
+#include <netcdf_mem.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,13 +13,15 @@
 #include "version.h"
 
 struct Dataset {
-  int id;   /* -1 once closed */
-  int file; /* through which NetCDF reaches it; -1 in memory */
+  int id;       /* -1 once closed */
+  int file;     /* through which NetCDF reaches it; -1 in memory */
+  hid_t writer; /* our own reference to a file that is being written */
+  char *image;  /* a small file's bytes */
   char *path, *partial;
   GStringChunk *texts;
 };
 
-enum { TEXT_CHUNK = 256 };
+enum { TEXT_CHUNK = 256, LARGEST_IMAGE = 8 << 20 };
 
 static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING, NC_UBYTE};
 
@@ -63,6 +66,32 @@ static Status attach(Dataset *dataset, int (*start)(const char *, int, int *), i
   return status;
 }
 
+/* NetCDF crashes if HDF5 cannot close a file, so the last reference is ours, and we close it.
+   HDF5's list of files is not safe to read after such a failure. */
+static bool closing_failed;
+
+static Status keep_reference(Dataset *dataset) {
+  ENSURE(!closing_failed, "%s: cannot write after an earlier file failed", dataset->path);
+  const ssize_t count = H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE);
+  g_autofree hid_t *files = g_new0(hid_t, MAX(count, 1));
+  H5Fget_obj_ids(H5F_OBJ_ALL, H5F_OBJ_FILE, MAX(count, 1), files);
+  for (ssize_t i = 0; i < count; i++)
+    dataset->writer = MAX(dataset->writer, files[i]); /* the newest */
+  if (dataset->writer) H5Iinc_ref(dataset->writer);
+  return PERCEPT_OK;
+}
+
+static Status finish_writing(Dataset *dataset) {
+  const int id = dataset->id;
+  dataset->id = -1;
+  NC(nc_sync(id)); /* a file that cannot be flushed is left open */
+  NC(nc_close(id));
+  errno = 0;
+  const bool closed = !dataset->writer || H5Fclose(dataset->writer) >= 0;
+  closing_failed |= !closed;
+  return check(dataset, closed ? NC_NOERR : NC_EHDFERR);
+}
+
 Status dataset_create(const char *path, const char *kind, Dataset **created) {
   static int memory_files;
   g_autofree char *name = path ? path_follow(path) : g_strdup_printf("/memory-%d", memory_files++);
@@ -74,6 +103,7 @@ Status dataset_create(const char *path, const char *kind, Dataset **created) {
     ENSURE(dataset->file >= 0, "%s: cannot write: %s", name, g_strerror(errno));
   }
   TRY(attach(dataset, nc_create, NC_NETCDF4 | (path ? NC_CLOBBER : NC_DISKLESS)));
+  if (path) TRY(keep_reference(dataset));
   const int id = dataset->id;
   NC(nc_put_att_int(id, NC_GLOBAL, "format_version", NC_INT, 1, &(int){FORMAT_VERSION}));
   TRY(dataset_set_attribute(dataset, NULL, "Conventions", "CF-1.8"));
@@ -139,10 +169,7 @@ Status dataset_write(Dataset *dataset, const Block *block) {
 }
 
 Status dataset_publish(Dataset *dataset) {
-  const int id = dataset->id;
-  dataset->id = -1;
-  NC(nc_sync(id)); /* closing a file that cannot be flushed makes NetCDF print its open objects */
-  NC(nc_close(id));
+  TRY(finish_writing(dataset));
   /* A write that failed late is reported only to those who had the file open then. */
   ENSURE(fsync(dataset->file) == 0, "%s: cannot write: %s", dataset->path, g_strerror(errno));
   TRY(file_publish(dataset->path));
@@ -211,12 +238,27 @@ Status dataset_read_attributes(const Dataset *dataset, const char *const *names,
   return PERCEPT_OK;
 }
 
+/* HDF5 1.10 can crash if a read fails while it lists the variables. A small file is therefore read
+   at once, which is also quicker than HDF5's many little reads. */
+static Status open_for_reading(Dataset *dataset) {
+  struct stat about;
+  ENSURE(fstat(dataset->file, &about) == 0, "%s: cannot read: %s", dataset->path,
+         g_strerror(errno));
+  if (about.st_size > LARGEST_IMAGE) return attach(dataset, nc_open, NC_NOWRITE);
+  dataset->image = g_malloc(about.st_size);
+  TRY(file_read_at(dataset->file, dataset->path, dataset->image, about.st_size, 0));
+  int id = -1;
+  NC(nc_open_mem("/memory", NC_NOWRITE, about.st_size, dataset->image, &id));
+  dataset->id = id;
+  return PERCEPT_OK;
+}
+
 Status dataset_open(const char *path, const char *kind, Dataset **opened) {
   Dataset *dataset = *opened = dataset_new(path);
   bool is_netcdf = false;
   TRY(open_and_recognise(path, &dataset->file, &is_netcdf));
   REQUIRE(is_netcdf, "%s: not a NetCDF file written by percept", path);
-  TRY(attach(dataset, nc_open, NC_NOWRITE));
+  TRY(open_for_reading(dataset));
   g_autofree char *found = NULL;
   nc_type type = NC_INT;
   size_t values = 0;
@@ -295,12 +337,15 @@ Status dataset_read_all(Dataset *dataset, const char *variable, ValueType type, 
 
 void dataset_destroy(Dataset *dataset) {
   if (!dataset) return;
-  if (dataset->id >= 0 && (!dataset->partial || nc_sync(dataset->id) == NC_NOERR))
-    nc_close(dataset->id);
+  g_autofree char *message = g_strdup(error_message());
+  if (dataset->id >= 0 && dataset->partial && finish_writing(dataset) != PERCEPT_OK)
+    error_set("%s", message);
+  if (dataset->id >= 0) nc_close(dataset->id);
   /* Emptying it gives the space back even if HDF5 holds the file. */
   if (dataset->partial && unlink(dataset->partial) == 0) (void)!ftruncate(dataset->file, 0);
   if (dataset->file >= 0) close(dataset->file);
   g_string_chunk_free(dataset->texts);
+  g_free(dataset->image);
   g_free(dataset->partial);
   g_free(dataset->path);
   g_free(dataset);

@@ -34,6 +34,16 @@ Status file_read(const char *path, GBytes **contents) {
   return status;
 }
 
+Status file_read_at(int file, const char *path, void *data, size_t bytes, int64_t at) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t got = pread(file, (char *)data + done, bytes - done, at + (off_t)done);
+    if (got < 0 && errno == EINTR) continue;
+    ENSURE(got > 0, "%s: cannot read: %s", path, got ? g_strerror(errno) : "the file has shrunk");
+    done += got;
+  }
+  return PERCEPT_OK;
+}
+
 Status folder_names(const char *folder, GPtrArray **names) {
   *names = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);

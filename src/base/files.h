@@ -7,6 +7,8 @@ enum { FILE_LIMIT_MB = 256, FOLDER_LIMIT_FILES = 500000 };
 
 /* The whole of a file or pipe ("-" is standard input), followed by an uncounted terminator. */
 Status file_read(const char *path, GBytes **contents);
+/* Reads bytes that lie within an open file, so anything short of them all is a failure. */
+Status file_read_at(int file, const char *path, void *data, size_t bytes, int64_t at);
 /* The names in a folder, in no order. */
 Status folder_names(const char *folder, GPtrArray **names);
 /* Paths of the files below a folder, sorted, hidden ones left out. */

@@ -16,8 +16,9 @@ typedef struct {
   /* Space-separated: the choices, or the words that may stand for a number or a path. */
   const char *words;
   const char *help;
-  bool fixed;   /* cannot be a factor */
-  bool test;    /* affects only how a trained network is tested */
+  bool fixed;           /* cannot be a factor */
+  bool test;            /* affects only how a trained network is tested */
+  bool shapes_training; /* a test key of which a study's training takes notice all the same */
   bool storage; /* affects only which results are kept, so studies that differ in it may pool */
   /* What a study that was stored before the key existed did, if not what `fallback` does. */
   const char *earlier;

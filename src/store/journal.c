@@ -6,6 +6,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/files.h"
+
 static const char MARK[4] = {'\xf7', 'P', 'J', '1'};
 enum { HIGHEST_NUMBER = 1 << 24, SEARCH_CHUNK = 1 << 16 };
 
@@ -32,29 +34,17 @@ static void remember(Journal *journal, const Frame *frame, off_t at) {
   journal->end = at + (off_t)(sizeof *frame + frame->bytes);
 }
 
-/* Reads bytes that lie within the file, so anything short of them all is a failure, not damage. */
-static Status read_at(const Journal *journal, void *data, size_t bytes, off_t at) {
-  for (size_t done = 0; done < bytes;) {
-    const ssize_t got = pread(journal->file, (char *)data + done, bytes - done, at + (off_t)done);
-    if (got < 0 && errno == EINTR) continue;
-    ENSURE(got > 0, "%s: cannot read: %s", journal->path,
-           got ? g_strerror(errno) : "the file has shrunk");
-    done += got;
-  }
-  return PERCEPT_OK;
-}
-
 /* Leaves `*payload` NULL unless an intact entry is at `at`. */
 static Status read_entry(const Journal *journal, off_t at, off_t size, Frame *frame,
                          char **payload) {
   const off_t start = at + (off_t)sizeof *frame;
   if (start > size) return PERCEPT_OK;
-  TRY(read_at(journal, frame, sizeof *frame, at));
+  TRY(file_read_at(journal->file, journal->path, frame, sizeof *frame, at));
   if (memcmp(frame->mark, MARK, sizeof MARK) != 0 || frame->number > HIGHEST_NUMBER ||
       frame->bytes > (uint64_t)(size - start))
     return PERCEPT_OK;
   g_autofree char *data = g_malloc(frame->bytes + 1);
-  TRY(read_at(journal, data, frame->bytes, start));
+  TRY(file_read_at(journal->file, journal->path, data, frame->bytes, start));
   if (XXH3_64bits_withSeed(data, frame->bytes, frame->number) == frame->checksum)
     *payload = g_steal_pointer(&data);
   return PERCEPT_OK;
@@ -64,7 +54,7 @@ static Status read_entry(const Journal *journal, off_t at, off_t size, Frame *fr
 static Status find_mark(const Journal *journal, off_t size, off_t *at) {
   for (char chunk[SEARCH_CHUNK]; *at < size; *at += SEARCH_CHUNK - (off_t)sizeof MARK) {
     const size_t bytes = MIN(SEARCH_CHUNK, size - *at);
-    TRY(read_at(journal, chunk, bytes, *at));
+    TRY(file_read_at(journal->file, journal->path, chunk, bytes, *at));
     const char *found = memmem(chunk, bytes, MARK, sizeof MARK);
     if (!found) continue;
     *at += found - chunk;

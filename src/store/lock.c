@@ -121,7 +121,11 @@ static Status attempt(Lock *lock, Watch *watch) {
     watch->last_alive = now;
     return PERCEPT_OK;
   }
-  if (created) return claim(lock, false);
+  if (created) {
+    const Status claimed = claim(lock, false);
+    if (claimed != PERCEPT_OK) unlink(lock->path);
+    return claimed;
+  }
   char line[LINE_BYTES];
   TRY(read_line(lock, line));
   if (has_ended(lock, line, system)) return claim(lock, system != SYSTEM_LOCK_HELD);

@@ -42,6 +42,15 @@ def real_data(name: str) -> str:
     return str(Path(os.environ["PERCEPT_TEST_DATA"]) / name)
 
 
+def failing(calls: str, prefix: str | Path, **how: object) -> dict[str, str]:
+    """The variables that make calls on some files fail; see tests/faults/failing_io.c."""
+    return {
+        "LD_PRELOAD": str(PERCEPT.parent / "tests" / "libfailing_io.so"),
+        "FAIL_CALLS": calls,
+        "FAIL_PREFIX": str(Path(prefix).absolute()),
+    } | {f"FAIL_{name.strip('_').upper()}": str(value) for name, value in how.items()}
+
+
 def command(*words: object, ranks: int = 1) -> list[str]:
     return [
         str(word) for word in (*(("mpirun", "-n", ranks) if ranks > 1 else ()), PERCEPT, *words)
@@ -68,10 +77,12 @@ def percept(*words: object, ranks: int = 1, **how: object) -> subprocess.Complet
     return execute(command(*words, ranks=ranks), **how)
 
 
-def start(*words: object, ranks: int = 1) -> subprocess.Popen[str]:
+def start(
+    *words: object, ranks: int = 1, env: dict[str, str] | None = None
+) -> subprocess.Popen[str]:
     return subprocess.Popen(
         command(*words, ranks=ranks),
-        env=ENVIRONMENT,
+        env=ENVIRONMENT | (env or {}),
         stdin=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
