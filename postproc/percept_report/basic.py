@@ -5,9 +5,9 @@ import pandas as pd
 from . import figures, methods
 from .page import Section
 from .program import ReportError
-from .source import Request, Result, describe, read_table, select, shown_cells
+from .source import Request, Result, describe, label_columns, read_table, select, shown_cells
 
-INTERVALS = "Means over runs, with 95% intervals where a cell has several runs."
+INTERVALS = "Means over runs, with 95% intervals where a cell's runs differ."
 MOST_PANELS, MOST_MEASURES, MOST_VARIABLES = 12, 6, 4
 
 
@@ -17,6 +17,7 @@ def start(title: str, results: list[Result], request: Request, paragraph: str) -
         notes.append("There are no runs to show.")
     elif request.options:
         notes.append(f"Correlations use {' '.join(request.options)}.")
+    request.remarks = notes
     return Section(title, notes=notes, methods=paragraph)
 
 
@@ -51,8 +52,24 @@ def add_variance(page: Section, results: list[Result], request: Request) -> None
         "What each factor explains",
         "Shares of variance (eta squared) in the values, in their pattern over items, and in the "
         "cells' correlations.",
-        correlations(page, results, request, "--table", "variance"),
+        correlations(page, results, request, "--table", "variance").dropna(axis=1, how="all"),
     )
+
+
+def add_validation(page: Section, results: list[Result], request: Request) -> None:
+    if request.has("--cross-validate"):
+        page.add(
+            "cross-validation",
+            "Cross-validation",
+            "The best cell is chosen on some items, and its fit is measured on the others.",
+            request.correlate(results, "--table", "cross-validation"),
+        )
+
+
+def columns(table: pd.DataFrame, *starts: str) -> pd.DataFrame:
+    """The labels and runs, and those columns that begin in these ways and have a value."""
+    chosen = [name for name in table if name.startswith(starts) and table[name].notna().any()]
+    return table[[*label_columns(table), "runs", *chosen]] if chosen else pd.DataFrame()
 
 
 def _add_items(page: Section, result: Result, request: Request) -> None:
@@ -102,6 +119,7 @@ def _section(result: Result, request: Request) -> Section:
     )
     if len(table) > 1:
         add_variance(page, [result], request)
+    add_validation(page, [result], request)
     _add_items(page, result, request)
     return page
 

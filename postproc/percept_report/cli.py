@@ -9,7 +9,7 @@ from pathlib import Path
 from .program import Option, Program, ReportError
 
 # The report decides what `correlate` reads and prints.
-OWN_CHOICES = ("by", "table", "matrix", "csv", "overwrite")
+OWN_CHOICES = ("by", "runs-encoding", "table", "matrix", "csv", "overwrite")
 
 
 def _parse(passed_on: list[Option]) -> argparse.Namespace:

@@ -61,8 +61,11 @@ def _decimals(column: pd.Series) -> int:
 
 def _bounds(table: pd.DataFrame, name: str) -> list[str]:
     """The columns of a mean's interval, if it has one."""
-    names = [f"{name}_low", f"{name}_high"]
-    return names if set(names) <= set(table) else []
+    for stem in (name, name.removesuffix("_correlation")):
+        names = [f"{stem}_low", f"{stem}_high"]
+        if set(names) <= set(table):
+            return names
+    return []
 
 
 def _headings(table: pd.DataFrame) -> list[str]:
@@ -71,7 +74,7 @@ def _headings(table: pd.DataFrame) -> list[str]:
 
 
 def _formatted(table: pd.DataFrame) -> list[list[str]]:
-    """A text for each heading in each row. An interval stands beside its mean."""
+    """A text for each heading in each row. An interval of any width stands beside its mean."""
 
     def column_texts(name: str) -> list[str]:
         if not _is_numeric(table[name]):
@@ -82,7 +85,9 @@ def _formatted(table: pd.DataFrame) -> list[list[str]]:
         if bounds.empty:
             return texts
         return [
-            text if pd.isna(low) else f"{text} [{form.format(low)},\xa0{form.format(high)}]"
+            text
+            if pd.isna(low) or low == high
+            else f"{text} [{form.format(low)},\xa0{form.format(high)}]"
             for text, (low, high) in zip(texts, bounds.values, strict=True)
         ]
 

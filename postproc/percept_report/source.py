@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -88,16 +88,15 @@ class Result:
         """Empty for a key that the release which made the file did not have."""
         if key in self.labels:
             return list(self.summary[key].unique())
-        stated = self.study.get(key, [])
-        return (
-            [", ".join(stated)] if stated and isinstance(stated, list) else [stated] * bool(stated)
-        )
+        stated = self.study.get(key)
+        return [stated] if isinstance(stated, str) else []
 
     def _row(self, cell: Cell) -> pd.DataFrame:
         return select(self.finished, {key: cell[key] for key in self.labels if key in cell}).head(1)
 
     def has_runs(self, cell: Cell) -> bool:
-        fixed = [key for key in cell if key in self.study and key not in self.labels]
+        """False also if the cell has a label, such as its input files, that no key states."""
+        fixed = [key for key in cell if key not in self.labels]
         return len(self._row(cell)) > 0 and all([cell[key]] == self.levels(key) for key in fixed)
 
     def value(self, key: str, cell: Cell) -> str:
@@ -132,11 +131,19 @@ class Request:
     program: Program
     options: list[str]  # for `correlate`
     wanted: Cell
+    remarks: list[str] = field(default_factory=list)  # the notes of the section being written
 
     def correlate(self, results: list[Result], *words: object) -> pd.DataFrame:
         paths = [result.path for result in results]
         done = self.program.call("correlate", *paths, *self.options, "--csv", *words)
+        said = done.stderr
+        for path in paths:
+            said = said.replace(str(path), path.name)
+        self.remarks += said.splitlines()
         return read_table(done.stdout, ["factor", *results[0].labels])
+
+    def has(self, option: str) -> bool:
+        return any(word.partition("=")[0] == option for word in self.options)
 
 
 def describe(cell: Cell) -> str:

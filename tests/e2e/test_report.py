@@ -241,3 +241,24 @@ def test_a_model_without_a_report_of_its_own_gets_the_basic_one() -> None:
 def test_the_methods_name_every_key_that_was_changed() -> None:
     run(SMALL_LETTERS | {"test_blur": 1.5, "vary": {"lesion": [0, 0.25]}})
     assert "their defaults: test_blur 1.5; lesion 0 or 0.25." in report("out.nc")
+
+
+def test_the_options_of_correlate_reach_it() -> None:
+    run(SMALL_LETTERS | {"vary": {"frequency": ["none", "log"]}})
+    rows = [f"{c},{500 + i * i % 17}\n" for i, c in enumerate(string.ascii_uppercase)]
+    human = write("human.csv", "letter,rt\n" + "".join(rows))
+    options = ["--human", human, "--transform", "rank", "--cross-validate", 3]
+    assert "Human data" in report("out.nc", *options)
+    pd.testing.assert_frame_equal(
+        pd.read_csv("r-files/cross-validation.csv"), table("correlate", "out.nc", *options, "--csv")
+    )
+
+
+def test_words_get_their_internal_correlations() -> None:
+    run(SMALL_COHORT | {"runs": 3})
+    report("out.nc")
+    columns = ["internal_correlation", "internal_low", "internal_partial_correlation"]
+    pd.testing.assert_frame_equal(
+        pd.read_csv("r-files/internal-correlation.csv")[columns],
+        table("correlate", "out.nc", "--csv")[columns],
+    )

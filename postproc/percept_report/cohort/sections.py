@@ -62,13 +62,30 @@ def _add_measures(page: Section, result: Result) -> None:
 
 
 def _add_correlations(page: Section, result: Result, request: Request) -> None:
-    if request.options:
+    if result.summary.runs.max() < 2 and not request.options:
+        return
+    table = basic.correlations(page, [result], request, "--table", "cells")
+    if not table.empty and table.internal_correlation.notna().any():
+        page.add(
+            "internal-correlation",
+            "Agreement between runs",
+            "The mean Pearson r between two runs over their common words, with a 95% interval. "
+            "Much of it is the lexicon's own, so the partial r takes out the uniqueness point.",
+            basic.columns(table, "internal_", "reliability", "words", "excluded_pairs"),
+        )
+    elif not table.empty:
+        page.notes.append(
+            "No cell has an internal correlation, which takes two runs with three words in common "
+            "whose values differ."
+        )
+    if request.has("--human"):
         page.add(
             "human",
             "Human reaction times",
             "Correlations over words, plain and with the controls partialled out.",
-            request.correlate([result]),
+            request.correlate([result], "--table", "predictors"),
         )
+    basic.add_validation(page, [result], request)
 
 
 def _add_curves(page: Section, result: Result) -> None:

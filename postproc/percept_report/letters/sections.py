@@ -27,10 +27,13 @@ def _table_one(table: pd.DataFrame) -> pd.DataFrame:
         "reliability": "reliability of mean",
         "letters": "letters with a time",
         "excluded_pairs": "excluded pairs",
+        "human_n": "human n",
         "human_correlation": "human r",
         "human_low": "human low",
         "human_high": "human high",
         "human_p_holm": "p (Holm)",
+        "human_n_common": "common letters",
+        "human_correlation_common": "human r on those",
         "partial_correlation": "partial r",
         "noise_ceiling": "noise ceiling",
         "hidden_correlation": "hidden distance r",
@@ -107,10 +110,18 @@ def _add_correlations(page: Section, table: pd.DataFrame, factors: list[str]) ->
 
 
 def _add_times(
-    page: Section, by_letter: pd.DataFrame, table: pd.DataFrame, cells: Named, only: str
+    page: Section,
+    results: list[Result],
+    request: Request,
+    table: pd.DataFrame,
+    cells: Named,
+    only: str,
 ) -> None:
+    by_letter = request.correlate(results, "--table", "items")
     measure = by_letter.columns[list(by_letter).index("runs") + 1]
     label = "Model time (time steps)" if measure == "rt" else measure.replace("_", " ")
+    if request.has("--transform"):
+        label = f"{measure.replace('_', ' ')}, transformed"
     by_letter = by_letter.rename(
         columns={measure + end: f"rt{end}" for end in ("", "_low", "_high")}
     )
@@ -193,10 +204,25 @@ def sections(results: list[Result], request: Request) -> list[Section]:
         only = f" Shown for {which}; --cell chooses others."
 
     _add_correlations(page, table, factors)
+    page.add(
+        "human-matrix",
+        "Confusions against people's",
+        "Pearson r over the pairs of different letters, beside the same for the baselines.",
+        basic.columns(
+            table,
+            "confusion_",
+            "template_",
+            "untrained_",
+            "beats_template",
+            "human_agreement",
+            "matrix_",
+        ),
+    )
+    basic.add_validation(page, results, request)
     _add_measures(page, results)
     if len(table) > 1:
         basic.add_variance(page, results, request)
-    _add_times(page, request.correlate(results, "--table", "letters"), table, cells, only)
+    _add_times(page, results, request, table, cells, only)
     _add_map(page, results, request, table, factors)
     _add_pictures(page, results, cells, only)
     return [page]
