@@ -33,6 +33,13 @@ static Status read_column(const Reader *in, int column, const char *label) {
   return PERCEPT_OK;
 }
 
+/* Text under a name that is no label. */
+static bool holds_notes(const Reader *in, int column) {
+  int index = -1;
+  return !table_holds_numbers(in->table, column) &&
+         (in->find(in->table->header[column], in->context, &index) != PERCEPT_OK || index < 0);
+}
+
 /* The first, unless that holds values and the last does not. */
 static int label_column(const Table *table) {
   const char *first = table_cell(table, table->rows / 2, 0),
@@ -59,6 +66,7 @@ Status matrix_table_parse(const char *path, const char *text, int count, LabelFi
     return read_column(&in, 2, NULL);
   }
   for (int column = 0; column < table->columns; column++)
-    if (column != in.labels) TRY(read_column(&in, column, table->header[column]));
+    if (column != in.labels && !holds_notes(&in, column))
+      TRY(read_column(&in, column, table->header[column]));
   return PERCEPT_OK;
 }

@@ -255,6 +255,10 @@ static bool starts_with_names(const Table *table) {
 
 static void take_header(Table *table, int unnamed) {
   table->columns = unnamed + span(table, 0)->filled;
+  /* The last column may be one of labels without a name. */
+  if (table->rows > 1 && span(table, 0)->count > table->columns &&
+      table_is_text(table_cell(table, 1, table->columns)))
+    table->columns++;
   table->header = g_new0(const char *, table->columns + 1);
   for (int c = 0; c < table->columns; c++)
     table->header[c] = c < unnamed ? "" : table_cell(table, 0, c - unnamed);

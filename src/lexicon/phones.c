@@ -49,22 +49,39 @@ static void add_other_case(PhoneRules *rules, const char *from, const char *to) 
                       (is_lower ? g_ascii_strup : g_ascii_strdown)(to, -1));
 }
 
+/* A map needs no header, but one that it has says which column holds the old phones. */
+static int column_of_old_phones(Table *table) {
+  for (int c = 0; c < table->columns; c++) {
+    g_autofree char *name = text_fold(table_cell(table, 0, c));
+    if (!text_listed("phone phones phoneme label from old source original", name)) continue;
+    g_autofree bool *header = g_new0(bool, table->rows);
+    header[0] = true;
+    table_drop(table, header, "header");
+    return c;
+  }
+  return 0;
+}
+
 Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, int column) {
   g_autoptr(Table) table = NULL;
   TRY(table_parse(path, text, HEADER_NEVER, &table));
+  const int sources = column_of_old_phones(table);
+  const int targets = sources == column - 1 && table->columns == 2 ? 0 : column - 1;
+  REQUIRE(sources != targets, "%s: column %d holds the old phones; see phone_map_column", path,
+          column);
   start_folds(rules);
   bool any = false;
   for (int row = 0; row < table->rows; row++) {
-    const char *from = table_cell(table, row, 0), *to = table_cell(table, row, column - 1);
+    const char *from = table_cell(table, row, sources), *to = table_cell(table, row, targets);
     const char *earlier = g_hash_table_lookup(rules->folds, from);
     REQUIRE(!earlier || g_str_equal(earlier, to), "%s:%d: '%s' is mapped twice", path,
             table_line(table, row), from);
     g_hash_table_insert(rules->folds, g_strdup(from), g_strdup(to));
     any |= to[0] != '\0';
   }
-  REQUIRE(any, "%s has nothing in column %d", path, column);
+  REQUIRE(any, "%s has nothing in column %d", path, targets + 1);
   for (int row = 0; row < table->rows; row++)
-    add_other_case(rules, table_cell(table, row, 0), table_cell(table, row, column - 1));
+    add_other_case(rules, table_cell(table, row, sources), table_cell(table, row, targets));
   return PERCEPT_OK;
 }
 
