@@ -202,11 +202,3 @@ void human_matrix_destroy(HumanMatrix *self) {
   g_free(self->shares);
   g_free(self);
 }
-
-Status human_dissimilarities(const char *path, const char *kind, const char *const *labels,
-                             bool common_only, double **values) {
-  g_autoptr(HumanMatrix) matrix = NULL;
-  TRY(human_matrix_read(path, NULL, kind, labels, common_only, &matrix));
-  *values = g_steal_pointer(&matrix->dissimilarities);
-  return PERCEPT_OK;
-}

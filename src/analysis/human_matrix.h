@@ -21,5 +21,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HumanMatrix, human_matrix_destroy)
 
 /* Whether a file has the letters along its header and down a side. */
 bool is_item_matrix(const char *path, const char *const *labels);
-Status human_dissimilarities(const char *path, const char *kind, const char *const *labels,
-                             bool common_only, double **values);

@@ -327,12 +327,6 @@ void table_drop(Table *table, const bool *marked, const char *reason) {
   table->rows = kept;
 }
 
-Status table_read(const char *path, HeaderRule rule, Table **table) {
-  g_autofree char *text = NULL;
-  TRY(text_read(path, &text));
-  return table_parse(path, text, rule, table);
-}
-
 void table_destroy(Table *table) {
   if (!table) return;
   g_free(table->text);

@@ -86,11 +86,6 @@ Status table_column(const Table *table, const char *name, const char *setting, i
 /* Whether the column that a role has is the one that the user chose. */
 bool table_took_choice(const Table *table, int role);
 
-Status table_read(const char *path, HeaderRule rule, Table **table);
-int table_find(const Table *table, const char *names);
-Status table_require(const Table *table, const char *chosen, const char *names, const char *meaning,
-                     int *column);
-
 /* A column's numbers, NaN where empty or NA. One convention for commas and points must explain the
    whole column; where two do, such as 1,234 beside 987, the error says so. */
 Status table_numbers(const Table *table, int column, double **values);

@@ -288,20 +288,3 @@ char *table_reading(const Table *table) {
   if (table->dropped->len) g_string_append_printf(text, "; rows left out: %s", table->dropped->str);
   return g_string_free(text, FALSE);
 }
-
-int table_find(const Table *table, const char *names) {
-  g_auto(GStrv) list = g_strsplit(names, " ", -1);
-  for (char **name = list; *name; name++)
-    for (int c = 0; c < table->columns; c++)
-      if (table_is_named(table, c, *name)) return c;
-  return -1;
-}
-
-Status table_require(const Table *table, const char *chosen, const char *names, const char *meaning,
-                     int *column) {
-  if (chosen) return table_column(table, chosen, meaning, column);
-  *column = table_find(table, names);
-  g_autofree char *outline = table_outline(table);
-  REQUIRE(*column >= 0, "%s: no column of %s; %s", table->path, meaning, outline);
-  return PERCEPT_OK;
-}

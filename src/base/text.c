@@ -67,8 +67,9 @@ Status text_convert(const char *path, GBytes *contents, Encoding encoding, char 
   gsize length = 0;
   g_autofree char *converted =
       g_convert(data, (gssize)bytes, "UTF-8", name, &valid, &length, &error);
-  REQUIRE(!g_error_matches(error, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION),
-          "%s: '%s' is not a known encoding; `iconv -l` lists them", encoding.setting, name);
+  REQUIRE(!error || error->code == G_CONVERT_ERROR_ILLEGAL_SEQUENCE,
+          "%s: '%s' is not a known encoding; `iconv -l` lists them, such as latin1",
+          encoding.setting, name);
   g_autofree char *shown = g_ascii_strup(name, -1);
   REQUIRE(converted && valid == bytes && strlen(converted) == length,
           "%s:%d: this is not %s text; name its encoding with %s, such as latin1 or utf-16", path,
@@ -204,13 +205,6 @@ const char *text_case_of(const char *const *labels) {
     }
   if (upper == lower) return NULL;
   return upper ? "upper" : "lower";
-}
-
-int text_number(GHashTable *numbers, const char *text) {
-  const int known = GPOINTER_TO_INT(g_hash_table_lookup(numbers, text));
-  if (known) return known - 1;
-  g_hash_table_insert(numbers, (char *)text, GINT_TO_POINTER(g_hash_table_size(numbers) + 1));
-  return (int)g_hash_table_size(numbers) - 1;
 }
 
 int text_compare(const void *a, const void *b) {

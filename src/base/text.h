@@ -46,8 +46,6 @@ int text_find(const char *label, const char *const *list);
 /* "upper" or "lower" if all the labels that have a case have that one; otherwise NULL. */
 const char *text_case_of(const char *const *labels);
 
-/* Numbers distinct texts from 0 in order of appearance, in a string table that borrows them. */
-int text_number(GHashTable *numbers, const char *text);
 /* For sorting arrays of texts by their bytes. */
 int text_compare(const void *a, const void *b);
 

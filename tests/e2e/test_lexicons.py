@@ -102,6 +102,78 @@ def test_rankings_stress_and_maps() -> None:
     ) == {"K A P", "L L A M"}
 
 
+def textgrid(*tiers: tuple[str, str]) -> str:
+    """Each tier's labels share 12 seconds equally."""
+    text = f'File type = "ooTextFile"\nObject class = "TextGrid"\n0 12 <exists> {len(tiers)}\n'
+    for name, labels in tiers:
+        step = 12 / len(labels.split())
+        text += f'"IntervalTier" "{name}" 0 12 {len(labels.split())}\n'
+        for i, label in enumerate(labels.split()):
+            text += f'{i * step} {(i + 1) * step} "{label}"\n'
+    return str(write("a.TextGrid", text))
+
+
+def refused(lexicon: object, **settings: object) -> str:
+    return refusal("run", study(SMALL_COHORT | {"lexicon": str(lexicon)} | settings), "-o", "x.nc")
+
+
+def notes() -> str:
+    return xr.load_dataset("out.nc").attrs["notes"]
+
+
+def test_tiers_are_paired_by_speaker() -> None:
+    up, it = ("up {NS}", "a p ns ns"), ("it", "i t")
+    for names in (("ORT-MAU", "MAU"), ("words@A", "phones@A"), ("A - word", "A - phone")):
+        assert pronunciations(textgrid(*zip(names, up, strict=True), ("KAN-MAU", "x"))) == {"a p"}
+    other = list(zip(("B - words", "B - phones"), it, strict=True))
+    assert pronunciations(textgrid(("A - words", up[0]), *other)) == {"i t"}
+    assert "tier 'A - words', which has no tier of phones" in notes()
+    assert "repeated names" in refused(textgrid(*other, *other))
+    grid = textgrid(("tx", it[0]), ("seg", it[1]))
+    assert "'tx', 'seg'. Rename them, or name them with word_tier" in refused(grid)
+    assert pronunciations(grid, word_tier="tx", phone_tier="seg") == {"i t"}
+
+
+def test_keys_settle_what_a_file_cannot() -> None:
+    Path("old.txt").write_text("thé  T EY1\nup  AH1 P\n", encoding="latin1")
+    assert "old.txt:1: this is not UTF-8 text; name its encoding" in refused("old.txt")
+    assert "not a known encoding" in refused("old.txt", encoding="latin-one")
+    assert "thé" in run(SMALL_COHORT | {"lexicon": "old.txt", "encoding": "latin1"}).word.values
+    assert "Phones: AH EY P T. Rarest: AH (1, as in up)" in notes()
+
+    table = write("words.cd", "1\\up\\9\\P\\'Vp\n2\\upper\\7\\P\\'V-p@\n")
+    columns = {"word_column": 2, "phones_column": 5, "frequency_column": 3}
+    assert "word_column" in refused(table)
+    assert pronunciations(table, **columns, word_ranking="lexicon", lexicon_size=1) == {"V p"}
+
+    syllables = write("syllables.txt", "a\tta1 li2\nb\tli2 ta4\n")
+    assert "phone_separator" in refused(syllables)
+    assert pronunciations(syllables, phone_separator="space") == {"ta1 li2", "li2 ta4"}
+    tones = write("tones.txt", "a\tt a 55\nb\tt a 21\n")
+    assert "phone_check" in refused(tones)
+    assert pronunciations(tones, phone_check="no") == {"t a 55", "t a 21"}
+
+
+def test_keys_without_effect_are_named() -> None:
+    pronunciations(SMALL_COHORT["lexicon"], timit_split="test")
+    assert "timit_split has no effect" in notes()
+    assert "no folder called test" in refused(synthetic_timit("nltk"), timit_split="test")
+    assert "has a column 'Wort'" in refused(SMALL_COHORT["lexicon"], word_column="Wort")
+
+
+def test_ranks_and_a_map_with_a_header() -> None:
+    results = run(
+        SMALL_COHORT
+        | {
+            "word_ranking": str(write("ranks.csv", "word,rank\nbat,30\ncap,2\n")),
+            "phone_map": str(write("map.csv", "to,from\nA,AE\n")),
+            "lexicon_size": 1,
+        }
+    )
+    assert list(results.pronunciation.values) == ["K A P"]
+    assert results.word_frequency.isnull().all()
+
+
 def test_paths_start_from_the_study_file() -> None:
     shutil.copy(SYNTHETIC / "synthetic.dict", write("a folder/words.dict", ""))
     percept(

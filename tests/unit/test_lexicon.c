@@ -1,5 +1,8 @@
 /* Each format of lexicon is recognised, and gives the right words. The entries are made up. */
+#include <glib/gstdio.h>
+
 #include "check.h"
+#include "letters/frequencies.h"
 #include "lexicon/counts.h"
 #include "lexicon/source.h"
 
@@ -192,11 +195,25 @@ TEST(rankings_put_the_commonest_word_first) {
   }
 }
 
+TEST(labels_that_are_words_take_the_counts_of_words) {
+  g_autofree char *path = NULL;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  assert_true(
+      g_file_set_contents(path, "the 90\nox 2\nof 40\nemu 1\nOx 1\nto 30\nin 9\n", -1, NULL));
+  g_autofree double *shares = NULL;
+  const Status status = frequencies_from_table(path, (const char *[]){"OX", "EMU", NULL}, &shares);
+  g_unlink(path);
+  assert_ok(status);
+  assert_near(shares[0], 0.75, 1e-12);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(formats_are_recognised),
-                                     cmocka_unit_test(faults_name_their_line),
-                                     cmocka_unit_test(random_lexicons_read_back_in_each_layout),
-                                     cmocka_unit_test(hundreds_of_phones_are_a_misreading),
-                                     cmocka_unit_test(rankings_put_the_commonest_word_first)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(formats_are_recognised),
+      cmocka_unit_test(faults_name_their_line),
+      cmocka_unit_test(random_lexicons_read_back_in_each_layout),
+      cmocka_unit_test(labels_that_are_words_take_the_counts_of_words),
+      cmocka_unit_test(hundreds_of_phones_are_a_misreading),
+      cmocka_unit_test(rankings_put_the_commonest_word_first)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
