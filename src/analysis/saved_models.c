@@ -99,8 +99,8 @@ static Status apply_setting(Study *study, const char *setting, bool paths_only) 
   TRY(study_find_key(study, name, &index));
   const Key *key = study->keys[index];
   const bool is_path = key->type == KEY_PATH && !key->test;
-  REQUIRE(key->test || is_path, "%s is not a test key: it was fixed when the model was trained",
-          key->name);
+  REQUIRE(key->test || is_path || g_str_equal(key->name, "encoding"),
+          "%s is not a test key: it was fixed when the model was trained", key->name);
   return is_path == paths_only ? study_set(study, name, value, (Source){0}) : PERCEPT_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "model/experiment.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "model/carried.h"
 
 enum { MOST_TRIALS = 1000000 };
@@ -11,7 +12,7 @@ const Value *experiment_trials(const Parameters *parameters) {
 }
 
 static Recipe stimuli_recipe(const Model *model) {
-  g_autofree char *keys = g_strconcat("trials ", model->trial_keys, NULL);
+  g_autofree char *keys = g_strconcat("trials encoding ", model->trial_keys, NULL);
   return (Recipe){.name = "stimuli of trials", .keys = g_intern_string(keys)};
 }
 
@@ -41,18 +42,31 @@ static Status list_images(const char *folder, char **csv) {
   return PERCEPT_OK;
 }
 
+Status experiment_read_trials_table(const Parameters *parameters, Assets *assets, Table **table) {
+  const Value *value = experiment_trials(parameters);
+  g_autofree char *path = value_path(value, value->text);
+  g_autofree char *text = NULL;
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    TRY(list_images(path, &text));
+    assets_record(assets, value->text, text, strlen(text));
+  } else {
+    g_autoptr(GBytes) contents = NULL;
+    const Value *named = parameter_if_any(parameters, "encoding");
+    TRY(assets_read(assets, path, value->text, &contents));
+    TRY(text_convert(path, contents, (Encoding){named ? named->text : NULL, "encoding"}, &text));
+  }
+  TRY(table_parse(path, text, HEADER_ALWAYS, table));
+  REQUIRE((*table)->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);
+  return PERCEPT_OK;
+}
+
 static Status read_stimuli(const Model *model, const Parameters *parameters, Assets *assets,
                            Dataset *file, Bundle *stimuli) {
   const Value *value = experiment_trials(parameters);
-  g_autofree char *path = value_path(value, value->text);
-  const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-  g_autofree char *text = NULL;
-  TRY(is_folder ? list_images(path, &text) : assets_read_text(assets, path, value->text, &text));
-  if (is_folder) assets_record(assets, value->text, text, strlen(text));
   g_autoptr(Table) table = NULL;
-  TRY(table_parse(path, text, HEADER_ALWAYS, &table));
-  REQUIRE(table->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);
-  g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
+  TRY(experiment_read_trials_table(parameters, assets, &table));
+  const bool is_folder = g_file_test(table->path, G_FILE_TEST_IS_DIR);
+  g_autofree char *folder = is_folder ? g_strdup(table->path) : g_path_get_dirname(table->path);
   const Trials trials = {.table = table, .folder = folder, .label = value->text};
   TRY(model->read_trials(parameters, assets, file, &trials, stimuli));
   carried_add(assets_tables(assets), value->text, table,

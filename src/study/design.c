@@ -37,7 +37,8 @@ int design_level(const Study *study, int cell, int factor) {
 
 char *design_level_text(const Study *study, int factor, int level) {
   const int key = study->factors[factor];
-  return key == SETTING_FACTOR ? g_strdup_printf("%d", level) : g_strdup(study_level(study, key, level)->text);
+  return key == SETTING_FACTOR ? g_strdup_printf("%d", level)
+                               : g_strdup(study_level(study, key, level)->text);
 }
 
 Parameters design_parameters(const Study *study, int cell) {
@@ -46,18 +47,24 @@ Parameters design_parameters(const Study *study, int cell) {
   for (int key = 0; key < study->key_count; key++)
     parameters.values[key] = study_level(study, key, study->in_settings[key] ? setting : 0);
   for (int f = study->setting_count > 0; f < study->factor_count; f++)
-    parameters.values[study->factors[f]] = study_level(study, study->factors[f], design_level(study, cell, f));
+    parameters.values[study->factors[f]] =
+        study_level(study, study->factors[f], design_level(study, cell, f));
   return parameters;
 }
 
 static uint64_t identity(const Parameters *parameters, bool with_test_keys) {
   uint64_t hashes[MAX_KEYS] = {0};
-  for (int key = RUNS_KEY + 1; key < parameters->count; key++)
-    if (with_test_keys || !parameters->values[key]->key->test) hashes[key] = hash_text(parameters->values[key]->text);
+  for (int index = RUNS_KEY + 1; index < parameters->count; index++) {
+    const Value *value = parameters->values[index];
+    if (with_test_keys || !value->key->test || value->key->shapes_training)
+      hashes[index] = hash_text(value->text);
+  }
   return hash_bytes(hashes, parameters->count * sizeof *hashes);
 }
 
-uint64_t design_training_identity(const Parameters *parameters) { return identity(parameters, false); }
+uint64_t design_training_identity(const Parameters *parameters) {
+  return identity(parameters, false);
+}
 
 RunKey design_run_key(const Parameters *parameters, int run) {
   return (RunKey){(uint64_t)parameter_real(parameters, "seed"), run};
@@ -67,7 +74,8 @@ const char **design_varied_keys(const Study *study) {
   GPtrArray *names = g_ptr_array_new();
   for (int key = 0; key < study->key_count; key++)
     if (study->in_settings[key]) g_ptr_array_add(names, (char *)study->keys[key]->name);
-  for (int f = study->setting_count > 0; f < study->factor_count; f++) g_ptr_array_add(names, (char *)design_factor_name(study, f));
+  for (int f = study->setting_count > 0; f < study->factor_count; f++)
+    g_ptr_array_add(names, (char *)design_factor_name(study, f));
   g_ptr_array_add(names, NULL);
   return (const char **)g_ptr_array_free(names, FALSE);
 }
@@ -91,13 +99,15 @@ char *design_describe(const Study *study, int cell) {
   g_autoptr(GPtrArray) columns = design_columns(study, cell);
   GString *text = g_string_new(NULL);
   for (guint i = 0; i < columns->len; i += 2)
-    g_string_append_printf(text, "%s%s=%s", i ? ", " : "", (char *)columns->pdata[i], (char *)columns->pdata[i + 1]);
+    g_string_append_printf(text, "%s%s=%s", i ? ", " : "", (char *)columns->pdata[i],
+                           (char *)columns->pdata[i + 1]);
   return g_string_free(text, FALSE);
 }
 
 void design_add_columns(const Study *study, int cell, Sheet *sheet) {
   g_autoptr(GPtrArray) columns = design_columns(study, cell);
-  for (guint i = 0; i < columns->len; i += 2) sheet_text(sheet, columns->pdata[i], columns->pdata[i + 1]);
+  for (guint i = 0; i < columns->len; i += 2)
+    sheet_text(sheet, columns->pdata[i], columns->pdata[i + 1]);
 }
 
 /* Fails unless `study` has every level that `earlier` has for a key. */
@@ -105,11 +115,13 @@ static Status check_levels(const Study *earlier, const Study *study, int key) {
   const GPtrArray *before = earlier->levels[key], *now = study->levels[key];
   const char *name = study->keys[key]->name;
   g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-  for (int level = 0; level < (int)now->len; level++) g_hash_table_add(present, study_level(study, key, level)->text);
+  for (int level = 0; level < (int)now->len; level++)
+    g_hash_table_add(present, study_level(study, key, level)->text);
   for (int level = 0; level < (int)before->len; level++) {
     const char *was = study_level(earlier, key, level)->text;
     if (g_hash_table_contains(present, was)) continue;
-    REQUIRE(now->len > 1 || before->len > 1, "%s was %s and is now %s", name, was, study_level(study, key, 0)->text);
+    REQUIRE(now->len > 1 || before->len > 1, "%s was %s and is now %s", name, was,
+            study_level(study, key, 0)->text);
     return BAD_INPUT("%s had the level %s, which is now missing", name, was);
   }
   return PERCEPT_OK;
@@ -121,11 +133,15 @@ static void *cell_identity(const Study *study, int cell) {
 }
 
 Status design_embed(const Study *earlier, const Study *study, int **cells) {
-  REQUIRE(earlier->model == study->model, "model was %s and is now %s", earlier->model->name, study->model->name);
-  REQUIRE(design_runs(earlier) <= design_runs(study), "runs was %d and is now %d", design_runs(earlier), design_runs(study));
-  for (int key = RUNS_KEY + 1; key < study->key_count; key++) TRY(check_levels(earlier, study, key));
+  REQUIRE(earlier->model == study->model, "model was %s and is now %s", earlier->model->name,
+          study->model->name);
+  REQUIRE(design_runs(earlier) <= design_runs(study), "runs was %d and is now %d",
+          design_runs(earlier), design_runs(study));
+  for (int key = RUNS_KEY + 1; key < study->key_count; key++)
+    TRY(check_levels(earlier, study, key));
   g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
-  for (int cell = 0; cell < design_cells(study); cell++) g_hash_table_insert(present, cell_identity(study, cell), GINT_TO_POINTER(cell));
+  for (int cell = 0; cell < design_cells(study); cell++)
+    g_hash_table_insert(present, cell_identity(study, cell), GINT_TO_POINTER(cell));
   *cells = g_new0(int, design_cells(earlier));
   for (int cell = 0; cell < design_cells(earlier); cell++) {
     void *found = NULL;
@@ -152,8 +168,11 @@ void design_warn_of_idle_keys(const Study *study, Assets *assets) {
   g_autoptr(Study) defaults = study_create(study->model);
   for (int index = 0; index < study->key_count; index++) {
     const Key *key = study->keys[index];
-    const bool changed = study->levels[index]->len > 1 || !g_str_equal(study_level(study, index, 0)->text, study_level(defaults, index, 0)->text);
-    const char *reason = key->idle && study->stated[index] && changed ? always_idle(study, key, assets) : NULL;
+    const bool changed =
+        study->levels[index]->len > 1 ||
+        !g_str_equal(study_level(study, index, 0)->text, study_level(defaults, index, 0)->text);
+    const char *reason =
+        key->idle && study->stated[index] && changed ? always_idle(study, key, assets) : NULL;
     if (reason) assets_warn(assets, "%s has no effect: %s.", key->name, reason);
   }
 }

@@ -94,7 +94,7 @@ SMALL = SMALL_LETTERS | {
     "vary": {"hidden_units": [8, 16]},
 }
 # The share of the faults that each kind of call gets, and about how many such calls a job makes.
-CALLS = {"read": (4, 80), "write": (4, 200), "rename": (2, 3), "other": (2, 50)}
+CALLS = {"read": (4, 80), "write": (4, 250), "rename": (2, 3), "other": (2, 50)}
 
 
 def stop_before_the_end(*words: object) -> None:
