@@ -12,11 +12,13 @@ enum { SMALLEST_GROUP = 48 };
 /* A hash of the set of a run's items. */
 typedef struct {
   uint64_t hash;
-  int run;
+  int count, run;
 } Pattern;
 
-static int by_hash(const void *one, const void *other) {
+/* Runs of one length come together, so that the processor predicts where each ends. */
+static int by_pattern(const void *one, const void *other) {
   const Pattern *a = one, *b = other;
+  if (a->count != b->count) return a->count - b->count;
   if (a->hash != b->hash) return a->hash < b->hash ? -1 : 1;
   return a->run - b->run;
 }
@@ -25,12 +27,12 @@ static GArray *sorted_patterns(const RunValues *values) {
   GArray *patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
   for (int run = 0; run < run_count(values); run++) {
     const RunEntries entries = run_entries(values, run);
-    Pattern pattern = {0, run};
+    Pattern pattern = {.count = entries.count, .run = run};
     for (int i = 0; i < entries.count; i++)
       pattern.hash += random_bits(&(Random){entries.items[i]});
     if (entries.count >= FEWEST_ITEMS) g_array_append_val(patterns, pattern);
   }
-  g_array_sort(patterns, by_hash);
+  g_array_sort(patterns, by_pattern);
   return patterns;
 }
 
@@ -152,7 +154,7 @@ static void pair_groups(const Pairing *self, int part, int parts, PairTotals tot
 }
 
 /* Pairs the members with each other, as they join the panel, and then with every earlier run. */
-static void pair_panel(const RunValues *runs, Range members, double *panel, PairTotals totals) {
+static void pair_panel(const RunValues *runs, Range members, Panel panel, PairTotals totals) {
   double sums[PANEL_RUNS] = {0}, counts[PANEL_RUNS] = {0};
   const struct PairKernels *kernels = pair_kernels_in(kernel_set);
   const PairTotals own = {sums, counts};
@@ -161,13 +163,15 @@ static void pair_panel(const RunValues *runs, Range members, double *panel, Pair
     const RunEntries entries = run_entries(runs, run);
     kernels->correlate_panel(panel, own, sparse_runs(runs), totals, run, run + 1);
     for (int i = 0; i < entries.count; i++)
-      panel[(size_t)entries.items[i] * PANEL_RUNS + lane] = entries.values[i];
+      panel.values[(size_t)entries.items[i] * PANEL_RUNS + lane] = entries.values[i];
+    set_items(runs, run, 1, panel.present + lane, PANEL_RUNS);
   }
   kernels->correlate_panel(panel, own, sparse_runs(runs), totals, 0, members.first);
   for (int lane = 0; lane < members.count; lane++) {
     totals.sums[members.first + lane] += sums[lane];
     totals.counts[members.first + lane] += counts[lane];
-    set_items(runs, members.first + lane, NAN, panel + lane, PANEL_RUNS);
+    set_items(runs, members.first + lane, 0, panel.present + lane, PANEL_RUNS);
+    set_items(runs, members.first + lane, 0, panel.values + lane, PANEL_RUNS);
   }
 }
 
@@ -175,8 +179,8 @@ void pairing_add_part(const Pairing *self, int part, int parts, PairTotals total
   pair_groups(self, part, parts, totals);
   const int runs = run_count(self->runs);
   const size_t room = (size_t)self->runs->item_count * PANEL_RUNS;
-  g_autofree double *panel = aligned_new(double, room + 1);
-  for (size_t i = 0; i < room; i++) panel[i] = NAN;
+  g_autofree double *halves = aligned_new(double, 2 * room + 1);
+  const Panel panel = {halves, halves + room};
   for (int first = grouped_runs(self) + part * PANEL_RUNS; first < runs;
        first += parts * PANEL_RUNS)
     pair_panel(self->runs, (Range){first, MIN(PANEL_RUNS, runs - first)}, panel, totals);

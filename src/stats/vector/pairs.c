@@ -3,14 +3,16 @@
 
 #include "kernels/vector/vector.h"
 
-/* The six sums of HELD vectors fit in the registers. */
-enum { DOUBLES = WIDTH / 2, HELD = 2 };
+enum { DOUBLES = WIDTH / 2, VECTORS = PANEL_RUNS / DOUBLES };
+/* Runs that pass over one half of the panel while it is in the cache. */
+enum { BLOCK_RUNS = 32 };
 
 typedef double Doubles __attribute__((vector_size(8 * DOUBLES), may_alias));
-typedef int64_t Masks __attribute__((vector_size(8 * DOUBLES), may_alias));
 
-typedef struct {
-  Doubles n, x, y, xx, yy, xy;
+/* Three of the six sums, for each lane: no more fit in the registers. */
+typedef union {
+  Doubles vectors[3][VECTORS];
+  double lanes[3][PANEL_RUNS];
 } Sums;
 
 INLINE Doubles fused_doubles(Doubles a, Doubles b, Doubles c) {
@@ -21,42 +23,25 @@ INLINE Doubles fused_doubles(Doubles a, Doubles b, Doubles c) {
 #endif
 }
 
-INLINE void add_item(Sums *sums, Doubles own, Doubles others) {
-  const Masks there = others <= INFINITY; /* all but NaN */
-  const Doubles present = (Doubles)(there & (Masks)(1 - (Doubles){0}));
-  const Doubles other = (Doubles)(there & (Masks)others);
-  sums->n += present;
-  sums->y += other;
-  sums->x = fused_doubles(own, present, sums->x);
-  sums->xx = fused_doubles(own * own, present, sums->xx);
-  sums->yy = fused_doubles(other, other, sums->yy);
-  sums->xy = fused_doubles(own, other, sums->xy);
-}
-
-/* Each is a lane's sum. */
-typedef struct {
-  _Alignas(64) double n[PANEL_RUNS];
-  double x[PANEL_RUNS], y[PANEL_RUNS], xx[PANEL_RUNS], yy[PANEL_RUNS], xy[PANEL_RUNS];
-} LaneSums;
-
-INLINE void sum_items(LaneSums *out, int first_lane, const double *panel, SparseRuns runs,
-                      int run) {
-  Sums sums[HELD] = {0};
+/* From the panel's presence n, x and xx; from its values y, xy and yy. */
+INLINE void sum_items(Sums *out, const double *half, bool of_values, SparseRuns runs, int run) {
+  Doubles plain[VECTORS] = {0}, products[VECTORS] = {0}, squares[VECTORS] = {0};
   for (size_t at = runs.starts[run]; at < runs.starts[run + 1]; at++) {
-    const double *others = panel + (size_t)runs.items[at] * PANEL_RUNS + first_lane;
-    const Doubles own = runs.values[at] - (Doubles){0};
+    const Doubles *others = (const Doubles *)(half + (size_t)runs.items[at] * PANEL_RUNS);
+    const Doubles own = runs.values[at] - (Doubles){0}, own_square = own * own;
     UNROLL
-    for (int v = 0; v < HELD; v++) add_item(&sums[v], own, ((const Doubles *)others)[v]);
+    for (int v = 0; v < VECTORS; v++) {
+      const Doubles other = others[v];
+      plain[v] += other;
+      products[v] = fused_doubles(own, other, products[v]);
+      squares[v] = fused_doubles(of_values ? other : own_square, other, squares[v]);
+    }
   }
   UNROLL
-  for (int v = 0; v < HELD; v++) {
-    const int lane = first_lane + v * DOUBLES;
-    *(Doubles *)&out->n[lane] = sums[v].n;
-    *(Doubles *)&out->x[lane] = sums[v].x;
-    *(Doubles *)&out->y[lane] = sums[v].y;
-    *(Doubles *)&out->xx[lane] = sums[v].xx;
-    *(Doubles *)&out->yy[lane] = sums[v].yy;
-    *(Doubles *)&out->xy[lane] = sums[v].xy;
+  for (int v = 0; v < VECTORS; v++) {
+    out->vectors[0][v] = plain[v];
+    out->vectors[1][v] = products[v];
+    out->vectors[2][v] = squares[v];
   }
 }
 
@@ -66,23 +51,30 @@ INLINE double sum_lanes(const double *v) {
   return (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
 }
 
-static void correlate_panel(const double *panel, PairTotals of_panel, SparseRuns runs,
-                            PairTotals of_runs, int first, int end) {
-  for (int run = first; run < end; run++) {
-    double r[PANEL_RUNS], valid[PANEL_RUNS];
-    LaneSums s;
-    for (int lane = 0; lane < PANEL_RUNS; lane += HELD * DOUBLES)
-      sum_items(&s, lane, panel, runs, run);
+INLINE void credit(const Sums *own, const Sums *other, PairTotals of_panel, PairTotals of_runs,
+                   int run) {
+  double r[PANEL_RUNS], valid[PANEL_RUNS];
 #pragma omp simd
-    for (int lane = 0; lane < PANEL_RUNS; lane++) {
-      r[lane] = pair_r(s.n[lane], s.x[lane], s.y[lane], s.xx[lane], s.yy[lane], s.xy[lane]);
-      valid[lane] = isnan(r[lane]) ? 0 : 1;
-      r[lane] = isnan(r[lane]) ? 0 : r[lane];
-      of_panel.sums[lane] += r[lane];
-      of_panel.counts[lane] += valid[lane];
-    }
-    of_runs.sums[run] += sum_lanes(r);
-    of_runs.counts[run] += sum_lanes(valid);
+  for (int lane = 0; lane < PANEL_RUNS; lane++) {
+    const double found = pair_r(own->lanes[0][lane], own->lanes[1][lane], other->lanes[0][lane],
+                                own->lanes[2][lane], other->lanes[2][lane], other->lanes[1][lane]);
+    valid[lane] = isnan(found) ? 0 : 1;
+    r[lane] = isnan(found) ? 0 : found;
+    of_panel.sums[lane] += r[lane];
+    of_panel.counts[lane] += valid[lane];
+  }
+  of_runs.sums[run] += sum_lanes(r);
+  of_runs.counts[run] += sum_lanes(valid);
+}
+
+static void correlate_panel(Panel panel, PairTotals of_panel, SparseRuns runs, PairTotals of_runs,
+                            int first, int end) {
+  Sums own[BLOCK_RUNS], other[BLOCK_RUNS];
+  for (; first < end; first += BLOCK_RUNS) {
+    const int count = end - first < BLOCK_RUNS ? end - first : BLOCK_RUNS;
+    for (int i = 0; i < count; i++) sum_items(&own[i], panel.present, false, runs, first + i);
+    for (int i = 0; i < count; i++) sum_items(&other[i], panel.values, true, runs, first + i);
+    for (int i = 0; i < count; i++) credit(&own[i], &other[i], of_panel, of_runs, first + i);
   }
 }
 

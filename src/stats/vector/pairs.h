@@ -5,10 +5,15 @@
 
 enum { PANEL_RUNS = 16 };
 
+/* Each half is items x PANEL_RUNS, aligned, with 0 for what is missing. */
+typedef struct {
+  double *present, *values;
+} Panel;
+
 struct PairKernels {
   /* Adds the r of each run from `first` up to `end` with each of a panel's, to the totals of both.
-     The panel is items x PANEL_RUNS, aligned, with NaN for what is missing. */
-  void (*correlate_panel)(const double *panel, PairTotals of_panel, SparseRuns runs,
-                          PairTotals of_runs, int first, int end);
+   */
+  void (*correlate_panel)(Panel panel, PairTotals of_panel, SparseRuns runs, PairTotals of_runs,
+                          int first, int end);
 };
 KERNEL_TABLE(PairKernels, pair_kernels)
