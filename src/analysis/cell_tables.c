@@ -28,7 +28,10 @@ static void add_agreement(const Findings *all, int cell, Sheet *sheet) {
   const Agreement *agreement = &found->agreement;
   sheet_number(sheet, "runs", cell_runs(cell_at(ensemble, cell)), 0);
   add_internal(sheet, "internal", agreement->internal);
-  if (ensemble->items->control) add_internal(sheet, "internal_partial", agreement->beyond_control);
+  if (ensemble->items->control) {
+    add_internal(sheet, "internal_partial", agreement->beyond_control);
+    sheet_number(sheet, "internal_partial_pairs", agreement->beyond_control.pairs, 0);
+  }
   sheet_number(sheet, "reliability", agreement->means.reliability, 3);
   sheet_number(sheet, "runs_to_stabilise", agreement->means.runs_to_stabilise, 0);
   add_for_noun(sheet, ensemble, "", "s", found->valued);

@@ -11,9 +11,9 @@
 typedef struct {
   const Output *output;
   Interval *cells;
-  int *runs;       /* with a value, in each cell */
-  double *counted; /* values in each cell */
-  bool lacking;    /* in some finished run that should have it */
+  int *runs;         /* with a value, in each cell */
+  Interval *counted; /* values in a run of each cell */
+  bool lacking;      /* in some finished run that should have it */
 } Column;
 
 static void column_clear(void *column) {
@@ -29,6 +29,32 @@ static int finished_runs(const Results *results, int cell) {
   return finished;
 }
 
+/* 1 for a share, infinity for another amount, and NaN for what may be negative. */
+static double greatest_possible(const Output *output, const double *values, size_t count) {
+  const bool unitless = g_strcmp0(output->units, "1") == 0;
+  bool share = unitless && output->type != VALUE_INT;
+  for (size_t i = 0; i < count; i++) {
+    if (values[i] < 0) return NAN;
+    if (values[i] > 1) share = false;
+  }
+  return share ? 1 : INFINITY;
+}
+
+/* Cuts an interval to what is possible. */
+static Interval within(Interval mean, double most) {
+  return (Interval){mean.value, CLAMP(mean.low, 0, most), CLAMP(mean.high, 0, most)};
+}
+
+static Interval values_in_a_run(const Results *results, int cell, const double *values, int runs,
+                                size_t per_run) {
+  const int *finished = results->finished + (size_t)cell * design_runs(results->study);
+  g_autofree double *counts = g_new0(double, runs);
+  for (int run = 0; run < runs; run++)
+    counts[run] =
+        finished[run] ? (double)spread_of(values + run * per_run, narrow(per_run), 1).n : NAN;
+  return within(interval_of_mean(spread_of(counts, runs, 1)), (double)per_run);
+}
+
 static Status fill_column(Results *results, Column *column) {
   const Output *output = column->output;
   const bool internal = output->layout == PER_CELL && g_str_equal(output->name, INTERNAL_OUTPUT);
@@ -40,13 +66,15 @@ static Status fill_column(Results *results, Column *column) {
   size_t count = 0;
   TRY(results_numbers(results, internal ? output->source : output->name, &values, &count));
   const size_t per_cell = count / cells, per_run = per_cell / runs;
+  const double most = greatest_possible(output, values, count);
   column->cells = g_new0(Interval, cells);
   column->runs = g_new0(int, cells);
-  column->counted = g_new0(double, cells);
+  column->counted = g_new0(Interval, cells);
   for (int c = 0; c < cells; c++) {
     const double *own = values + c * per_cell;
     column->cells[c] = interval_over_runs(own, runs, per_run, &column->runs[c]);
-    column->counted[c] = spread_of(own, narrow(per_cell), 1).n;
+    if (!isnan(most)) column->cells[c] = within(column->cells[c], most);
+    if (output->axes[0]) column->counted[c] = values_in_a_run(results, c, own, runs, per_run);
     column->lacking |= output->layout == PER_RUN && column->runs[c] < finished_runs(results, c);
     if (!internal) continue;
     const Internal agreement = internal_correlation(own, runs, narrow(per_run));
@@ -92,9 +120,9 @@ typedef struct {
   bool lengthwise;
 } Page;
 
-static void add_count(Page page, const char *name, double value, int decimals) {
+static void add_count(Page page, const char *name, int value) {
   if (page.lengthwise) sheet_text(page.sheet, "measure", name);
-  sheet_number(page.sheet, page.lengthwise ? "value" : name, value, decimals);
+  sheet_number(page.sheet, page.lengthwise ? "value" : name, value, 0);
   if (!page.lengthwise) return;
   sheet_number(page.sheet, "low", NAN, 0);
   sheet_number(page.sheet, "high", NAN, 0);
@@ -113,16 +141,16 @@ static void add_mean(Page page, const char *name, Interval mean, int decimals) {
   sheet_end_row(page.sheet);
 }
 
-static void add_column(Page page, const Column *column, int cell, int finished) {
+static void add_column(Page page, const Column *column, int cell) {
   const Output *output = column->output;
   add_mean(page, output->name, column->cells[cell], decimals(output));
   if (column->lacking) {
     g_autofree char *name = g_strconcat("runs_with_", output->name, NULL);
-    add_count(page, name, column->runs[cell], 0);
+    add_count(page, name, column->runs[cell]);
   }
   if (output->axes[0]) {
     g_autofree char *name = g_strconcat(output->axes[0], "s_with_", output->name, NULL);
-    add_count(page, name, column->counted[cell] / finished, 1);
+    add_mean(page, name, column->counted[cell], 1);
   }
 }
 
@@ -139,12 +167,11 @@ Status summary_print(Results *results, SummaryOptions options, FILE *out) {
   g_autoptr(Sheet) sheet = sheet_create(out, options.csv);
   const Page page = {sheet, !options.csv && !varied[0] && design_cells(study) == 1};
   for (int cell = 0; cell < design_cells(study); cell++) {
-    const int finished = finished_runs(results, cell);
     if (!page.lengthwise) design_add_columns(study, cell, sheet);
     if (!page.lengthwise) sheet_end_labels(sheet);
-    add_count(page, "runs", finished, 0);
+    add_count(page, "runs", finished_runs(results, cell));
     for (guint c = 0; c < columns->len; c++)
-      add_column(page, &g_array_index(columns, Column, c), cell, finished);
+      add_column(page, &g_array_index(columns, Column, c), cell);
     if (!page.lengthwise) sheet_end_row(sheet);
   }
   return PERCEPT_OK;

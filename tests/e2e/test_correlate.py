@@ -1,5 +1,6 @@
 """Every statistic against SciPy, pandas or NumPy. Times made here are synthetic."""
 
+import itertools
 import string
 from pathlib import Path
 
@@ -48,10 +49,12 @@ def residual(y: np.ndarray, *predictors: np.ndarray) -> np.ndarray:
     return y - design @ np.linalg.lstsq(design, y, rcond=None)[0]
 
 
-def cronbach(values: np.ndarray) -> float:
-    """Of raters by items."""
-    raters = len(values)
-    return raters / (raters - 1) * (1 - values.var(1).sum() / values.sum(0).var())
+def split_half(values: np.ndarray) -> float:
+    """The reliability of the mean of raters by items, from every split."""
+    n, total = len(values), values.sum(0)
+    halves = [values[list(half)].sum(0) for half in itertools.combinations(range(n), n // 2)]
+    r = np.mean([np.corrcoef(half, total - half)[0, 1] for half in halves])
+    return 1 / (1 + (1 / r - 1) * 2 * (n // 2) * (n - n // 2) / n**2)
 
 
 def test_agreement_between_runs() -> None:
@@ -158,7 +161,7 @@ def test_human_statistics() -> None:
         assert [row.rarity_correlation, row.beats_frequency_t, row.beats_frequency_p] == close(
             [m[0, 2], t, 2 * stats.t.sf(abs(t), n - 3)]
         )
-        assert row.noise_ceiling == close(np.sqrt(cronbach(people)))
+        assert row.noise_ceiling == close(np.sqrt(split_half(people)))
     for name in ("human_p", "beats_frequency_p"):
         ordered = found.sort_values(name)
         assert list(ordered[f"{name}_holm"]) == close(

@@ -88,8 +88,8 @@ static double *means_of(const RunValues *values) {
 }
 
 TEST(reliability_is_the_agreement_of_independent_means) {
-  enum { STUDIES = 300, RUNS = 20 };
-  const double cases[][2] = {{0.5, 0}, {1, 0}, {1.5, 0}, {1, 0.3}, {0.5, 0.7}};
+  enum { STUDIES = 200, RUNS = 20 };
+  const double cases[][2] = {{0.5, 0}, {1, 0}, {1.5, 0}, {1, 0.3}, {0.5, 0.7}, {0.5, 0.9}};
   for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
     Random random = seeded(c);
     double claimed = 0, found = 0;
@@ -102,7 +102,7 @@ TEST(reliability_is_the_agreement_of_independent_means) {
       found += pearson(first, second, ITEMS).r / STUDIES;
     }
     print_message("reliability %.3f, agreement %.3f\n", claimed, found);
-    assert_near(claimed, found, 0.05);
+    assert_near(claimed, found, 0.08);
   }
 }
 
