@@ -257,7 +257,7 @@ def test_the_options_of_correlate_reach_it() -> None:
 def test_words_get_their_internal_correlations() -> None:
     run(SMALL_COHORT | {"runs": 3})
     report("out.nc")
-    columns = ["internal_correlation", "internal_low", "internal_partial_correlation"]
+    columns = ["internal_correlation", "internal_low", "internal_high", "words"]
     pd.testing.assert_frame_equal(
         pd.read_csv("r-files/internal-correlation.csv")[columns],
         table("correlate", "out.nc", "--csv")[columns],
