@@ -30,7 +30,7 @@ SUBMIT = ROOT / "jobs" / "submit"
 def test_submit_signal_requeue_and_finish(slurm: Slurm, launcher: str) -> None:
     settings = SMALL_LETTERS | {"runs": 40, "presentations": 200000}
     source, output = study(settings, "my studies/a $b; c.yaml"), Path("my studies/100% out.nc")
-    site = write("site.conf", f"Partition = main  # the only one\nlauncher: '{launcher}'\n")
+    site = write("site.conf", f"Partition =\xa0main  # the only one\nlauncher: '{launcher}'\n")
     job = (
         slurm(SUBMIT, source, "-o", output, "--ranks", 2, "--site", site, "--overwrite")
         .split()[2]
