@@ -78,7 +78,8 @@ Status network_settle_prefixes(CohortNetwork *self, int copies) {
 Status network_rejoin_lexicon(CohortNetwork *self) {
   if (!self->texts) return PERCEPT_OK;
   const Run *run = self->run;
-  g_autoptr(Vocabulary) prepared = vocabulary_of_run(run->parameters, run->assets, run->key);
+  g_autoptr(Vocabulary) prepared =
+      vocabulary_like(self->vocabulary, run->parameters, run->assets, run->key);
   REQUIRE(vocabulary_sounds_alike(prepared, self->vocabulary),
           "the lexicon %s no longer gives the words that this model learnt",
           parameter_text(run->parameters, "lexicon"));

@@ -32,7 +32,7 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   g_autofree char *text = NULL;
   g_autofree char *unknown = NULL;
   TRY(input_read(parameters, assets, "sentences", &path, &text));
-  g_autoptr(Vocabulary) whole = vocabulary_select(parameters, assets, NAN, (RunKey){0, 0});
+  g_autoptr(Vocabulary) whole = vocabulary_whole(parameters, assets);
   g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(int));
   const int left_out = look_up(text, whole, tokens, &unknown);
   int sentences = 0, phones = 0;

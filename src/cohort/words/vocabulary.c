@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cohort/draws.h"
+#include "cohort/words/extra_words.h"
 #include "lexicon/ranking.h"
 
 /* What decides a word's place, and its best-known spelling. */
@@ -49,7 +50,7 @@ Status vocabulary_prepare(const Parameters *parameters, Assets *assets) {
   if (size->number > (double)words)
     return value_blame(size, BAD_INPUT("%s is more than the %zu distinct pronunciations in %s",
                                        size->text, words, parameter_text(parameters, "lexicon")));
-  return PERCEPT_OK;
+  return extra_words_prepare(parameters, assets);
 }
 
 const char **vocabulary_phones(const Parameters *parameters, const Assets *assets) {
@@ -104,8 +105,19 @@ static void select_tokens(Vocabulary *self, const Bundle *lexicon, const int *nu
   }
 }
 
-Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets, double size,
-                              RunKey key) {
+/* Moves the wanted words up behind the first `count`, in rank order. Returns the new count. */
+static int promote(Candidate *ranked, int count, size_t all, const char *const *pronunciations,
+                   const char *const *wanted) {
+  if (!wanted[0]) return count;
+  g_autoptr(TextIndex) index = text_index_of(wanted);
+  for (size_t w = count; w < all; w++)
+    if (text_index_find(index, pronunciations[ranked[w].word]) >= 0) ranked[count++] = ranked[w];
+  return count;
+}
+
+/* `also` is a NULL-ended list of pronunciations. */
+static Vocabulary *select_words(const Parameters *parameters, const Assets *assets, double size,
+                                const char *const *also, RunKey key) {
   const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
   const Standing *standings = bundle_get(lexicon, "standings", NULL);
   const int *entry_words = bundle_get(lexicon, "entry_words", NULL);
@@ -116,7 +128,7 @@ Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets
   g_autofree int *number_of = g_new(int, all);
   for (size_t w = 0; w < all; w++) number_of[w] = UTTERANCE_END;
 
-  const int count = isnan(size) ? (int)all : (int)size;
+  const int count = isnan(size) ? (int)all : promote(ranked, (int)size, all, pronunciations, also);
   Vocabulary *self = g_new(Vocabulary, 1);
   *self = (Vocabulary){.word_count = count,
                        .phones = bundle_texts(lexicon, "phones", &phones),
@@ -146,8 +158,19 @@ Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets
   return self;
 }
 
+Vocabulary *vocabulary_whole(const Parameters *parameters, const Assets *assets) {
+  return select_words(parameters, assets, NAN, NULL, (RunKey){0, 0});
+}
+
 Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key) {
-  return vocabulary_select(parameters, assets, parameter_real(parameters, "lexicon_size"), key);
+  g_autofree const char **extra = extra_pronunciations(parameters, assets);
+  return select_words(parameters, assets, parameter_real(parameters, "lexicon_size"), extra, key);
+}
+
+Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameters,
+                            const Assets *assets, RunKey key) {
+  return select_words(parameters, assets, parameter_real(parameters, "lexicon_size"),
+                      saved->pronunciations, key);
 }
 
 Status vocabulary_spell_out(Vocabulary *self) {

@@ -6,7 +6,8 @@
 #include "lexicon/source.h"
 
 /* The study keys that decide a run's words, besides its seed. */
-#define VOCABULARY_KEYS LEXICON_KEYS " word_ranking lexicon_size"
+#define EXTRA_WORD_KEYS "extra_words trials trial_roles"
+#define VOCABULARY_KEYS LEXICON_KEYS " word_ranking lexicon_size " EXTRA_WORD_KEYS
 
 typedef struct {
   int word_count, phone_count;
@@ -28,12 +29,13 @@ typedef struct {
 Status vocabulary_prepare(const Parameters *parameters, Assets *assets);
 /* The phones of the whole lexicon; g_free the list alone. */
 const char **vocabulary_phones(const Parameters *parameters, const Assets *assets);
-/* The first words in rank order, with ties in seeded order; or the whole lexicon if `size` is NaN.
-   Its texts belong to the assets. */
-Vocabulary *vocabulary_select(const Parameters *parameters, const Assets *assets, double size,
-                              RunKey key);
-/* The same for the run's `lexicon_size`. */
+/* The first `lexicon_size` words in rank order, with ties in seeded order, and then the extra
+   words. Its texts belong to the assets. */
 Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key);
+/* The same with the extra words of a loaded vocabulary, whose trials may since have changed. */
+Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameters,
+                            const Assets *assets, RunKey key);
+Vocabulary *vocabulary_whole(const Parameters *parameters, const Assets *assets);
 /* A "spelling<tab>phones" line for each entry of the whole lexicon. */
 GString *vocabulary_dictionary(const Parameters *parameters, const Assets *assets);
 /* Fills in `starts` and `sounds` from the pronunciations. */

@@ -1,0 +1,55 @@
+#include "cohort/words/trial_columns.h"
+
+/* -1 if there is none. */
+static Status find_column(const Table *table, const char *name, int *column) {
+  *column = -1;
+  for (int c = 0; c < table->columns; c++) {
+    if (!table_is_named(table, c, name)) continue;
+    REQUIRE(*column < 0, "%s: the columns '%s' and '%s' could both be '%s'; rename one",
+            table->path, table->header[*column], table->header[c], name);
+    *column = c;
+  }
+  return PERCEPT_OK;
+}
+
+static void add_role(TrialColumns *self, const char *role, int column) {
+  g_array_append_val(self->words, column);
+  g_ptr_array_add(self->roles, g_strdup(role));
+}
+
+Status trial_columns_find(const Table *table, const Parameters *parameters, TrialColumns *self) {
+  *self = (TrialColumns){.words = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .roles = g_ptr_array_new_with_free_func(g_free)};
+  int column = -1;
+  g_autofree char *outline = table_outline(table);
+  TRY(find_column(table, "word", &column));
+  TRY(find_column(table, "phones", &self->phones));
+  REQUIRE(column >= 0 || self->phones >= 0, "%s: trials need a column 'word' or 'phones'; %s",
+          table->path, outline);
+  TRY(find_column(table, "item", &self->item));
+  add_role(self, "target", column);
+  const Value *value = parameter(parameters, "trial_roles");
+  if (g_str_equal(value->text, "none")) return PERCEPT_OK;
+  g_auto(GStrv) roles = g_strsplit(value->text, LIST_SEPARATOR, -1);
+  for (char **role = roles; *role; role++) {
+    TRY(value_blame(value, table_column(table, *role, "trial_roles", &column)));
+    bool taken = column == self->phones || g_str_equal(*role, "target");
+    for (guint r = 0; r < self->words->len; r++)
+      taken |= column == g_array_index(self->words, int, r);
+    if (taken)
+      return value_blame(value, BAD_INPUT("'%s' is the stimulus, or is listed twice", *role));
+    add_role(self, *role, column);
+  }
+  return PERCEPT_OK;
+}
+
+void trial_columns_clear(TrialColumns *self) {
+  g_clear_pointer(&self->words, g_array_unref);
+  g_clear_pointer(&self->roles, g_ptr_array_unref);
+}
+
+const char *trial_word(const Table *table, const TrialColumns *self, int row, int role) {
+  const int column = g_array_index(self->words, int, role);
+  const char *spelling = column < 0 ? "" : table_cell(table, row, column);
+  return g_str_equal(spelling, "NA") ? "" : spelling;
+}

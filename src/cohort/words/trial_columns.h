@@ -1,0 +1,18 @@
+/* The columns of the user's table of trials that the model reads. */
+#pragma once
+
+#include "base/table.h"
+#include "model/parameters.h"
+
+typedef struct {
+  int phones, item; /* -1 if there is none */
+  GArray *words;    /* the target's column or -1, then those that `trial_roles` lists */
+  GPtrArray *roles; /* beside `words`: "target", then the names as they are listed */
+} TrialColumns;
+
+Status trial_columns_find(const Table *table, const Parameters *parameters, TrialColumns *columns);
+void trial_columns_clear(TrialColumns *columns);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrialColumns, trial_columns_clear)
+
+/* The word of a role, or "" if the row has none. R's empty cell, NA, is not the word "na". */
+const char *trial_word(const Table *table, const TrialColumns *columns, int row, int role);
