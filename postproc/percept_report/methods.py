@@ -6,7 +6,7 @@ from .program import Program
 from .source import Result
 
 MOST_LISTED = 10
-DESIGN_KEYS = ("model", "runs", "seed")
+DESIGN_KEYS = ("model", "runs", "seed", "settings", "samples")
 
 
 def _is_number(level: str) -> bool:

@@ -231,6 +231,7 @@ def test_a_model_without_a_report_of_its_own_gets_the_basic_one() -> None:
     execute([sys.executable, unregistered, "out.nc", "-o", "r.html", "--tables", "csv"])
     page = Path("r.html").read_text()
     assert "Rt by letter" in page
+    assert "not recorded" not in page
     assert "hidden_units 12 or 24" in page
     pd.testing.assert_series_equal(
         pd.read_csv("r-files/correlations.csv").internal_correlation,
