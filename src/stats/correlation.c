@@ -2,7 +2,6 @@
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* Variation below this share of the values' size is rounding. */
@@ -23,6 +22,12 @@ static double *complete_items(const double *const *series, int series_count, int
   return kept;
 }
 
+static double sum_of(const double *x, int n) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum += x[i];
+  return sum;
+}
+
 static double dot(const double *x, const double *y, int n) {
   double sum = 0;
   for (int i = 0; i < n; i++) sum += x[i] * y[i];
@@ -35,7 +40,7 @@ static int project_out(double *series, int series_count, int predictors, int cou
   int rank = 0;
   for (int s = 0; s < series_count; s++) {
     double *x = series + (size_t)s * count;
-    const double size = dot(x, x, n), mean = gsl_stats_mean(x, 1, n);
+    const double size = dot(x, x, n), mean = sum_of(x, n) / n;
     for (int i = 0; i < n; i++) x[i] -= mean;
     for (int p = 0; p < MIN(s, predictors); p++) {
       const double *basis = series + (size_t)p * count, length = dot(basis, basis, n);

@@ -104,7 +104,8 @@ static void count_overlaps(const Deal *deal, const GArray *list, Overlaps *sums)
     const Moments own = moments_of(o->x, o->y);
     const int folds[] = {deal->fold_of[o->first], deal->fold_of[o->second]};
     const int groups[] = {deal->group_of[o->first], deal->group_of[o->second]};
-    const int fold_count = 1 + (folds[0] != folds[1]), group_count = 1 + (groups[0] != groups[1]);
+    const int fold_count = folds[0] == folds[1] ? 1 : 2;
+    const int group_count = groups[0] == groups[1] ? 1 : 2;
     moments_add(&sums->all, 1, own);
     for (int g = 0; g < group_count; g++) moments_add(&sums->of_group[groups[g]], 1, own);
     for (int f = 0; f < fold_count; f++) {

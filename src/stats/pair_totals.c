@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "stats/vector/pairs.h"
 
-enum { SMALLEST_GROUP = 48 };
+enum { SMALLEST_GROUP = 64 };
 
 /* A hash of the set of a run's items. */
 typedef struct {
@@ -36,13 +36,27 @@ static GArray *sorted_patterns(const RunValues *values) {
   return patterns;
 }
 
-static void add_centred(RunValues *runs, RunEntries entries) {
-  run_values_add(runs, entries);
-  double *values = &g_array_index(runs->values, double, runs->values->len - entries.count);
+/* A run with a good share of the items gets them in order, to read a panel from end to end. */
+static void add_in_order(RunValues *runs, RunEntries entries, int items) {
+  if (entries.count < items / 16) {
+    run_values_add(runs, entries);
+    return;
+  }
+  g_autofree double *dense = g_new(double, items);
+  for (int i = 0; i < items; i++) dense[i] = NAN;
+  for (int i = 0; i < entries.count; i++) dense[entries.items[i]] = entries.values[i];
+  run_values_add(runs, (RunEntries){items, NULL, dense});
+}
+
+static void add_centred(RunValues *runs, RunEntries entries, int items) {
+  const guint first = runs->values->len;
+  add_in_order(runs, entries, items);
+  const int count = (int)(runs->values->len - first);
+  double *values = &g_array_index(runs->values, double, first);
   double sum = 0;
-  for (int i = 0; i < entries.count; i++) sum += values[i];
-  const double mean = sum / entries.count;
-  for (int i = 0; i < entries.count; i++) values[i] -= mean;
+  for (int i = 0; i < count; i++) sum += values[i];
+  const double mean = sum / count;
+  for (int i = 0; i < count; i++) values[i] -= mean;
 }
 
 Pairing pairing_create(const RunValues *values) {
@@ -56,7 +70,7 @@ Pairing pairing_create(const RunValues *values) {
       if ((group.count < SMALLEST_GROUP) != rare) continue;
       if (!rare) g_array_append_val(self.groups, group);
       for (int i = first; i < end; i++)
-        add_centred(self.runs, run_entries(values, patterns[i].run));
+        add_centred(self.runs, run_entries(values, patterns[i].run), values->item_count);
     }
   return self;
 }
@@ -178,6 +192,7 @@ static void pair_panel(const RunValues *runs, Range members, Panel panel, PairTo
 void pairing_add_part(const Pairing *self, int part, int parts, PairTotals totals) {
   pair_groups(self, part, parts, totals);
   const int runs = run_count(self->runs);
+  if (grouped_runs(self) == runs) return;
   const size_t room = (size_t)self->runs->item_count * PANEL_RUNS;
   g_autofree double *halves = aligned_new(double, 2 * room + 1);
   const Panel panel = {halves, halves + room};

@@ -109,7 +109,7 @@ def synthetic_word_results(runs: int, words: int) -> xr.Dataset:
     for variable in made.variables.values():
         variable.encoding = {}
     made = made.assign_coords(run=np.arange(runs), word_row=np.arange(len(rows)))
-    made["word_row_start"] = made.run * words
+    made["word_row_start"] = (made.run * words).astype(np.int32)
     rng = np.random.default_rng(0)
     late = np.where(rng.random(len(rows)) < 0.05, np.nan, rng.integers(3, size=len(rows)))
     made["recognition_point"] = (made.uniqueness_point + late).astype(np.float32)

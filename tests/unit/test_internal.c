@@ -48,6 +48,24 @@ TEST(grouped_and_direct_pairs_agree_with_single_ones) {
   }
 }
 
+TEST(long_runs_of_different_lengths_agree_with_single_pairs) {
+  enum { RUNS = 40, WORDS = 3000 };
+  Random random = seeded(0);
+  g_autofree double *times = g_new(double, RUNS *WORDS);
+  for (int run = 0; run < RUNS; run++)
+    for (int i = 0; i < WORDS; i++)
+      times[run * WORDS + i] = random_below(&random, RUNS) > run ? NAN : sin(i) + gaussian(&random);
+  double sum = 0, pairs = 0;
+  for (int a = 0; a < RUNS; a++)
+    for (int b = 0; b < a; b++) {
+      const double r = pearson(times + a * WORDS, times + b * WORDS, WORDS).r;
+      sum += isnan(r) ? 0 : r;
+      pairs += !isnan(r);
+    }
+  for (int set = 0; next_kernels(&set);)
+    assert_near(internal_correlation(times, RUNS, WORDS).r, sum / pairs, 1e-10);
+}
+
 TEST(the_interval_covers_about_95_percent) {
   enum { STUDIES = 500, RUNS = 30 };
   const double signals[] = {0.5, 1.4, 6};
@@ -179,6 +197,7 @@ TEST(without_signal_the_best_of_200_settings_averages_zero) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(grouped_and_direct_pairs_agree_with_single_ones),
+      cmocka_unit_test(long_runs_of_different_lengths_agree_with_single_pairs),
       cmocka_unit_test(the_interval_covers_about_95_percent),
       cmocka_unit_test(reliability_is_the_agreement_of_independent_means),
       cmocka_unit_test(the_interval_over_pairs_allows_for_shared_items),

@@ -3,7 +3,7 @@
 #include "kernels/kernels.h"
 #include "stats/pair_sums.h"
 
-enum { PANEL_RUNS = 16 };
+enum { PANEL_RUNS = 32 };
 
 /* Each half is items x PANEL_RUNS, aligned, with 0 for what is missing. */
 typedef struct {
