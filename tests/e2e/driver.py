@@ -32,6 +32,7 @@ SMALL_LETTERS = {
     "image_size": 16,
     "test_images": 20,
 }
+TINY_LETTERS = SMALL_LETTERS | {"alphabet": "ABCDEF", "fonts": "DejaVu Sans", "presentations": 3000}
 SMALL_COHORT = {"model": "cohort", "lexicon": str(SYNTHETIC / "synthetic.dict"), "field_size": 16}
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 

@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 
 import xarray as xr
-from driver import SMALL_LETTERS, failing, percept, run, start, study, wait_until
+from driver import SMALL_LETTERS, TINY_LETTERS, failing, percept, run, start, study, wait_until
 
 STUDY = SMALL_LETTERS | {
     "runs": 40,
@@ -86,13 +86,7 @@ def survive(kills: int, seed: int) -> Counter[str]:
     return tally
 
 
-SMALL = SMALL_LETTERS | {
-    "runs": 4,
-    "alphabet": "ABCD",
-    "fonts": "DejaVu Sans",
-    "presentations": 500,
-    "vary": {"hidden_units": [8, 16]},
-}
+SMALL = TINY_LETTERS | {"runs": 4, "presentations": 500, "vary": {"hidden_units": [8, 16]}}
 # The share of the faults that each kind of call gets, and about how many such calls a job makes.
 CALLS = {"read": (4, 80), "write": (4, 250), "rename": (2, 3), "other": (2, 50)}
 
