@@ -10,6 +10,9 @@ if(PERCEPT_TESTS)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
 
+  add_executable(library_host library/host.c)
+  target_link_libraries(library_host PRIVATE percept percept_dependencies)
+
   add_library(failing_io MODULE faults/failing_io.c)
   target_compile_options(failing_io PRIVATE -U_FORTIFY_SOURCE)
 

@@ -15,6 +15,7 @@ static const char *const TABLE_NAMES[TABLES] = {"cells",    "items",   "predicto
 
 typedef struct {
   const CorrelateOptions *options;
+  Sources sources;
   Ensemble *ensemble;
   bool from_tables;
   Human *human;
@@ -40,7 +41,8 @@ static Status check_not_matrix(const char *input, const char *matrix) {
   return PERCEPT_OK;
 }
 
-static Status check_options(const CorrelateOptions *options) {
+static Status check_options(const Analysis *self) {
+  const CorrelateOptions *options = self->options;
   const HumanOptions *human = &options->human;
   REQUIRE(!options->transform || text_listed("none log rank", options->transform),
           "--transform must be log, rank or none, not '%s'", options->transform);
@@ -49,7 +51,7 @@ static Status check_options(const CorrelateOptions *options) {
   REQUIRE(!options->folds || human->path || human->matrices,
           "--cross-validate needs --human or --human-matrix");
   if (!options->matrix) return PERCEPT_OK;
-  for (const char *const *path = options->sources.paths; *path; path++)
+  for (const char *const *path = self->sources.paths; *path; path++)
     TRY(check_not_matrix(*path, options->matrix));
   for (char **path = human->matrices; path && *path; path++)
     TRY(check_not_matrix(*path, options->matrix));
@@ -60,7 +62,7 @@ static Status check_options(const CorrelateOptions *options) {
 
 static Status read_runs(Analysis *self) {
   const CorrelateOptions *options = self->options;
-  Sources sources = options->sources;
+  Sources sources = self->sources;
   sources.for_human_times = options->human.path;
   sources.for_human_matrices = options->human.path || options->human.matrices;
   guint results = 0;
@@ -82,13 +84,13 @@ static Status compare_times(Analysis *self) {
   const CorrelateOptions *options = self->options;
   const Ensemble *ensemble = self->ensemble;
   TRY(human_read(&options->human, &self->human));
-  human_describe(self->human, options->sources.notes);
+  human_describe(self->human, self->sources.notes);
   if (ensemble->items->spelling) {
     const bool measure_alone = options->measure || ensemble->transform || self->from_tables;
     return predictors_create(ensemble, self->human, measure_alone, &self->predictors);
   }
   TRY(human_check_items(self->human, ensemble, options->common_only));
-  note_other_case(self->human->path, self->human->letter_case, ensemble, options->sources.notes);
+  note_other_case(self->human->path, self->human->letter_case, ensemble, self->sources.notes);
   findings_add_times(self->findings, self->human);
   return PERCEPT_OK;
 }
@@ -105,7 +107,7 @@ static Status compare_with_people(Analysis *self) {
     TRY(compare_times(self));
   if (!matrices) return PERCEPT_OK;
   TRY(human_matrices_read(matrices, human, self->ensemble, self->options->common_only,
-                          self->options->sources.notes, &self->matrices));
+                          self->sources.notes, &self->matrices));
   findings_add_matrices(self->findings, &self->matrices);
   return PERCEPT_OK;
 }
@@ -176,7 +178,7 @@ static void print_tables(const Analysis *self, FILE *out) {
 }
 
 static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
-  TRY(check_options(self->options));
+  TRY(check_options(self));
   TRY(read_runs(self));
   TRY(describe_items(self));
   TRY(compare_with_people(self));
@@ -188,8 +190,8 @@ static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   return PERCEPT_OK;
 }
 
-Status correlate(const CorrelateOptions *options, MPI_Comm comm, FILE *out) {
-  g_auto(Analysis) analysis = {.options = options};
+Status correlate(Sources sources, const CorrelateOptions *options, MPI_Comm comm, FILE *out) {
+  g_auto(Analysis) analysis = {.options = options, .sources = sources};
   Status status = kernels_select(NULL);
   if (comm == MPI_COMM_NULL) return status == PERCEPT_OK ? analyse(&analysis, comm, out) : status;
   TRY(comm_agree(comm, status));

@@ -36,6 +36,8 @@ Status export_print(Results *results, const char *name, FILE *out) {
             results->study->model->name);
   else
     TRY(results_find(results, name, &variable));
+  REQUIRE(axis || model_output(results->study->model, name),
+          "%s says where results lie, and is no result itself", name);
   g_autoptr(Sheet) sheet = sheet_create(out, true);
   if (variable && variable->layout == PER_CELL) return export_cells(results, variable, sheet);
   g_autoptr(Tidy) tidy =

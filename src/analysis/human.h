@@ -4,16 +4,9 @@
 #include <stdio.h>
 
 #include "base/table.h"
+#include "percept/results.h"
 
-/* Columns that are NULL are recognised by their names. */
-typedef struct {
-  const char *path, *encoding;
-  const char *item, *time, *delayed, *participant, *accuracy;
-  const char *nonpositive; /* "drop" or "keep" times of 0 and below; NULL if the table must tell */
-  char **filters;          /* COLUMN=VALUE, which rows must match; may be NULL */
-  char **matrices;         /* for human_matrix_read, with matrix_kind */
-  const char *matrix_kind;
-} HumanOptions;
+typedef PerceptHumanOptions HumanOptions;
 
 typedef struct {
   const char *path;

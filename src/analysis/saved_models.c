@@ -2,14 +2,13 @@
 
 #include "analysis/tidy.h"
 #include "base/files.h"
-#include "model/experiment.h"
+#include "base/setting.h"
 #include "model/record.h"
-#include "store/saved_model.h"
 #include "store/section.h"
 
 typedef struct {
-  const DecodeRequest *request;
-  const Model *const *models;
+  PerceptDecodeOptions asked; /* with a variable if it has trials */
+  Bundle *own_options;        /* as in a Request */
   MPI_Comm comm;
   FILE *out;
   bool differs[MAX_KEYS]; /* between the models; such keys get a column */
@@ -20,74 +19,87 @@ typedef struct {
   size_t rows;
 } Decoder;
 
+static Decoder decoder_start(const PerceptDecodeOptions *options, MPI_Comm comm, FILE *out) {
+  Decoder self = {.asked = *options,
+                  .own_options = bundle_create(),
+                  .comm = comm,
+                  .out = out,
+                  .sheet = sheet_create(out, options->csv)};
+  if (options->trials && !options->variable) self.asked.variable = "trials";
+  for (const char *const *option = options->options; option && *option; option++) {
+    const size_t length = strcspn(*option, "=");
+    g_autofree char *name = g_strndup(*option, length);
+    bundle_add_text(self.own_options, name, *option + length + ((*option)[length] == '='));
+  }
+  return self;
+}
+
 static void decoder_clear(Decoder *self) {
   sheet_destroy(self->sheet);
   assets_destroy(self->assets);
+  bundle_destroy(self->own_options);
   g_free(self->checksums);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
 
 static bool is_first(const Decoder *self) { return comm_rank(self->comm) == 0; }
-
-static bool needs_own_test(const DecodeRequest *request) {
-  return request->variable && !request->trials;
+static bool needs_own_test(const Decoder *self) {
+  return self->asked.variable && !self->asked.trials;
 }
 
-static Status check_options(const DecodeRequest *request, const char *path, const Model *model) {
-  for (int i = 0; bundle_name(request->options, i); i++) {
-    const char *name = bundle_name(request->options, i);
+static Status check_options(const Decoder *self, const char *path, const Model *model) {
+  for (int i = 0; bundle_name(self->own_options, i); i++) {
+    const char *name = bundle_name(self->own_options, i);
     const Option *option = model->options;
     while (option && option->name && !g_str_equal(option->name, name)) option++;
     REQUIRE(option && option->name, "--%s has no effect on %s, which is a %s model", name, path,
             model->name);
-    REQUIRE(!request->variable,
+    REQUIRE(!self->asked.variable,
             "--%s has no effect with --trials or --variable; test keys are changed with --set",
             name);
   }
-  REQUIRE(request->variable || model->answer, "give %s something to do: --trials or --variable",
+  REQUIRE(self->asked.variable || model->answer, "give %s something to do: --trials or --variable",
           path);
-  REQUIRE(!request->trials || model->present, "the %s model takes no trials", model->name);
-  if (!request->variable || tidy_table_axis(request->variable)) return PERCEPT_OK;
-  const Output *output = model_output(model, request->variable);
+  REQUIRE(!self->asked.trials || model->present, "the %s model takes no trials", model->name);
+  if (!self->asked.variable || tidy_table_axis(self->asked.variable)) return PERCEPT_OK;
+  const Output *output = model_output(model, self->asked.variable);
   REQUIRE(output && output->layout != PER_CELL,
-          "'%s' is no result of one network; `percept help %s` lists them", request->variable,
+          "'%s' is no result of one network; `percept help %s` lists them", self->asked.variable,
           model->name);
   return PERCEPT_OK;
 }
 
-static Status check_trace(const DecodeRequest *request) {
-  if (!request->trace) return PERCEPT_OK;
-  REQUIRE(!request->variable, "-o has no effect with --trials or --variable, which print a table");
-  REQUIRE(!path_same(request->trace, request->paths[0]), "%s is the model itself", request->trace);
-  for (int i = 0; bundle_name(request->options, i); i++) {
-    const char *name = bundle_name(request->options, i);
-    g_autofree const char **values = bundle_texts(request->options, name, NULL);
+static Status check_trace(const Decoder *self, const char *model_path) {
+  if (!self->asked.trace) return PERCEPT_OK;
+  REQUIRE(!self->asked.variable,
+          "-o has no effect with --trials or --variable, which print a table");
+  REQUIRE(!path_same(self->asked.trace, model_path), "%s is the model itself", self->asked.trace);
+  for (int i = 0; bundle_name(self->own_options, i); i++) {
+    const char *name = bundle_name(self->own_options, i);
+    g_autofree const char **values = bundle_texts(self->own_options, name, NULL);
     for (const char **value = values; *value; value++)
-      REQUIRE(!path_exists(*value) || !path_same(request->trace, *value), "%s is an input (--%s)",
-              *value, name);
+      REQUIRE(!path_exists(*value) || !path_same(self->asked.trace, *value),
+              "%s is an input (--%s)", *value, name);
   }
-  return file_check_output(request->trace, request->overwrite);
+  return file_check_output(self->asked.trace, self->asked.overwrite);
 }
 
-/* Opens every model once before any is tested, so that a bad one costs no work. */
-static Status survey(Decoder *self) {
-  const DecodeRequest *request = self->request;
-  REQUIRE(request->variable || !request->paths[1],
-          "several models are tested with --trials or --variable");
+/* Opens each of several models before any is tested, so that a bad one costs no work. */
+static Status survey(Decoder *self, const char *const *paths, const Model *const *models) {
+  REQUIRE(self->asked.variable, "several models are tested with --trials or --variable");
   g_autoptr(SavedModel) first = NULL;
-  TRY(saved_model_open(request->paths[0], self->models, &first));
-  TRY(check_options(request, request->paths[0], first->study->model));
+  TRY(saved_model_open(paths[0], models, &first));
   const Parameters reference = design_parameters(first->study, 0);
-  for (const char *const *path = request->paths + 1; *path; path++) {
+  for (const char *const *path = paths + 1; *path; path++) {
     g_autoptr(SavedModel) other = NULL;
-    TRY(saved_model_open(*path, self->models, &other));
+    TRY(saved_model_open(*path, models, &other));
     REQUIRE(other->study->model == first->study->model, "%s and %s come from different models",
-            request->paths[0], *path);
+            paths[0], *path);
     const Parameters parameters = design_parameters(other->study, 0);
     for (int key = 0; key < parameters.count; key++)
       self->differs[key] |= !g_str_equal(parameters.values[key]->text, reference.values[key]->text);
   }
-  return check_trace(request);
+  return PERCEPT_OK;
 }
 
 /* With `paths_only`, just the training keys that say where an input now is. */
@@ -95,7 +107,7 @@ static Status apply_setting(Study *study, const char *setting, bool paths_only) 
   g_autofree char *name = NULL;
   const char *value = NULL;
   int index = 0;
-  TRY(study_split_setting(setting, &name, &value));
+  TRY(setting_split(setting, &name, &value));
   TRY(study_find_key(study, name, &index));
   const Key *key = study->keys[index];
   const bool is_path = key->type == KEY_PATH && !key->test;
@@ -104,15 +116,15 @@ static Status apply_setting(Study *study, const char *setting, bool paths_only) 
   return is_path == paths_only ? study_set(study, name, value, (Source){0}) : PERCEPT_OK;
 }
 
-static Status apply_settings(const DecodeRequest *request, Study *study, bool paths_only) {
-  for (const char *const *setting = request->settings; setting && *setting; setting++)
+static Status apply_settings(const Decoder *self, Study *study, bool paths_only) {
+  for (const char *const *setting = self->asked.settings; setting && *setting; setting++)
     TRY_AT(apply_setting(study, *setting, paths_only), "--set %s: ", *setting);
   return PERCEPT_OK;
 }
 
 /* The model's own test draws on its training inputs, which must be what they were. */
-static Status check_training_inputs(const SavedModel *saved) {
-  const Parameters parameters = design_parameters(saved->study, 0);
+static Status check_training_inputs(const SavedModel *saved, const Study *study) {
+  const Parameters parameters = design_parameters(study, 0);
   g_autoptr(Assets) assets = assets_create();
   TRY_AT(
       experiment_prepare(saved->study->model, &parameters, assets),
@@ -122,22 +134,29 @@ static Status check_training_inputs(const SavedModel *saved) {
   return saved_model_check_inputs(saved, checksums);
 }
 
-/* On the first rank. Leaves the study as it is to be tested. */
-static Status prepare(Decoder *self, SavedModel *saved) {
-  const DecodeRequest *request = self->request;
-  Study *study = saved->study;
-  const Model *model = study->model;
-  if (model->present) TRY(study_set(study, "trials", "none", (Source){0}));
-  TRY(apply_settings(request, study, true));
-  if (needs_own_test(request)) TRY(check_training_inputs(saved));
-  TRY(apply_settings(request, study, false));
-  if (request->trials) TRY(study_set(study, "trials", request->trials, (Source){0}));
+/* Turns a copy of the model's study into the one that is to be tested. */
+static Status change_study(const Decoder *self, const SavedModel *saved, Study *study) {
+  if (study->model->present) TRY(study_set(study, "trials", "none", (Source){0}));
+  TRY(apply_settings(self, study, true));
+  if (is_first(self) && needs_own_test(self)) TRY(check_training_inputs(saved, study));
+  TRY(apply_settings(self, study, false));
+  return self->asked.trials ? study_set(study, "trials", self->asked.trials, (Source){0})
+                            : PERCEPT_OK;
+}
+
+static Status prepare(Decoder *self, const SavedModel *saved, Study *study) {
+  TRY(check_options(self, saved->path, study->model));
+  TRY(change_study(self, saved, study));
+  if (!is_first(self)) return PERCEPT_OK;
+  TRY(check_trace(self, saved->path));
   const Parameters parameters = design_parameters(study, 0);
   const size_t noted = strlen(assets_notes(self->assets));
-  if (needs_own_test(request))
-    TRY(experiment_prepare(model, &parameters, self->assets));
-  else
-    TRY(experiment_prepare_trials(model, &parameters, self->assets, saved->file));
+  if (needs_own_test(self)) {
+    TRY(experiment_prepare(study->model, &parameters, self->assets));
+    design_warn_of_idle_keys(study, self->assets);
+  } else {
+    TRY(experiment_prepare_trials(study->model, &parameters, self->assets, saved->file));
+  }
   fputs(assets_notes(self->assets) + noted, stderr);
   return PERCEPT_OK;
 }
@@ -148,12 +167,6 @@ static void renew_assets(Decoder *self, const char *checksums) {
   g_free(self->checksums);
   self->assets = assets_create();
   self->checksums = g_strdup(checksums);
-}
-
-static Status open_and_prepare(Decoder *self, const char *path, SavedModel **saved) {
-  TRY(saved_model_open(path, self->models, saved));
-  renew_assets(self, (*saved)->checksums);
-  return prepare(self, *saved);
 }
 
 static GPtrArray *leading_columns(const Decoder *self, const char *path,
@@ -175,68 +188,73 @@ static Status print_record(Decoder *self, const SavedModel *saved, const Paramet
   g_autoptr(Bundle) labels = study_axis_labels(saved->study);
   TRY(record_check(model, labels, record));
   g_autoptr(Tidy) tidy =
-      tidy_create(model, self->request->variable, labels, assets_tables(self->assets), self->sheet);
+      tidy_create(model, self->asked.variable, labels, assets_tables(self->assets), self->sheet);
   g_autoptr(GPtrArray) leading = leading_columns(self, saved->path, parameters);
   self->rows += tidy_add(tidy, leading, saved->run, parameters, record);
   return PERCEPT_OK;
 }
 
-static Status choose_test_key(const DecodeRequest *request, const Parameters *parameters,
-                              Run *run) {
-  run->test_key = run->key;
-  if (!request->seed) return PERCEPT_OK;
+static Status choose_test_key(const Decoder *self, Run *run) {
+  if (!self->asked.seed) return PERCEPT_OK;
   g_autoptr(Value) seed = NULL;
-  TRY_AT(value_parse(parameter(parameters, "seed")->key, request->seed, NULL, NULL, &seed), "--");
+  TRY_AT(value_parse(parameter(run->parameters, "seed")->key, self->asked.seed, NULL, NULL, &seed),
+         "--");
   run->test_key.seed = (uint64_t)seed->number;
   return PERCEPT_OK;
 }
 
-static Status decode_model(Decoder *self, const char *path) {
-  const DecodeRequest *request = self->request;
-  g_autoptr(SavedModel) saved = NULL;
-  TRY(comm_agree(self->comm, is_first(self) ? open_and_prepare(self, path, &saved) : PERCEPT_OK));
-  TRY(saved_model_share(self->models, self->comm, &saved));
-  renew_assets(self, saved->checksums);
-  assets_share(self->assets, self->comm);
+static Status decode_model(Decoder *self, const LoadedModel *loaded) {
+  const SavedModel *saved = loaded->saved;
   const Model *model = saved->study->model;
-  const Parameters parameters = design_parameters(saved->study, 0);
-  Run run = {.parameters = &parameters,
-             .assets = self->assets,
-             .key = design_run_key(&parameters, saved->run),
-             .comm = self->comm,
-             .host = host_alone()};
-  TRY(choose_test_key(request, &parameters, &run));
-  if (model->start && request->variable) TRY(comm_agree(self->comm, model->start(self->comm)));
-  g_auto(Trained) trained = {.model = model};
-  TRY(model->load(&run, saved->file, &trained.network));
-  if (!request->variable) {
-    const Request own = {.options = request->options,
-                         .file = saved->file,
-                         .path = path,
-                         .trace = request->trace,
-                         .seed_given = request->seed != NULL,
-                         .csv = request->csv,
-                         .out = self->out};
-    return model->answer(&run, trained.network, &own);
+  void *network = loaded->trained.network;
+  g_autoptr(Study) study = study_copy(saved->study);
+  memset(study->stated, false, sizeof study->stated);
+  renew_assets(self, saved->checksums);
+  TRY(comm_agree(self->comm, prepare(self, saved, study)));
+  assets_share(self->assets, self->comm);
+  const Parameters parameters = design_parameters(study, 0);
+  Run run = run_alone(&parameters, self->assets, design_run_key(&parameters, saved->run));
+  run.comm = self->comm;
+  TRY(choose_test_key(self, &run));
+  if (!self->asked.variable) {
+    const Request request = {.options = self->own_options,
+                             .file = saved->file,
+                             .path = saved->path,
+                             .trace = self->asked.trace,
+                             .seed_given = self->asked.seed != NULL,
+                             .csv = self->asked.csv,
+                             .out = self->out};
+    return model->answer(&run, network, &request);
   }
+  if (model->start) TRY(comm_agree(self->comm, model->start(self->comm)));
   g_autoptr(Bundle) record = bundle_create();
-  TRY((needs_own_test(request) ? experiment_test : experiment_present)(model, &run, trained.network,
-                                                                       record));
+  TRY((needs_own_test(self) ? experiment_test : experiment_present)(model, &run, network, record));
   return comm_agree(self->comm,
                     is_first(self) ? print_record(self, saved, &parameters, record) : PERCEPT_OK);
 }
 
-Status saved_models_decode(const DecodeRequest *request, const Model *const *models, MPI_Comm comm,
-                           FILE *out) {
-  g_auto(Decoder) self = {.request = request,
-                          .models = models,
-                          .comm = comm,
-                          .out = out,
-                          .sheet = sheet_create(out, request->csv)};
-  TRY(comm_agree(comm, is_first(&self) ? survey(&self) : PERCEPT_OK));
-  for (const char *const *path = request->paths; *path; path++) TRY(decode_model(&self, *path));
-  const bool nothing = is_first(&self) && request->variable && !self.rows;
-  return comm_agree(
-      comm, nothing ? BAD_INPUT("this test of %s gives no %s", request->paths[0], request->variable)
-                    : PERCEPT_OK);
+static Status check_rows(const Decoder *self, const char *path) {
+  const bool nothing = is_first(self) && self->asked.variable && !self->rows;
+  return comm_agree(self->comm,
+                    nothing ? BAD_INPUT("this test of %s gives no %s", path, self->asked.variable)
+                            : PERCEPT_OK);
+}
+
+Status loaded_model_decode(const LoadedModel *model, const PerceptDecodeOptions *options,
+                           MPI_Comm comm, FILE *out) {
+  g_auto(Decoder) self = decoder_start(options, comm, out);
+  TRY(decode_model(&self, model));
+  return check_rows(&self, model->saved->path);
+}
+
+Status saved_models_decode(const char *const *paths, const PerceptDecodeOptions *options,
+                           const Model *const *models, MPI_Comm comm, FILE *out) {
+  g_auto(Decoder) self = decoder_start(options, comm, out);
+  if (paths[1]) TRY(comm_agree(comm, is_first(&self) ? survey(&self, paths, models) : PERCEPT_OK));
+  for (const char *const *path = paths; *path; path++) {
+    g_autoptr(LoadedModel) model = NULL;
+    TRY(loaded_model_open(*path, models, comm, &model));
+    TRY(decode_model(&self, model));
+  }
+  return check_rows(&self, paths[0]);
 }

@@ -25,8 +25,11 @@ enum { TEXT_CHUNK = 256, LARGEST_IMAGE = 8 << 20 };
 
 static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING, NC_UBYTE};
 
+static bool writing_failed;
+
 static Status check(const Dataset *dataset, int code) {
   if (code == NC_NOERR) return PERCEPT_OK;
+  writing_failed |= dataset->partial != NULL;
   /* NetCDF reports a failing or full disk only as "HDF error". */
   const bool system =
       errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO || errno == ESTALE;
@@ -37,9 +40,15 @@ static Status check(const Dataset *dataset, int code) {
 
 #define NC(call) TRY(check(dataset, (errno = 0, (call))))
 
+/* HDF5's own exit handler crashes on a file that it could not write, so this stands in for it. */
+static void end_hdf5(void) {
+  if (!writing_failed) H5close();
+}
+
 static Dataset *dataset_new(const char *path) {
-  /* After a failed write, HDF5's exit handler crashes on the file that it could not close. */
-  H5dont_atexit();
+  static bool handled;
+  if (!handled && H5dont_atexit() >= 0) (void)atexit(end_hdf5);
+  handled = true;
   Dataset *dataset = g_new(Dataset, 1);
   *dataset =
       (Dataset){.id = -1, .file = -1, .path = g_strdup(path), .texts = g_string_chunk_new(1 << 12)};

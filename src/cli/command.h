@@ -1,10 +1,10 @@
-/* What the commands share. They parse and print; the work is in the library. */
+/* What the commands share. They parse and print; the work is behind the public interface. */
 #pragma once
 
 #include <stdio.h>
 
-#include "api/registry.h"
-#include "store/results.h"
+#include "base/error.h"
+#include "percept/percept.h"
 
 /* Who runs a command. MPI is started only where it is needed, since that takes time. */
 typedef enum { FIRST_RANK, EVERY_RANK_IF_LAUNCHED, EVERY_RANK } Ranks;
@@ -40,7 +40,6 @@ const Command *command_find(const char *name);
 GOptionContext *command_parser(const Command *command);
 void command_print_help(const Command *command);
 void print_overview(void);
-Status find_model(const char *name, const Model **model);
 bool is_first_rank(void);
 
 extern char **study_sets, **study_factors;
@@ -48,6 +47,4 @@ extern char **study_sets, **study_factors;
   LIST_OPTION("set", &study_sets, "KEY=VALUE", "Fix a key, even one that the study varies"),       \
       LIST_OPTION("vary", &study_factors, "KEY=A,B,C", "Make a key a factor with these levels")
 /* Collective: the study file with those options applied. */
-Status command_open_study(const char *path, Study **study);
-/* Also says on standard error if they are only a part of the study. */
-Status command_open_results(const char *path, Results **results);
+Status command_open_study(const char *path, PerceptStudy **study);

@@ -1,27 +1,20 @@
-#include "analysis/correlate.h"
-
 #include "cli/command.h"
 #include "cli/process.h"
 
 enum { NOT_GIVEN = INT_MIN };
 
-static CorrelateOptions given;
+static PerceptCorrelateOptions given;
 static gboolean common_only, csv, overwrite;
 static int folds = NOT_GIVEN;
 
 static Status run(char **arguments) {
   REQUIRE(folds != 0, "--cross-validate needs at least 2 folds, not 0");
-  given.sources.paths = (const char *const *)arguments;
-  given.sources.models = MODELS;
-  given.sources.open_results = command_open_results;
-  given.sources.notes = stderr;
   given.folds = folds == NOT_GIVEN ? 0 : folds;
   given.common_only = common_only;
   given.csv = csv;
   given.overwrite = overwrite;
-  const bool with_mpi = given.matrix || process_is_launched();
-  if (with_mpi) comm_start();
-  return correlate(&given, with_mpi ? MPI_COMM_WORLD : MPI_COMM_NULL, stdout);
+  if (given.matrix || process_is_launched()) TRY(percept_start());
+  return percept_correlate((const char *const *)arguments, &given, stdout);
 }
 
 static const GOptionEntry OPTIONS[] = {
@@ -29,8 +22,8 @@ static const GOptionEntry OPTIONS[] = {
                 "A result for each run and item, in place of the model's usual one"),
     TEXT_OPTION("transform", 0, &given.transform, "NAME",
                 "log or rank, applied to each run's values first"),
-    TEXT_OPTION("by", 0, &given.sources.by, "A,B", "The columns of a CSV that are factors"),
-    TEXT_OPTION("runs-encoding", 0, &given.sources.encoding, "NAME",
+    TEXT_OPTION("by", 0, &given.by, "A,B", "The columns of a CSV that are factors"),
+    TEXT_OPTION("runs-encoding", 0, &given.runs_encoding, "NAME",
                 "The encoding of a CSV of runs, if not UTF-8"),
     TEXT_OPTION("human", 0, &given.human.path, "FILE",
                 "People's times for letters or words: means, or trials"),

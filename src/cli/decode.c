@@ -1,32 +1,30 @@
-#include "analysis/saved_models.h"
 #include "cli/command.h"
 
 static char *trials, *variable, *trace, *seed;
 static gboolean steps, csv, overwrite;
-static Bundle *own_options;
+static GPtrArray *own_options;
 
 static gboolean take_own_option(const char *name, const char *value, void *unused G_GNUC_UNUSED,
                                 GError **error G_GNUC_UNUSED) {
-  if (!own_options) own_options = bundle_create();
-  bundle_add_text(own_options, name + strlen("--"), value ? value : "");
+  if (!own_options) own_options = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(own_options, g_strconcat(name + strlen("--"), "=", value, NULL));
   return TRUE;
 }
 
 static Status run(char **arguments) {
   REQUIRE(!steps || trials, "--steps needs --trials");
   REQUIRE(!steps || !variable, "--steps and --variable each choose what is printed; give one");
-  g_autoptr(Bundle) options = own_options ? g_steal_pointer(&own_options) : bundle_create();
-  const char *table = steps ? "steps" : "trials";
-  const DecodeRequest request = {.paths = (const char *const *)arguments,
-                                 .settings = (const char *const *)study_sets,
-                                 .trials = trials,
-                                 .variable = trials && !variable ? table : variable,
-                                 .options = options,
-                                 .trace = trace,
-                                 .seed = seed,
-                                 .csv = csv,
-                                 .overwrite = overwrite};
-  return saved_models_decode(&request, MODELS, MPI_COMM_WORLD, stdout);
+  if (own_options) g_ptr_array_add(own_options, NULL);
+  const PerceptDecodeOptions options = {
+      .trials = trials,
+      .variable = steps ? "steps" : variable,
+      .settings = (const char *const *)study_sets,
+      .options = own_options ? (const char *const *)own_options->pdata : NULL,
+      .trace = trace,
+      .seed = seed,
+      .csv = csv,
+      .overwrite = overwrite};
+  return percept_decode((const char *const *)arguments, &options, stdout);
 }
 
 static const GOptionEntry OPTIONS[] = {

@@ -1,10 +1,11 @@
-#include "analysis/export.h"
 #include "cli/command.h"
 
 static Status run(char **arguments) {
-  g_autoptr(Results) results = NULL;
-  TRY(command_open_results(arguments[0], &results));
-  return export_print(results, arguments[1], stdout);
+  PerceptResults *results = NULL;
+  TRY(percept_results_open(arguments[0], &results));
+  const Status status = percept_export(results, arguments[1], stdout);
+  percept_results_destroy(&results);
+  return status;
 }
 
 const Command EXPORT_COMMAND = {

@@ -2,11 +2,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/comm.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/process.h"
-#include "linalg/petsc.h"
-#include "percept/percept.h"
 
 /* Finished runs are already in the journal, so a rank deep in a library call may just go. */
 enum { GRACE_SECONDS = 3 };
@@ -47,9 +46,9 @@ static GStrv own_words(char **words, bool *wants_help) {
       g_strv_builder_add(kept, *word);
       continue;
     }
-    petsc_add_argument(*word);
+    percept_add_petsc_argument(*word);
     if (word[1] && (word[1][0] == ':' || g_str_has_prefix(word[1], "ascii")))
-      petsc_add_argument(*++word);
+      percept_add_petsc_argument(*++word);
   }
   return g_strv_builder_end(kept);
 }

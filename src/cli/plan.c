@@ -1,95 +1,23 @@
-#include "farm/plan.h"
-
-#include <inttypes.h>
-#include <math.h>
-
-#include "base/clock.h"
-#include "base/memory.h"
 #include "cli/command.h"
-#include "study/settings.h"
 
-static int ranks, ranks_per_node, shards = 1;
+static PerceptPlanOptions options = {.shards = 1};
 static gboolean only_request;
 
-/* Room for a slower node, and for the stop signal that comes a minute before the limit. */
-static const double TIME_MARGIN = 1.5, SPARE_MINUTES = 5, MEMORY_MARGIN = 1.3, SPARE_MB = 100;
-
-enum { MOST_RANKS = 1000000, SPARE_RANKS = 8 };
-
-static char *slurm_request(const Plan *plan, Machine machine) {
-  const long minutes = lround(ceil(TIME_MARGIN * plan->seconds / 60 + SPARE_MINUTES));
-  GString *request = g_string_new(NULL);
-  g_string_printf(request, "--ntasks=%d --time=%ld:%02ld:00 --mem-per-cpu=%.0fM", ranks,
-                  minutes / 60, minutes % 60,
-                  ceil(MEMORY_MARGIN * plan->rank_bytes / MEGABYTE + SPARE_MB));
-  /* Ranks that work alone may lie anywhere, and then the job starts sooner. */
-  if (plan->largest_group > 1)
-    g_string_append_printf(request, " --nodes=%d --ntasks-per-node=%d",
-                           divide_up(ranks, machine.ranks_per_node), machine.ranks_per_node);
-  return g_string_free(request, FALSE);
-}
-
-static Status check_ranks_are_usable(const Study *study, const Plan *plan) {
-  const int64_t asked = (int64_t)ranks * shards;
-  const int64_t usable = plan->usable_ranks * MIN(shards, design_jobs(study));
-  REQUIRE(asked <= MAX(2 * usable, usable + SPARE_RANKS),
-          "%" PRId64 " ranks%s are far more than the study can use, which is %" PRId64
-          "; ask for fewer, or add runs",
-          asked, shards > 1 ? " over all parts" : "", usable);
-  return PERCEPT_OK;
-}
-
-static Status print_plan(const Study *asked) {
-  g_autoptr(Study) study = NULL;
-  TRY(study_resolve(asked, &study));
-  /* As few nodes as will do, as evenly filled as they can be. */
-  const int nodes = ranks_per_node ? divide_up(ranks, MIN(ranks, ranks_per_node)) : 1;
-  g_auto(Machine) machine = machine_unlimited(ranks, divide_up(ranks, nodes));
-  g_autoptr(Assets) assets = assets_create();
-  Plan plan;
-  TRY(plan_study(study, assets, machine, shards, &plan));
-  g_autofree char *request = slurm_request(&plan, machine);
-  const Status usable = check_ranks_are_usable(study, &plan);
-  if (only_request) {
-    if (usable == PERCEPT_OK) puts(request);
-    return usable;
-  }
-  if (usable != PERCEPT_OK) fprintf(stderr, "%s.\n", error_message());
-  g_autofree char *time = clock_format(plan.seconds);
-  g_autofree char *core_time = clock_format(plan.core_seconds);
-  fputs(assets_notes(assets), stderr);
-  printf("model: %s\ncells: %d\n", study->model->name, plan.cells);
-  for (int f = 0; f < study->factor_count; f++)
-    printf("  %s: %d levels\n", design_factor_name(study, f), design_level_count(study, f));
-  printf("runs: %d (%d in each cell)\n", design_jobs(study), design_runs(study));
-  if (plan.trainings < design_jobs(study)) printf("trainings: %d\n", plan.trainings);
-  if (shards > 1) printf("runs in each of %d shards: about %d\n", shards, plan.runs);
-  printf("ranks: %d (at most %d on one run)\n", ranks, plan.largest_group);
-  printf("ranks that %s can use: %" PRId64 "\n", shards > 1 ? "a shard" : "the study",
-         plan.usable_ranks);
-  printf("memory for each rank: %.0f MB\n", plan.rank_bytes / MEGABYTE);
-  printf("estimated time: %.1f s (%s; %s of one core)\n", plan.seconds, time, core_time);
-  printf("Slurm request: sbatch %s\n", request);
-  return PERCEPT_OK;
-}
-
 static Status run(char **arguments) {
-  if (!ranks) ranks = comm_size(MPI_COMM_WORLD);
-  REQUIRE(ranks > 0 && ranks_per_node >= 0 && shards > 0 && shards <= MOST_SHARDS,
-          "--ranks, --ranks-per-node and --shards must be positive, with at most %d shards",
-          MOST_SHARDS);
-  REQUIRE(ranks <= MOST_RANKS, "--ranks %d: the limit is %d", ranks, MOST_RANKS);
-  g_autoptr(Study) study = NULL;
-  TRY(command_open_study(arguments[0], &study));
-  if (study->model->start) TRY(study->model->start(MPI_COMM_WORLD));
-  return is_first_rank() ? print_plan(study) : PERCEPT_OK;
+  REQUIRE(options.shards > 0, "--shards must be positive");
+  options.only_request = only_request;
+  PerceptStudy *study = NULL;
+  Status status = command_open_study(arguments[0], &study);
+  if (status == PERCEPT_OK) status = percept_plan(study, &options, stdout);
+  percept_study_destroy(&study);
+  return status;
 }
 
 static const GOptionEntry OPTIONS[] = {
     STUDY_OPTIONS,
-    INT_OPTION("ranks", &ranks, "Plan for this many ranks (1)"),
-    INT_OPTION("ranks-per-node", &ranks_per_node, "The most that share a node (all)"),
-    INT_OPTION("shards", &shards, "Plan one part of this many"),
+    INT_OPTION("ranks", &options.ranks, "Plan for this many ranks (1)"),
+    INT_OPTION("ranks-per-node", &options.ranks_per_node, "The most that share a node (all)"),
+    INT_OPTION("shards", &options.shards, "Plan one part of this many"),
     FLAG_OPTION("request", &only_request, "Print only the options for sbatch"),
     {0}};
 

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "base/comm.h"
 #include "base/memory.h"
 #include "cli/command.h"
 #include "linalg/blas.h"

@@ -48,16 +48,18 @@ static Status run(char **arguments) {
   if (checkpoint_seconds >= 0) options.checkpoint_seconds = checkpoint_seconds;
   if (shard) TRY(parse_shard(shard, &options));
   if (max_time) TRY(parse_duration(max_time, &options.max_seconds));
-  g_autoptr(Study) study = NULL;
-  TRY(command_open_study(arguments[0], &study));
-  return percept_run(study, &options);
+  PerceptStudy *study = NULL;
+  Status status = command_open_study(arguments[0], &study);
+  if (status == PERCEPT_OK) status = percept_run(study, &options);
+  percept_study_destroy(&study);
+  return status;
 }
 
 static const GOptionEntry OPTIONS[] = {
     TEXT_OPTION("output", 'o', &output, "OUT.nc", "Where the results go"),
     STUDY_OPTIONS,
     TEXT_OPTION("save-model", 0, &model_path, "MODEL.nc",
-                "Save each network; with several, put {cell} and {run} in the path"),
+                "Save each network; with several, put {run} and {cell} or {KEY} in the path"),
     TEXT_OPTION("shard", 0, &shard, "I/N", "Do part I of N, counting from 0"),
     TEXT_OPTION("max-time", 0, &max_time, "TIME",
                 "Stop with status 75 after seconds, 90m, 2h or H:MM:SS"),

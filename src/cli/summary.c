@@ -1,13 +1,13 @@
-#include "analysis/summary.h"
-
 #include "cli/command.h"
 
 static gboolean all, csv;
 
 static Status run(char **arguments) {
-  g_autoptr(Results) results = NULL;
-  TRY(command_open_results(arguments[0], &results));
-  return summary_print(results, (SummaryOptions){.all = all, .csv = csv, .notes = stderr}, stdout);
+  PerceptResults *results = NULL;
+  TRY(percept_results_open(arguments[0], &results));
+  const Status status = percept_summary(results, all, csv, stdout);
+  percept_results_destroy(&results);
+  return status;
 }
 
 static const GOptionEntry OPTIONS[] = {

@@ -7,7 +7,6 @@
 int blas_set_threads(int threads);
 /* Makes OpenBLAS map its work space now. If that is refused later, it tries for ever. */
 void blas_map_work_space(void);
-static inline void blas_start(void) { blas_set_threads(1); }
 
 /* c (m x n) = a (m x k) b' (k x n) */
 void blas_dots(int m, int n, int k, const float *a, const float *b, float *c);

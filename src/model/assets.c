@@ -131,11 +131,6 @@ Status assets_read_text(Assets *assets, const char *path, const char *label, cha
   return text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), text);
 }
 
-Status assets_read_value(Assets *assets, const Value *value, char **path, char **text) {
-  *path = value_path(value, value->text);
-  return value_blame(value, assets_read_text(assets, *path, value->text, text));
-}
-
 static gboolean append_checksum(void *label, void *checksum, void *lines) {
   g_string_append_printf(lines, "%s  %s\n", (char *)checksum, (char *)label);
   return FALSE;

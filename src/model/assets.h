@@ -34,8 +34,6 @@ void assets_cache(Assets *assets, const char *name, void *data, GDestroyNotify d
 /* Reads a file and records its checksum under `label`, which does not change if the study moves. */
 Status assets_read(Assets *assets, const char *path, const char *label, GBytes **contents);
 Status assets_read_text(Assets *assets, const char *path, const char *label, char **text);
-/* The file that a key names. */
-Status assets_read_value(Assets *assets, const Value *value, char **path, char **text);
 void assets_record(Assets *assets, const char *label, const void *data, size_t bytes);
 /* "checksum  label" lines, sorted by label. */
 char *assets_checksums(const Assets *assets);

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "model/assets.h"
 #include "model/trials.h"
+#include "percept/models.h"
 
 typedef enum {
   PER_RUN,        /* (..., run, axes) */
@@ -65,12 +66,7 @@ typedef struct {
   double test_seconds; /* the part of `seconds` that each further test condition repeats */
 } Estimate;
 
-/* An option of `percept decode` that belongs to one model. */
-typedef struct {
-  const char *name;
-  const char *value; /* as shown in the help; NULL for a flag */
-  const char *help;
-} Option;
+typedef PerceptModelOption Option;
 
 /* What a user asks of a saved model through its own options. */
 typedef struct {

@@ -188,15 +188,11 @@ static Status add_variable(Reader *self, Output output) {
 }
 
 static Status survey(Reader *self) {
-  const Model *model = self->study->model;
   TRY(read_design(self));
-  TRY(add_variable(self, FINISHED));
-  TRY(add_variable(self, RUN_BUILD));
-  for (const Output *output = model->outputs; output->name; output++) {
-    if (output->layout != PER_CELL) TRY(add_variable(self, *output));
-    if (!leads_ragged_axis(model, output)) continue;
-    TRY(add_variable(self, ragged_count(output->axes[0])));
-    TRY(add_variable(self, ragged_start(output->axes[0])));
+  g_autoptr(GArray) outputs = stored_outputs(self->study->model);
+  for (guint i = 0; i < outputs->len; i++) {
+    const Output output = g_array_index(outputs, Output, i);
+    if (output.layout != PER_CELL) TRY(add_variable(self, output));
   }
   return PERCEPT_OK;
 }

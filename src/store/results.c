@@ -7,6 +7,10 @@
 #include "store/writer.h"
 
 static Status read_index(Results *results) {
+  results->outputs = stored_outputs(results->study->model);
+  for (guint i = results->outputs->len; i-- > 0;)
+    if (!dataset_has(results->dataset, g_array_index(results->outputs, Output, i).name))
+      g_array_remove_index(results->outputs, i);
   size_t jobs = design_jobs(results->study);
   g_clear_pointer(&results->finished, g_free);
   TRY(dataset_read_all(results->dataset, FINISHED.name, VALUE_INT, &jobs, &results->finished));
@@ -36,6 +40,7 @@ static Status read_builds(Results *results) {
 static Results *results_new(const char *path) {
   Results *results = g_new0(Results, 1);
   results->path = g_strdup(path);
+  results->loans = g_ptr_array_new_with_free_func(g_free);
   return results;
 }
 
@@ -139,6 +144,8 @@ void results_destroy(Results *results) {
   study_destroy(results->study);
   bundle_destroy(results->manifest);
   bundle_destroy(results->labels);
+  if (results->outputs) g_array_unref(results->outputs);
+  g_ptr_array_unref(results->loans);
   g_strfreev(results->builds);
   g_free(results->unread_journal);
   g_free(results->finished);
@@ -147,12 +154,14 @@ void results_destroy(Results *results) {
 }
 
 Status results_find(const Results *results, const char *name, const Output **found) {
-  *found = model_output(results->study->model, name);
-  if (*found && dataset_has(results->dataset, name)) return PERCEPT_OK;
   g_autoptr(GString) names = g_string_new(NULL);
-  for (const Output *output = results->study->model->outputs; output->name; output++)
-    if (dataset_has(results->dataset, output->name))
-      g_string_append_printf(names, "%s%s", names->len ? ", " : "", output->name);
+  for (guint i = 0; i < results->outputs->len; i++) {
+    const Output *output = &g_array_index(results->outputs, Output, i);
+    const Output *own = model_output(results->study->model, output->name);
+    *found = own ? own : output;
+    if (g_str_equal(output->name, name)) return PERCEPT_OK;
+    if (own) g_string_append_printf(names, "%s%s", names->len ? ", " : "", output->name);
+  }
   return BAD_INPUT("%s has no variable '%s'; it has %s", results->path, name, names->str);
 }
 

@@ -13,6 +13,8 @@ typedef struct PerceptResults {
   Journal *journal; /* only then */
   int *finished;    /* for each job */
   int finished_count, detail_runs;
+  GArray *outputs;  /* those that the dataset has, of stored_outputs */
+  GPtrArray *loans; /* memory that goes with the results */
   GStrv builds;
   bool from_journal;
   char *unread_journal; /* a journal beside the file that holds other runs, or NULL */

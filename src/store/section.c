@@ -65,3 +65,16 @@ bool leads_ragged_axis(const Model *model, const Output *output) {
   while (first != output && !outputs_share_rows(first, output)) first++;
   return first == output && output->layout == RAGGED;
 }
+
+GArray *stored_outputs(const Model *model) {
+  GArray *outputs = g_array_new(FALSE, FALSE, sizeof(Output));
+  for (const Output *output = model->outputs; output->name; output++)
+    g_array_append_vals(outputs, output, 1);
+  g_array_append_vals(outputs, (const Output[]){FINISHED, RUN_BUILD}, 2);
+  for (const Output *output = model->outputs; output->name; output++)
+    if (leads_ragged_axis(model, output))
+      g_array_append_vals(
+          outputs, (const Output[]){ragged_count(output->axes[0]), ragged_start(output->axes[0])},
+          2);
+  return outputs;
+}

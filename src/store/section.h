@@ -29,3 +29,5 @@ Output ragged_count(const char *axis);
 Output ragged_start(const char *axis);
 /* Whether this is the first output of a ragged axis. */
 bool leads_ragged_axis(const Model *model, const Output *output);
+/* The model's outputs, then the variables above. */
+GArray *stored_outputs(const Model *model);

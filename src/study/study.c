@@ -41,7 +41,8 @@ Study *study_copy(const Study *study) {
   for (int key = 0; key < study->key_count; key++) g_ptr_array_ref(study->levels[key]);
   copy->settings = NULL;
   copy->paths = g_ptr_array_new_with_free_func(g_free);
-  for (guint i = 0; i < study->paths->len; i++) g_ptr_array_add(copy->paths, g_strdup(study->paths->pdata[i]));
+  for (guint i = 0; i < study->paths->len; i++)
+    g_ptr_array_add(copy->paths, g_strdup(study->paths->pdata[i]));
   return copy;
 }
 
@@ -61,7 +62,8 @@ Status study_find_key(const Study *study, const char *name, int *key) {
     names[DESIGN_NAMES + *key] = study->keys[*key]->name;
   }
   REQUIRE(g_ascii_strcasecmp(name, "model"), "the model is chosen once, in the study file");
-  REQUIRE(!text_listed("vary settings sample samples", name), "%s describes the whole design, and cannot be given here", name);
+  REQUIRE(!text_listed("vary settings sample samples", name),
+          "%s describes the whole design, and cannot be given here", name);
   const char *nearest = text_nearest(name, names);
   REQUIRE(!nearest, "unknown key '%s'; did you mean '%s'?", name, nearest);
   return BAD_INPUT("unknown key '%s'; `percept help %s` lists the keys", name, study->model->name);
@@ -96,14 +98,6 @@ static Status replace_levels(Study *study, int key, const char *const *texts, So
   return PERCEPT_OK;
 }
 
-Status study_split_setting(const char *setting, char **name, const char **value) {
-  const char *sign = strchr(setting, '=');
-  REQUIRE(sign, "expected KEY=VALUE");
-  *name = g_strstrip(g_strndup(setting, sign - setting));
-  *value = sign + 1;
-  return PERCEPT_OK;
-}
-
 Status study_set(Study *study, const char *name, const char *text, Source source) {
   if (settings_take_key(name)) return settings_set(study, name, text, source);
   int key = 0;
@@ -130,7 +124,9 @@ Status study_vary(Study *study, const char *name, const char *const *texts, Sour
 void study_adopt(Study *study, const Study *stored, GPtrArray *kept) {
   for (int key = 0; study->model == stored->model && key < study->key_count; key++) {
     const char *text = study_level(stored, key, 0)->text;
-    if (study->stated[key] || study_varies(stored, key) || g_str_equal(text, study_level(study, key, 0)->text)) continue;
+    if (study->stated[key] || study_varies(stored, key) ||
+        g_str_equal(text, study_level(study, key, 0)->text))
+      continue;
     g_ptr_array_unref(study->levels[key]);
     study->levels[key] = g_ptr_array_ref(stored->levels[key]);
     if (kept) g_ptr_array_add(kept, g_strconcat(study->keys[key]->name, ": ", text, NULL));

@@ -15,7 +15,7 @@ typedef struct PerceptStudy {
   const Key *keys[MAX_KEYS];
   GPtrArray *levels[MAX_KEYS]; /* of Value; never changed, so studies may share them */
   bool stated[MAX_KEYS];
-  bool overridden[MAX_KEYS]; /* stated after the study file was read */
+  bool overridden[MAX_KEYS];  /* stated after the study file was read */
   bool in_settings[MAX_KEYS]; /* such a key has a level for each setting */
   int factor_count, setting_count;
   int factors[MAX_FACTORS + 1]; /* keys, slowest first */
@@ -39,8 +39,6 @@ typedef struct {
 } Source;
 
 Status study_find_key(const Study *study, const char *name, int *key);
-/* Divides "KEY=VALUE"; `*value` points into it. */
-Status study_split_setting(const char *setting, char **name, const char **value);
 Status study_set(Study *study, const char *name, const char *text, Source source);
 Status study_vary(Study *study, const char *name, const char *const *texts, Source source);
 /* Whether a key is a factor, or in the settings. */

@@ -66,7 +66,7 @@ def test_every_command_works_on_it() -> None:
         [ROOT / "postproc" / "percept-report", "out.nc", "-o", "out.html"],
         env={"PERCEPT": str(PROGRAM)},
     )
-    assert f"{float(results.error.sel(haze=9).mean()):.2f}" in Path("out.html").read_text()
+    assert f"{float(results.error.sel(haze=9).mean()):.3f}" in Path("out.html").read_text()
     assert "haze" in tally("help", "tally")
     assert "model: tally" in tally("init", "tally")
 

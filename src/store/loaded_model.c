@@ -1,0 +1,22 @@
+#include "store/loaded_model.h"
+
+Status loaded_model_open(const char *path, const Model *const *models, MPI_Comm comm,
+                         LoadedModel **opened) {
+  LoadedModel *self = *opened = g_new0(LoadedModel, 1);
+  TRY(comm_agree(comm,
+                 comm_rank(comm) == 0 ? saved_model_open(path, models, &self->saved) : PERCEPT_OK));
+  TRY(saved_model_share(models, comm, &self->saved));
+  const Parameters parameters = design_parameters(self->saved->study, 0);
+  g_autoptr(Assets) none = assets_create();
+  Run run = run_alone(&parameters, none, design_run_key(&parameters, self->saved->run));
+  run.comm = comm;
+  self->trained.model = self->saved->study->model;
+  return self->trained.model->load(&run, self->saved->file, &self->trained.network);
+}
+
+void loaded_model_destroy(LoadedModel *self) {
+  if (!self) return;
+  trained_clear(&self->trained);
+  saved_model_destroy(self->saved);
+  g_free(self);
+}
