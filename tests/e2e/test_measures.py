@@ -175,7 +175,7 @@ def test_cross_validation_of_one_cell_is_its_correlation() -> None:
 
 
 def test_summary_intervals_take_the_run_as_the_unit() -> None:
-    results = run(SMALL_LETTERS | {"runs": 5, "expectedbet": "EHLOSX", "deadline": "none"})
+    results = run(SMALL_LETTERS | {"runs": 5, "alphabet": "EHLOSX", "deadline": "none"})
     assert results.rt.notnull().all()
     row = table("summary", "out.nc", "--csv").iloc[0]
     for name, values in (("rt", results.rt.mean("letter")), ("accuracy", results.accuracy)):
