@@ -115,7 +115,6 @@ Status dataset_create(const char *path, const char *kind, Dataset **created) {
   if (path) TRY(keep_reference(dataset));
   const int id = dataset->id;
   NC(nc_put_att_int(id, NC_GLOBAL, "format_version", NC_INT, 1, &(int){FORMAT_VERSION}));
-  TRY(dataset_set_attribute(dataset, NULL, "Conventions", "CF-1.8"));
   TRY(dataset_set_attribute(dataset, NULL, "kind", kind));
   TRY(dataset_set_attribute(dataset, NULL, "source", "percept " PERCEPT_VERSION));
   TRY(dataset_set_attribute(dataset, NULL, "version", PERCEPT_VERSION));

@@ -154,30 +154,33 @@ bool text_listed(const char *list, const char *word) {
   return false;
 }
 
+/* Letters to add, drop, change or swap with a neighbour. */
 static int edit_distance(const char *a, const char *b) {
-  const int columns = (int)strlen(b);
-  g_autofree int *row = g_new0(int, columns + 1);
-  for (int j = 0; j <= columns; j++) row[j] = j;
-  for (; *a; a++) {
-    int diagonal = row[0]++;
-    for (int j = 1; j <= columns; j++) {
-      const int replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
-      diagonal = row[j];
-      row[j] = MIN(replaced, 1 + MIN(row[j], row[j - 1]));
+  const size_t rows = strlen(a) + 1, columns = strlen(b) + 1;
+  g_autofree int *cost = g_new0(int, rows *columns);
+  for (size_t i = 0; i < rows; i++)
+    for (size_t j = 0; j < columns; j++) {
+      int *here = &cost[i * columns + j];
+      *here = (int)(i + j);
+      if (!i || !j) continue;
+      const int *above = here - columns;
+      *here = MIN(above[-1] + (a[i - 1] != b[j - 1]), 1 + MIN(above[0], here[-1]));
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        *here = MIN(*here, 1 + (above - columns)[-2]);
     }
-  }
-  return row[columns];
+  return cost[rows * columns - 1];
 }
 
 const char *text_nearest(const char *word, const char *const *candidates) {
+  enum { LONGEST = 100, LETTERS_FOR_EACH_SLIP = 6 };
+  g_autofree char *plain = g_strdelimit(g_ascii_strdown(word, -1), "- ", '_');
   const char *nearest = NULL;
-  int least = MAX(3, (int)strlen(word) / 2 + 1);
-  for (; *candidates && strlen(word) < 100; candidates++) {
-    const bool part = strlen(word) > 3 && strstr(*candidates, word);
-    const int distance = MIN(edit_distance(word, *candidates), part ? 2 : INT_MAX);
-    if (distance >= least) continue;
-    least = distance;
-    nearest = *candidates;
+  int least = MAX(1, (int)strlen(word) / LETTERS_FOR_EACH_SLIP) + 1;
+  for (; *candidates && strlen(word) < LONGEST; candidates++) {
+    g_autofree char *other = g_strdelimit(g_ascii_strdown(*candidates, -1), "- ", '_');
+    const int distance = edit_distance(plain, other);
+    if (distance <= least) nearest = distance < least ? *candidates : NULL;
+    least = MIN(least, distance);
   }
   return nearest;
 }

@@ -36,7 +36,7 @@ char *text_fold(const char *text);
 GPtrArray *text_words(const char *text);
 /* Whether `word` is one of the space-separated words of `list`. */
 bool text_listed(const char *list, const char *word);
-/* The candidate nearest in spelling, or NULL if none is near. */
+/* The one candidate of which `word` could be a slip of the keys, or NULL. */
 const char *text_nearest(const char *word, const char *const *candidates);
 
 /* The position of `label` in the list or, failing that, of the only one that differs from it just

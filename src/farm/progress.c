@@ -14,12 +14,24 @@ static bool on_terminal(void) {
   return isatty(STDERR_FILENO) || (target && g_str_has_prefix(target, "/dev/pts/"));
 }
 
+/* For programs that draw a bar of their own; 0 if it is not set. */
+static double asked_interval(void) {
+  const char *seconds = g_getenv("PERCEPT_PROGRESS_SECONDS");
+  return seconds ? g_ascii_strtod(seconds, NULL) : 0;
+}
+
 static double report_interval(const Progress *progress, double elapsed) {
+  if (asked_interval() > 0) return asked_interval();
   return progress->terminal ? 0.2 : CLAMP(elapsed / 5, 5, 300);
 }
 
 Progress progress_start(int runs, int runs_done, double work, bool quiet) {
-  Progress progress = {quiet, on_terminal(), false, clock_seconds(), 0, runs, runs_done, work, 0};
+  Progress progress = {.quiet = quiet,
+                       .terminal = asked_interval() <= 0 && on_terminal(),
+                       .started = clock_seconds(),
+                       .runs = runs,
+                       .runs_done = runs_done,
+                       .work = work};
   progress.next_report = progress.started + report_interval(&progress, 0);
   return progress;
 }

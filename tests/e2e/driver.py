@@ -13,7 +13,7 @@ import xarray as xr
 import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
-PERCEPT = ROOT / "build" / "percept"
+PERCEPT = ROOT / os.environ.get("PERCEPT_BUILD", "build") / "percept"
 INPUTS, SYNTHETIC = ROOT / "inputs", ROOT / "tests" / "data"
 ENVIRONMENT = os.environ | {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",

@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pytest
 import xarray as xr
-from driver import PERCEPT, SYNTHETIC, percept, refusal, table
+from driver import PERCEPT, SYNTHETIC, percept, refusal, table, write
 
 
 @pytest.fixture(autouse=True, params=sorted(SYNTHETIC.glob("format-*")), ids=lambda path: path.name)
@@ -43,6 +43,17 @@ def test_models_decode() -> None:
     assert (
         table("decode", "letter-model.nc", "--image", "images/I/1.png", "--csv").response[0] == "I"
     )
+
+
+def test_stored_studies_keep_the_behaviour_that_they_had() -> None:
+    before = xr.load_dataset("letters.nc")
+    percept("run", "letters.yaml", "-o", "letters.nc", "--set", "runs=3")
+    grown = xr.load_dataset("letters.nc")
+    write("same.yaml", grown.attrs["study"])
+    percept("run", "same.yaml", "-o", "fresh.nc")
+    xr.testing.assert_equal(grown.rt, xr.load_dataset("fresh.nc").rt)
+    first_build = grown.attrs["builds"].splitlines()[int(grown.run_build[0])]
+    assert first_build == f"{before.attrs['version']} {before.attrs['commit']}"
 
 
 def test_a_later_format_is_refused() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -24,12 +25,21 @@ DOCS = ROOT / "docs"
 PATH = f"{PERCEPT.parent}:{ROOT / 'postproc'}:{os.environ['PATH']}"
 
 
+RELEASE = "e70b3e9"
+
+
+def text_of(page: str) -> str:
+    """A page of the manual, or with the release's commit before it, that release's page."""
+    if not page.startswith(RELEASE):
+        return (DOCS / page).read_text(encoding="utf-8")
+    shown = subprocess.run(["git", "-C", ROOT, "show", page], capture_output=True, check=False)
+    if shown.returncode:
+        pytest.skip("the release is not in this checkout's history")
+    return shown.stdout.decode()
+
+
 def blocks(page: str, language: str) -> list[str]:
-    return re.findall(
-        rf"^```{language}\n(.*?)^```",
-        (DOCS / page).read_text(encoding="utf-8"),
-        re.MULTILINE | re.DOTALL,
-    )
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
 
 
 def shell_commands(page: str) -> list[str]:
@@ -45,6 +55,10 @@ def shell_commands(page: str) -> list[str]:
         ("lexicons.md", "french.nc"),
         ("correlate.md", "many-files/run-map.pdf"),
         ("files.md", "trace.nc"),
+        (f"{RELEASE}:README.md", "study.html"),
+        (f"{RELEASE}:docs/lexicons.md", "french.nc"),
+        (f"{RELEASE}:docs/correlate.md", "many-files/run-map.pdf"),
+        (f"{RELEASE}:docs/files.md", "trace.nc"),
     ],
 )
 def test_the_commands_of_a_page(page: str, product: str) -> None:
@@ -55,8 +69,9 @@ def test_the_commands_of_a_page(page: str, product: str) -> None:
 
 
 @needs_root
-def test_the_slurm_walk_through(slurm: Slurm) -> None:
-    slurm(*shell_commands("slurm.md"))
+@pytest.mark.parametrize("page", ["slurm.md", f"{RELEASE}:docs/slurm.md"])
+def test_the_slurm_walk_through(page: str, slurm: Slurm) -> None:
+    slurm(*shell_commands(page))
     xr.testing.assert_equal(
         xr.load_dataset("array.nc").rt, xr.load_dataset("design.nc").rt.isel(run=slice(4))
     )
@@ -120,7 +135,7 @@ def test_an_installed_copy_can_move() -> None:
         == "--shard\n"
     )
 
-    write("example.c", blocks("architecture.md", "c")[0])
+    write("example.c", blocks("library.md", "c")[0])
     execute(
         ["sh", "-c", "cc example.c $(pkg-config --cflags --libs percept)"],
         env={"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")},

@@ -365,3 +365,18 @@ def test_runs_that_no_part_has_can_be_made_up() -> None:
     rewrite(lambda data: data.assign(finished=0 * data.finished), source="p1.nc")
     assert "lack 1 of" in refusal("merge", "p0.nc", "edited.nc", "p2.nc", "-o", "out.nc")
     assert "Running 1 of 3" in percept("run", "study.yaml", "-o", "out.nc").stderr
+
+
+def test_runs_that_a_revision_has_moved_are_computed_again_and_kept() -> None:
+    settings = SMALL_COHORT | {"runs": 2, "vary": {"test_noise": [0, 1]}}
+    whole = run(settings | {"runs": 3}, output="whole.nc")
+    run(settings)
+    moved = xr.load_dataset("out.nc").assign_attrs(revision="1")
+    moved.boundary_detection.loc[{"test_noise": 1}] = 0.999
+    moved.to_netcdf("old.nc")
+    before, job = Path("old.nc").read_bytes(), ("run", "out.yaml", "-o", "old.nc")
+    assert "would not give 2 of the stored runs" in percept(*job, "--quiet").stderr
+    assert Path("old.nc").read_bytes() == before
+    assert "Running 4 of 6" in percept(*job, "--set", "runs=3").stderr
+    xr.testing.assert_equal(xr.load_dataset("old.nc").boundary_detection, whole.boundary_detection)
+    assert Path("old.nc.revision-1").read_bytes() == before

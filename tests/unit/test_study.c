@@ -26,6 +26,11 @@ TEST(faults_name_their_line) {
   const char *faults[][2] = {
       {"model: letters\n\nhiden_units: 3",
        "s.yaml:3: unknown key 'hiden_units'; did you mean 'hidden_units'?"},
+      {"model: letters\nsede: 3", "did you mean 'seed'?"},
+      {"model: letters\nHidden-Units: 3", "did you mean 'hidden_units'?"},
+      {"model: letters\nlexicon: a", "unknown key 'lexicon'; `percept help"},
+      {"model: letters\ntest_noise: 1", "unknown key 'test_noise'; `percept help"},
+      {"model: cohort\nlearning_rate: 1", "unknown key 'learning_rate'; `percept help"},
       {"model: letters\nhidden_layers: 4",
        "s.yaml:2: hidden_layers must be a whole number from 1 to 3"},
       {"model: letters\nseed: 1\nseed: 2", "s.yaml:3: seed is given twice"},
