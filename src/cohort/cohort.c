@@ -5,7 +5,11 @@
 #include "cohort/cost.h"
 #include "cohort/decode/answer.h"
 #include "cohort/decoders/decoder.h"
+#include "cohort/graded/identification.h"
+#include "cohort/graded/recognition.h"
 #include "cohort/input/confusions.h"
+#include "cohort/input/features.h"
+#include "cohort/input/mishearing.h"
 #include "cohort/input/patterns.h"
 #include "cohort/model_file.h"
 #include "cohort/readout/boundaries.h"
@@ -13,10 +17,13 @@
 #include "cohort/readout/speech.h"
 #include "cohort/readout/trials.h"
 #include "cohort/review.h"
+#include "cohort/words/priors.h"
 #include "lexicon/keys.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(vocabulary_prepare(parameters, assets));
+  TRY(features_prepare(parameters, assets));
+  TRY(mishearing_prepare(parameters, assets));
   TRY(confusions_prepare(parameters, assets));
   TRY(speech_prepare(parameters, assets));
   return cost_prepare(parameters, assets);
@@ -34,10 +41,11 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   *trained = network;
   network->vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
   network->field = field_create(run->parameters, network->vocabulary->phone_count);
-  patterns_draw(network->field, network->vocabulary->phones, run->parameters, run->key);
+  patterns_draw(network->field, network->vocabulary->phones, run);
+  network->log_priors = priors_from_frequencies(network->vocabulary);
   TRY(network_list_prefixes(network));
   TRY(decoder_of(run->parameters)->train(network));
-  TRY(network_settle_prefixes(network, 1));
+  if (run->key.run == 0) TRY(network_settle_prefixes(network, 1));
   stages_enter(&network->stages, STAGE_TEST);
   if (run->key.run == 0) example_record(network, record);
   decoder_of(run->parameters)->finish(network);
@@ -50,6 +58,10 @@ static Status train(const Run *run, void **trained, Bundle *record) {
 /* The paper's test: every word from rest, and after each, the first phone of a next word. */
 static Status test_words(CohortNetwork *network, Bundle *record) {
   const Run *run = network->run;
+  TRY(network_settle_prefixes(network, 1));
+  stages_enter(&network->stages, STAGE_TEST);
+  TRY(network_set_thresholds(network));
+  bundle_add_int(record, "state_collisions", network->collisions);
   const InputNoise noise = test_noise(run, DRAW_TEST_NOISE);
   const double *confusions = confusions_get(run->parameters, run->assets);
   g_autoptr(Hearing) hearing = NULL;
@@ -66,21 +78,24 @@ static Status test_words(CohortNetwork *network, Bundle *record) {
   return PERCEPT_OK;
 }
 
+static Status test_graded(CohortNetwork *network, Bundle *record) {
+  TRY(identification_test(network, record));
+  if (!parameter_is(network->run->parameters, "word_results", "yes")) return PERCEPT_OK;
+  return recognition_test(network, record);
+}
+
 static Status test(const Run *run, void *tested, Bundle *record) {
   CohortNetwork *network = tested;
   network_resume(network, run);
   TRY(network_rejoin_lexicon(network));
-  TRY(network_settle_prefixes(network, 1));
-  stages_enter(&network->stages, STAGE_TEST);
-  TRY(network_set_thresholds(network));
-  TRY(test_words(network, record));
+  TRY(network_list_prefixes(network));
+  TRY(network_is_graded(network) ? test_graded(network, record) : test_words(network, record));
   stages_enter(&network->stages, STAGE_SPEECH);
   TRY(speech_test(network, record));
 
   stages_record(&network->stages, record);
   bundle_add_int(record, "word_count", network->vocabulary->word_count);
   bundle_add_int(record, "prefix_count", prefix_count(network->tree));
-  bundle_add_int(record, "state_collisions", network->collisions);
   bundle_add_double(record, "shared_memory", network->topology->peak_shared_bytes / MEGABYTE);
   bundle_add_double(record, "node_traffic", network->topology->bytes_from_other_nodes / MEGABYTE);
   return PERCEPT_OK;
@@ -108,7 +123,7 @@ const Model COHORT_MODEL = {
     .answer = cohort_answer,
     .destroy = cohort_network_destroy,
     .read_trials = word_trials_read,
-    .trial_keys = VOCABULARY_KEYS " trial_roles",
+    .trial_keys = VOCABULARY_KEYS " phone_confusions",
     .concern = cohort_concern,
     .revision = COHORT_REVISION,
     .outdated = cohort_outdated};

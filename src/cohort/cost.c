@@ -74,7 +74,7 @@ Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
                     .seconds = total_seconds(parameters, size, speech_size(parameters, assets)),
                     .divided_bytes = 4 * units * size.words + decoder.divided_bytes,
                     .node_bytes = 5 * units * decoder.states + MAX(decoder.node_bytes, testing),
-                    .rank_bytes = 15e6 + 5000 * units + 130 * size.sounds,
+                    .rank_bytes = 15e6 + 5000 * units + 130 * size.sounds + decoder.rank_bytes,
                     .most_ranks = MAX(4, (int)size.words / WORDS_FOR_A_RANK)};
 }
 

@@ -17,6 +17,7 @@ typedef struct {
   double states;        /* that it keeps until the network is destroyed */
   double node_bytes;    /* that it frees before testing */
   double divided_bytes; /* besides the weights */
+  double rank_bytes;
 } DecoderCost;
 
 static inline double field_units(const Parameters *parameters) {

@@ -25,7 +25,7 @@ static Block word_block(const CohortNetwork *network, Range words, void *message
       {"output_threshold", "threshold of the word's unit"},
       {"output_zero", "what output_threshold would be with threshold: 0"},
       {"output_clean_threshold", "what it would be with threshold: auto and no noise"},
-      {"output_weights", "a word is active when state . output_weights > output_threshold"}};
+      {"output_weights", "a word's score is state . output_weights - output_threshold"}};
   const Extent rows = {"word", network->vocabulary->word_count, words.first, words.count};
   Block block = block_rows(names[variable][0], rows, extent_whole("unit", network->field->units),
                            word_variable(message, words, variable), names[variable][1]);
@@ -94,8 +94,26 @@ static void write_labels_and_field(const Run *run, const CohortNetwork *network)
   for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++) run->host->save_model(run->host, &blocks[b]);
 }
 
+static void write_expectations(const Run *run, const CohortNetwork *network) {
+  const size_t phones = network->vocabulary->phone_count;
+  const Block priors =
+      block_vector("word_log_prior", "word", network->vocabulary->word_count, VALUE_DOUBLE,
+                   network->log_priors, "log of the word's share of the frequencies");
+  const Block mishearing = {
+      .name = "phone_confusion",
+      .units = "1",
+      .help = "the chance, in training, that the phone is heard so",
+      .type = VALUE_DOUBLE,
+      .dimensions = 2,
+      .extents = {extent_whole("phone", phones), extent_whole("heard_phone", phones)},
+      .data = network->mishearing};
+  run->host->save_model(run->host, &priors);
+  if (network->mishearing) run->host->save_model(run->host, &mishearing);
+}
+
 Status cohort_save(const Run *run, const void *network) {
   if (comm_rank(run->comm) == 0) write_labels_and_field(run, network);
+  if (comm_rank(run->comm) == 0) write_expectations(run, network);
   Transfer transfer = {.network = network, .host = run->host};
   const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
   return relay_to_first_rank(&relay);
@@ -123,7 +141,7 @@ static double saved_number(const Dataset *file, const char *key) {
   return NAN;
 }
 
-static Status read_labels_and_field(Dataset *file, size_t units, Bundle *bundle) {
+static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bundle *bundle) {
   size_t phones = 0, words = 0, entries = 0;
   TRY(take(file, "phone", VALUE_TEXT, &phones, bundle));
   TRY(take(file, "word", VALUE_TEXT, &words, bundle));
@@ -139,8 +157,18 @@ static Status read_labels_and_field(Dataset *file, size_t units, Bundle *bundle)
   bundle_add_double(bundle, "test_noise", fmax(0, saved_number(file, "test_noise")));
   if (dataset_has(file, "unsettled_in_training"))
     TRY(take(file, "unsettled_in_training", VALUE_INT, &(size_t){1}, bundle));
+  if (dataset_has(file, "word_log_prior"))
+    TRY(take(file, "word_log_prior", VALUE_DOUBLE, &words, bundle));
+  if (graded) TRY(take(file, "phone_confusion", VALUE_DOUBLE, &(size_t){phones * phones}, bundle));
   TRY(take(file, "resting_state", VALUE_FLOAT, &units, bundle));
   return take(file, "input_weights", VALUE_FLOAT, &(size_t){phones * units}, bundle);
+}
+
+/* NULL if the bundle lacks it. */
+static void *copy_of(const Bundle *bundle, const char *name) {
+  size_t bytes = 0;
+  const void *data = bundle_get(bundle, name, &bytes);
+  return g_memdup2(data, bytes);
 }
 
 static Status unpack_labels_and_field(CohortNetwork *network) {
@@ -153,10 +181,12 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   v->words = bundle_texts(texts, "word", &words);
   v->pronunciations = bundle_texts(texts, "pronunciation", NULL);
   v->spellings = bundle_texts(texts, "spelling", &entries);
-  v->entry_words = g_memdup2(bundle_get(texts, "spelling_word", NULL), entries * sizeof(int));
+  v->entry_words = copy_of(texts, "spelling_word");
   v->phone_count = (int)phones;
   v->word_count = (int)words;
   v->entry_count = (int)entries;
+  network->log_priors = copy_of(texts, "word_log_prior");
+  network->mishearing = copy_of(texts, "phone_confusion");
 
   Field *field = field_create(parameters, v->phone_count);
   network->field = field;
@@ -208,7 +238,9 @@ Status cohort_load(const Run *run, Dataset *file, void **loaded) {
   *loaded = network;
   network->texts = bundle_create();
   Status status = PERCEPT_OK;
-  if (comm_rank(run->comm) == 0) status = read_labels_and_field(file, side * side, network->texts);
+  if (comm_rank(run->comm) == 0)
+    status = read_labels_and_field(
+        file, side * side, parameter_is(run->parameters, "decoder", "softmax"), network->texts);
   TRY(comm_agree(run->comm, status));
   comm_broadcast(run->comm, 0, &network->texts);
   TRY(unpack_labels_and_field(network));

@@ -1,5 +1,7 @@
 #include "cohort/network.h"
 
+#include "cohort/words/priors.h"
+
 CohortNetwork *cohort_network_create(const Run *run, const double *expected) {
   CohortNetwork *self = g_new0(CohortNetwork, 1);
   self->run = run;
@@ -21,6 +23,8 @@ void cohort_network_destroy(void *network) {
   vocabulary_destroy(self->vocabulary);
   bundle_destroy(self->texts);
   topology_destroy(self->topology);
+  g_free(self->log_priors);
+  g_free(self->mishearing);
   g_free(self->cohort_sizes);
   g_free(self->twins);
   g_free(self);
@@ -85,6 +89,7 @@ Status network_rejoin_lexicon(CohortNetwork *self) {
           parameter_text(run->parameters, "lexicon"));
   vocabulary_destroy(self->vocabulary);
   self->vocabulary = g_steal_pointer(&prepared);
+  if (!self->log_priors) self->log_priors = priors_from_frequencies(self->vocabulary);
   g_clear_pointer(&self->texts, bundle_destroy);
   return PERCEPT_OK;
 }

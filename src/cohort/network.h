@@ -21,6 +21,8 @@ typedef struct {
   Bundle *texts; /* the strings of a vocabulary that was loaded, or NULL */
   Field *field;
   OutputLayer *layer;
+  double *log_priors;  /* for each word; NULL in a model that was saved without them */
+  double *mishearing;  /* of a graded decoder's training, as in input/mishearing.h; else NULL */
   Criterion criterion; /* of the layer's present thresholds */
   bool has_thresholds;
   double saved_test_noise; /* of the study from which it was loaded */
@@ -52,6 +54,10 @@ Status network_settle_prefixes(CohortNetwork *network, int copies);
 /* Gives a loaded network the corpus and frequencies of the prepared lexicon, which must still hold
    the same words. */
 Status network_rejoin_lexicon(CohortNetwork *network);
+
+static inline bool network_is_graded(const CohortNetwork *network) {
+  return network->mishearing != NULL;
+}
 
 static inline InputNoise test_noise(const Run *run, Purpose purpose) {
   return (InputNoise){.deviation = parameter_real(run->parameters, "test_noise"),

@@ -41,3 +41,8 @@ void blas_apply_upper(int count, int n, const float *upper, float *rows, int str
   cblas_strmm(CblasRowMajor, CblasRight, CblasUpper, CblasTrans, CblasNonUnit, count, n, 1, upper,
               n, rows, stride);
 }
+
+void blas_times_upper(int count, int n, const float *upper, float *rows, int stride) {
+  cblas_strmm(CblasRowMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, count, n, 1, upper,
+              n, rows, stride);
+}

@@ -19,3 +19,5 @@ void blas_gram(int n, int k, const float *a, float *gram, int stride);
 void blas_solve_unit_lower(int n, int columns, const float *a, float *b);
 /* Replaces each row x of `rows` (count x n, `stride` apart) with upper x. */
 void blas_apply_upper(int count, int n, const float *upper, float *rows, int stride);
+/* The same with x upper. */
+void blas_times_upper(int count, int n, const float *upper, float *rows, int stride);

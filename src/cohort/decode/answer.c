@@ -8,6 +8,8 @@
 #include "cohort/decode/requests.h"
 #include "cohort/decode/trace.h"
 #include "cohort/decoders/decoder.h"
+#include "cohort/readout/parse.h"
+#include "cohort/words/priors.h"
 
 enum { WORDS_ON_A_SCREEN = 8, MOST_NOISE = 10 };
 
@@ -35,31 +37,61 @@ typedef struct {
   const Settings *settings;
   const Vocabulary *vocabulary;
   const char **labels; /* of the sounds still to be reported */
-  Sheet *sheet;        /* on the first rank */
+  const int *parse;    /* the same, or NULL */
+  const double *priors;
+  Sheet *sheet; /* on the first rank */
   Trace *trace;
 } Reporter;
+
+static int likelier_first(const void *one, const void *other, void *context) {
+  const Activation *a = one, *b = other;
+  const double *priors = context;
+  const double difference = (b->margin + priors[b->word]) - (a->margin + priors[a->word]);
+  return (difference > 0) - (difference < 0);
+}
+
+/* In the lexicon's order or, from a graded decoder, the likeliest first. */
+static char *name_cohort(const Reporter *self, const Percept *percept) {
+  const int limit = self->settings->shown_words;
+  const int shown = limit ? MIN(limit, percept->active_count) : percept->active_count;
+  g_autoptr(GArray) active = g_array_new(FALSE, FALSE, sizeof(Activation));
+  g_array_append_vals(active, percept->active, percept->active_count);
+  if (percept->belief) g_array_sort_with_data(active, likelier_first, (void *)self->priors);
+  GString *words = g_string_new(NULL);
+  for (int i = 0; i < shown; i++) {
+    if (i) g_string_append_c(words, ' ');
+    g_string_append(words, self->vocabulary->words[g_array_index(active, Activation, i).word]);
+  }
+  if (shown < percept->active_count) g_string_append(words, " ...");
+  return g_string_free(words, FALSE);
+}
+
+static const char *parsed_word(const Vocabulary *vocabulary, int word) {
+  if (word == WORD_GOES_ON) return "";
+  return word == UNKNOWN_WORD ? "?" : vocabulary->words[word];
+}
 
 static Status report(const Percept *percept, void *context) {
   Reporter *self = context;
   if (!self->sheet) return PERCEPT_OK;
-  const int limit = self->settings->shown_words;
-  const int shown = limit ? MIN(limit, percept->active_count) : percept->active_count;
   const char *no_boundary = self->settings->csv ? "no" : "";
-  g_autoptr(GString) words = g_string_new(NULL);
-  for (int i = 0; i < shown; i++) {
-    if (i) g_string_append_c(words, ' ');
-    g_string_append(words, self->vocabulary->words[percept->active[i].word]);
-  }
-  if (shown < percept->active_count) g_string_append(words, " ...");
+  g_autofree char *cohort = name_cohort(self, percept);
   sheet_number(self->sheet, "sequence", percept->sequence + 1, 0);
   sheet_number(self->sheet, "position", percept->position + 1, 0);
   if (self->settings->segment)
     sheet_text(self->sheet, "boundary", percept->boundary ? "yes" : no_boundary);
+  if (self->parse) sheet_text(self->sheet, "word", parsed_word(self->vocabulary, *self->parse++));
   sheet_text(self->sheet, "phone", *self->labels++);
+  if (percept->belief) {
+    const Contest *all = &percept->belief->all;
+    sheet_text(self->sheet, "leader", self->vocabulary->words[all->leader]);
+    sheet_number(self->sheet, "probability", 1 / all->total, 3);
+    sheet_number(self->sheet, "entropy", contest_entropy(all), 2);
+  }
   sheet_number(self->sheet, "cohort_size", percept->active_count, 0);
-  sheet_text(self->sheet, "cohort", words->str);
+  sheet_text(self->sheet, "cohort", cohort);
   sheet_end_row(self->sheet);
-  return self->trace ? trace_add(self->trace, percept) : PERCEPT_OK;
+  return self->trace ? trace_add(self->trace, percept, self->priors) : PERCEPT_OK;
 }
 
 /* Leaves `*number` alone if the option is not given; its last use counts. */
@@ -93,6 +125,8 @@ static Status read_settings(const CohortNetwork *network, const Request *request
           "--noise must be from 0 to %d", MOST_NOISE);
   REQUIRE(shown_words >= 0 && shown_words == floor(shown_words),
           "--top must be a whole number, or 0 for all");
+  REQUIRE(isnan(settings->threshold) || !network_is_graded(network),
+          "--threshold does not apply to a softmax model");
   REQUIRE(!settings->states || request->trace, "--states needs a trace file: -o TRACE.nc");
   settings->shown_words = (int)MIN(shown_words, INT_MAX);
   return PERCEPT_OK;
@@ -134,7 +168,8 @@ static Status share_sequences(const CohortNetwork *network, const Request *reque
 static Status start_trace(const CohortNetwork *network, const Request *request,
                           const Settings *settings, const Sequences *sequences, Trace **trace) {
   const double given = network->criterion.given;
-  g_autofree char *study = dataset_attribute(request->file, "study");
+  g_autofree char *study = NULL;
+  TRY(dataset_read_attribute(request->file, "study", &study));
   g_autofree char *noise = text_from_number(settings->noise.deviation);
   g_autofree char *threshold = isnan(given) ? g_strdup("auto") : text_from_number(given);
   g_autofree char *seed = g_strdup_printf("%" PRIu64, settings->noise.key.seed);
@@ -164,16 +199,25 @@ Status cohort_answer(const Run *run, void *loaded, const Request *request) {
   TRY(comm_agree(run->comm, tracing ? start_trace(network, request, &settings, &sequences, &trace)
                                     : PERCEPT_OK));
 
+  g_autofree int *parse = NULL;
+  if (settings.segment && parameter_is(run->parameters, "speech_rule", "best_parse"))
+    TRY(parse_by_network(network, settings.noise, &sequences, &parse));
+  g_autofree double *priors =
+      priors_weighted(network->log_priors, network->vocabulary->word_count, run->parameters);
   g_autoptr(Sheet) sheet = first ? sheet_create(request->out, request->csv) : NULL;
   Reporter reporter = {.settings = &settings,
                        .vocabulary = network->vocabulary,
                        .labels = (const char **)sequences.labels->pdata,
+                       .parse = parse,
+                       .priors = priors,
                        .sheet = sheet,
                        .trace = trace};
   const Listener listener = {.network = network,
                              .noise = settings.noise,
-                             .segment = settings.segment,
-                             .list_active = true,
+                             .priors = priors,
+                             .segment = settings.segment && !parse,
+                             .parse = parse,
+                             .listed = LIST_ACTIVE,
                              .report = report,
                              .context = &reporter};
   TRY(listener_hear(&listener, &sequences));

@@ -6,6 +6,7 @@ struct Trace {
   Dataset *file;
   Bundle *pending;
   size_t steps, units, steps_written, activations_written;
+  bool graded;
 };
 
 Status trace_create(const char *path, const Vocabulary *vocabulary, const Sequences *sequences,
@@ -49,9 +50,11 @@ static Status flush(Trace *self) {
              "active words: this step's rows of the activation dimension"),
       column("active_word", VALUE_INT, active, "index of an active word"),
       column("active_margin", VALUE_FLOAT, active, "its score less its threshold"),
+      column("active_probability", VALUE_FLOAT, active, "softmax: its probability, with the prior"),
       block_rows("state", steps, extent_whole("unit", self->units), NULL,
                  "the field after the phone")};
   for (size_t b = 0; b < G_N_ELEMENTS(blocks) - !self->units; b++) {
+    if (!self->graded && g_str_equal(blocks[b].name, "active_probability")) continue;
     blocks[b].data = bundle_get(self->pending, blocks[b].name, NULL);
     TRY(dataset_write(self->file, &blocks[b]));
   }
@@ -62,7 +65,8 @@ static Status flush(Trace *self) {
   return PERCEPT_OK;
 }
 
-Status trace_add(Trace *self, const Percept *percept) {
+Status trace_add(Trace *self, const Percept *percept, const double *priors) {
+  self->graded = percept->belief != NULL;
   bundle_add_int(self->pending, "sequence", percept->sequence + 1);
   bundle_add_int(self->pending, "position", percept->position + 1);
   bundle_add_int(self->pending, "boundary", percept->boundary);
@@ -71,6 +75,10 @@ Status trace_add(Trace *self, const Percept *percept) {
   for (int i = 0; i < percept->active_count; i++) {
     bundle_add_int(self->pending, "active_word", percept->active[i].word);
     bundle_add_float(self->pending, "active_margin", percept->active[i].margin);
+    if (!percept->belief) continue;
+    const double strength = percept->active[i].margin + priors[percept->active[i].word];
+    bundle_add_float(self->pending, "active_probability",
+                     (float)contest_probability(&percept->belief->all, strength));
   }
   return bundle_count(self->pending, "sequence", sizeof(int)) < STEPS_AT_ONCE ? PERCEPT_OK
                                                                               : flush(self);

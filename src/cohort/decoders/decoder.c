@@ -1,19 +1,22 @@
 #include "cohort/decoders/decoder.h"
 
 #include "cohort/decoders/exact.h"
+#include "cohort/decoders/softmax/softmax.h"
 
-static const Decoder DECODERS[] = {{.name = "margin",
-                                    .train = exact_train_margin,
-                                    .finish = levels_from_margins,
-                                    .cost = exact_cost_margin},
-                                   {.name = "perceptron",
-                                    .train = exact_train_perceptron,
-                                    .finish = levels_from_zero,
-                                    .cost = exact_cost_perceptron},
-                                   {.name = "delta",
-                                    .train = exact_train_delta,
-                                    .finish = levels_from_zero,
-                                    .cost = exact_cost_delta}};
+static const Decoder DECODERS[] = {
+    {.name = "margin",
+     .train = exact_train_margin,
+     .finish = levels_from_margins,
+     .cost = exact_cost_margin},
+    {.name = "perceptron",
+     .train = exact_train_perceptron,
+     .finish = levels_from_zero,
+     .cost = exact_cost_perceptron},
+    {.name = "delta",
+     .train = exact_train_delta,
+     .finish = levels_from_zero,
+     .cost = exact_cost_delta},
+    {.name = "softmax", .train = softmax_train, .finish = levels_from_zero, .cost = softmax_cost}};
 
 const Decoder *decoder_of(const Parameters *parameters) {
   for (size_t d = 0; d < G_N_ELEMENTS(DECODERS); d++)

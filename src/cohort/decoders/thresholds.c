@@ -117,6 +117,7 @@ static Status set_by_validation(CohortNetwork *network, double deviation) {
 }
 
 Criterion criterion_of(const Parameters *parameters, double threshold, double test_noise) {
+  if (parameter_is(parameters, "decoder", "softmax")) return (Criterion){.given = 0};
   if (!isnan(threshold)) return (Criterion){.given = threshold};
   if (!parameter_is(parameters, "decoder", "margin")) return (Criterion){.given = 0};
   const double train_noise = parameter_real(parameters, "train_noise");

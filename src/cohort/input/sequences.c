@@ -52,6 +52,11 @@ void sequences_add_phone(Sequences *self, int phone) {
   add_sound(self, (Sound){.phone = phone}, NULL);
 }
 
+void sequences_replace(Sequences *self, int at, int phone) {
+  g_array_index(self->sounds, Sound, at) = (Sound){.phone = phone};
+  self->labels->pdata[at] = (char *)self->phones[phone];
+}
+
 void sequences_end(Sequences *self) {
   const int end = (int)self->sounds->len;
   g_array_append_val(self->ends, end);
@@ -131,4 +136,54 @@ Status sequences_read(Sequences *self, const char *text) {
           LONGEST_SEQUENCE);
   sequences_end(self);
   return PERCEPT_OK;
+}
+
+void sequences_add_part(Sequences *self, const Sequences *other, Range sounds) {
+  for (int at = sounds.first; at < sounds.first + sounds.count; at++)
+    add_sound(self, sound_at(other, at), other->labels->pdata[at]);
+  sequences_end(self);
+}
+
+static int by_phones(const void *one, const void *other, void *sequences) {
+  const Range a = sequence_at(sequences, *(const int *)one),
+              b = sequence_at(sequences, *(const int *)other);
+  for (int i = 0; i < MIN(a.count, b.count); i++) {
+    const int difference =
+        sound_at(sequences, a.first + i).phone - sound_at(sequences, b.first + i).phone;
+    if (difference) return difference;
+  }
+  return a.count - b.count;
+}
+
+Sequences sequences_sorted(const Sequences *self, int *places) {
+  g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int s = 0; s < sequence_count(self); s++) g_array_append_val(order, s);
+  g_array_sort_with_data(order, by_phones, (void *)self);
+  Sequences sorted = sequences_create(self->phones);
+  for (int place = 0; place < sequence_count(self); place++) {
+    places[g_array_index(order, int, place)] = place;
+    sequences_add_part(&sorted, self, sequence_at(self, g_array_index(order, int, place)));
+  }
+  return sorted;
+}
+
+Range sequences_next(const Sequences *self, int first, int most_sounds, Range *sounds) {
+  Range taken = {first, 1};
+  *sounds = sequence_at(self, first);
+  for (int s = first + 1; s < sequence_count(self); s++) {
+    const int length = sequence_at(self, s).count;
+    if (sounds->count + length > most_sounds) break;
+    sounds->count += length;
+    taken.count++;
+  }
+  return taken;
+}
+
+char *sequence_text(const Sequences *self, int index) {
+  const Range sounds = sequence_at(self, index);
+  GString *text = g_string_new(NULL);
+  for (int i = 0; i < sounds.count; i++)
+    g_string_append_printf(text, "%s%s", i ? " " : "",
+                           (char *)self->labels->pdata[sounds.first + i]);
+  return g_string_free(text, FALSE);
 }

@@ -29,8 +29,18 @@ static inline Sound sound_at(const Sequences *sequences, int at) {
 bool sequence_has_blend(const Sequences *sequences, int index);
 
 void sequences_add_phone(Sequences *sequences, int phone);
+void sequences_replace(Sequences *sequences, int at, int phone);
 /* Ends the sequence being added. */
 void sequences_end(Sequences *sequences);
 /* Adds a whole sequence, written as blank-separated phones and blends. A blend joins phones with
    "+". Each may have a share, as in "B+P:0.3", and those without one divide the rest evenly. */
 Status sequences_read(Sequences *sequences, const char *text);
+/* Adds some sounds of `other`, which must outlast these, as a whole sequence. */
+void sequences_add_part(Sequences *sequences, const Sequences *other, Range sounds);
+/* The same sequences, with those that start alike together. They borrow the given ones'
+   blends. `places` gets each one's new index. */
+Sequences sequences_sorted(const Sequences *sequences, int *places);
+/* The sequences from `first` on that have at most `most_sounds` together, but at least one. */
+Range sequences_next(const Sequences *sequences, int first, int most_sounds, Range *sounds);
+/* Blank-separated, as they were written. */
+char *sequence_text(const Sequences *sequences, int index);

@@ -12,6 +12,14 @@ const Key READOUT_KEYS[] = {
     {"sentences", KEY_PATH, "none", .words = "none",
      .help = "Sentences, one a line, to hear as running speech. A corpus brings its own.",
      .test = true},
+    {"test_corpus", KEY_PATH, "none", .words = "none",
+     .help = "Another corpus to hear in their place, with the words that were not learnt. Of a "
+             "TIMIT that has parts, TEST.",
+     .test = true},
+    {"speech_rule", KEY_CHOICE, "paper", .words = "paper best_parse",
+     .help = "How running speech is divided: where the cohort ends, or into the likeliest chain of "
+             "words.",
+     .test = true},
     {"trials", KEY_PATH, "none", .words = "none",
      .help = "A table of stimuli, with a column word, or phones (blends allowed), or both. "
              "Its words are learnt too.",
@@ -19,6 +27,17 @@ const Key READOUT_KEYS[] = {
     {"trial_roles", KEY_LIST, "none", .words = "none",
      .help = "Columns of trials that hold competitor words, such as [cohort, rhyme, unrelated].",
      .test = true, .shapes_training = true, .idle = without_trials},
+    {"frequency_weight", KEY_REAL, "1", 0, 10,
+     .help = "Multiplies each word's log frequency as its prior, for softmax and best_parse; 0 is "
+             "none.",
+     .test = true},
+    {"response_criterion", KEY_REAL, "0.8", 0.5, 0.999999,
+     .help = "softmax: the probability at which a word is recognised.", .test = true,
+     .idle = unless_softmax},
+    {"test_tokens", KEY_INTEGER, "auto", 1, 100000, "auto",
+     .help = "softmax: misheard tokens of each word in the identification test; auto gives at "
+             "least 10,000 in all.",
+     .test = true, .idle = unless_softmax},
     {"word_results", KEY_CHOICE, "yes", .words = "yes no",
      .help = "Whether to store results for each word.", .test = true, .storage = true},
     {0}};

@@ -1,10 +1,15 @@
 #include "cohort/readout/listener.h"
 
+#include "base/memory.h"
 #include "cohort/decoders/decoder.h"
 #include "cohort/decoders/screen.h"
+#include "cohort/graded/scorer.h"
 #include "cohort/readout/transition.h"
 
 enum { CHUNK_FLOATS = 1 << 25 };
+/* In a graded decoder's scores: how far an active word may lie under the best, and the best under
+   the highest since rest before the listener gives up. */
+static const double ACTIVE_RANGE = 2.995732273553991 /* log 20 */, HOPELESS_FALL = 3;
 
 /* Which thresholds a sequence is judged by. */
 typedef enum { AS_SET, AT_ZERO, JUDGEMENTS } Judgement;
@@ -15,23 +20,30 @@ typedef struct {
   const Sequences *sequences;
   const OutputLayer *layers[JUDGEMENTS]; /* they share their weights */
   GPtrArray *screens;
+  Scorer *scorer; /* in their place, for a graded decoder */
   States *states;
   Range sounds;
 
   int rows;
-  Step *steps; /* this and the next two: for each row */
+  Step *steps; /* this and the next five: for each row */
+  int *depths; /* sounds since rest */
+  Belief *beliefs;
+  double *peaks; /* the highest score since rest */
   Judgement *judgements;
   Transition *transitions;
   GHashTable *known[JUDGEMENTS]; /* sets of steps */
   Judgement screening;
   GArray *activations; /* of this rank's words */
 
-  int *row_of_sound;
+  int *row_of_sound; /* AT_REST once the listener has given up */
   bool *boundaries;
 } Chunk;
 
 static void chunk_clear(Chunk *chunk) {
   g_free(chunk->steps);
+  g_free(chunk->depths);
+  g_free(chunk->beliefs);
+  g_free(chunk->peaks);
   g_free(chunk->judgements);
   g_free(chunk->transitions);
   g_hash_table_unref(chunk->known[AS_SET]);
@@ -67,17 +79,28 @@ static int next_row(Chunk *chunk, const Cursor *cursor) {
   const Step *shared = g_hash_table_lookup(known, &step);
   if (shared) return (int)(shared - chunk->steps);
   chunk->steps[chunk->rows] = step;
+  chunk->depths[chunk->rows] = step.parent == AT_REST ? 1 : chunk->depths[step.parent] + 1;
   chunk->judgements[chunk->rows] = cursor->judgement;
   if (chunk->listener->noise.deviation == 0) g_hash_table_add(known, &chunk->steps[chunk->rows]);
   return chunk->rows++;
 }
 
+static bool is_hopeless(const Chunk *chunk, int row) {
+  if (!chunk->scorer) return !chunk->transitions[row].any_active;
+  return chunk->beliefs[row].all.top_score < chunk->peaks[row] - HOPELESS_FALL;
+}
+
 /* Goes as far as the settled states allow. */
 static void advance(Chunk *chunk, Cursor *cursor) {
   while (cursor->sound < cursor->end) {
+    const int at = cursor->sound - chunk->sounds.first;
+    const int *parse = chunk->listener->parse;
+    if (parse && parse[cursor->sound] != WORD_GOES_ON && cursor->row != AT_REST) {
+      chunk->boundaries[at] = true;
+      cursor->row = AT_REST;
+    }
     if (cursor->pending == AT_REST) cursor->pending = next_row(chunk, cursor);
     if (cursor->pending >= chunk->states->count) return;
-    const int at = cursor->sound - chunk->sounds.first;
     if (chunk->listener->segment && cursor->row != AT_REST &&
         ends_word(chunk->transitions[cursor->pending])) {
       chunk->boundaries[at] = true;
@@ -86,9 +109,16 @@ static void advance(Chunk *chunk, Cursor *cursor) {
       cursor->row = cursor->pending;
       chunk->row_of_sound[at] = cursor->row;
       cursor->sound++;
+      if (chunk->listener->gives_up && is_hopeless(chunk, cursor->row)) cursor->end = cursor->sound;
     }
     cursor->pending = AT_REST;
   }
+}
+
+static bool is_listed(const Chunk *chunk, int row, int word) {
+  const Listener *listener = chunk->listener;
+  if (listener->listed != LIST_WHOLE) return listener->listed == LIST_ACTIVE;
+  return word_length(listener->network->vocabulary, word) == chunk->depths[row];
 }
 
 static void note_active(int row, int word, void *context) {
@@ -96,9 +126,10 @@ static void note_active(int row, int word, void *context) {
   if (chunk->judgements[row] != chunk->screening) return;
   const OutputLayer *layer = chunk->layers[chunk->screening];
   const int parent = chunk->steps[row].parent;
+  chunk->transitions[row].any_active = 1;
   if (chunk->listener->segment && parent != AT_REST)
     transition_note(&chunk->transitions[row], layer, word, states_row(chunk->states, parent));
-  if (!chunk->listener->list_active) return;
+  if (!is_listed(chunk, row, word)) return;
   const Activation activation = {row, word,
                                  (float)word_margin(layer, word, states_row(chunk->states, row))};
   g_array_append_val(chunk->activations, activation);
@@ -117,13 +148,55 @@ static Status screen_rows_judged(Chunk *chunk, Range rows, Judgement judgement) 
   return PERCEPT_OK;
 }
 
+static void note_graded(Chunk *chunk, int row, const double *scores) {
+  const Candidates *candidates = &chunk->scorer->candidates;
+  const int parent = chunk->steps[row].parent;
+  Transition *transition = &chunk->transitions[row];
+  transition->any_active = 1;
+  for (int i = 0; i < candidates->count; i++) {
+    if (scores[i] < chunk->beliefs[row].all.top_score - ACTIVE_RANGE) continue;
+    const int word = candidates->words[i];
+    if (chunk->listener->segment && parent != AT_REST && !transition->any_new)
+      transition->any_new =
+          word_margin(chunk->layers[AS_SET], word, states_row(chunk->states, parent)) <
+          chunk->beliefs[parent].all.top_score - ACTIVE_RANGE;
+    if (is_listed(chunk, row, word))
+      g_array_append_vals(chunk->activations, &(Activation){row, word, (float)scores[i]}, 1);
+  }
+}
+
+/* Collective. */
+static Status believe_rows(Chunk *chunk, Range rows) {
+  const Listener *listener = chunk->listener;
+  const size_t stride = listener->network->field->stride;
+  g_autofree float *block = aligned_new(float, SCORED_AT_ONCE *stride);
+  Status status = PERCEPT_OK;
+  for (int first = rows.first; first < rows.first + rows.count && status == PERCEPT_OK;
+       first += SCORED_AT_ONCE) {
+    const int count = MIN(SCORED_AT_ONCE, rows.first + rows.count - first);
+    for (int i = 0; i < count; i++)
+      memcpy(block + i * stride, states_row(chunk->states, first + i), stride * sizeof(float));
+    scorer_believe(chunk->scorer, block, chunk->depths + first, count, chunk->beliefs + first);
+    for (int row = first; row < first + count; row++) {
+      const int parent = chunk->steps[row].parent;
+      chunk->peaks[row] = MAX(chunk->beliefs[row].all.top_score,
+                              parent == AT_REST ? -INFINITY : chunk->peaks[parent]);
+      if (listener->segment || listener->listed != LIST_NONE)
+        note_graded(chunk, row, scorer_scores(chunk->scorer, row - first));
+    }
+    status = stages_agree(&listener->network->stages, stages_poll(&listener->network->stages, -1));
+  }
+  return status;
+}
+
 static Status judge_new_rows(Chunk *chunk, InputNoise noise) {
   Stages *stages = &chunk->listener->network->stages;
   const Range rows = {chunk->states->count, chunk->rows - chunk->states->count};
   TRY(states_settle(chunk->states, chunk->steps + rows.first, rows.count, chunk->states, 0, noise,
                     stages));
-  Status status = screen_rows_judged(chunk, rows, AS_SET);
-  if (status == PERCEPT_OK) status = screen_rows_judged(chunk, rows, AT_ZERO);
+  Status status =
+      chunk->scorer ? believe_rows(chunk, rows) : screen_rows_judged(chunk, rows, AS_SET);
+  if (status == PERCEPT_OK && !chunk->scorer) status = screen_rows_judged(chunk, rows, AT_ZERO);
   TRY(stages_agree(stages, status));
   transitions_join(stages->run->comm, chunk->transitions + rows.first, rows.count);
   return PERCEPT_OK;
@@ -141,18 +214,23 @@ static Status report(const Chunk *chunk, Range sequences, GArray *activations) {
   for (int row = 0; row < chunk->rows; row++) first[row + 1] += first[row];
   for (int s = sequences.first; s < sequences.first + sequences.count; s++) {
     const Range sounds = sequence_at(chunk->sequences, s);
-    for (int position = 0; position < sounds.count; position++) {
+    const int *rows = chunk->row_of_sound + sounds.first - chunk->sounds.first;
+    int heard = sounds.count;
+    while (rows[heard - 1] == AT_REST) heard--;
+    for (int position = 0; position < heard; position++) {
       const int at = sounds.first + position - chunk->sounds.first;
-      const int row = chunk->row_of_sound[at];
+      const int row = rows[position];
       const int count = first[row + 1] - first[row];
-      const Percept percept = {.sequence = s,
-                               .position = position,
-                               .boundary = chunk->boundaries[at],
-                               .state = states_row(chunk->states, row),
-                               .layer = chunk->layers[chunk->judgements[row]],
-                               .active = count ? &g_array_index(activations, Activation, first[row])
-                                               : NULL,
-                               .active_count = count};
+      const Percept percept = {
+          .sequence = s,
+          .position = position,
+          .boundary = chunk->boundaries[at],
+          .state = states_row(chunk->states, row),
+          .layer = chunk->layers[chunk->judgements[row]],
+          .active = count ? &g_array_index(activations, Activation, first[row]) : NULL,
+          .active_count = count,
+          .belief = chunk->scorer ? &chunk->beliefs[row] : NULL,
+          .last_belief = chunk->scorer ? &chunk->beliefs[rows[heard - 1]] : NULL};
       TRY(chunk->listener->report(&percept, chunk->listener->context));
     }
   }
@@ -176,7 +254,8 @@ static Status hear_chunk(Chunk *chunk, Range sequences) {
                           .judgement = judgement_of(chunk->listener, chunk->sequences, index)};
   }
   InputNoise noise = chunk->listener->noise;
-  noise.first_index = 2 * (uint64_t)chunk->sounds.first;
+  for (int at = 0; at < chunk->sounds.count; at++) chunk->row_of_sound[at] = AT_REST;
+  noise.first_index += 2 * (uint64_t)chunk->sounds.first;
   chunk->states->count = 0;
   for (;;) {
     for (int i = 0; i < sequences.count; i++) advance(chunk, &cursors[i]);
@@ -201,19 +280,6 @@ static GPtrArray *load_screens(const OutputLayer *layer) {
   return screens;
 }
 
-/* The sequences from `first` on that have at most `most_sounds` together. */
-static Range next_sequences(const Sequences *sequences, int first, int most_sounds, Range *sounds) {
-  Range taken = {first, 0};
-  *sounds = (Range){sequence_at(sequences, first).first, 0};
-  for (int s = first; s < sequence_count(sequences); s++) {
-    const int length = sequence_at(sequences, s).count;
-    if (sounds->count + length > most_sounds) break;
-    sounds->count += length;
-    taken.count++;
-  }
-  return taken;
-}
-
 Status listener_hear(const Listener *listener, const Sequences *sequences) {
   const CohortNetwork *network = listener->network;
   const int rows_per_sound = listener->segment ? 2 : 1;
@@ -225,21 +291,27 @@ Status listener_hear(const Listener *listener, const Sequences *sequences) {
   g_autofree Levels *levels = g_memdup2(at_zero.levels, at_zero.words.count * sizeof(Levels));
   at_zero.levels = levels;
   output_layer_set_threshold(&at_zero, 0);
-  g_autoptr(GPtrArray) screens = load_screens(network->layer);
+  const bool graded = network_is_graded(network);
+  g_autoptr(GPtrArray) screens = graded ? NULL : load_screens(network->layer);
+  g_auto(Scorer) scorer =
+      graded ? scorer_create(network, ANY_LENGTH, listener->priors) : (Scorer){0};
   g_autoptr(States) states = NULL;
   TRY(states_create(network->topology, network->field, capacity, &states));
   for (int done = 0; done < sequence_count(sequences);) {
     Range sounds;
-    const Range some = next_sequences(sequences, done, most_sounds, &sounds);
-    ENSURE(some.count, "a sequence is longer than the limit of %d phones", LONGEST_SEQUENCE);
+    const Range some = sequences_next(sequences, done, most_sounds, &sounds);
     g_auto(Chunk) chunk = {
         .listener = listener,
         .sequences = sequences,
         .layers = {[AS_SET] = network->layer, [AT_ZERO] = &at_zero},
         .screens = screens,
+        .scorer = graded ? &scorer : NULL,
         .states = states,
         .sounds = sounds,
         .steps = g_new(Step, capacity + 1),
+        .depths = g_new0(int, capacity + 1),
+        .beliefs = graded ? g_new0(Belief, capacity + 1) : NULL,
+        .peaks = graded ? g_new0(double, capacity + 1) : NULL,
         .judgements = g_new0(Judgement, capacity + 1),
         .transitions = g_new0(Transition, capacity + 1),
         .known = {g_hash_table_new(hash_step, same_step), g_hash_table_new(hash_step, same_step)},

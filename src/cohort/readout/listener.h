@@ -1,10 +1,13 @@
 /* Presents whole sequences, many side by side. When it segments, it follows the paper: where a word
    has ended, it resets the field and presents the phone again. Without noise, sequences share the
-   states that they have in common. */
+   states that they have in common.
+
+   With a graded decoder, a word is active if it explains what was heard at least a twentieth as
+   well as the best word does, whatever their priors. */
 #pragma once
 
-#include "cohort/input/sequences.h"
-#include "cohort/network.h"
+#include "cohort/graded/beliefs.h"
+#include "cohort/input/utterances.h"
 
 typedef struct {
   int row, word;
@@ -19,12 +22,22 @@ typedef struct {
   const OutputLayer *layer; /* with the thresholds that it was judged by */
   const Activation *active; /* on the first rank if they were asked for, by word */
   int active_count;
+  /* Of a graded decoder, or else NULL: now, and after the last sound of the sequence that was
+   * heard. */
+  const Belief *belief, *last_belief;
 } Percept;
+
+/* Whole words are the active ones that are as long as what was heard. */
+typedef enum { LIST_NONE, LIST_ACTIVE, LIST_WHOLE } Listed;
 
 typedef struct {
   CohortNetwork *network;
   InputNoise noise;
-  bool segment, list_active;
+  const double *priors; /* for each word, or NULL */
+  bool segment;
+  const int *parse; /* or NULL. The field is reset where its words start. */
+  bool gives_up;    /* on a sequence that can no longer be a word */
+  Listed listed;
   /* Called on every rank, in order. */
   Status (*report)(const Percept *percept, void *context);
   void *context;

@@ -1,169 +1,118 @@
 #include "cohort/readout/speech.h"
 
-#include <math.h>
-
-#include "base/text.h"
-#include "cohort/input/confusions.h"
 #include "cohort/readout/listener.h"
-#include "lexicon/input.h"
-#include "lexicon/sentences.h"
-
-/* Appends each sentence whose words are all known. Returns how many were left out. */
-static int look_up(const char *text, const Vocabulary *vocabulary, GArray *tokens,
-                   char **first_unknown) {
-  g_autofree char *copy = g_strdup(text);
-  int left_out = 0;
-  for (Lines in = lines_of(copy); lines_next(&in);) {
-    const guint before = tokens->len;
-    g_autofree char *unknown = sentence_look_up(in.line, vocabulary_find, vocabulary, tokens);
-    if (tokens->len > before) g_array_append_vals(tokens, &(int){UTTERANCE_END}, 1);
-    if (!unknown) continue;
-    if (first_unknown && !left_out)
-      *first_unknown = g_strdup_printf("'%s' on line %d", unknown, in.number);
-    left_out++;
-  }
-  return left_out;
-}
-
-static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
-  const Value *value = parameter(parameters, "sentences");
-  if (g_str_equal(value->text, "none")) return PERCEPT_OK;
-  g_autofree char *path = NULL;
-  g_autofree char *text = NULL;
-  g_autofree char *unknown = NULL;
-  TRY(input_read(parameters, assets, "sentences", &path, &text));
-  g_autoptr(Vocabulary) whole = vocabulary_whole(parameters, assets);
-  g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(int));
-  const int left_out = look_up(text, whole, tokens, &unknown);
-  int sentences = 0, phones = 0;
-  for (guint t = 0; t < tokens->len; t++) {
-    const int word = g_array_index(tokens, int, t);
-    if (word == UTTERANCE_END)
-      sentences++;
-    else
-      phones += word_length(whole, word);
-  }
-  REQUIRE(sentences, "%s: no sentence has all of its words in the lexicon%s%s", path,
-          unknown ? "; the first that it lacks is " : "", unknown ? unknown : "");
-  assets_note(
-      assets,
-      "Sentences %s: %d read. Left out: %d with a word that the lexicon lacks%s%s. A smaller "
-      "lexicon_size leaves out more; see speech_utterances.",
-      value->text, sentences + left_out, left_out, unknown ? ", such as " : "",
-      unknown ? unknown : "");
-  bundle_add_text(product, "text", text);
-  bundle_add_int(product, "phones", phones);
-  return PERCEPT_OK;
-}
-
-static const Recipe RECIPE = {"sentences", LEXICON_KEYS " sentences", build};
+#include "cohort/readout/parse.h"
 
 Status speech_prepare(const Parameters *parameters, Assets *assets) {
-  return assets_prepare(assets, &RECIPE, parameters);
+  return utterances_prepare(parameters, assets);
 }
 
 double speech_size(const Parameters *parameters, const Assets *assets) {
-  return bundle_int(assets_get(assets, &RECIPE, parameters), "phones");
+  /* A parse keeps several fields at each phone, and a graded decoder's last longer. */
+  const double fields = parameter_is(parameters, "decoder", "softmax") ? 12 : 3;
+  return utterances_size(parameters, assets) *
+         (parameter_is(parameters, "speech_rule", "best_parse") ? fields : 1);
 }
 
-/* Boundaries within utterances. */
+int speech_utterance_count(const Run *run, const Vocabulary *vocabulary) {
+  g_auto(Utterances) utterances = utterances_create(run, vocabulary);
+  return sequence_count(&utterances.heard);
+}
+
 typedef struct {
   const Sequences *utterances;
-  const GByteArray *truth; /* for each sound, whether a word ends before it */
-  double found, right;
-} Score;
+  int *parse;
+} Segmenter;
 
-static Status score_percept(const Percept *percept, void *context) {
-  Score *score = context;
-  const int at = sequence_at(score->utterances, percept->sequence).first + percept->position;
-  score->found += percept->boundary;
-  score->right += percept->boundary && score->truth->data[at];
+static Status note_boundary(const Percept *percept, void *context) {
+  const Segmenter *self = context;
+  const int at = sequence_at(self->utterances, percept->sequence).first + percept->position;
+  self->parse[at] = percept->boundary ? UNKNOWN_WORD : WORD_GOES_ON;
   return PERCEPT_OK;
 }
 
+/* The paper's rule finds boundaries, and names no words. */
+static Status segment_by_network(CohortNetwork *network, InputNoise noise,
+                                 const Sequences *utterances, int **parse) {
+  *parse = g_new0(int, utterances->sounds->len);
+  const Listener listener = {.network = network,
+                             .noise = noise,
+                             .segment = true,
+                             .report = note_boundary,
+                             .context = &(Segmenter){utterances, *parse}};
+  return listener_hear(&listener, utterances);
+}
+
 /* The same rule with the true cohorts, where a word ends exactly when no word goes on so. */
-static void listen_exactly(const PrefixTree *tree, Score *score) {
-  for (int s = 0; s < sequence_count(score->utterances); s++) {
-    const Range sounds = sequence_at(score->utterances, s);
-    for (int position = 0, prefix = -1; position < sounds.count; position++) {
-      const int phone = sound_at(score->utterances, sounds.first + position).phone;
+static int *segment_by_tree(const PrefixTree *tree, const Sequences *utterances) {
+  int *parse = g_new0(int, utterances->sounds->len);
+  for (int s = 0; s < sequence_count(utterances); s++) {
+    const Range sounds = sequence_at(utterances, s);
+    for (int at = sounds.first, prefix = -1; at < sounds.first + sounds.count; at++) {
+      const int phone = sound_at(utterances, at).phone;
       prefix = prefix < 0 ? -1 : prefix_child(tree, prefix, phone);
-      score_percept(
-          &(Percept){.sequence = s, .position = position, .boundary = position > 0 && prefix < 0},
-          score);
+      parse[at] = prefix < 0 ? UNKNOWN_WORD : WORD_GOES_ON;
       if (prefix < 0) prefix = prefix_child(tree, AT_REST, phone);
     }
   }
+  return parse;
 }
 
-static void record_score(const Score *score, const char *listener, Bundle *record) {
-  double real = 0;
-  for (guint i = 0; i < score->truth->len; i++) real += score->truth->data[i];
-  const double values[] = {score->right / score->found, score->right / real,
-                           2 * score->right / (score->found + real)};
-  const char *const measures[] = {"precision", "recall", "f_score"};
-  for (int m = 0; m < 3; m++) {
+typedef struct {
+  double real, found, right;   /* boundaries within utterances */
+  double words, learnt, named; /* that were spoken */
+} Score;
+
+static Score score_parse(const Utterances *utterances, const int *parse) {
+  const int *truth = (const int *)utterances->truth->data;
+  Score score = {0};
+  for (int s = 0; s < sequence_count(&utterances->heard); s++) {
+    const Range sounds = sequence_at(&utterances->heard, s);
+    for (int at = sounds.first; at < sounds.first + sounds.count; at++) {
+      const bool real = truth[at] != WORD_GOES_ON, found = parse[at] != WORD_GOES_ON;
+      score.words += real;
+      score.learnt += truth[at] >= 0;
+      score.named += truth[at] >= 0 && parse[at] == truth[at];
+      if (at == sounds.first) continue;
+      score.real += real;
+      score.found += found;
+      score.right += real && found;
+    }
+  }
+  return score;
+}
+
+static void record_score(Score score, const char *listener, bool names_words, Bundle *record) {
+  const double values[] = {score.right / score.found, score.right / score.real,
+                           2 * score.right / (score.found + score.real), score.named / score.words};
+  const char *const measures[] = {"precision", "recall", "f_score", "word_accuracy"};
+  for (size_t m = 0; m < G_N_ELEMENTS(measures) - !names_words; m++) {
     g_autofree char *name = g_strconcat(listener, "_", measures[m], NULL);
     bundle_add_double(record, name, values[m]);
   }
 }
 
-/* The study's sentences, or else the corpus. Returns how many utterances had to be left out. One
-   that is past the listener's limit is cut between two words. */
-static int pronounce(const Run *run, const Vocabulary *vocabulary, Sequences *utterances,
-                     GByteArray *truth) {
-  const char *text = bundle_get(assets_get(run->assets, &RECIPE, run->parameters), "text", NULL);
-  g_autoptr(GArray) tokens =
-      text ? g_array_new(FALSE, FALSE, sizeof(int)) : g_array_ref(vocabulary->tokens);
-  const int left_out =
-      text ? look_up(text, vocabulary, tokens, NULL) : vocabulary->stretches_left_out;
-  const double *confusions = confusions_get(run->parameters, run->assets);
-  Random random = random_stream(run->test_key, DRAW_SUBSTITUTIONS, 2);
-  int length = 0;
-  for (guint t = 0; t < tokens->len; t++) {
-    const int word = g_array_index(tokens, int, t);
-    if (length && (word == UTTERANCE_END || length + LONGEST_WORD > LONGEST_SEQUENCE)) {
-      sequences_end(utterances);
-      length = 0;
-    }
-    if (word == UTTERANCE_END) continue;
-    for (int i = 0; i < word_length(vocabulary, word); i++) {
-      const int spoken = vocabulary->sounds[vocabulary->starts[word] + i];
-      sequences_add_phone(utterances,
-                          confusions_hear(confusions, vocabulary->phone_count, spoken, &random));
-      g_byte_array_append(truth, &(guint8){i == 0 && length > 0}, 1);
-    }
-    length += word_length(vocabulary, word);
-  }
-  return left_out;
-}
-
-int speech_utterance_count(const Run *run, const Vocabulary *vocabulary) {
-  g_auto(Sequences) utterances = sequences_create(vocabulary->phones);
-  g_autoptr(GByteArray) truth = g_byte_array_new();
-  pronounce(run, vocabulary, &utterances, truth);
-  return sequence_count(&utterances);
-}
-
 Status speech_test(CohortNetwork *network, Bundle *record) {
-  g_auto(Sequences) utterances = sequences_create(network->vocabulary->phones);
-  g_autoptr(GByteArray) truth = g_byte_array_new();
-  const int left_out = pronounce(network->run, network->vocabulary, &utterances, truth);
-  const int heard = sequence_count(&utterances);
-  bundle_add_int(record, "speech_utterances", heard);
-  if (heard + left_out) bundle_add_double(record, "speech_utterances_given", heard + left_out);
-  if (!heard) return PERCEPT_OK;
+  const Run *run = network->run;
+  g_auto(Utterances) utterances = utterances_create(run, network->vocabulary);
+  const Sequences *heard = &utterances.heard;
+  const int count = sequence_count(heard);
+  bundle_add_int(record, "speech_utterances", count);
+  if (count + utterances.left_out)
+    bundle_add_double(record, "speech_utterances_given", count + utterances.left_out);
+  if (!count) return PERCEPT_OK;
 
-  Score model = {.utterances = &utterances, .truth = truth};
-  Score exact = model;
-  const Listener listener = {.network = network,
-                             .noise = test_noise(network->run, DRAW_SPEECH_NOISE),
-                             .segment = true,
-                             .report = score_percept,
-                             .context = &model};
-  TRY(listener_hear(&listener, &utterances));
-  listen_exactly(network->tree, &exact);
-  record_score(&model, "speech", record);
-  record_score(&exact, "exact_listener", record);
+  const bool parses = parameter_is(run->parameters, "speech_rule", "best_parse");
+  const InputNoise noise = test_noise(run, DRAW_SPEECH_NOISE);
+  g_autofree int *found = NULL;
+  g_autofree int *exact =
+      parses ? parse_by_tree(network, heard) : segment_by_tree(network->tree, heard);
+  TRY(parses ? parse_by_network(network, noise, heard, &found)
+             : segment_by_network(network, noise, heard, &found));
+  const Score score = score_parse(&utterances, found);
+  record_score(score, "speech", parses, record);
+  record_score(score_parse(&utterances, exact), "exact_listener", parses, record);
+  if (!parameter_is(run->parameters, "test_corpus", "none"))
+    bundle_add_double(record, "speech_words_learnt", score.learnt / score.words);
   return PERCEPT_OK;
 }

@@ -3,11 +3,11 @@
 
 #include "cohort/network.h"
 
-/* Reads the study's `sentences`, if it has any. */
+/* Reads the study's `sentences` or `test_corpus`, if it has one. */
 Status speech_prepare(const Parameters *parameters, Assets *assets);
 /* Collective. */
 Status speech_test(CohortNetwork *network, Bundle *record);
 /* How many utterances that test would hear with these words. */
 int speech_utterance_count(const Run *run, const Vocabulary *vocabulary);
-/* About how many phones will be heard. */
+/* About how many phones will be heard, by all fields together. */
 double speech_size(const Parameters *parameters, const Assets *assets);

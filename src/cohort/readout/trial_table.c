@@ -2,6 +2,7 @@
 #include "cohort/readout/trials.h"
 
 #include "base/text.h"
+#include "cohort/input/confusions.h"
 #include "cohort/input/sequences.h"
 #include "cohort/words/dictionary.h"
 #include "cohort/words/trial_columns.h"
@@ -93,6 +94,10 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
     TRY(open_saved_lexicon(&in, file));
   else
     open_prepared_lexicon(&in, parameters, assets);
+  g_autofree double *confusions = NULL;
+  const size_t phones = g_strv_length((char **)in.phones);
+  TRY(confusions_read_for_test(parameters, assets, in.phones, &confusions));
+  if (confusions) bundle_add(stimuli, "confusions", confusions, phones * phones * sizeof(double));
   g_auto(Sequences) checked = sequences_create(in.phones);
   for (int row = 0; row < table->rows; row++)
     TRY_AT(add_trial(&in, row, &checked, stimuli), "%s:%d: ", table->path, table_line(table, row));

@@ -9,7 +9,8 @@
      "items"   for each trial, its `item` if the table has that column, or ""
      "phones"  for each trial, as sequences_read accepts them; "" to speak the target
      "named"   for each trial and role, the word as the user spelt it, or ""
-     "forms"   beside "named", the word's pronunciations, one a line */
+     "forms"   beside "named", the word's pronunciations, one a line
+     "confusions"  those of `phone_confusions`, as in confusions.h */
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli);
 /* As Model's `present`. */

@@ -3,16 +3,11 @@
 #include <math.h>
 
 #include "cohort/readout/verdicts.h"
+#include "cohort/readout/word_rows.h"
 
 static int cohort_size(const Verdicts *verdicts, int word, int position) {
   const Hearing *hearing = verdicts->hearing;
   return hearing->network->cohort_sizes[hearing->prefixes[hearing_row(hearing, word, position)]];
-}
-
-static int uniqueness_point(const Verdicts *verdicts, int word, int length) {
-  int position = 0;
-  while (position < length && cohort_size(verdicts, word, position) > 1) position++;
-  return position + 1;
 }
 
 /* From where the word is the only one active; NaN if, at its end, it is silent or has intruders. */
@@ -47,17 +42,11 @@ static char *name_intruders(const Verdicts *verdicts, int row) {
 
 static void record_word(const Verdicts *verdicts, int word, const char *homophones,
                         Bundle *record) {
-  const Vocabulary *vocabulary = verdicts->hearing->network->vocabulary;
-  const int length = word_length(vocabulary, word), error = verdicts_first_error(verdicts, word);
+  const int length = word_length(verdicts->hearing->network->vocabulary, word),
+            error = verdicts_first_error(verdicts, word);
   const int row = error < 0 ? 0 : hearing_row(verdicts->hearing, word, error);
   g_autofree char *intruders = error < 0 ? NULL : name_intruders(verdicts, row);
-  bundle_add_text(record, "word", vocabulary->words[word]);
-  bundle_add_text(record, "pronunciation", vocabulary->pronunciations[word]);
-  bundle_add_text(record, "homophones", homophones ? homophones : "");
-  bundle_add_int(record, "lexicon_index", vocabulary->lexicon_indexes[word]);
-  bundle_add_int(record, "word_length", length);
-  bundle_add_float(record, "word_frequency", (float)vocabulary->frequencies[word]);
-  bundle_add_int(record, "uniqueness_point", uniqueness_point(verdicts, word, length));
+  word_row_begin(verdicts->hearing->network, word, homophones, record);
   bundle_add_float(record, "recognition_point", recognition_point(verdicts, word, length));
   bundle_add_int(record, "first_error", error + 1);
   bundle_add_text(record, "intruders", intruders ? intruders : "");

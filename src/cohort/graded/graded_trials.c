@@ -1,0 +1,57 @@
+/* Presents trials to the graded decoder, and to the ideal listener beside it. */
+#include "cohort/graded/courses.h"
+#include "cohort/input/mishearing.h"
+#include "cohort/readout/experiment.h"
+#include "cohort/words/priors.h"
+
+static void record_responses(const Experiment *experiment, const Courses *model,
+                             const Courses *ideal, int trial) {
+  Bundle *record = experiment->record;
+  const double criterion =
+      parameter_real(experiment->network->run->parameters, "response_criterion");
+  const Response response = courses_response(model, trial, criterion);
+  const Response best = courses_response(ideal, trial, criterion);
+  record_trial(experiment, trial, response.word, response.time);
+  bundle_add_float(record, "trial_entropy", (float)response.entropy);
+  bundle_add_float(record, "trial_word_evidence", (float)response.evidence);
+  record_response(experiment, trial, best.word, "trial_ideal_response", "trial_ideal_correct");
+  bundle_add_float(record, "trial_ideal_rt", (float)best.time);
+  bundle_add_float(record, "trial_ideal_entropy", (float)best.entropy);
+  bundle_add_float(record, "trial_ideal_word_evidence", (float)best.evidence);
+}
+
+static void record_steps(const Experiment *experiment, const Courses *model, const Courses *ideal,
+                         int trial) {
+  Bundle *record = experiment->record;
+  for (int position = 0; position < sequence_at(&experiment->heard, trial).count; position++)
+    for (int role = 0; role < model->role_count; role++) {
+      if (!record_step(experiment, trial, position, role,
+                       courses_score(model, trial, position, role)))
+        continue;
+      bundle_add_double(record, "step_probability",
+                        courses_probability(model, trial, position, role));
+      bundle_add_double(record, "step_ideal_probability",
+                        courses_probability(ideal, trial, position, role));
+    }
+}
+
+Status present_to_graded(const Experiment *experiment) {
+  CohortNetwork *network = experiment->network;
+  const Vocabulary *vocabulary = network->vocabulary;
+  const int roles = (int)experiment->role_count;
+  g_autofree double *priors =
+      priors_weighted(network->log_priors, vocabulary->word_count, network->run->parameters);
+  g_autofree double *chances =
+      mishearing_in_test(network->mishearing, experiment->confusions, vocabulary->phone_count);
+  g_auto(Courses) model =
+      courses_create(&experiment->heard, priors, experiment->named_words, roles);
+  g_auto(Courses) ideal =
+      courses_create(&experiment->heard, priors, experiment->named_words, roles);
+  TRY(courses_follow_model(&model, network, test_noise(network->run, DRAW_TRIAL_NOISE)));
+  TRY(courses_follow_ideal(&ideal, network, chances));
+  for (int trial = 0; experiment->record && trial < sequence_count(&experiment->heard); trial++) {
+    record_responses(experiment, &model, &ideal, trial);
+    record_steps(experiment, &model, &ideal, trial);
+  }
+  return PERCEPT_OK;
+}

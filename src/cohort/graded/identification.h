@@ -1,0 +1,12 @@
+/* Naming words at their end, among the words of that length and without the prior: clean, and
+   misheard beside the ideal listener. */
+#pragma once
+
+#include "cohort/network.h"
+
+/* Collective. */
+Status identification_test(CohortNetwork *network, Bundle *record);
+/* `test_tokens`, with auto resolved. */
+int identification_tokens(const Parameters *parameters, double words);
+/* Collective: every word's score at its own end, when it is heard right. */
+Status clean_scores_find(CohortNetwork *network, double **scores);

@@ -1,0 +1,101 @@
+#include "cohort/input/mishearing.h"
+
+#include <math.h>
+
+#include "cohort/input/confusions.h"
+#include "cohort/input/features.h"
+
+static const double SHARPEST = 700;
+enum { BISECTIONS = 50 };
+
+static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
+  if (parameter_is(parameters, "train_confusions", "none")) return PERCEPT_OK;
+  g_autofree const char **phones = vocabulary_phones(parameters, assets);
+  g_autofree double *totals = NULL;
+  const size_t count = g_strv_length((char **)phones);
+  TRY(confusions_read(parameters, assets, "train_confusions", phones, &totals));
+  size_t listed = 0;
+  for (size_t spoken = 0; spoken < count; spoken++) listed += totals[(spoken + 1) * count - 1] > 0;
+  bundle_add(product, "totals", totals, count * count * sizeof(double));
+  assets_note(
+      assets,
+      "Training confusions %s: rows for %zu of %zu phones; the others follow confusion_rate.",
+      parameter_text(parameters, "train_confusions"), listed, count);
+  return PERCEPT_OK;
+}
+
+static const Recipe RECIPE = {"training confusions", LEXICON_KEYS " train_confusions", build};
+
+Status mishearing_prepare(const Parameters *parameters, Assets *assets) {
+  return assets_prepare(assets, &RECIPE, parameters);
+}
+
+/* Fills in the chances, and returns the share of the words' phones that they mishear. */
+static double fill_chances(double *chances, const double *distances, const double *shares,
+                           size_t phones, double sharpness) {
+  double misheard = 0;
+  for (size_t spoken = 0; spoken < phones; spoken++) {
+    double *row = chances + spoken * phones;
+    double total = 0;
+    for (size_t heard = 0; heard < phones; heard++) {
+      row[heard] = exp(-sharpness * distances[spoken * phones + heard]);
+      total += row[heard];
+    }
+    for (size_t heard = 0; heard < phones; heard++) row[heard] /= total;
+    misheard += shares[spoken] * (1 - row[spoken]);
+  }
+  return misheard;
+}
+
+static double *chances_by_features(const Run *run, const Vocabulary *vocabulary) {
+  const Features features = features_get(run->parameters, run->assets);
+  const double rate = parameter_real(run->parameters, "confusion_rate");
+  const int phones = vocabulary->phone_count, sounds = vocabulary->starts[vocabulary->word_count];
+  g_autofree double *shares = g_new0(double, phones);
+  g_autofree double *distances = g_new0(double, (size_t)phones *phones);
+  for (int at = 0; at < sounds; at++) shares[vocabulary->sounds[at]] += 1.0 / sounds;
+  for (int spoken = 0; spoken < phones; spoken++)
+    for (int heard = 0; heard < phones; heard++)
+      distances[(size_t)spoken * phones + heard] = features_distance(&features, spoken, heard);
+  double *chances = g_new0(double, (size_t)phones *phones);
+  double low = 0, high = SHARPEST;
+  for (int i = 0; i < BISECTIONS; i++) {
+    const double middle = (low + high) / 2;
+    if (fill_chances(chances, distances, shares, phones, middle) >= rate)
+      low = middle;
+    else
+      high = middle;
+  }
+  return chances;
+}
+
+/* Leaves a row alone if its totals are 0. */
+static void replace_rows(double *chances, const double *totals, size_t phones) {
+  for (size_t first = 0; first < phones * phones; first += phones) {
+    const double *row = totals + first;
+    for (size_t heard = 0; row[phones - 1] > 0 && heard < phones; heard++)
+      chances[first + heard] = (row[heard] - (heard ? row[heard - 1] : 0)) / row[phones - 1];
+  }
+}
+
+double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary) {
+  double *chances = chances_by_features(run, vocabulary);
+  const double *given =
+      bundle_get(assets_get(run->assets, &RECIPE, run->parameters), "totals", NULL);
+  if (given) replace_rows(chances, given, vocabulary->phone_count);
+  return chances;
+}
+
+double *mishearing_totals(const double *chances, int phones) {
+  const size_t count = (size_t)phones * phones;
+  double *totals = g_new(double, count);
+  for (size_t at = 0; at < count; at++)
+    totals[at] = chances[at] + (at % phones ? totals[at - 1] : 0);
+  return totals;
+}
+
+double *mishearing_in_test(const double *trained, const double *given, int phones) {
+  double *chances = g_memdup2(trained, (size_t)phones * phones * sizeof(double));
+  if (given) replace_rows(chances, given, phones);
+  return chances;
+}

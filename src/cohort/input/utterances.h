@@ -1,0 +1,25 @@
+/* The running speech that a study tests: its `sentences`, its `test_corpus`, or else the corpus
+   that its words came from. */
+#pragma once
+
+#include "cohort/input/sequences.h"
+#include "cohort/words/vocabulary.h"
+#include "model/model.h"
+
+/* A parse has a value for each sound: the word that starts there, or one of these. */
+enum { UNKNOWN_WORD = -1, WORD_GOES_ON = -2 };
+
+typedef struct {
+  Sequences heard; /* after any substitutions */
+  GArray *truth;   /* the parse that was spoken */
+  int left_out;    /* utterances */
+} Utterances;
+
+Status utterances_prepare(const Parameters *parameters, Assets *assets);
+/* About how many phones the sentences or the test corpus have. */
+double utterances_size(const Parameters *parameters, const Assets *assets);
+
+/* One that is past the listener's limit is cut between two words. */
+Utterances utterances_create(const Run *run, const Vocabulary *vocabulary);
+void utterances_clear(Utterances *utterances);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Utterances, utterances_clear)

@@ -1,0 +1,65 @@
+/* The vector loops that train the graded decoder, on states and weights in eight bits. */
+#pragma once
+
+#include "kernels/kernels.h"
+
+/* States have seven bits, so that AVX2 cannot saturate. They are packed with an offset. */
+enum { STATE_PEAK = 63, STATE_OFFSET = 64, WEIGHT_PEAK = 127 };
+/* A word's odds are exp(score - reference), counted in whole parts of 1 / ODDS_UNIT so that their
+   sum does not depend on its order. */
+enum { ODDS_UNIT = 1 << 14, HIGHEST_ODDS = 1 << 14 };
+enum { BATCH_STATES = 512 };
+
+/* A vector as scale x levels. */
+typedef struct {
+  float scale;
+  int level_sum;
+  float square; /* of its length */
+} Coarse;
+
+typedef struct {
+  const int8_t *levels;
+  Coarse coarse;
+  float bias;
+  uint32_t lot; /* random bits, new in each batch */
+  int word;
+} Contender;
+
+/* Places past the count must have a scale of 0 and an infinite bar. */
+typedef struct {
+  _Alignas(64) float scales[BATCH_STATES];
+  float references[BATCH_STATES]; /* the score of one of the state's contenders, on any rank */
+  float bars[BATCH_STATES];       /* the probability above which a word is always drawn */
+  uint32_t lots[BATCH_STATES];
+  float odds_so_far[BATCH_STATES];
+  int64_t totals[BATCH_STATES]; /* of the odds, in units */
+  uint8_t *packed;              /* [state / LANES][unit / 4][state % LANES][4] */
+  int count, width;
+} Batch;
+
+/* A pair whose probability may turn out to exceed chance x bar. */
+typedef struct {
+  int word, state;
+  float odds, chance; /* the chance is uniform on (0, 1) */
+} Draw;
+
+struct SoftmaxKernels {
+  /* Rounds to levels from -peak to peak. */
+  Coarse (*coarsen)(int8_t *levels, const float *values, int width, int peak);
+  void (*pack_state)(Batch *batch, int state, const int8_t *levels);
+  int (*dot_levels)(const int8_t *one, const int8_t *other, int width);
+  void (*add_levels)(float *values, float factor, const int8_t *levels, int width);
+  /* Adds every contender's odds to each state's total. `draws` has room for every pair; a word's
+     come in the order of the states. */
+  int (*contend)(Batch *batch, const Contender *contenders, int count, Draw *draws);
+};
+KERNEL_TABLE(SoftmaxKernels, softmax_kernels)
+
+/* The widest set needs VNNI here, which some processors with AVX-512 lack. */
+static inline const struct SoftmaxKernels *softmax_kernels(void) {
+#ifdef __x86_64__
+  if (kernel_set == KERNELS_AVX512 && !__builtin_cpu_supports("avx512vnni"))
+    return softmax_kernels_in(KERNELS_AVX2);
+#endif
+  return softmax_kernels_in(kernel_set);
+}
