@@ -1,10 +1,7 @@
 #include "cohort/model_file.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/relay.h"
-#include "base/text.h"
 #include "cohort/decoders/decoder.h"
 
 /* The variables with a value or a row for each word. A relayed message has them end to end. */
@@ -129,18 +126,6 @@ static Status take(Dataset *file, const char *name, ValueType type, size_t *coun
   return PERCEPT_OK;
 }
 
-/* A key as it was when the model was saved, which the run's parameters may since have replaced. NaN
-   unless it is a number. */
-static double saved_number(const Dataset *file, const char *key) {
-  g_autofree char *study = dataset_attribute(file, "study");
-  g_autofree char *start = g_strconcat(key, ": ", NULL);
-  double number = NAN;
-  for (Lines in = lines_of(study); lines_next(&in);)
-    if (g_str_has_prefix(in.line, start) && text_to_number(in.line + strlen(start), &number))
-      return number;
-  return NAN;
-}
-
 static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bundle *bundle) {
   size_t phones = 0, words = 0, entries = 0;
   TRY(take(file, "phone", VALUE_TEXT, &phones, bundle));
@@ -153,8 +138,6 @@ static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bu
   for (size_t e = 0; e < entries; e++)
     REQUIRE(entry_words[e] >= 0 && (size_t)entry_words[e] < words,
             "a spelling in the model has no word");
-  bundle_add_double(bundle, "threshold", saved_number(file, "threshold"));
-  bundle_add_double(bundle, "test_noise", fmax(0, saved_number(file, "test_noise")));
   if (dataset_has(file, "unsettled_in_training"))
     TRY(take(file, "unsettled_in_training", VALUE_INT, &(size_t){1}, bundle));
   if (dataset_has(file, "word_log_prior"))
@@ -195,8 +178,8 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   copy_rows(field->resting, field->stride, bundle_get(texts, "resting_state", NULL), field->units,
             1, field->units);
 
-  const double threshold = *(const double *)bundle_get(texts, "threshold", NULL);
-  network->saved_test_noise = *(const double *)bundle_get(texts, "test_noise", NULL);
+  const double threshold = parameter_real(parameters, "threshold");
+  network->saved_test_noise = parameter_real(parameters, "test_noise");
   network->criterion = criterion_of(parameters, threshold, network->saved_test_noise);
   network->has_thresholds = true;
   network->unsettled_in_training = bundle_int(texts, "unsettled_in_training");

@@ -125,9 +125,15 @@ def test_bad_trials_are_named_before_training(text: str, roles: str, cause: str)
     assert cause in refusal("run", study(settings), "-o", "out.nc")
 
 
-def test_a_word_that_was_not_learnt_is_named_and_has_no_score() -> None:
-    write("t.csv", "word,list\ncandle,a\n")
-    results = run(WORDS | {"trials": "t.csv"})
-    assert "'candle' on line 2" in results.attrs["notes"]
-    assert results.step_score.isnull().all()
-    assert results.trial_correct == 0
+def test_the_words_of_trials_are_learnt_and_a_saved_model_names_those_it_lacks() -> None:
+    write("t.csv", "word,rhyme\ncandle,handle\n")
+    settings = WORDS | {"trials": "t.csv", "trial_roles": ["rhyme"], "extra_words": ["Beaker"]}
+    results = run(settings, "--save-model", "model.nc")
+    assert sorted(results.word.values[200:]) == ["beaker", "candle", "handle"]
+    assert results.trial_correct == 1
+    assert table("decode", "model.nc", "--variable", "word_count", "--csv").word_count[0] == 203
+    write("other.csv", "word,rhyme\nsandal,candle\n")
+    assert "'sandal' on line 2" in percept("decode", "model.nc", "--trials", "other.csv").stderr
+    steps = table("decode", "model.nc", "--trials", "other.csv", "--csv", "--steps")
+    assert list(steps.score.isna()) == list(steps.role == "target")
+    assert "'zzyzzx'" in refusal("run", study(WORDS | {"extra_words": ["zzyzzx"]}), "-o", "no.nc")
