@@ -41,7 +41,8 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   *trained = network;
   network->vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
   network->field = field_create(run->parameters, network->vocabulary->phone_count);
-  patterns_draw(network->field, network->vocabulary->phones, run);
+  const Features features = features_get(run->parameters, run->assets);
+  patterns_draw(network->field, network->vocabulary->phones, &features, run->parameters, run->key);
   network->log_priors = priors_from_frequencies(network->vocabulary);
   TRY(network_list_prefixes(network));
   TRY(decoder_of(run->parameters)->train(network));

@@ -75,7 +75,7 @@ TEST(a_mixture_settles_where_the_plain_rule_does) {
   g_auto(Sequences) sequences = sequences_create(phones);
   for (int s = 0; s < (int)G_N_ELEMENTS(sounds); s++) {
     g_autoptr(Field) field = field_create(&parameters, PHONES);
-    patterns_draw(field, phones, &parameters, (RunKey){.seed = s});
+    patterns_draw(field, phones, &(Features){0}, &parameters, (RunKey){.seed = s});
     g_autofree float *settled = aligned_new(float, field->stride);
     g_autofree double *u = g_new0(double, field->units);
     for (int i = 0; i < field->units; i++) {

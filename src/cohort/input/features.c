@@ -140,6 +140,12 @@ static double cell_value(const char *cell) {
   return table_to_number(cell, &number) ? number : NAN;
 }
 
+static void keep_feature(Reader *in, const char *name, const double *values) {
+  g_array_append_vals(in->columns, values, in->phones);
+  g_autofree char *folded = text_fold(name);
+  bundle_add(in->product, "keys", &(uint64_t){hash_text(folded)}, sizeof(uint64_t));
+}
+
 /* Keeps a feature in which the phones differ, stretched to run from 0 to `range`. */
 static void add_feature(Reader *in, const char *name, const double *of_row, double range) {
   g_autofree double *values = g_new0(double, in->phones);
@@ -152,9 +158,7 @@ static void add_feature(Reader *in, const char *name, const double *of_row, doub
   }
   if (least == most) return;
   for (int p = 0; p < in->phones; p++) values[p] = range * (values[p] - least) / (most - least);
-  g_array_append_vals(in->columns, values, in->phones);
-  g_autofree char *folded = text_fold(name);
-  bundle_add(in->product, "keys", &(uint64_t){hash_text(folded)}, sizeof(uint64_t));
+  keep_feature(in, name, values);
 }
 
 /* A change of category changes two features, so each counts a half. */
@@ -199,6 +203,32 @@ static Status add_column(Reader *in, int column, GString *categorical) {
   return PERCEPT_OK;
 }
 
+static bool has_twin(const Reader *in, int phone, size_t features) {
+  const double *columns = (const double *)in->columns->data;
+  for (int other = 0; other < in->phones; other++) {
+    size_t same = 0;
+    while (same < features &&
+           columns[same * in->phones + phone] == columns[same * in->phones + other])
+      same++;
+    if (other != phone && same == features) return true;
+  }
+  return false;
+}
+
+/* Phones with the same features would get the same pattern. Each gets half a feature of its own. */
+static void part_twins(Reader *in, const char *const *phones, GString *twins) {
+  const size_t features = in->columns->len / in->phones;
+  g_autofree double *values = g_new0(double, in->phones);
+  for (int p = 0; p < in->phones; p++) {
+    if (!has_twin(in, p, features)) continue;
+    g_autofree char *name = g_strdup_printf("%d %s", p, phones[p]);
+    values[p] = 0.5;
+    keep_feature(in, name, values);
+    values[p] = 0;
+    g_string_append_printf(twins, " %s", phones[p]);
+  }
+}
+
 static Status open_table(const Parameters *parameters, Assets *assets, Table **table) {
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
@@ -224,15 +254,20 @@ static Status read_features(Reader *in, const char *const *phones, Assets *asset
   for (int c = 0; c < table->columns; c++)
     if (c != table->column_of[PHONE_ROLE] && !table_counts_rows(table, c))
       TRY(add_column(in, c, categorical));
+  const int given = (int)in->columns->len / in->phones;
+  REQUIRE(given || in->phones == 1, "%s: no feature tells the lexicon's phones apart", table->path);
+  g_autoptr(GString) twins = g_string_new(NULL);
+  part_twins(in, phones, twins);
   const int count = (int)in->columns->len / in->phones;
-  REQUIRE(count || in->phones == 1, "%s: no feature tells the lexicon's phones apart", table->path);
   for (int p = 0; p < in->phones; p++)
     for (int f = 0; f < count; f++)
       bundle_add_double(in->product, "values",
                         g_array_index(in->columns, double, (size_t)f * in->phones + p));
-  assets_note(assets, "Features %s: %d that tell the %d phones apart%s%s%s%s.", label, count,
+  assets_note(assets, "Features %s: %d in which the %d phones differ%s%s%s%s%s%s.", label, given,
               in->phones, categorical->len ? "; read as categories:" : "", categorical->str,
-              averaged->len ? "; the mean of their segments for:" : "", averaged->str);
+              averaged->len ? "; the mean of their segments for:" : "", averaged->str,
+              twins->len ? "; a feature of their own for those that are alike in all:" : "",
+              twins->str);
   return PERCEPT_OK;
 }
 
@@ -264,10 +299,10 @@ Features features_get(const Parameters *parameters, const Assets *assets) {
 }
 
 double features_distance(const Features *self, int one, int other) {
-  if (one == other) return 0;
+  if (!self->count) return one != other;
   double distance = 0;
   for (size_t f = 0; f < (size_t)self->count; f++)
     distance += fabs(self->values[(size_t)one * self->count + f] -
                      self->values[(size_t)other * self->count + f]);
-  return distance > 0 ? distance : 1;
+  return distance;
 }

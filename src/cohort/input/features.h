@@ -12,7 +12,7 @@ typedef struct {
 /* The ranked lexicon is prepared. Fails, naming them, if any of its phones have no features. */
 Status features_prepare(const Parameters *parameters, Assets *assets);
 Features features_get(const Parameters *parameters, const Assets *assets);
-/* In how many features two phones differ. Phones that the table does not tell apart differ in 1. */
+/* In how many features two phones differ. Without features, any two differ in 1. */
 double features_distance(const Features *features, int one, int other);
 
 /* The text of the table that `phone_features: arpabet` stands for. */

@@ -17,7 +17,7 @@ const Key INPUT_KEYS[] = {
     {"phone_features", KEY_PATH, "none", .words = "none arpabet",
      .help = "A table of phones and their features, such as PanPhon's. Similar phones then get "
              "similar patterns, and are misheard as each other."},
-    {"feature_share", KEY_REAL, "0.9", 0, 1,
+    {"feature_share", KEY_REAL, "1", 0, 1,
      .help = "The share of that noise's variance that comes from the features.",
      .idle = without_features},
     {"confusion_rate", KEY_REAL, "0.14", 0, 0.9,

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "cohort/draws.h"
-#include "cohort/input/features.h"
 
 /* Each phone's features less their means over the phones, scaled to a length of 1. */
 static double *feature_loadings(const Features *features) {
@@ -36,17 +35,17 @@ static void add_features(Field *field, const Features *features, float deviation
   }
 }
 
-void patterns_draw(Field *field, const char *const *phones, const Run *run) {
-  const Features features = features_get(run->parameters, run->assets);
-  const double deviation = parameter_real(run->parameters, "pattern_deviation");
-  const double share = features.count ? parameter_real(run->parameters, "feature_share") : 0;
+void patterns_draw(Field *field, const char *const *phones, const Features *features,
+                   const Parameters *parameters, RunKey key) {
+  const double deviation = parameter_real(parameters, "pattern_deviation");
+  const double share = features->count ? parameter_real(parameters, "feature_share") : 0;
   for (size_t p = 0; p < (size_t)field->phones; p++) {
-    Noise noise = noise_from(random_stream(run->key, DRAW_PHONE_PATTERN, hash_text(phones[p])));
+    Noise noise = noise_from(random_stream(key, DRAW_PHONE_PATTERN, hash_text(phones[p])));
     kernels.add_gaussian(field->input_weights + p * field->stride, field->units,
                          (float)(deviation * sqrt(1 - share)), &noise);
   }
-  if (share > 0) add_features(field, &features, (float)(deviation * sqrt(share)), run->key);
-  Noise noise = noise_from(random_stream(run->key, DRAW_RESTING_PATTERN, 0));
+  if (share > 0) add_features(field, features, (float)(deviation * sqrt(share)), key);
+  Noise noise = noise_from(random_stream(key, DRAW_RESTING_PATTERN, 0));
   kernels.add_gaussian(field->resting, field->units, (float)deviation, &noise);
   field_settle(field, field->input_weights, field->phones + 1);
 }
