@@ -26,7 +26,8 @@ PerceptStatus percept_study_open(const char *path, PerceptStudy **study) {
   if (yaml) bundle_add_text(shared, "yaml", yaml);
   comm_broadcast(comm, 0, &shared);
   g_autofree char *folder = g_path_get_dirname(path);
-  TRY(parse(bundle_text(shared, "yaml"), path, g_str_equal(folder, ".") ? NULL : folder, study));
+  const char *name = g_str_equal(path, "-") ? "study" : path;
+  TRY(parse(bundle_text(shared, "yaml"), name, g_str_equal(folder, ".") ? NULL : folder, study));
   g_ptr_array_add((*study)->paths, g_strdup(path));
   return PERCEPT_OK;
 }

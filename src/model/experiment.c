@@ -68,6 +68,8 @@ static Status read_stimuli(const Model *model, const Parameters *parameters, Ass
   const bool is_folder = g_file_test(table->path, G_FILE_TEST_IS_DIR);
   g_autofree char *folder = is_folder ? g_strdup(table->path) : g_path_get_dirname(table->path);
   const Trials trials = {.table = table, .folder = folder, .label = value->text};
+  if (table->dropped->len)
+    assets_note(assets, "Trials %s: rows left out: %s.", value->text, table->dropped->str);
   TRY(model->read_trials(parameters, assets, file, &trials, stimuli));
   carried_add(assets_tables(assets), value->text, table,
               bundle_get(stimuli, REPEATED_COLUMNS, NULL),

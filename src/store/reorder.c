@@ -79,11 +79,30 @@ static Status read_labels(Reader *self, const char *name, const char *const *lab
   return add_order(self, name, indices, count, g_strv_length((char **)labels));
 }
 
+/* A piece at a time, since there may be many millions of rows. */
+static Status counts_up(const Reader *self, Block block, bool *in_order) {
+  enum { AT_ONCE = 1 << 16 };
+  g_autofree int *numbers = g_new(int, AT_ONCE);
+  Extent *extent = &block.extents[0];
+  block.type = VALUE_INT;
+  *in_order = block.dimensions == 1;
+  for (extent->first = 0; *in_order && extent->first < extent->length; extent->first += AT_ONCE) {
+    extent->count = MIN(AT_ONCE, extent->length - extent->first);
+    TRY(dataset_read(self->file, &block, numbers));
+    for (size_t i = 0; i < extent->count; i++) *in_order &= (size_t)numbers[i] == extent->first + i;
+  }
+  return PERCEPT_OK;
+}
+
 /* A `length` of 0 is whatever the numbers need, up to `most`. */
 static Status read_numbers(Reader *self, const char *name, size_t length, size_t most) {
   Block block;
   TRY(describe_coordinate(self, name, &block));
-  size_t count = 0, needed = 0;
+  size_t count = block_count(&block), needed = 0;
+  bool in_order = false;
+  TRY(counts_up(self, block, &in_order));
+  if (in_order && (length ? count == length : count <= most))
+    return add_order(self, name, NULL, count, count);
   g_autofree int *numbers = NULL;
   TRY(dataset_read_all(self->file, name, VALUE_INT, &count, &numbers));
   for (size_t i = 0; i < count; i++) needed = MAX(needed, (size_t)numbers[i] + 1);

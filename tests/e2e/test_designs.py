@@ -18,6 +18,7 @@ def trainings(results: xr.Dataset) -> int:
     return yaml.safe_load(results.attrs["last_job"])["trainings"]
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize(
     ("settings", "key", "levels", "variable", "ranks"),
     [
@@ -51,6 +52,7 @@ def test_a_level_is_the_same_beside_others_alone_and_from_the_saved_model(
         pd.testing.assert_frame_equal(saved.drop(columns="model"), alone)
 
 
+@pytest.mark.sanitized
 def test_shards_plans_and_growth_keep_a_training_whole() -> None:
     settings = TINY_LETTERS | {"runs": 4, "vary": {"test_contrast": CONTRASTS, "shift": [1, 2]}}
     assert "trainings: 8\n" in percept("plan", study(settings)).stdout
@@ -74,6 +76,7 @@ def test_decode_changes_only_test_keys_and_checks_the_inputs() -> None:
     assert "words.txt is not the one" in refusal(*again)
 
 
+@pytest.mark.sanitized
 def test_a_table_of_settings_is_crossed_with_vary_and_grows() -> None:
     write("in/chosen.csv", "Hidden units;bp_rate;architecture\n8;0,5;bp\n\n16;;rbm_bp\n")
     settings = TINY_LETTERS | {"settings": "chosen.csv", "vary": {"shift": [1, 2]}}

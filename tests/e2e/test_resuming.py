@@ -114,6 +114,7 @@ def test_random_kills_lose_nothing() -> None:
     assert faults.survive(kills=10, seed=1).total() >= 10
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("model", ["letters", "cohort"])
 def test_more_runs_and_levels_compute_only_what_is_new(model: str) -> None:
     small = (SMALL_LETTERS | {"curve_points": 2} if model == "letters" else SMALL_COHORT) | {

@@ -367,6 +367,7 @@ def test_runs_that_no_part_has_can_be_made_up() -> None:
     assert "Running 1 of 3" in percept("run", "study.yaml", "-o", "out.nc").stderr
 
 
+@pytest.mark.sanitized
 def test_runs_that_a_revision_has_moved_are_computed_again_and_kept() -> None:
     settings = SMALL_COHORT | {"runs": 2, "vary": {"test_noise": [0, 1]}}
     whole = run(settings | {"runs": 3}, output="whole.nc")
