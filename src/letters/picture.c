@@ -61,21 +61,49 @@ static void separate_ink(Picture *picture, GreyRule rule) {
   for (size_t i = 0; rule == GREY_KEPT && i < area; i++) picture->ink[i] = kept[levels[i]];
 }
 
-Status picture_decode(const char *path, GBytes *file, GreyRule rule, Picture *picture) {
-  png_image png = {.version = PNG_IMAGE_VERSION};
-  REQUIRE(
-      png_image_begin_read_from_memory(&png, g_bytes_get_data(file, NULL), g_bytes_get_size(file)),
-      "%s: not a readable PNG image (%s)", path, png.message);
-  const bool fits = png.width <= LONGEST_SIDE && png.height <= LONGEST_SIDE;
-  if (!fits) png_image_free(&png);
+static Status open_png(const char *path, const void *data, size_t bytes, png_image *png) {
+  *png = (png_image){.version = PNG_IMAGE_VERSION};
+  REQUIRE(png_image_begin_read_from_memory(png, data, bytes), "%s: not a readable PNG image (%s)",
+          path, png->message);
+  const bool fits = png->width <= LONGEST_SIDE && png->height <= LONGEST_SIDE;
+  if (!fits) png_image_free(png);
   REQUIRE(fits, "%s: larger than the limit of %d pixels a side", path, LONGEST_SIDE);
+  png->flags |=
+      PNG_IMAGE_FLAG_16BIT_sRGB; /* libpng would otherwise take 16 bits for linear light */
+  return PERCEPT_OK;
+}
+
+static Status read_pixels(const char *path, png_image *png, png_uint_32 format, uint8_t **pixels) {
+  png->format = format;
+  *pixels = g_malloc0((size_t)png->width * png->height * PNG_IMAGE_PIXEL_SIZE(format));
+  REQUIRE(png_image_finish_read(png, NULL, *pixels, 0, NULL), "%s: not a readable PNG image (%s)",
+          path, png->message);
+  return PERCEPT_OK;
+}
+
+/* Opens an 8-bit copy in its place, since libpng rounds colours to grey differently at each depth.
+ */
+static Status reopen_as_eight_bits(const char *path, png_image *png, void **copy) {
+  g_autofree uint8_t *colours = NULL;
+  TRY(read_pixels(path, png, PNG_FORMAT_RGBA, &colours));
+  png->flags = PNG_IMAGE_FLAG_FAST;
+  png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(*png);
+  *copy = g_malloc(bytes);
+  ENSURE(png_image_write_to_memory(png, *copy, &bytes, 0, colours, 0, NULL), "%s: %s", path,
+         png->message);
+  return open_png(path, *copy, bytes, png);
+}
+
+Status picture_decode(const char *path, GBytes *file, GreyRule rule, Picture *picture) {
+  png_image png;
+  g_autofree void *copy = NULL;
+  g_autofree uint8_t *grey_alpha = NULL;
+  TRY(open_png(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &png));
   const bool sixteen_bit = png.format & PNG_FORMAT_FLAG_LINEAR;
-  png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* libpng would otherwise take them for linear light */
-  png.format = PNG_FORMAT_GA;
+  if (sixteen_bit && png.format & PNG_FORMAT_FLAG_COLOR)
+    TRY(reopen_as_eight_bits(path, &png, &copy));
+  TRY(read_pixels(path, &png, PNG_FORMAT_GA, &grey_alpha));
   const size_t area = (size_t)png.width * png.height;
-  g_autofree uint8_t *grey_alpha = g_malloc0(2 * area);
-  REQUIRE(png_image_finish_read(&png, NULL, grey_alpha, 0, NULL),
-          "%s: not a readable PNG image (%s)", path, png.message);
   *picture = (Picture){.width = (int)png.width,
                        .height = (int)png.height,
                        .ink = g_malloc0(area),

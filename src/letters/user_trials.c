@@ -114,9 +114,9 @@ static void print_answer(int trial, Response response, void *context) {
 
 static Status name_pictures(const Run *run, Network *network, const Request *request) {
   g_autofree const char **paths = bundle_texts(request->options, "image", NULL);
-  REQUIRE(paths[0] && !request->trace,
-          "%s is a letter network, which has no trace; give it pictures with --image or --trials",
+  REQUIRE(paths[0], "%s is a letter network; give it pictures with --image or --trials",
           request->path);
+  REQUIRE(!request->trace, "%s is a letter network, which has no trace for -o", request->path);
   g_autoptr(Bundle) stimuli = bundle_create();
   int grey = 0;
   for (int trial = 0; paths[trial]; trial++) {

@@ -1,6 +1,8 @@
 """Where the letter model's images come from, and what is held out. The pictures are synthetic."""
 
 import shutil
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -91,14 +93,32 @@ def test_test_fonts_are_drawn_as_training_fonts_are() -> None:
         assert held_out & {image.tobytes() for image in shown} == expected
 
 
-def test_a_sixteen_bit_picture_is_its_eight_bit_copy() -> None:
+def write_png(path: Path, levels: np.ndarray, depth: int) -> None:
+    """Pillow cannot write colour at 16 bits."""
+    height, width, channels = levels.shape
+    rows = (257 * levels).astype(">u2") if depth == 16 else levels.astype("u1")
+    chunks = (
+        b"IHDR" + struct.pack(">II5B", width, height, depth, channels - 1, 0, 0, 0),
+        b"IDAT" + zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows)),
+        b"IEND",
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(
+        b"\x89PNG\r\n\x1a\n"
+        + b"".join(
+            struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+        )
+    )
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_sixteen_bit_picture_is_its_eight_bit_copy(channels: int) -> None:
     random = np.random.default_rng(2)
-    for name in ("A/0", "A/1", "B/0", "B/1"):
-        grey = np.pad(random.integers(0, 256, (12, 12)), 2, constant_values=255)
-        for depth, levels in ((8, grey.astype(np.uint8)), (16, (257 * grey).astype(np.uint16))):
-            Path(f"{depth}/{name}").parent.mkdir(parents=True, exist_ok=True)
-            Image.fromarray(levels).save(f"{depth}/{name}.png")
-    assert Path("16/A/0.png").read_bytes()[24] == 16
+    for name in (f"{letter}/{index}.png" for letter in "AB" for index in range(20)):
+        levels = np.full((16, 16, channels), 255)
+        levels[2:14, 2:14] = random.integers(0, 256, (12, 12, channels))
+        for depth in (8, 16):
+            write_png(Path(str(depth), name), levels, depth)
     base = SMALL_LETTERS | {"alphabet": "AB"}
     for key in ("images", "test_folder"):
         np.testing.assert_array_equal(seen(base | {key: "8"}), seen(base | {key: "16"}))
