@@ -1,8 +1,8 @@
-# Table 1's cells under 128 settings of what the paper leaves unstated: 6,144 networks.
+# Table 1's cells under 128 settings of what the paper leaves unstated: 6,144 networks, each read
+# out in 16 ways.
 model: letters
 runs: 4
 detail_runs: 0
-test_images: 100
 vary:
   architecture: [hybrid, rbm, rbm_bp, bp]
   frequency: [none, raw, log]
@@ -13,3 +13,7 @@ vary:
   rbm_rate: [0.03, 0.1]
   bp_rate: [0.3, 1]
   presentations: [50000, 200000]
+  deadline: [100, none]
+  output_bias: [no, yes]
+  test_sampling: [no, yes]
+  test_images: [100, 1]

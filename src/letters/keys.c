@@ -15,7 +15,13 @@ static const char *unless_rbm(const Parameters *parameters, const Assets *assets
 }
 
 static const char *unless_errors(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  if (architecture_of(parameters) == HYBRID && !parameter_is(parameters, "delta_rate", "auto"))
+    return "the hybrid learns at delta_rate";
   return architecture_of(parameters) == RBM ? "the architecture is rbm" : NULL;
+}
+
+static const char *unless_hybrid(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  return architecture_of(parameters) == HYBRID ? NULL : "the architecture is not hybrid";
 }
 
 static const char *unless_details(const Parameters *parameters,
@@ -45,6 +51,8 @@ const Key LETTERS_KEYS[] = {
     {"bp_rate", KEY_REAL, "auto", .least = 0, .most = 100, .words = "auto", .idle = unless_errors,
      .help = "Learning rate of the delta rule and back-propagation; auto is 0.12 times the batch "
              "size, up to 1.2."},
+    {"delta_rate", KEY_REAL, "auto", .least = 0, .most = 100, .words = "auto",
+     .idle = unless_hybrid, .help = "Learning rate of the hybrid's delta rule; auto is bp_rate."},
     {"alphabet", KEY_TEXT, "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
      .help = "The letters, in any script; with spaces, each word is a label.", .fixed = true},
     {"case", KEY_CHOICE, "written", .words = "written upper lower both", .idle = unless_any_fonts,

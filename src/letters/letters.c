@@ -58,7 +58,6 @@ static Status save(const Run *run, const void *network) {
 }
 
 static Status load(const Run *run, Dataset *file, void **network) {
-  TRY(readout_check(run->parameters));
   *network = trained_create(run->parameters);
   const bool first = comm_rank(run->comm) == 0;
   return comm_agree(run->comm, first ? trained_load(*network, file) : PERCEPT_OK);

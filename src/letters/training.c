@@ -52,7 +52,10 @@ static void take_snapshot_if_due(Training *self, const Rbm *rbm) {
 /* A batch takes the mean of its changes, so `auto` keeps each image's effect until the steps would
    grow too large to be stable. */
 static float learning_rate(const Parameters *parameters, TrainingStage stage) {
-  const double given = parameter_real(parameters, stage.is_rbm ? "rbm_rate" : "bp_rate");
+  const bool own_rate =
+      architecture_of(parameters) == HYBRID && !parameter_is(parameters, "delta_rate", "auto");
+  const char *supervised = own_rate ? "delta_rate" : "bp_rate";
+  const double given = parameter_real(parameters, stage.is_rbm ? "rbm_rate" : supervised);
   const int images = MIN(parameter_int(parameters, "batch_size"), 10);
   return (float)(isnan(given) ? (stage.is_rbm ? 0.007 : 0.12) * images : given);
 }

@@ -87,6 +87,7 @@ Status user_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
 }
 
 Status user_trials_present(const Run *run, void *trained, const Bundle *stimuli, Bundle *record) {
+  TRY(readout_check(run->parameters));
   if (comm_rank(run->comm) > 0) return PERCEPT_OK;
   Network *network = ((TrainedNetwork *)trained)->network;
   g_autoptr(Display) display = display_pictures(run, stimuli);
@@ -117,6 +118,7 @@ static Status name_pictures(const Run *run, Network *network, const Request *req
   REQUIRE(paths[0], "%s is a letter network; give it pictures with --image or --trials",
           request->path);
   REQUIRE(!request->trace, "%s is a letter network, which has no trace for -o", request->path);
+  TRY(readout_check(run->parameters));
   g_autoptr(Bundle) stimuli = bundle_create();
   int grey = 0;
   for (int trial = 0; paths[trial]; trial++) {

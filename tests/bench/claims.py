@@ -7,7 +7,17 @@ import sys
 
 import pandas as pd
 
-cells = pd.read_csv(sys.stdin)
+USUAL = {"deadline": "100", "output_bias": "no", "test_sampling": "no", "test_images": "100"}
+READINGS = {
+    "Default read-out": USUAL,
+    "No deadline": USUAL | {"deadline": "none"},
+    "Output bias": USUAL | {"output_bias": "yes"},
+    "Sampled units": USUAL | {"test_sampling": "yes"},
+    "One test image": USUAL | {"test_images": "1"},
+    "All 16": {},
+}
+
+cells = pd.read_csv(sys.stdin, dtype=dict.fromkeys(USUAL, str))
 settings = list(cells.columns[2 : list(cells).index("runs")])
 wide = cells.pivot(index=settings, columns=["architecture", "frequency"])
 r, silent = wide.internal_correlation, wide.sometimes_silent_letters
@@ -28,6 +38,15 @@ claims = {
     "Where it does, fine-tuning leaves none": affected.rbm_bp.raw == 0,
     "Where it does, fine-tuning leaves fewer": affected.rbm_bp.raw < affected.rbm.raw,
 }
-print("| Claim | Settings in which it holds |\n| --- | --- |")
+
+
+def count(holds: pd.Series, reading: dict[str, str]) -> str:
+    for key, level in reading.items():
+        holds = holds[holds.index.get_level_values(key) == level]
+    return f"{holds.sum()} of {len(holds)}"
+
+
+print("| Claim |", " | ".join(READINGS), "|")
+print("| --- " * (1 + len(READINGS)) + "|")
 for claim, holds in claims.items():
-    print(f"| {claim} | {holds.sum()} of {len(holds)} ({holds.mean():.0%}) |")
+    print(f"| {claim} |", " | ".join(count(holds, reading) for reading in READINGS.values()), "|")

@@ -5,6 +5,7 @@ import struct
 import zlib
 from pathlib import Path
 
+import netCDF4
 import numpy as np
 import pytest
 import xarray as xr
@@ -180,3 +181,16 @@ def test_labels_are_shaped_as_text() -> None:
     assert "no glyph for 'a字' (U+5B57)" in refusal(
         "run", study(SMALL_LETTERS | {"alphabet": "b a字"}), "-o", "x.nc"
     )
+
+
+@pytest.mark.parametrize(("depth", "kept"), [(8, True), (16, False)])
+def test_first_revision_runs_on_sixteen_bit_pictures_are_not_kept(depth: int, kept: bool) -> None:
+    random = np.random.default_rng(3)
+    for name in ("A/0.png", "A/1.png", "B/0.png", "B/1.png"):
+        write_png(Path("pictures", name), random.integers(0, 256, (16, 16, 1)), depth)
+    run(SMALL_LETTERS | {"alphabet": "AB", "images": "pictures"})
+    with netCDF4.Dataset("out.nc", "a") as stored:
+        stored.revision = "1"
+    said = percept("run", "out.yaml", "-o", "out.nc", "--set", "runs=4").stderr
+    assert ("3 of 4 runs are done" in said) == kept
+    assert ("16-bit pictures" in said) != kept

@@ -151,3 +151,13 @@ def test_identical_images_are_never_split_between_training_and_test() -> None:
         "rotation": 0,
     }
     assert "only one image" in refusal("run", study(settings), "-o", "x.nc")
+
+
+def test_the_delta_rate_is_the_hybrids_alone() -> None:
+    both = SMALL_LETTERS | {"runs": 1, "vary": {"architecture": ["hybrid", "bp"]}}
+    apart = run(both | {"bp_rate": 0.5, "delta_rate": 2})
+    for architecture, rate in (("hybrid", 2), ("bp", 0.5)):
+        xr.testing.assert_equal(
+            apart.forced_confusion.sel(architecture=architecture),
+            run(both | {"bp_rate": rate}).forced_confusion.sel(architecture=architecture),
+        )
