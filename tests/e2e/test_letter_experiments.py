@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from driver import SMALL_LETTERS, percept, refusal, run, study, table, write
+import yaml
+from driver import INPUTS, SMALL_LETTERS, percept, real_data, refusal, run, study, table, write
 from PIL import Image
 
 SIDE, UNITS = SMALL_LETTERS["image_size"], SMALL_LETTERS["hidden_units"]
@@ -245,3 +246,14 @@ def test_dead_networks_and_idle_keys_are_named(keys: dict[str, object], said: st
     for more, expected in ((keys, True), ({}, False)):
         done = percept("run", study(settings | more), "-o", "x.nc", "--overwrite")
         assert (said in done.stdout + done.stderr) == expected
+
+
+def test_the_shipped_fit_to_human_confusions_holds_on_a_fresh_seed() -> None:
+    matrices = sorted(Path(real_data("human/letter-confusions")).glob("*.csv"))
+    settings = yaml.safe_load((INPUTS / "letters-confusions.yaml").read_text())
+    run(settings | {"seed": 404, "runs": 15}, ranks=2)
+    cells = table("correlate", "out.nc", "--csv", *(f"--human-matrix={path}" for path in matrices))
+    assert cells.confusion_accuracy.between(0.4, 0.6).all()
+    assert (cells.confusion_correlation > 0.82).all()
+    assert (cells.confusion_correlation > cells.template_correlation).all()
+    assert (cells.untrained_correlation.abs() < 0.3).all()
