@@ -62,7 +62,7 @@ static Status test_words(CohortNetwork *network, Bundle *record) {
   TRY(network_settle_prefixes(network, 1));
   stages_enter(&network->stages, STAGE_TEST);
   TRY(network_set_thresholds(network));
-  bundle_add_int(record, "state_collisions", network->collisions);
+  bundle_add_int(record, "state_collisions", network->twins->collisions);
   const InputNoise noise = test_noise(run, DRAW_TEST_NOISE);
   const double *confusions = confusions_get(run->parameters, run->assets);
   g_autoptr(Hearing) hearing = NULL;

@@ -16,6 +16,7 @@ void cohort_network_destroy(void *network) {
   if (!self) return;
   stages_pause(&self->stages);
   output_layer_destroy(self->layer);
+  twins_destroy(self->twins);
   states_destroy(self->states);
   field_destroy(self->field);
   targets_destroy(self->targets);
@@ -25,8 +26,6 @@ void cohort_network_destroy(void *network) {
   topology_destroy(self->topology);
   g_free(self->log_priors);
   g_free(self->mishearing);
-  g_free(self->cohort_sizes);
-  g_free(self->twins);
   g_free(self);
 }
 
@@ -39,25 +38,10 @@ Status network_list_prefixes(CohortNetwork *self) {
   if (self->tree) return PERCEPT_OK;
   const Vocabulary *vocabulary = self->vocabulary;
   TRY(stages_agree(&self->stages, stages_start_petsc(self->run->comm)));
-  self->tree = prefix_tree_create(vocabulary);
-  self->cohort_sizes = g_new(int, prefix_count(self->tree));
-  TRY(stages_agree(&self->stages,
-                   targets_create(self->run->comm, vocabulary->word_count, prefix_count(self->tree),
-                                  vocabulary->starts, self->tree->of_sound, &self->targets)));
-  return stages_agree(&self->stages, targets_cohort_sizes(self->targets, self->cohort_sizes));
-}
-
-/* Counts the prefixes that share a state, the first of each group included. */
-static void count_collisions(CohortNetwork *self) {
-  const int prefixes = prefix_count(self->tree);
-  self->twins = states_find_twins(self->states, prefixes, self->run->comm);
-  g_autofree bool *counted = g_new0(bool, prefixes);
-  for (int p = 0; p < prefixes; p++) {
-    if (self->twins[p] == p) continue;
-    self->collisions += 1 + !counted[self->twins[p]];
-    counted[self->twins[p]] = true;
-  }
-  if (!self->collisions) g_clear_pointer(&self->twins, g_free);
+  TRY(prefix_tree_share(self->topology, vocabulary, &self->tree));
+  TRY(targets_create(self->topology, vocabulary, self->tree, &self->targets));
+  self->cohort_sizes = self->targets->cohort_sizes;
+  return PERCEPT_OK;
 }
 
 Status network_settle_prefixes(CohortNetwork *self, int copies) {
@@ -71,12 +55,11 @@ Status network_settle_prefixes(CohortNetwork *self, int copies) {
                             .purpose = DRAW_TRAIN_NOISE};
   TRY(states_create(self->topology, self->field, prefixes * copies, &self->states));
   for (int copy = 0; copy < copies; copy++)
-    TRY(states_settle(self->states, steps_at(self->tree->steps, 0), prefixes, self->states,
-                      copy * prefixes, copy ? noisy : clean, &self->stages));
+    TRY(states_settle(self->states, self->tree->steps, prefixes, self->states, copy * prefixes,
+                      copy ? noisy : clean, &self->stages));
   /* A loaded network already has the count for its noisy copies too. */
   self->unsettled_in_training = MAX(self->unsettled_in_training, self->states->unsettled);
-  count_collisions(self);
-  return PERCEPT_OK;
+  return twins_create(self->states, prefixes, &self->twins);
 }
 
 Status network_rejoin_lexicon(CohortNetwork *self) {

@@ -3,6 +3,7 @@
 
 #include "cohort/decoders/output_layer.h"
 #include "cohort/draws.h"
+#include "cohort/dynamics/twins.h"
 #include "cohort/words/prefix_tree.h"
 #include "cohort/words/targets.h"
 
@@ -31,12 +32,11 @@ typedef struct {
   /* From network_list_prefixes. */
   PrefixTree *tree;
   Targets *targets;
-  int *cohort_sizes; /* for each prefix */
+  const int *cohort_sizes; /* for each prefix */
 
   /* From network_settle_prefixes. */
   States *states; /* of every prefix, then of any noisy copies */
-  int *twins;     /* as from states_find_twins; NULL if no two prefixes share a state */
-  int collisions;
+  Twins *twins;   /* among the clean states */
 } CohortNetwork;
 
 /* All but network_resume are collective, and return the same status on every rank. */

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cohort/words/neighbours.h"
+#include "linalg/whitening.h"
 
 const char *const STAGE_NAMES[] = {"prepare", "settle", "whiten", "train", "test", "speech", NULL};
 
@@ -9,7 +11,8 @@ static const double SAMPLE_SECONDS = 0.02;
 
 Status stages_start_petsc(MPI_Comm comm) {
   static const char *const events[] = {
-      EVENT_SETTLE, EVENT_GRAM, EVENT_FACTORISE, EVENT_WHITEN, EVENT_SCREEN, EVENT_SOLVE, NULL};
+      EVENT_SETTLE,     EVENT_GRAM,   EVENT_FACTORISE, EVENT_WHITEN,
+      EVENT_NEIGHBOURS, EVENT_SCREEN, EVENT_SOLVE,     NULL};
   return petsc_start(comm, STAGE_NAMES, events);
 }
 

@@ -47,9 +47,6 @@ typedef struct {
   /* Adds Gaussian noise to any count of values. */
   void (*add_gaussian)(float *values, int count, float deviation, Noise *noise);
 
-  /* out[i][j] = rows[i] . rows[j], with room for whole groups of four. Like a BLAS, and unlike the
-     other kernels, it rounds differently in each set. */
-  void (*gram)(float *out, int out_stride, const float *const *rows, int count, int width);
   /* Accumulated in double precision. */
   double (*dot)(const float *x, const float *y, int width);
 } Kernels;

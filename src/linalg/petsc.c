@@ -1,6 +1,6 @@
 #include "linalg/petsc.h"
 
-#include <petscsys.h>
+#include <petscmat.h>
 
 enum { MOST_STAGES = 16, MOST_EVENTS = 32, MOST_ARGUMENTS = 64 };
 
@@ -83,4 +83,14 @@ void petsc_event_end(const char *event, double operations) {
   if (index < 0) return;
   (void)PetscLogFlops(operations);
   (void)PetscLogEventEnd(events[index], 0, 0, 0, 0);
+}
+
+int petsc_row_columns(Mat matrix, int row, int *columns) {
+  PetscInt count = 0;
+  const PetscInt *held = NULL;
+  PetscCallAbort(PETSC_COMM_SELF, MatGetRow(matrix, row, &count, &held, NULL));
+  const int length = (int)count;
+  for (int i = 0; columns && i < length; i++) columns[i] = (int)held[i];
+  PetscCallAbort(PETSC_COMM_SELF, MatRestoreRow(matrix, row, &count, &held, NULL));
+  return length;
 }

@@ -13,14 +13,14 @@ void petsc_finish(void);
 /* Leaves the current stage and enters another, or none if `stage` is negative. */
 void petsc_enter_stage(int stage);
 
-/* The events of linalg/whitening.h. */
-#define EVENT_GRAM "Gram"
-#define EVENT_FACTORISE "Factorise"
-#define EVENT_WHITEN "Whiten"
-
 /* These do nothing unless petsc_start was given the event. */
 void petsc_event_begin(const char *event);
 void petsc_event_end(const char *event, double operations);
 
 /* Turns a PETSc error code into a status. */
 Status petsc_status(int code);
+
+struct _p_Mat;
+/* Counts the entries in a row of a sparse matrix, and copies out their columns unless that is NULL.
+ */
+int petsc_row_columns(struct _p_Mat *matrix, int row, int *columns);

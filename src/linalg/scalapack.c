@@ -13,11 +13,24 @@ __attribute__((visibility("default"))) int pilaenv_(const int *context G_GNUC_UN
   return 256;
 }
 
-Grid grid_create(MPI_Comm comm) {
-  Grid grid = {.handle = Csys2blacs_handle(comm), .rank = comm_rank(comm), .size = comm_size(comm)};
+static Grid grid_with_rows(MPI_Comm comm, int rows) {
+  const int rank = comm_rank(comm), size = comm_size(comm), columns = size / rows;
+  Grid grid = {.handle = Csys2blacs_handle(comm),
+               .rank = rank,
+               .size = size,
+               .rows = {rank / columns, rows},
+               .columns = {rank % columns, columns}};
   grid.context = grid.handle;
-  Cblacs_gridinit(&grid.context, "Row", 1, grid.size);
+  Cblacs_gridinit(&grid.context, "Row", rows, columns);
   return grid;
+}
+
+Grid grid_create(MPI_Comm comm) { return grid_with_rows(comm, 1); }
+
+Grid grid_create_square(MPI_Comm comm) {
+  int sides[2] = {0}; /* the longer comes first */
+  MPI_Dims_create(comm_size(comm), 2, sides);
+  return grid_with_rows(comm, sides[1]);
 }
 
 void grid_clear(Grid *grid) {
@@ -27,9 +40,13 @@ void grid_clear(Grid *grid) {
   grid->size = 0;
 }
 
+int grid_own_count(GridAxis axis, int block, int count) {
+  return numroc_(&count, &block, &axis.place, &(int){0}, &axis.length);
+}
+
 int grid_describe(const Grid *grid, int rows, int columns, int block, int stride,
                   Descriptor descriptor) {
   const Descriptor dense = {1, grid->context, rows, columns, block, block, 0, 0, stride};
   memcpy(descriptor, dense, sizeof dense);
-  return numroc_(&columns, &block, &grid->rank, &(int){0}, &grid->size);
+  return grid_own_count(grid->columns, block, columns);
 }

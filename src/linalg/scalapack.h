@@ -1,26 +1,37 @@
-/* The ScaLAPACK routines that percept calls, which come with no C header, and the one layout that
-   it uses: column-major matrices whose columns are dealt to a row of processes in blocks. */
+/* The ScaLAPACK routines that percept calls, which come with no C header, and their layout:
+   column-major matrices that are dealt in blocks to a grid of processes. */
 #pragma once
 
 #include "base/comm.h"
 
 typedef int Descriptor[9];
 
+/* This process's place along the rows, or along the columns. */
+typedef struct {
+  int place, length;
+} GridAxis;
+
 typedef struct {
   int handle, context, rank, size;
+  GridAxis rows, columns;
 } Grid;
 
-/* Collective. */
+/* Collective. A single row of processes, each of which holds whole columns. */
 Grid grid_create(MPI_Comm comm);
+/* Collective. As near a square as the number of ranks allows. */
+Grid grid_create_square(MPI_Comm comm);
 void grid_clear(Grid *grid);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grid, grid_clear)
+
+/* Of `count` rows or columns that are dealt in blocks: how many this process has, and which. */
+int grid_own_count(GridAxis axis, int block, int count);
+static inline int grid_global_index(GridAxis axis, int block, int own) {
+  return (own / block * axis.length + axis.place) * block + own % block;
+}
 
 /* Describes a matrix whose local columns are `stride` apart, and returns how many this rank has. */
 int grid_describe(const Grid *grid, int rows, int columns, int block, int stride,
                   Descriptor descriptor);
-static inline int grid_global_column(const Grid *grid, int block, int local) {
-  return (local / block * grid->size + grid->rank) * block + local % block;
-}
 
 void pssyrk_(const char *uplo, const char *trans, const int *n, const int *k, const float *alpha,
              const float *a, const int *ia, const int *ja, const int *desca, const float *beta,

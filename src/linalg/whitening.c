@@ -5,150 +5,158 @@
 #include "linalg/cholesky.h"
 #include "linalg/petsc.h"
 
-/* ScaLAPACK sees a state as a column. Each rank contributes a panel of its states at a time. */
-enum { FACTOR_BLOCK = 64, PANEL_FLOATS = 1 << 20, NARROWEST_PANEL = 128 };
+enum { BLOCK = 64, PANEL_FLOATS = 1 << 19, NARROWEST_PANEL = 256 };
 static const int ONE = 1;
 
+/* This rank's part of a matrix with a row for each unit. */
 typedef struct {
-  Range own;
-  int width, count, columns; /* `columns` are those of all ranks together */
+  const Grid *grid;
+  int columns, own_rows, own_columns;
   Descriptor layout;
   float *data;
-} Panels;
+} Part;
 
-static void panels_clear(Panels *panels) { g_free(panels->data); }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Panels, panels_clear)
-
-static Panels panels_create(const Whitening *whitening, const Grid *grid, int states) {
-  const int longest = divide_up(states, grid->size);
-  Panels panels = {.own = range_part(states, grid->rank, grid->size)};
-  panels.count = divide_up(longest, MAX(NARROWEST_PANEL, PANEL_FLOATS / whitening->stride));
-  panels.width = divide_up(longest, panels.count);
-  panels.columns = panels.width * grid->size;
-  grid_describe(grid, whitening->units, panels.columns, panels.width, whitening->stride,
-                panels.layout);
-  panels.data = aligned_new(float, (size_t)panels.width * whitening->stride);
-  return panels;
+static Part part_create(const Grid *grid, int units, int columns) {
+  Part part = {
+      .grid = grid, .columns = columns, .own_rows = grid_own_count(grid->rows, BLOCK, units)};
+  part.own_columns = grid_describe(grid, units, columns, BLOCK, MAX(part.own_rows, 1), part.layout);
+  part.data = aligned_new(float, (size_t)part.own_rows *part.own_columns);
+  return part;
 }
 
-/* Fills the panel with centred states, then zeros, and returns which states they are. */
-static Range panels_load(Panels *panels, const Whitening *whitening, const float *states,
-                         int index) {
-  const size_t stride = whitening->stride;
-  const Range rows = {panels->own.first + index * panels->width,
-                      CLAMP(panels->own.count - index * panels->width, 0, panels->width)};
-  const float *restrict mean = whitening->mean;
-  for (int i = 0; i < rows.count; i++) {
-    const float *restrict state = states + (rows.first + i) * stride;
-    float *restrict centred = panels->data + i * stride;
-    for (size_t unit = 0; unit < stride; unit++) centred[unit] = state[unit] - mean[unit];
-  }
-  memset(panels->data + rows.count * stride, 0,
-         (panels->width - rows.count) * stride * sizeof(float));
-  return rows;
+static void part_clear(Part *part) { g_free(part->data); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Part, part_clear)
+
+static float *own_column(const Part *part, int own) {
+  return part->data + (size_t)own * part->own_rows;
 }
 
-Status whitening_create(Topology *topology, const float *states, int count, int units, int stride,
-                        Whitening **created) {
-  Whitening *whitening = *created = g_new(Whitening, 1);
-  *whitening = (Whitening){.units = units, .stride = stride, .mean = aligned_new(float, stride)};
+static const float *row_of_matrix(const StateSource *source, int row) {
+  return (const float *)source->data + (size_t)row * source->stride;
+}
+
+StateSource state_source_of(const float *states, int count, int units, int stride) {
+  return (StateSource){
+      .count = count, .units = units, .stride = stride, .row = row_of_matrix, .data = states};
+}
+
+Status whitening_create(Topology *topology, const StateSource *states, Whitening **created) {
+  const int units = states->units;
+  Whitening *self = g_new(Whitening, 1);
+  *created = self;
+  *self = (Whitening){
+      .units = units, .stride = states->stride, .mean = aligned_new(float, states->stride)};
   g_autofree double *sums = g_new0(double, units);
-  const Range own = comm_share(topology->comm, count);
-  for (size_t row = own.first; row < (size_t)own.first + own.count; row++)
-    for (int unit = 0; unit < units; unit++) sums[unit] += states[row * stride + unit];
-  comm_reduce(topology->comm, sums, units, MPI_DOUBLE, MPI_SUM);
-  for (int unit = 0; unit < units; unit++) whitening->mean[unit] = (float)(sums[unit] / count);
-  return shared_rows_create(topology, units, units * sizeof(float), &whitening->factor);
-}
-
-void whitening_destroy(Whitening *whitening) {
-  if (!whitening) return;
-  shared_rows_destroy(whitening->factor);
-  g_free(whitening->mean);
-  g_free(whitening);
-}
-
-static void add_ridge(const Grid *grid, MPI_Comm comm, float *gram, int units, int own_columns,
-                      double ridge) {
-  double trace = 0;
-  for (size_t c = 0; c < (size_t)own_columns; c++)
-    trace += gram[c * units + grid_global_column(grid, FACTOR_BLOCK, (int)c)];
-  comm_reduce(comm, &trace, 1, MPI_DOUBLE, MPI_SUM);
-  /* The floors keep the matrix positive in single precision, even if all states are alike. */
-  const double added = MAX(trace * MAX(ridge / units, 1e-6), 1e-6);
-  for (size_t c = 0; c < (size_t)own_columns; c++)
-    gram[c * units + grid_global_column(grid, FACTOR_BLOCK, (int)c)] += (float)added;
-}
-
-/* Column c of the column-major lower factor is row c of its row-major transpose. */
-static float *factor_column(const Whitening *whitening, const Grid *grid, int local) {
-  return (float *)whitening->factor->data +
-         (size_t)grid_global_column(grid, FACTOR_BLOCK, local) * whitening->units;
-}
-
-Status whitening_factorise(Whitening *whitening, const float *states, int count, double ridge,
-                           Interlude interlude) {
-  MPI_Comm comm = whitening->factor->topology->comm;
-  const int units = whitening->units;
-  g_auto(Grid) grid = grid_create(comm);
-  g_auto(Panels) panels = panels_create(whitening, &grid, count);
-  Descriptor layout;
-  const int own_columns = grid_describe(&grid, units, units, FACTOR_BLOCK, units, layout);
-  g_autofree float *gram = aligned_new(float, (size_t)own_columns *units);
-
-  Status status = PERCEPT_OK;
-  petsc_event_begin(EVENT_GRAM);
-  for (int p = 0; p < panels.count && status == PERCEPT_OK; p++) {
-    panels_load(&panels, whitening, states, p);
-    pssyrk_("L", "N", &units, &panels.columns, &(float){1 / (float)count}, panels.data, &ONE, &ONE,
-            panels.layout, &(float){1}, gram, &ONE, &ONE, layout);
-    status = interlude.call(interlude.context);
+  const Range own = comm_share(topology->comm, states->count);
+  for (int row = own.first; row < own.first + own.count; row++) {
+    const float *state = states->row(states, row);
+    for (int unit = 0; unit < units; unit++) sums[unit] += state[unit];
   }
-  petsc_event_end(EVENT_GRAM, (double)panels.own.count * units * units);
-  TRY(status);
+  comm_reduce(topology->comm, sums, units, MPI_DOUBLE, MPI_SUM);
+  for (int unit = 0; unit < units; unit++) self->mean[unit] = (float)(sums[unit] / states->count);
+  return shared_rows_create(topology, units, units * sizeof(float), &self->factor);
+}
 
-  petsc_event_begin(EVENT_FACTORISE);
-  add_ridge(&grid, comm, gram, units, own_columns, ridge);
-  status = cholesky_invert(&grid, gram, layout, units, interlude);
-  petsc_event_end(EVENT_FACTORISE, 2.0 / 3 * own_columns * units * units);
-  TRY(status);
+void whitening_destroy(Whitening *self) {
+  if (!self) return;
+  shared_rows_destroy(self->factor);
+  g_free(self->mean);
+  g_free(self);
+}
 
-  for (int c = 0; c < own_columns; c++)
-    memcpy(factor_column(whitening, &grid, c), gram + (size_t)c * units, units * sizeof(float));
-  for (int first = 0; first < units; first += FACTOR_BLOCK * grid.size) {
-    const int own = MIN(first + grid.rank * FACTOR_BLOCK, units);
-    shared_rows_publish(whitening->factor, (Range){own, MIN(FACTOR_BLOCK, units - own)});
+static void subtract(float *out, const float *x, const float *mean, int count) {
+  for (int i = 0; i < count; i++) out[i] = x[i] - mean[i];
+}
+
+/* A panel's columns are the centred states from `first` on. */
+static void load_panel(const Part *panel, const Whitening *self, const StateSource *states,
+                       int first) {
+  for (int c = 0; c < panel->own_columns; c++) {
+    const int row = first + grid_global_index(panel->grid->columns, BLOCK, c);
+    if (row >= states->count) break;
+    const float *state = states->row(states, row);
+    for (int r = 0; r < panel->own_rows; r += BLOCK) {
+      const int unit = grid_global_index(panel->grid->rows, BLOCK, r);
+      subtract(own_column(panel, c) + r, state + unit, self->mean + unit,
+               MIN(BLOCK, panel->own_rows - r));
+    }
+  }
+}
+
+static Status add_up_covariance(const Part *gram, const Whitening *self, const StateSource *states,
+                                Interlude interlude) {
+  const int width = gram->grid->size * MAX(NARROWEST_PANEL, PANEL_FLOATS / self->stride);
+  g_auto(Part) panel = part_create(gram->grid, self->units, MIN(width, states->count));
+  for (int first = 0; first < states->count; first += width) {
+    load_panel(&panel, self, states, first);
+    pssyrk_("L", "N", &self->units, &(int){MIN(width, states->count - first)},
+            &(float){1 / (float)states->count}, panel.data, &ONE, &ONE, panel.layout, &(float){1},
+            gram->data, &ONE, &ONE, gram->layout);
+    TRY(interlude.call(interlude.context));
   }
   return PERCEPT_OK;
 }
 
-Status whitening_apply(const Whitening *whitening, const float *states, int count,
-                       SharedRows *whitened, Interlude interlude) {
-  const int units = whitening->units;
-  g_auto(Grid) grid = grid_create(whitened->topology->comm);
-  g_auto(Panels) panels = panels_create(whitening, &grid, count);
-  Descriptor layout;
-  const int own_columns = grid_describe(&grid, units, units, FACTOR_BLOCK, units, layout);
-  g_autofree float *factor = aligned_new(float, (size_t)own_columns *units);
-  for (int c = 0; c < own_columns; c++)
-    memcpy(factor + (size_t)c * units, factor_column(whitening, &grid, c), units * sizeof(float));
-
-  Status status = PERCEPT_OK;
-  petsc_event_begin(EVENT_WHITEN);
-  for (int p = 0; p < panels.count && status == PERCEPT_OK; p++) {
-    const Range rows = panels_load(&panels, whitening, states, p);
-    pstrmm_("L", "L", "N", "N", &units, &panels.columns, &(float){1}, factor, &ONE, &ONE, layout,
-            panels.data, &ONE, &ONE, panels.layout);
-    if (rows.count)
-      memcpy((char *)whitened->data + rows.first * whitened->row_bytes, panels.data,
-             rows.count * whitened->row_bytes);
-    status = interlude.call(interlude.context);
-  }
-  petsc_event_end(EVENT_WHITEN, (double)panels.own.count * units * units);
-  shared_rows_publish(whitened, panels.own);
-  return status;
+/* The element of an own column that lies on the diagonal, or NULL if another rank has it. */
+static float *own_diagonal(const Part *gram, int own) {
+  const GridAxis rows = gram->grid->rows;
+  const int unit = grid_global_index(gram->grid->columns, BLOCK, own);
+  if (unit / BLOCK % rows.length != rows.place) return NULL;
+  return own_column(gram, own) + grid_own_count(rows, BLOCK, unit);
 }
 
-void whitening_fold(const Whitening *whitening, float *weights, int count) {
-  blas_apply_upper(count, whitening->units, whitening->factor->data, weights, whitening->stride);
+static void add_ridge(const Part *gram, MPI_Comm comm, double ridge) {
+  double trace = 0;
+  for (int c = 0; c < gram->own_columns; c++)
+    if (own_diagonal(gram, c)) trace += *own_diagonal(gram, c);
+  comm_reduce(comm, &trace, 1, MPI_DOUBLE, MPI_SUM);
+  /* The floors keep the matrix positive in single precision, even if all states are alike. */
+  const double added = MAX(trace * MAX(ridge / gram->columns, 1e-6), 1e-6);
+  for (int c = 0; c < gram->own_columns; c++)
+    if (own_diagonal(gram, c)) *own_diagonal(gram, c) += (float)added;
+}
+
+/* Column c of the column-major lower factor is row c of its row-major transpose. */
+static void share_factor(const Part *factor, const Whitening *self) {
+  for (int c = 0; c < factor->own_columns; c++) {
+    float *row = (float *)self->factor->data +
+                 (size_t)grid_global_index(factor->grid->columns, BLOCK, c) * self->units;
+    for (int r = 0; r < factor->own_rows; r += BLOCK)
+      memcpy(row + grid_global_index(factor->grid->rows, BLOCK, r), own_column(factor, c) + r,
+             MIN(BLOCK, factor->own_rows - r) * sizeof(float));
+  }
+  shared_rows_merge(self->factor);
+}
+
+Status whitening_factorise(Whitening *self, const StateSource *states, double ridge,
+                           Interlude interlude) {
+  MPI_Comm comm = self->factor->topology->comm;
+  g_auto(Grid) grid = grid_create_square(comm);
+  g_auto(Part) gram = part_create(&grid, self->units, self->units);
+  const double own_elements = (double)gram.own_rows * gram.own_columns;
+
+  petsc_event_begin(EVENT_GRAM);
+  Status status = add_up_covariance(&gram, self, states, interlude);
+  petsc_event_end(EVENT_GRAM, own_elements * states->count);
+  TRY(status);
+
+  petsc_event_begin(EVENT_FACTORISE);
+  add_ridge(&gram, comm, ridge);
+  status = cholesky_invert(&grid, gram.data, gram.layout, self->units, interlude);
+  petsc_event_end(EVENT_FACTORISE, 2.0 / 3 * own_elements * self->units);
+  TRY(status);
+  share_factor(&gram, self);
+  return PERCEPT_OK;
+}
+
+void whitening_apply(const Whitening *self, float *states, int count) {
+  petsc_event_begin(EVENT_WHITEN);
+  for (float *state = states; state < states + (size_t)count * self->stride; state += self->stride)
+    subtract(state, state, self->mean, self->units);
+  blas_times_upper(count, self->units, self->factor->data, states, self->stride);
+  petsc_event_end(EVENT_WHITEN, (double)count * self->units * self->units);
+}
+
+void whitening_fold(const Whitening *self, float *weights, int count) {
+  blas_apply_upper(count, self->units, self->factor->data, weights, self->stride);
 }

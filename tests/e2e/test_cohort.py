@@ -140,7 +140,7 @@ def test_log_view_shows_work_on_every_rank() -> None:
     log = percept(
         "run", study({"model": "cohort", "lexicon_size": 900}), "-o", "out.nc", "-log_view", ranks=3
     ).stdout
-    for event in ("Gram", "Whiten", "Screen", "Solve", "MatMultTranspose"):
+    for event in ("Gram", "Whiten", "Neighbours", "Screen", "Solve", "MatMultTranspose"):
         flops, imbalance = re.search(
             rf"^{event} .*?\d\.\d+e[+-]\d\d *\S+ (\S+) +(\S+)", log, re.MULTILINE
         ).groups()

@@ -53,7 +53,11 @@ TEST(the_dual_solver_finds_the_widest_margin) {
     Random random = seeded(set);
     g_autofree float *states = random_states(&random);
     g_autofree float *weights = aligned_new(float, STRIDE);
-    g_autoptr(Dual) dual = dual_create(states, STRIDE);
+    g_autofree void *coarse = memory_aligned(STATES * coarse_bytes(STRIDE));
+    const SharedRows whitened = {.data = coarse, .row_bytes = coarse_bytes(STRIDE)};
+    for (int row = 0; row < STATES; row++)
+      coarse_kernels()->round(whitened_row(&whitened, row), states + row * STRIDE, STRIDE);
+    g_autoptr(Dual) dual = dual_create(&whitened, STRIDE);
     Example examples[EXAMPLES];
     double expected[EXAMPLES];
     for (int i = 0; i < EXAMPLES; i++)
@@ -68,7 +72,37 @@ TEST(the_dual_solver_finds_the_widest_margin) {
   }
 }
 
+TEST(coarse_products_are_those_of_the_rounded_vectors) {
+  enum { ROWS = 11, WIDTH = 208 };
+  for (int set = 0; next_kernels(&set);) {
+    Random random = seeded(set);
+    g_autofree float *exact = random_floats(&random, ROWS * WIDTH, 3);
+    g_autofree float *rounded = aligned_new(float, ROWS *WIDTH);
+    g_autofree char *memory = memory_aligned(ROWS * coarse_bytes(WIDTH));
+    const Coarse *rows[ROWS];
+    for (int i = 0; i < ROWS; i++) {
+      Coarse *row = (Coarse *)(memory + i * coarse_bytes(WIDTH));
+      coarse_kernels()->round(row, exact + i * WIDTH, WIDTH);
+      coarse_kernels()->add_scaled(rounded + i * WIDTH, 1, row, WIDTH);
+      rows[i] = row;
+    }
+    for (int i = 0; i < ROWS * WIDTH; i++) assert_near(rounded[i], exact[i], 3.0 / 126);
+    float gram[LANES][LANES], dots[ROWS];
+    coarse_kernels()->gram(&gram[0][0], LANES, rows, ROWS, WIDTH);
+    for (int i = 0; i < ROWS; i++) {
+      coarse_kernels()->dots(dots, rows[i], rows, ROWS, WIDTH);
+      for (int j = 0; j < ROWS; j++) {
+        const double product = kernels.dot(rounded + i * WIDTH, rounded + j * WIDTH, WIDTH);
+        assert_near(gram[i][j], product, 1e-3);
+        assert_near(dots[j], product, 1e-3);
+      }
+    }
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(the_dual_solver_finds_the_widest_margin)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(coarse_products_are_those_of_the_rounded_vectors),
+      cmocka_unit_test(the_dual_solver_finds_the_widest_margin)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

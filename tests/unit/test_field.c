@@ -121,7 +121,34 @@ TEST(states_are_equilibria_whatever_their_batch_or_kernel_set) {
   }
 }
 
-enum { ROWS = 101, WORDS = 83, WIDTH = 80 };
+enum { ROWS = 293, WORDS = 163, WIDTH = 368 };
+
+TEST(packed_states_keep_their_bits) {
+  for (int set = 0; next_kernels(&set);) {
+    Random random = seeded(set);
+    g_autofree float *exact = random_floats(&random, ROWS * WIDTH, 0.999);
+    size_t zeros = 0;
+    for (int i = 0; i < ROWS * WIDTH; i++) {
+      /* From a row with no zero to one with nothing else. */
+      exact[i] = random_below(&random, ROWS - 1) < i / WIDTH ? 0 : fabsf(exact[i]);
+      zeros += exact[i] == 0;
+    }
+    const Field field = {.units = WIDTH, .stride = WIDTH, .resting = exact};
+    g_autoptr(Topology) topology = topology_create(MPI_COMM_SELF);
+    g_autoptr(States) states = NULL;
+    assert_ok(states_create(topology, &field, ROWS, &states));
+    states_append(states, exact, 7);
+    states_append(states, exact + 7 * WIDTH, ROWS - 7);
+    for (int row = 0; row < ROWS; row++)
+      assert_memory_equal(states_row(states, row), exact + row * WIDTH, WIDTH * sizeof(float));
+    assert_int_equal(states->packed->used_bytes, 4 * (ROWS * WIDTH - zeros) + 48 * ROWS);
+
+    states->count = 0;
+    states_append(states, exact + WIDTH, ROWS - 1);
+    states_append(states, exact, 1);
+    assert_memory_equal(states_row(states, ROWS - 1), exact, WIDTH * sizeof(float));
+  }
+}
 
 static void mark(int row, int word, void *active) { ((bool(*)[WORDS])active)[row][word] = true; }
 
@@ -130,16 +157,12 @@ TEST(screened_verdicts_are_exact) {
   for (int set = 0; next_kernels(&set);) {
     Random random = seeded(set);
     g_autofree float *exact = random_floats(&random, ROWS * WIDTH, 0.999);
-    g_autofree uint8_t *rounded = aligned_new(uint8_t, ROWS * WIDTH);
-    States states = {&(Field){.stride = WIDTH}, &(SharedRows){.data = exact},
-                     &(SharedRows){.data = rounded}, ROWS, .centre = 0.3F};
     for (int i = 0; i < ROWS * WIDTH; i++) exact[i] = MAX(exact[i], 0);
-    for (int row = 0; row < ROWS; row++) {
-      const Rounding r = screen_kernels()->round_state(rounded + row * WIDTH, exact + row * WIDTH,
-                                                       WIDTH, states.centre);
-      states.worst_error = MAX(states.worst_error, r.error);
-      states.worst_length = MAX(states.worst_length, r.length);
-    }
+    const Field field = {.units = WIDTH, .stride = WIDTH, .resting = exact};
+    g_autoptr(Topology) topology = topology_create(MPI_COMM_SELF);
+    g_autoptr(States) states = NULL;
+    assert_ok(states_create(topology, &field, ROWS, &states));
+    states_append(states, exact, ROWS);
     g_autoptr(OutputLayer) layer = output_layer_create((Range){0, WORDS}, WIDTH);
     for (int word = 1; word < WORDS; word++) {
       for (int i = 0; i < WIDTH; i++)
@@ -151,7 +174,7 @@ TEST(screened_verdicts_are_exact) {
     bool active[ROWS][WORDS] = {{false}};
     const Run run = {.host = host_alone()};
     Stages stages = stages_start(&run, NULL);
-    assert_ok(layer_active(layer, NULL, &states, (Range){0, ROWS}, mark, active, &stages));
+    assert_ok(layer_active(layer, NULL, states, (Range){0, ROWS}, mark, active, &stages));
     for (int row = 0; row < ROWS; row++)
       for (int word = 0; word < WORDS; word++) {
         long double score = 0;
@@ -183,8 +206,12 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(states_are_equilibria_whatever_their_batch_or_kernel_set),
       cmocka_unit_test(a_mixture_settles_where_the_plain_rule_does),
+      cmocka_unit_test(packed_states_keep_their_bits),
       cmocka_unit_test(screened_verdicts_are_exact),
       cmocka_unit_test(rivals_keep_every_sum_above_their_cutoff)};
   (void)kernels_select("portable");
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  comm_start();
+  const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+  comm_finish();
+  return failed;
 }

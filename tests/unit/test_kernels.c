@@ -38,19 +38,16 @@ TEST(sparse_layers_match_dense_arithmetic) {
     }
 }
 
-TEST(gram_matches_plain_products) {
+TEST(dots_match_plain_products) {
   enum { ROWS = 11, WIDTH = 80 };
   Random random = seeded(0);
   g_autofree float *data = random_floats(&random, ROWS * WIDTH, 1);
   const float *rows[ROWS];
-  float gram[LANES][LANES];
   for (int i = 0; i < ROWS; i++) rows[i] = data + (ROWS - 1 - i) * WIDTH;
   for (int set = 0; next_kernels(&set);) {
-    kernels.gram(&gram[0][0], LANES, rows, ROWS, WIDTH);
     for (int i = 0; i < ROWS * ROWS; i++) {
       double sum = 0;
       for (int k = 0; k < WIDTH; k++) sum += (double)rows[i / ROWS][k] * rows[i % ROWS][k];
-      assert_near(gram[i / ROWS][i % ROWS], sum, 1e-4);
       assert_near(kernels.dot(rows[i / ROWS], rows[i % ROWS], WIDTH), sum, 1e-12);
     }
   }
@@ -126,7 +123,7 @@ TEST(noise_is_gaussian_and_the_same_in_every_set) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(sparse_layers_match_dense_arithmetic),
-      cmocka_unit_test(gram_matches_plain_products),
+      cmocka_unit_test(dots_match_plain_products),
       cmocka_unit_test(bits_are_drawn_with_their_chances),
       cmocka_unit_test(logistic_matches_libm),
       cmocka_unit_test(units_fire_with_the_probability_of_equation_2),

@@ -26,12 +26,10 @@ TEST(the_whitened_covariance_is_the_identity) {
   g_autofree float *states = random_states();
   g_autoptr(Topology) topology = topology_create(MPI_COMM_WORLD);
   g_autoptr(Whitening) whitening = NULL;
-  g_autoptr(SharedRows) whitened = NULL;
+  const StateSource source = state_source_of(states, STATES, UNITS, STRIDE);
   const Interlude never_stop = {count_down, &(int){-1}};
-  assert_ok(whitening_create(topology, states, STATES, UNITS, STRIDE, &whitening));
-  assert_ok(whitening_factorise(whitening, states, STATES, RIDGE, never_stop));
-  assert_ok(shared_rows_create(topology, STATES, STRIDE * sizeof(float), &whitened));
-  assert_ok(whitening_apply(whitening, states, STATES, whitened, never_stop));
+  assert_ok(whitening_create(topology, &source, &whitening));
+  assert_ok(whitening_factorise(whitening, &source, RIDGE, never_stop));
 
   static double centred[STATES][UNITS], product[UNITS], back[UNITS];
   double variance = 0;
@@ -58,7 +56,8 @@ TEST(the_whitened_covariance_is_the_identity) {
     for (int u = 0; u < UNITS; u++) assert_near(back[u], vector[u], 1e-3);
   }
   whiten(whitening, centred[STATES - 1], back);
-  const float *last = (const float *)whitened->data + (size_t)(STATES - 1) * STRIDE;
+  whitening_apply(whitening, states, STATES);
+  const float *last = states + (size_t)(STATES - 1) * STRIDE;
   for (int u = 0; u < UNITS; u++) assert_near(last[u], back[u], 1e-3);
 }
 
@@ -66,11 +65,11 @@ TEST(a_stop_interrupts_the_factorisation) {
   g_autofree float *states = random_states();
   g_autoptr(Topology) topology = topology_create(MPI_COMM_WORLD);
   g_autoptr(Whitening) whitening = NULL;
-  assert_ok(whitening_create(topology, states, STATES, UNITS, STRIDE, &whitening));
+  const StateSource source = state_source_of(states, STATES, UNITS, STRIDE);
+  assert_ok(whitening_create(topology, &source, &whitening));
   /* The covariance of so few states takes one panel, so the third interlude comes after it. */
   const Interlude stop_third = {count_down, &(int){2}};
-  assert_int_equal(whitening_factorise(whitening, states, STATES, RIDGE, stop_third),
-                   PERCEPT_STOPPED);
+  assert_int_equal(whitening_factorise(whitening, &source, RIDGE, stop_third), PERCEPT_STOPPED);
   assert_true(*(const float *)whitening->factor->data == 0);
 }
 

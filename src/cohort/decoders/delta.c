@@ -20,14 +20,14 @@ typedef struct {
 static void learn_stretch(const Rule *rule, const int *rows, int count) {
   const int stride = rule->learner->layer->stride, words = rule->block->count;
   for (size_t i = 0; i < (size_t)count; i++)
-    memcpy(rule->states + i * stride, states_row(rule->learner->states, rows[i]),
-           stride * sizeof(float));
+    states_read(rule->learner->states, rows[i], rule->states + i * stride);
   blas_dots(count, words, stride, rule->states, rule->weights, rule->errors);
   blas_gram(count, stride, rule->states, rule->overlaps, count);
   for (int i = 0; i < count; i++) {
     float *errors = rule->errors + (size_t)i * words;
     for (int w = 0; w < words; w++)
-      errors[w] = (block_wants(rule->learner, rule->block, w, rows[i]) ? 1.0F : -1.0F) - errors[w];
+      errors[w] =
+          (word_wants(rule->learner, &rule->block->words[w], rows[i]) ? 1.0F : -1.0F) - errors[w];
     for (int j = 0; j < i; j++)
       rule->overlaps[i * count + j] *= j / rule->batch < i / rule->batch ? rule->eta : 0;
   }
@@ -39,7 +39,7 @@ Status train_delta(const Learner *learner, const WordBlock *block) {
   const States *states = learner->states;
   const size_t stride = learner->layer->stride;
   const int batch = parameter_int(learner->parameters, "decoder_batch"),
-            stretch = SCREEN_ROWS / batch * batch;
+            stretch = LARGEST_DECODER_BATCH / batch * batch;
   const double square = kernels.dot(states->field->resting, states->field->resting, (int)stride);
   g_autofree float *weights = aligned_new(float, stride * block->count);
   g_autofree float *gathered = aligned_new(float, (size_t)stretch *stride);
@@ -62,7 +62,7 @@ Status train_delta(const Learner *learner, const WordBlock *block) {
     }
   }
   for (int w = 0; w < block->count; w++)
-    memcpy(word_weights(learner->layer, block->words[w]), weights + w * stride,
+    memcpy(word_weights(learner->layer, block->words[w].number), weights + w * stride,
            stride * sizeof(float));
   return PERCEPT_OK;
 }

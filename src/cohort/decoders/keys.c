@@ -1,7 +1,7 @@
 /* The decoders' keys. */
 #include "base/text.h"
 #include "cohort/cohort.h"
-#include "cohort/decoders/screen.h"
+#include "cohort/decoders/regime.h"
 
 static const char *unless_margin(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "decoder", "margin") ? NULL : "the decoder is not margin";
@@ -39,7 +39,7 @@ const Key DECODER_KEYS[] = {
     {"decoder_epochs", KEY_INTEGER, "auto", 1, 100000, "auto",
      .help = "Most passes over the states; auto is 50 for perceptron and 10 for delta.",
      .idle = unless_by_epochs},
-    {"decoder_batch", KEY_INTEGER, "1", 1, SCREEN_ROWS,
+    {"decoder_batch", KEY_INTEGER, "1", 1, LARGEST_DECODER_BATCH,
      .help = "perceptron, delta: states for each update.", .idle = unless_by_epochs},
     {"decoder_rate", KEY_REAL, "0.1", 0, 1,
      .help = "delta: the learning rate, times the squared length of the resting state.",

@@ -3,6 +3,8 @@
 
 #include "model/parameters.h"
 
+enum { LARGEST_DECODER_BATCH = 96 };
+
 /* The clean states, and the noisy copies if training has noise. */
 int training_copies(const Parameters *parameters);
 /* With `auto` resolved. */

@@ -11,8 +11,8 @@ Screen *screen_create(const OutputLayer *layer) {
   Screen *self = g_new0(Screen, 1);
   self->layer = layer;
   self->cutoffs = aligned_new(int, BLOCK_WORDS);
-  self->packed = aligned_new(int8_t, (size_t)MIN(BLOCK_WORDS, round_up(layer->words.count, LANES)) *
-                                         layer->stride);
+  self->packed = aligned_new(
+      int8_t, (size_t)MIN(BLOCK_WORDS, round_up(layer->words.count, PACKED_WORDS)) * layer->stride);
   return self;
 }
 

@@ -12,7 +12,7 @@
 #include "cohort/decoders/output_layer.h"
 #include "cohort/dynamics/states.h"
 
-enum { BLOCK_WORDS = 512, SCREEN_ROWS = 96 };
+enum { BLOCK_WORDS = 512 };
 
 typedef struct {
   const OutputLayer *layer;

@@ -27,11 +27,9 @@ static float zero_above_rivals(const Levels *levels) {
 static void forget_ceilings_of_twins(const CohortNetwork *network) {
   const Range own = network->layer->words;
   const int *starts = network->vocabulary->starts;
-  g_autofree int *group_sizes = g_new0(int, prefix_count(network->tree));
-  for (int p = 0; p < prefix_count(network->tree); p++) group_sizes[network->twins[p]]++;
   for (int word = own.first; word < own.first + own.count; word++)
     for (int at = starts[word]; at < starts[word + 1]; at++)
-      if (group_sizes[network->twins[network->tree->of_sound[at]]] > 1)
+      if (network->twins->has_twin[network->tree->of_sound[at]])
         word_levels(network->layer, word)->ceiling = INFINITY;
 }
 
@@ -42,7 +40,7 @@ void levels_from_margins(CohortNetwork *network) {
     layer->clean_thresholds[i] = clean_threshold(&layer->levels[i]);
     if (clean) layer->levels[i].zero = zero_above_rivals(&layer->levels[i]);
   }
-  if (network->twins) forget_ceilings_of_twins(network);
+  forget_ceilings_of_twins(network);
 }
 
 void levels_from_zero(CohortNetwork *network) {

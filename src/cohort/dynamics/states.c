@@ -1,130 +1,153 @@
 #include "cohort/dynamics/states.h"
 
-#include <math.h>
+#include "base/memory.h"
+#include "cohort/vector/packing.h"
+#include "cohort/vector/screen.h"
 
-/* States settled between polls: enough to keep the vector lanes full. */
-enum { BATCH_FLOATS = 1 << 20, SMALLEST_BATCH = 128 };
-static const float TWIN_TOLERANCE = 0.01F;
+/* States that a rank settles between polls: enough to keep the vector lanes full. */
+enum { BATCH_FLOATS = 1 << 20, SMALLEST_BATCH = 128, NO_ROW = -1 };
+
+struct Unpacked {
+  int row;
+  _Alignas(LANES * sizeof(float)) float state[];
+};
 
 Status states_create(Topology *topology, const Field *field, int capacity, States **created) {
-  States *self = g_new0(States, 1);
+  const int stride = field->stride;
+  States *self = g_new(States, 1);
   *created = self;
-  self->field = field;
+  *self = (States){.field = field,
+                   .capacity = capacity,
+                   .latest = memory_aligned(sizeof(struct Unpacked) + stride * sizeof(float))};
+  self->latest->row = NO_ROW;
   for (int unit = 0; unit < field->units; unit++)
     self->centre += field->resting[unit] / (float)field->units;
-  TRY(shared_rows_create(topology, capacity, field->stride * sizeof(float), &self->exact));
-  return shared_rows_create(topology, capacity, field->stride, &self->rounded);
+  TRY(shared_bytes_reserve(topology, capacity * packed_bytes(stride, stride) + PACKING_OVERREAD,
+                           &self->packed));
+  TRY(shared_rows_create(topology, capacity + 1, sizeof(uint64_t), &self->starts));
+  return shared_rows_create(topology, capacity, stride, &self->rounded);
 }
 
 void states_destroy(States *self) {
   if (!self) return;
-  shared_rows_destroy(self->exact);
+  shared_rows_destroy(self->packed);
+  shared_rows_destroy(self->starts);
   shared_rows_destroy(self->rounded);
+  g_free(self->latest);
   g_free(self);
 }
 
+void states_read(const States *self, int row, float *state) {
+  const uint64_t *starts = self->starts->data;
+  packing_kernels()->unpack(state, (const char *)self->packed->data + starts[row],
+                            self->field->stride);
+}
+
+const float *states_row(const States *self, int row) {
+  if (self->latest->row != row) states_read(self, row, self->latest->state);
+  self->latest->row = row;
+  return self->latest->state;
+}
+
+static void append_rounded(States *self, const float *own, Range rows) {
+  const size_t stride = self->field->stride;
+  uint8_t *rounded = (uint8_t *)self->rounded->data + rows.first * stride;
+  float worst[] = {self->worst_error, self->worst_length};
+  for (int i = 0; i < rows.count; i++) {
+    const Rounding rounding = screen_kernels()->round_state(rounded + i * stride, own + i * stride,
+                                                            (int)stride, self->centre);
+    worst[0] = MAX(worst[0], rounding.error);
+    worst[1] = MAX(worst[1], rounding.length);
+  }
+  comm_reduce(self->rounded->topology->comm, worst, 2, MPI_FLOAT, MPI_MAX);
+  self->worst_error = worst[0];
+  self->worst_length = worst[1];
+  shared_rows_publish(self->rounded, rows);
+}
+
+static void append_packed(States *self, const float *own, Range rows) {
+  const int stride = self->field->stride;
+  uint64_t *starts = self->starts->data, *ends = starts + rows.first + 1;
+  g_autofree char *packed = g_malloc(rows.count * packed_bytes(stride, stride) + 1);
+  uint64_t bytes = 0, through_own = 0;
+  for (int i = 0; i < rows.count; i++) {
+    bytes += packing_kernels()->pack(packed + bytes, own + (size_t)i * stride, stride);
+    ends[i] = bytes;
+  }
+  MPI_Scan(&bytes, &through_own, 1, MPI_UINT64_T, MPI_SUM, self->packed->topology->comm);
+  const uint64_t first = starts[self->count] + through_own - bytes;
+  for (int i = 0; i < rows.count; i++) ends[i] += first;
+  memcpy((char *)self->packed->data + first, packed, bytes);
+  shared_bytes_publish(self->packed, first, bytes);
+  shared_rows_publish(self->starts, (Range){rows.first + 1, rows.count});
+}
+
+void states_append(States *self, const float *own, int count) {
+  Range rows = comm_share(self->packed->topology->comm, count);
+  rows.first += self->count;
+  append_rounded(self, own, rows);
+  append_packed(self, own, rows);
+  self->count += count;
+  self->latest->row = NO_ROW;
+}
+
 typedef struct {
-  const Step *steps; /* of the rows from `first_row` on */
-  int first_row;
   const States *parents;
   int parent_offset;
   InputNoise noise;
 } Source;
 
-static int settle_rows(States *self, const Source *source, Range rows) {
-  const Field *field = self->field;
+/* Settles the steps that are to be the given rows. Returns how many reached the limit. */
+static int settle_steps(const Field *field, const Source *source, const Step *steps, Range rows,
+                        float *settled) {
   const InputNoise *noise = &source->noise;
   petsc_event_begin(EVENT_SETTLE);
-  for (int row = rows.first; row < rows.first + rows.count; row++) {
-    const Step *step = &source->steps[row - source->first_row];
-    field_present(field, step->sound,
-                  step->parent == AT_REST
-                      ? NULL
-                      : states_row(source->parents, source->parent_offset + step->parent),
-                  states_row(self, row));
+  for (int i = 0; i < rows.count; i++) {
+    float *u = settled + (size_t)i * field->stride;
+    const int parent = steps[i].parent;
+    const float *previous =
+        parent == AT_REST ? NULL : states_row(source->parents, source->parent_offset + parent);
+    field_present(field, steps[i].sound, previous, u);
     if (noise->deviation == 0) continue;
-    Noise draws = noise_from(random_stream(noise->key, noise->purpose, noise->first_index + row));
-    kernels.add_gaussian(states_row(self, row), field->units, (float)noise->deviation, &draws);
+    Noise draws =
+        noise_from(random_stream(noise->key, noise->purpose, noise->first_index + rows.first + i));
+    kernels.add_gaussian(u, field->units, (float)noise->deviation, &draws);
   }
-  const int unsettled = field_settle(field, states_row(self, rows.first), rows.count);
-  for (int row = rows.first; row < rows.first + rows.count; row++) {
-    const Rounding rounding =
-        screen_kernels()->round_state((uint8_t *)self->rounded->data + (size_t)row * field->stride,
-                                      states_row(self, row), field->stride, self->centre);
-    self->worst_error = MAX(self->worst_error, rounding.error);
-    self->worst_length = MAX(self->worst_length, rounding.length);
-  }
+  const int unsettled = field_settle(field, settled, rows.count);
   petsc_event_end(EVENT_SETTLE, 0);
   return unsettled;
 }
 
-/* The steps from `first` whose parents are all settled. */
-static int ready_steps(const States *self, const Source *source, int first, int count) {
-  int end = first + 1;
-  while (end < count && (source->parents != self || source->steps[end].parent == AT_REST ||
-                         source->parent_offset + source->steps[end].parent < self->count))
-    end++;
-  return end - first;
+/* How many of the first steps have parents that are settled. */
+static int ready_steps(const States *self, const Source *source, const Step *steps, int count) {
+  int ready = 1;
+  while (ready < count && (source->parents != self || steps[ready].parent == AT_REST ||
+                           source->parent_offset + steps[ready].parent < self->count))
+    ready++;
+  return ready;
 }
 
 Status states_settle(States *self, const Step *steps, int count, const States *parents,
                      int parent_offset, InputNoise noise, Stages *stages) {
-  MPI_Comm comm = self->exact->topology->comm;
-  const Source source = {.steps = steps,
-                         .first_row = self->count,
-                         .parents = parents,
-                         .parent_offset = parent_offset,
-                         .noise = noise};
-  const int batch = MAX(SMALLEST_BATCH, BATCH_FLOATS / self->field->stride);
+  MPI_Comm comm = self->packed->topology->comm;
+  const Field *field = self->field;
+  const Source source = {.parents = parents, .parent_offset = parent_offset, .noise = noise};
+  const int batch =
+      MIN(divide_up(count, comm_size(comm)), MAX(SMALLEST_BATCH, BATCH_FLOATS / field->stride));
+  g_autofree float *settled = aligned_new(float, (size_t)batch * field->stride);
   int unsettled = 0;
   for (int done = 0; done < count;) {
-    const int ready = ready_steps(self, &source, done, count);
-    Range own = comm_share(comm, ready);
-    own.first += self->count;
-    Status status = PERCEPT_OK;
-    for (int at = 0; at < own.count && status == PERCEPT_OK; at += batch) {
-      unsettled += settle_rows(self, &source, (Range){own.first + at, MIN(batch, own.count - at)});
-      const double filled =
-          (double)self->count * (double)self->exact->row_bytes / (double)self->exact->bytes;
-      status = stages_poll(stages, stages->current == STAGE_SETTLE ? filled : -1);
-    }
-    TRY(stages_agree(stages, status));
-    shared_rows_publish(self->exact, own);
-    shared_rows_publish(self->rounded, own);
+    const int ready =
+        ready_steps(self, &source, steps + done, MIN(count - done, batch * comm_size(comm)));
+    const Range own = comm_share(comm, ready);
+    unsettled += settle_steps(field, &source, steps + done + own.first,
+                              (Range){self->count + own.first, own.count}, settled);
+    const double filled = (double)self->count / self->capacity;
+    TRY(stages_agree(stages, stages_poll(stages, stages->current == STAGE_SETTLE ? filled : -1)));
+    states_append(self, settled, ready);
     done += ready;
-    self->count += ready;
   }
   comm_reduce(comm, &unsettled, 1, MPI_INT, MPI_SUM);
-  comm_reduce(comm, &self->worst_error, 1, MPI_FLOAT, MPI_MAX);
-  comm_reduce(comm, &self->worst_length, 1, MPI_FLOAT, MPI_MAX);
   self->unsettled += unsettled;
   return PERCEPT_OK;
-}
-
-static bool alike(const States *self, int one, int other) {
-  const float *a = states_row(self, one), *b = states_row(self, other);
-  for (int unit = 0; unit < self->field->units; unit++)
-    if (fabsf(a[unit] - b[unit]) > TWIN_TOLERANCE) return false;
-  return true;
-}
-
-int *states_find_twins(const States *self, int count, MPI_Comm comm) {
-  const int units = self->field->units;
-  g_autofree uint64_t *hashes = g_new0(uint64_t, count);
-  g_autofree uint8_t *active = g_malloc(units);
-  const Range own = comm_share(comm, count);
-  for (int row = own.first; row < own.first + own.count; row++) {
-    const float *state = states_row(self, row);
-    for (int unit = 0; unit < units; unit++) active[unit] = state[unit] > 0;
-    hashes[row] = hash_bytes(active, units);
-  }
-  comm_reduce(comm, hashes, count, MPI_UINT64_T, MPI_BOR);
-  g_autoptr(GHashTable) first_with = g_hash_table_new(g_int64_hash, g_int64_equal);
-  int *twins = g_new(int, count);
-  for (int row = 0; row < count; row++) {
-    const uint64_t *first = g_hash_table_lookup(first_with, &hashes[row]);
-    if (!first) g_hash_table_add(first_with, &hashes[row]);
-    twins[row] = first && alike(self, (int)(first - hashes), row) ? (int)(first - hashes) : row;
-  }
-  return twins;
 }

@@ -1,4 +1,5 @@
-/* Settled states. The ranks of a run divide the settling, and each node holds the results once. */
+/* Settled states. The ranks of a run divide the settling, and each node holds the results once:
+   exactly, less the zeros, and rounded to a byte for each unit. */
 #pragma once
 
 #include "cohort/dynamics/field.h"
@@ -37,8 +38,10 @@ typedef struct {
 
 typedef struct {
   const Field *field;
-  SharedRows *exact, *rounded;
-  int count, unsettled;
+  SharedRows *packed, *starts; /* the exact states end to end, and the byte at which each starts */
+  SharedRows *rounded;
+  struct Unpacked *latest; /* of states_row */
+  int capacity, count, unsettled;
   /* Over all rounded states r: the largest |state - r| and |r - centre|. */
   float centre, worst_error, worst_length;
 } States;
@@ -52,10 +55,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(States, states_destroy)
 Status states_settle(States *states, const Step *steps, int count, const States *parents,
                      int parent_offset, InputNoise noise, Stages *stages);
 
-static inline float *states_row(const States *states, int row) {
-  return (float *)states->exact->data + (size_t)row * states->field->stride;
-}
+/* Collective: appends `count` states, of which each rank gives its comm_share. */
+void states_append(States *states, const float *own, int count);
 
-/* For each of the first `count` rows, the first row that holds the same equilibrium: the same units
-   are active, and none differs by more than 0.01. */
-int *states_find_twins(const States *states, int count, MPI_Comm comm);
+/* Writes `stride` floats. */
+void states_read(const States *states, int row, float *state);
+/* The same, in a place that lasts until the next call for these states. */
+const float *states_row(const States *states, int row);

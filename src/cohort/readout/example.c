@@ -35,7 +35,7 @@ static int choose_target(const Vocabulary *vocabulary) {
 static void record_field_step(const CohortNetwork *network, const int *prefixes, int length,
                               Bundle *record) {
   const Field *field = network->field;
-  const Step *step = steps_at(network->tree->steps, prefixes[length > 1]);
+  const Step *step = &network->tree->steps[prefixes[length > 1]];
   const size_t bytes = field->units * sizeof(float);
   bundle_add(record, "example_previous",
              step->parent == AT_REST ? field->resting : states_row(network->states, step->parent),

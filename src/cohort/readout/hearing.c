@@ -44,9 +44,9 @@ Status hearing_create(CohortNetwork *network, InputNoise noise, const double *co
                     .prefixes = g_new(int, count)};
   copy_targets(self);
   for (int row = 0; row < count; row++) self->prefixes[row] = row;
-  g_autoptr(Steps) steps =
-      clean ? g_array_ref(network->tree->steps) : present_each_word(self, confusions, noise.key);
-  for (int row = 0; row < count; row++) self->parents[row] = steps_at(steps, row)->parent;
+  g_autoptr(Steps) steps = clean ? NULL : present_each_word(self, confusions, noise.key);
+  for (int row = 0; row < count; row++)
+    self->parents[row] = (clean ? network->tree->steps + row : steps_at(steps, row))->parent;
   if (clean) return PERCEPT_OK;
   TRY(states_create(network->topology, network->field, count, &self->own_states));
   self->states = self->own_states;

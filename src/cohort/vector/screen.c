@@ -1,116 +1,196 @@
-/* States and weights in eight bits, and their products, which only screen pairs for rescoring. */
+/* States and weights in eight bits, and their products, which only screen pairs for rescoring.
+
+   One instruction multiplies a quad of four units with the weights of a vector of words. The field
+   is active in patches, so a quad is a square of it, and about a third of a state's quads are
+   silent and skipped. */
 #include "cohort/vector/screen.h"
 
-#include "kernels/vector/vector.h"
+#include "cohort/vector/bytes.h"
+#include "cohort/vector/settle.h"
 
-enum { TILE_ROWS = WIDTH == 16 ? 6 : 4, TILE_VECTORS = WIDTH == 16 ? 4 : 2 };
+/* Weights are laid out [tile][quad][word of the tile][4]. A slab of a tile's quads stays in the
+   nearest cache while all the rows pass. */
+enum { TILE_VECTORS = WIDTH == 16 ? 8 : 4, TILE_WORDS = TILE_VECTORS * WIDTH, SLAB_QUADS = 64 };
+enum { MOST_UNITS = LARGEST_SIDE * LARGEST_SIDE, MOST_SLABS = MOST_UNITS / 4 / SLAB_QUADS };
+_Static_assert(PACKED_WORDS % TILE_WORDS == 0, "packed weights hold whole tiles");
 
-typedef int8_t Bytes __attribute__((vector_size(WIDTH)));
-
-INLINE float total(Floats v) {
-  double sum = 0;
-  for (int i = 0; i < WIDTH; i++) sum += v[i];
-  return (float)sum;
-}
-
-INLINE Floats nearest_integer(Floats x) { return (x + ROUNDER) - ROUNDER; }
-INLINE Bytes to_bytes(Floats x) {
-  return __builtin_convertvector(__builtin_convertvector(x, Ints), Bytes);
+/* Interleaves each two rows of the field. */
+static void order_in_quads(int8_t *restrict out, const int8_t *restrict in, size_t width) {
+  const size_t side = (size_t)__builtin_sqrtf((float)width);
+  size_t at = 0;
+  for (; at + 2 * side <= width; at += 2 * side)
+    for (size_t x = 0; x < side; x++) {
+      out[at + 2 * x] = in[at + x];
+      out[at + 2 * x + 1] = in[at + side + x];
+    }
+  memcpy(out + at, in + at, width - at);
 }
 
 static Rounding round_state(uint8_t *out, const float *state, int width, float centre) {
   const float scale = 1.0F / STATE_LEVELS;
+  Bytes bytes[MOST_UNITS / WIDTH];
   Floats length = {0}, error = {0};
   for (int at = 0; at < width; at += WIDTH) {
     const Floats exact = *(const Floats *)(state + at);
     const Floats levels = nearest_integer(exact * (float)STATE_LEVELS);
     const Floats offset = levels * scale - centre, lost = exact - levels * scale;
-    const Bytes bytes = to_bytes(levels);
-    memcpy(out + at, &bytes, sizeof bytes);
+    bytes[at / WIDTH] = to_bytes(levels);
     length += offset * offset;
     error += lost * lost;
   }
-  return (Rounding){scale, __builtin_sqrtf(total(length)), __builtin_sqrtf(total(error)), 0};
+  order_in_quads((int8_t *)out, (const int8_t *)bytes, width);
+  return (Rounding){.scale = scale,
+                    .length = __builtin_sqrtf(total(length)),
+                    .error = __builtin_sqrtf(total(error))};
 }
 
 static Rounding round_weights(int8_t *packed, int word, const float *weights, int width) {
-  Floats peaks = splat(1e-20F), length = {0}, error = {0}, error_sum = {0};
-  for (int at = 0; at < width; at += WIDTH)
-    peaks = larger(peaks, magnitude(*(const Floats *)(weights + at)));
-  float peak = 0;
-  for (int i = 0; i < WIDTH; i++) peak = peaks[i] > peak ? peaks[i] : peak;
+  const float peak = peak_of(weights, width);
   const float scale = peak / INT8_MAX, inverse = INT8_MAX / peak;
-  int8_t *out = packed + (size_t)(word / LANES) * LANES * width + (size_t)(word % LANES) * 4;
-  for (size_t at = 0; at < (size_t)width; at += WIDTH) {
+  Bytes bytes[MOST_UNITS / WIDTH];
+  Floats length = {0}, error = {0}, error_sum = {0};
+  for (int at = 0; at < width; at += WIDTH) {
     const Floats exact = *(const Floats *)(weights + at), levels = nearest_integer(exact * inverse);
     const Floats lost = exact - levels * scale;
-    const Bytes bytes = to_bytes(levels);
-    UNROLL
-    for (size_t i = 0; i < WIDTH; i += 4)
-      memcpy(out + (at + i) * LANES, (const int8_t *)&bytes + i, 4);
+    bytes[at / WIDTH] = to_bytes(levels);
     length += exact * exact;
     error += lost * lost;
     error_sum += lost;
   }
-  return (Rounding){scale, __builtin_sqrtf(total(length)), __builtin_sqrtf(total(error)),
-                    total(error_sum)};
+  int8_t quads[MOST_UNITS];
+  order_in_quads(quads, (const int8_t *)bytes, width);
+  int8_t *tile = packed + (size_t)(word / TILE_WORDS) * TILE_WORDS * width;
+  for (size_t at = 0; at < (size_t)width; at += 4)
+    memcpy(tile + at * TILE_WORDS + (size_t)(word % TILE_WORDS) * 4, quads + at, 4);
+  return (Rounding){.scale = scale,
+                    .length = __builtin_sqrtf(total(length)),
+                    .error = __builtin_sqrtf(total(error)),
+                    .error_sum = total(error_sum)};
 }
 
-typedef struct {
-  const uint8_t *states;
-  const int8_t *packed;
-  const int *cutoffs;
-  size_t width;
-} Operands;
+typedef int32_t Quad __attribute__((may_alias));
+typedef Ints TileSums[TILE_VECTORS];
 
-/* Vectors `first` to `first + n` of the words, against up to TILE_ROWS rows. */
-INLINE Hit *screen_tile(Operands in, const int *rows, int row_count, int first, Hit *hits,
-                        const int n) {
-  const uint8_t *states[TILE_ROWS];
-  const Ints *weights[TILE_VECTORS];
-  Ints sum[TILE_ROWS][TILE_VECTORS];
-  UNROLL
-  for (int r = 0; r < TILE_ROWS; r++) {
-    states[r] = in.states + rows[r < row_count ? r : 0] * in.width;
-    UNROLL
-    for (int v = 0; v < n; v++) sum[r][v] = (Ints){0};
+/* The rows of one call, made even in number by a last one that has no active quad. */
+typedef struct {
+  int count, slabs;
+  const Quad *quads[SCREEN_ROWS];
+  uint64_t active[MOST_SLABS][SCREEN_ROWS]; /* a bit for each quad that is not silent */
+  TileSums sums[SCREEN_ROWS];
+} Rows;
+
+static uint64_t active_quads(const Quad *quads, int count) {
+  uint64_t active = 0;
+  int at = 0;
+  for (; at + WIDTH <= count; at += WIDTH) {
+    Ints some;
+    memcpy(&some, quads + at, sizeof some);
+    active |= (uint64_t)lane_bits(some != 0) << at;
   }
-  UNROLL
-  for (int v = 0; v < n; v++)
-    weights[v] =
-        (const Ints *)(in.packed + (first + v) / PARTS * in.width * LANES) + (first + v) % PARTS;
-  for (size_t at = 0; at < in.width; at += 4) {
-    UNROLL
-    for (int r = 0; r < TILE_ROWS; r++) {
-      int32_t four = 0;
-      memcpy(&four, states[r] + at, sizeof four);
-      UNROLL
-      for (int v = 0; v < n; v++)
-        sum[r][v] = add_dot4(sum[r][v], (Ints){0} + four, weights[v][at / 4 * PARTS]);
+  for (; at < count; at++) active |= (uint64_t)(quads[at] != 0) << at;
+  return active;
+}
+
+static void list_rows(Rows *out, const uint8_t *states, size_t width, const int *rows, int count) {
+  const int quads = (int)width / 4;
+  out->count = count + count % 2;
+  out->slabs = (quads + SLAB_QUADS - 1) / SLAB_QUADS;
+  for (int r = 0; r < out->count; r++) {
+    out->quads[r] = (const Quad *)(states + rows[r < count ? r : 0] * width);
+    for (int at = 0; at < quads; at += SLAB_QUADS) {
+      const int length = quads - at < SLAB_QUADS ? quads - at : SLAB_QUADS;
+      out->active[at / SLAB_QUADS][r] = r < count ? active_quads(out->quads[r] + at, length) : 0;
     }
   }
+}
+
+INLINE const Ints *weights_of_quad(const Ints *slab, size_t quad) {
+  const Ints *weights = slab + quad * TILE_VECTORS;
+  __asm__("" : "+r"(weights)); /* an indexed address would cost Intel's cores an operation */
+  return weights;
+}
+
+INLINE void add_one_row(Ints *sums, const Quad *quads, uint64_t active, const Ints *slab,
+                        const int n) {
+  for (; active; active &= active - 1) {
+    const size_t quad = __builtin_ctzll(active);
+    const Ints *weights = weights_of_quad(slab, quad), levels = (Ints){0} + quads[quad];
+    UNROLL
+    for (int v = 0; v < n; v++) sums[v] = add_dot4(sums[v], levels, weights[v]);
+  }
+}
+
+/* Loads are the limit, so two rows share them wherever both are active. */
+INLINE void add_two_rows(Rows *rows, int r, size_t slab_index, const Ints *slab, const int n) {
+  const Quad *upper_quads = rows->quads[r] + slab_index * SLAB_QUADS;
+  const Quad *lower_quads = rows->quads[r + 1] + slab_index * SLAB_QUADS;
+  const uint64_t in_upper = rows->active[slab_index][r], in_lower = rows->active[slab_index][r + 1];
+  TileSums upper, lower;
   UNROLL
-  for (int r = 0; r < TILE_ROWS; r++) {
+  for (int v = 0; v < n; v++) {
+    upper[v] = slab_index ? rows->sums[r][v] : (Ints){0};
+    lower[v] = slab_index ? rows->sums[r + 1][v] : (Ints){0};
+  }
+  for (uint64_t both = in_upper & in_lower; both; both &= both - 1) {
+    const size_t quad = __builtin_ctzll(both);
+    const Ints *weights = weights_of_quad(slab, quad);
+    const Ints upper_levels = (Ints){0} + upper_quads[quad];
+    const Ints lower_levels = (Ints){0} + lower_quads[quad];
     UNROLL
     for (int v = 0; v < n; v++) {
-      unsigned over = lane_bits(sum[r][v] > ((const Ints *)in.cutoffs)[first + v]);
-      if (__builtin_expect(!over, 1) || r >= row_count) continue;
-      for (const Ints sums = sum[r][v]; over; over &= over - 1) {
-        const int lane = __builtin_ctz(over);
-        *hits++ = (Hit){rows[r], (first + v) * WIDTH + lane, sums[lane]};
-      }
+      const Ints shared = in_register(weights[v]);
+      upper[v] = add_dot4(upper[v], upper_levels, shared);
+      lower[v] = add_dot4(lower[v], lower_levels, shared);
+    }
+  }
+  add_one_row(upper, upper_quads, in_upper & ~in_lower, slab, n);
+  add_one_row(lower, lower_quads, in_lower & ~in_upper, slab, n);
+  UNROLL
+  for (int v = 0; v < n; v++) {
+    rows->sums[r][v] = upper[v];
+    rows->sums[r + 1][v] = lower[v];
+  }
+}
+
+/* The first n vectors of a tile's words. */
+INLINE void multiply_tile(Rows *rows, const Ints *tile, const int n) {
+  for (size_t slab = 0; slab < (size_t)rows->slabs; slab++)
+    for (int r = 0; r < rows->count; r += 2)
+      add_two_rows(rows, r, slab, tile + slab * SLAB_QUADS * TILE_VECTORS, n);
+}
+
+INLINE Hit *list_hits(const Ints *sums, int row, const int *cutoffs, int first_word, Hit *hits,
+                      const int n) {
+  const Ints *limits = (const Ints *)(cutoffs + first_word);
+  for (int half = 0; half < n; half += 64 / WIDTH) {
+    uint64_t over = 0;
+    UNROLL
+    for (int v = 0; v < 64 / WIDTH; v++)
+      if (half + v < n) over |= (uint64_t)lane_bits(sums[half + v] > limits[half + v]) << v * WIDTH;
+    for (; over; over &= over - 1) {
+      const int word = half * WIDTH + __builtin_ctzll(over);
+      *hits++ = (Hit){row, first_word + word, ((const Quad *)sums)[word]};
     }
   }
   return hits;
 }
 
-static int screen(const uint8_t *states, int width, const int *rows, int row_count,
+INLINE Hit *screen_tile(Rows *rows, const int *numbers, int count, const Ints *tile,
+                        const int *cutoffs, int first_word, Hit *hits, const int n) {
+  multiply_tile(rows, tile, n);
+  for (int r = 0; r < count; r++)
+    hits = list_hits(rows->sums[r], numbers[r], cutoffs, first_word, hits, n);
+  return hits;
+}
+
+static int screen(const uint8_t *states, int width, const int *numbers, int count,
                   const int8_t *packed, int words, const int *cutoffs, Hit *hits) {
-  const Operands in = {states, packed, cutoffs, width};
+  Rows rows;
+  list_rows(&rows, states, width, numbers, count);
   Hit *end = hits;
 #define STEP(n)                                                                                    \
-  for (int r = 0; r < row_count; r += TILE_ROWS)                                                   \
-  end = screen_tile(in, rows + r, row_count - r, at, end, n)
+  end = screen_tile(&rows, numbers, count, (const Ints *)(packed + (size_t)at * WIDTH * width),    \
+                    cutoffs, at * WIDTH, end, n)
   IN_BLOCKS(words / WIDTH, TILE_VECTORS, STEP)
 #undef STEP
   return (int)(end - hits);

@@ -5,6 +5,8 @@
 
 /* An 8-bit state holds round(STATE_LEVELS * F): seven bits, so that AVX2 cannot saturate. */
 enum { STATE_LEVELS = 127 };
+/* The most rows of one call, and the multiple of words that packed weights need room for. */
+enum { SCREEN_ROWS = 192, PACKED_WORDS = 128 };
 
 /* What rounding did to a vector v, giving r. */
 typedef struct {
@@ -19,8 +21,8 @@ typedef struct {
 } Hit;
 
 struct ScreenKernels {
+  /* Both put the units in an order of their own. */
   Rounding (*round_state)(uint8_t *out, const float *state, int width, float centre);
-  /* Writes one word into `packed`, which is laid out [word / LANES][unit / 4][word % LANES][4]. */
   Rounding (*round_weights)(int8_t *packed, int word, const float *weights, int width);
   /* Lists the pairs of a row and a word whose 8-bit product exceeds the word's cutoff. `words` is
      a multiple of LANES, and `hits` has room for every pair. */
@@ -29,11 +31,14 @@ struct ScreenKernels {
 };
 KERNEL_TABLE(ScreenKernels, screen_kernels)
 
-/* The widest set needs VNNI here, which some processors with AVX-512 lack. */
-static inline const struct ScreenKernels *screen_kernels(void) {
+/* The widest set needs VNNI for eight-bit products, which some processors with AVX-512 lack. */
+static inline KernelSet byte_kernel_set(void) {
 #ifdef __x86_64__
-  if (kernel_set == KERNELS_AVX512 && !__builtin_cpu_supports("avx512vnni"))
-    return screen_kernels_in(KERNELS_AVX2);
+  if (kernel_set == KERNELS_AVX512 && !__builtin_cpu_supports("avx512vnni")) return KERNELS_AVX2;
 #endif
-  return screen_kernels_in(kernel_set);
+  return kernel_set;
+}
+
+static inline const struct ScreenKernels *screen_kernels(void) {
+  return screen_kernels_in(byte_kernel_set());
 }

@@ -2,19 +2,19 @@
    Its layout is the output layer's decomposition by word. */
 #pragma once
 
-#include "base/comm.h"
+#include "cohort/words/prefix_tree.h"
 
-typedef struct Targets Targets;
+typedef struct {
+  Range own;           /* this rank's words */
+  struct _p_Mat *rows; /* theirs, in a matrix of this rank's alone */
+  int *cohort_sizes;   /* for each prefix */
+  SharedRows *held;    /* those, by the node */
+} Targets;
 
-/* Collective. Word w's prefixes are prefixes[starts[w]] to prefixes[starts[w + 1] - 1]. */
-Status targets_create(MPI_Comm comm, int words, int prefix_count, const int *starts,
-                      const int *prefixes, Targets **targets);
-/* Collective. */
+/* Collective, but each rank may destroy its part whenever it likes. */
+Status targets_create(Topology *topology, const Vocabulary *vocabulary, const PrefixTree *tree,
+                      Targets **targets);
 void targets_destroy(Targets *targets);
 
-/* The words that this rank owns. */
-Range targets_own_words(const Targets *targets);
 /* Copies out the prefixes of an owned word, in ascending order, and returns their number. */
 int targets_of_word(const Targets *targets, int word, int *prefixes);
-/* Collective. The size of each prefix's cohort, on every rank. */
-Status targets_cohort_sizes(const Targets *targets, int *sizes);

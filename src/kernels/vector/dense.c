@@ -137,39 +137,6 @@ static void transpose(float *out, const float *in, int rows, int columns) {
       transpose_tile(out + c * rows + r, rows, in + r * columns + c, columns);
 }
 
-enum { GRAM_COLUMNS = 4, GRAM_ROWS = WIDTH / GRAM_COLUMNS };
-
-INLINE Floats gram_tile(const Floats *const *a, const Floats *const *b, size_t step) {
-  Floats sum[WIDTH] = {0};
-  for (size_t at = 0; at < step; at++) {
-    UNROLL
-    for (int i = 0; i < WIDTH; i++) {
-      const Floats x = a[i / GRAM_COLUMNS][at], y = b[i % GRAM_COLUMNS][at];
-      sum[i] = WIDTH > 4 ? (Floats)fused(x, y, sum[i])
-                         : (Floats)(x * y + sum[i]); /* fusing may be a library call */
-    }
-  }
-  return totals(sum);
-}
-
-static void gram(float *out, int out_stride, const float *const *rows, int count, int width) {
-  for (size_t i = 0; i < (size_t)count; i += GRAM_ROWS)
-    for (size_t j = 0; j <= i; j += GRAM_COLUMNS) {
-      const Floats *a[GRAM_COLUMNS], *b[GRAM_COLUMNS];
-      UNROLL
-      for (size_t k = 0; k < GRAM_COLUMNS; k++) {
-        a[k] = (const Floats *)rows[i + k < (size_t)count ? i + k : 0];
-        b[k] = (const Floats *)rows[j + k < (size_t)count ? j + k : 0];
-      }
-      const Floats products = gram_tile(a, b, width / WIDTH);
-      UNROLL
-      for (size_t k = 0; k < WIDTH; k++) {
-        const size_t row = i + k / GRAM_COLUMNS, column = j + k % GRAM_COLUMNS;
-        out[row * out_stride + column] = out[column * out_stride + row] = products[k];
-      }
-    }
-}
-
 static void add_scaled(float *y, float factor, const float *x, int count) {
   for (int i = 0; i < count; i += WIDTH)
     *(Floats *)(y + i) = fused(splat(factor), *(const Floats *)(x + i), *(Floats *)(y + i));
@@ -188,6 +155,5 @@ void IN_SET(fill_dense)(Kernels *table) {
   table->dot_rows = dot_rows;
   table->transpose = transpose;
   table->add_scaled = add_scaled;
-  table->gram = gram;
   table->dot = dot;
 }

@@ -90,11 +90,32 @@ INLINE unsigned lane_bits(Ints mask) {
 #endif
 }
 
+/* Deals consecutive `values` to the lanes that `bits` names, and zeros to the rest. It may read a
+   whole vector of values. */
+INLINE Floats expand(const float *values, unsigned bits) {
+#if defined(SET_avx512)
+  return _mm512_maskz_expand_ps((__mmask16)bits, _mm512_loadu_ps(values));
+#elif defined(SET_avx2)
+  const Ints lanes = {1, 2, 4, 8, 16, 32, 64, 128};
+  Ints before = (int)bits & (lanes - 1); /* becomes the count of those bits */
+  before -= (before >> 1) & 0x55;
+  before = (before & 0x33) + ((before >> 2) & 0x33);
+  before += before >> 4;
+  const Floats dealt = _mm256_permutevar8x32_ps(_mm256_loadu_ps(values), (Register)before);
+  return (Floats)((Ints)dealt & (((int)bits & lanes) != 0));
+#else
+  Floats dealt = {0};
+  for (int i = 0; i < WIDTH; i++)
+    if (bits >> i & 1) dealt[i] = *values++;
+  return dealt;
+#endif
+}
+
 /* Adds to each lane the product of its four 7-bit `levels` and four signed 8-bit `weights`. */
 INLINE Ints add_dot4(Ints sum, Ints levels, Ints weights) {
 #if defined(SET_avx512)
   /* As an intrinsic, GCC copies each sum between registers, which halves the speed. */
-  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(levels), "v"(weights));
+  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(levels), "vm"(weights));
   return sum;
 #elif defined(SET_avx2)
   const Register pairs = _mm256_maddubs_epi16((Register)levels, (Register)weights);
@@ -108,6 +129,14 @@ INLINE Ints add_dot4(Ints sum, Ints levels, Ints weights) {
   const Ints pairs = (Ints)((x & 0xff) * ((Shorts)((Halves)w << 8) >> 8) + (x >> 8) * (w >> 8));
   return sum + ((Ints)((Bits)pairs << 16) >> 16) + (pairs >> 16);
 #endif
+}
+
+/* Keeps the compiler from loading a value again for each use. */
+INLINE Ints in_register(Ints value) {
+#ifdef X86
+  __asm__("" : "+v"(value));
+#endif
+  return value;
 }
 
 /* Adding this leaves the nearest integer in a small float's low bits. */

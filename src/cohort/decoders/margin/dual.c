@@ -10,14 +10,14 @@ static const float BIAS_WEIGHT = 0.2F, UPPER_BOUND = 200, TOLERANCE = 0.02F;
 enum { MOST_SWEEPS = 200 };
 
 struct Dual {
-  const float *whitened;
+  const SharedRows *whitened;
   int stride;
-  const float *rows[LARGEST_WORKING_SET];
+  const Coarse *rows[LARGEST_WORKING_SET];
   float reciprocals[LARGEST_WORKING_SET]; /* of the diagonal */
   float *gram, *outputs;
 };
 
-Dual *dual_create(const float *whitened, int stride) {
+Dual *dual_create(const SharedRows *whitened, int stride) {
   Dual *self = g_new0(Dual, 1);
   self->whitened = whitened;
   self->stride = stride;
@@ -35,9 +35,8 @@ void dual_destroy(Dual *self) {
 
 /* Fills in z_i.z_j / s + B, and returns 1 / s. */
 static float build_gram(Dual *self, const Example *examples, size_t count, size_t width) {
-  for (size_t i = 0; i < count; i++)
-    self->rows[i] = self->whitened + (size_t)examples[i].row * self->stride;
-  kernels.gram(self->gram, (int)width, self->rows, (int)count, self->stride);
+  for (size_t i = 0; i < count; i++) self->rows[i] = whitened_row(self->whitened, examples[i].row);
+  coarse_kernels()->gram(self->gram, (int)width, self->rows, (int)count, self->stride);
   float trace = 1e-12F;
   for (size_t i = 0; i < count; i++) trace += self->gram[i * width + i];
   const float scale = (float)count / trace;
@@ -82,7 +81,7 @@ float dual_solve(Dual *self, Example *examples, int count, float *w) {
   memset(w, 0, self->stride * sizeof(float));
   for (size_t i = 0; i < (size_t)count; i++) {
     if (examples[i].weight == 0) continue;
-    kernels.add_scaled(w, scale * examples[i].weight, self->rows[i], self->stride);
+    coarse_kernels()->add_scaled(w, scale * examples[i].weight, self->rows[i], self->stride);
     bias += BIAS_WEIGHT * examples[i].weight;
   }
   petsc_event_end(EVENT_SOLVE, (double)count * count * self->stride);

@@ -6,7 +6,7 @@
    B sum_i a_i. The bound C only matters where states are all but inseparable. */
 #pragma once
 
-#include "base/error.h"
+#include "cohort/decoders/margin/whitened.h"
 
 enum { LARGEST_WORKING_SET = 640 };
 
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct Dual Dual;
 
-Dual *dual_create(const float *whitened, int stride);
+Dual *dual_create(const SharedRows *whitened, int stride);
 void dual_destroy(Dual *dual);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dual, dual_destroy)
 

@@ -54,8 +54,9 @@ static Status find_whitening(Trainer *self) {
     TRY(parcel_settle(&parcel, &self->stream, add_to_sample, &sample, &(int){0}));
   }
   self->alone = topology_create(MPI_COMM_SELF);
-  TRY(whitening_create(self->alone, rows, wanted, field->units, field->stride, &self->whitening));
-  return whitening_factorise(self->whitening, rows, wanted,
+  const StateSource source = state_source_of(rows, wanted, field->units, field->stride);
+  TRY(whitening_create(self->alone, &source, &self->whitening));
+  return whitening_factorise(self->whitening, &source,
                              parameter_real(network->run->parameters, "softmax_ridge"),
                              (Interlude){poll_alone, &network->stages});
 }

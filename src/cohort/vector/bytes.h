@@ -1,0 +1,30 @@
+/* What the vector loops on eight-bit numbers share. */
+#pragma once
+
+#include "kernels/vector/vector.h"
+
+typedef int8_t Bytes __attribute__((vector_size(WIDTH), may_alias));
+
+INLINE float total(Floats v) {
+  double sum = 0;
+  for (int i = 0; i < WIDTH; i++) sum += v[i];
+  return (float)sum;
+}
+
+INLINE Floats nearest_integer(Floats x) { return (x + ROUNDER) - ROUNDER; }
+
+/* Of whole numbers that fit. */
+INLINE Bytes to_bytes(Floats x) {
+  const Ints whole = __builtin_convertvector(x, Ints);
+  return __builtin_convertvector(whole, Bytes);
+}
+
+/* The largest magnitude, but never 0. */
+INLINE float peak_of(const float *values, int width) {
+  Floats peaks = splat(1e-20F);
+  for (int at = 0; at < width; at += WIDTH)
+    peaks = larger(peaks, magnitude(*(const Floats *)(values + at)));
+  float peak = 0;
+  for (int i = 0; i < WIDTH; i++) peak = peaks[i] > peak ? peaks[i] : peak;
+  return peak;
+}
