@@ -55,18 +55,26 @@ TEST(the_dual_solver_finds_the_widest_margin) {
     g_autofree float *weights = aligned_new(float, STRIDE);
     g_autofree void *coarse = memory_aligned(STATES * coarse_bytes(STRIDE));
     const SharedRows whitened = {.data = coarse, .row_bytes = coarse_bytes(STRIDE)};
-    for (int row = 0; row < STATES; row++)
-      coarse_kernels()->round(whitened_row(&whitened, row), states + row * STRIDE, STRIDE);
+    for (int row = 0; row < STATES; row++) {
+      float *rounded = states + row * STRIDE;
+      coarse_kernels()->round(whitened_row(&whitened, row), rounded, STRIDE);
+      memset(rounded, 0, STRIDE * sizeof(float));
+      coarse_kernels()->add_scaled(rounded, 1, whitened_row(&whitened, row), STRIDE);
+    }
     g_autoptr(Dual) dual = dual_create(&whitened, STRIDE);
     Example examples[EXAMPLES];
     double expected[EXAMPLES];
     for (int i = 0; i < EXAMPLES; i++)
       examples[i] = (Example){.row = 7 * i, .target = i < 4 ? 1 : -1};
     solve_plainly(states, examples, expected);
-    const float bias = dual_solve(dual, examples, EXAMPLES, weights);
+    const Solution solution = dual_solve(dual, examples, EXAMPLES);
+    for (int i = 0; i < EXAMPLES; i++)
+      kernels.add_scaled(weights, solution.scale * examples[i].weight,
+                         states + examples[i].row * STRIDE, STRIDE);
     for (int i = 0; i < EXAMPLES; i++) {
       /* The solver stops once no step moves an output by 0.02. */
-      assert_near(dot(weights, states + examples[i].row * STRIDE) + bias, expected[i], 0.12);
+      assert_near(dot(weights, states + examples[i].row * STRIDE) + solution.bias, expected[i],
+                  0.12);
       assert_true(expected[i] * examples[i].target > 0.999);
     }
   }

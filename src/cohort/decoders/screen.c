@@ -67,11 +67,17 @@ void screen_aim(Screen *self, const States *states, int slot) {
                                       threshold_of(self, slot) - screen_slack(self, states, slot));
 }
 
+static bool is_active(const OutputLayer *layer, const States *states, int row, int word,
+                      double least_score) {
+  return least_score > word_levels(layer, word)->threshold ||
+         word_is_active(layer, word, states_row(states, row));
+}
+
 bool screen_confirm(const Screen *self, const States *states, const Hit *hit) {
   const int slot = hit->word;
-  return screen_estimate(self, states, slot, hit->sum) - screen_slack(self, states, slot) >
-             threshold_of(self, slot) ||
-         word_is_active(self->layer, self->words[slot], states_row(states, hit->row));
+  const double least =
+      screen_estimate(self, states, slot, hit->sum) - screen_slack(self, states, slot);
+  return is_active(self->layer, states, hit->row, self->words[slot], least);
 }
 
 int screen_rows(Screen *self, const States *states, const int *rows, int count, const Hit **hits) {
@@ -91,23 +97,33 @@ int screen_range(Screen *self, const States *states, Range rows, const Hit **hit
   return screen_rows(self, states, listed, rows.count, hits);
 }
 
-Status screen_active(Screen *self, const States *states, Range rows, ActiveVisitor visit,
-                     void *context, Stages *stages) {
-  for (int slot = 0; slot < self->count; slot++) screen_aim(self, states, slot);
+static Status screen_nearly_active(Screen *self, const States *states, Range rows,
+                                   BoundedVisitor visit, void *context, Stages *stages) {
+  double slacks[BLOCK_WORDS];
+  for (int slot = 0; slot < self->count; slot++) {
+    screen_aim(self, states, slot);
+    slacks[slot] = screen_slack(self, states, slot);
+  }
   for (int at = 0; at < rows.count; at += SCREEN_ROWS) {
     const Hit *hits = NULL;
     const int found = screen_range(
         self, states, (Range){rows.first + at, MIN(SCREEN_ROWS, rows.count - at)}, &hits);
-    for (const Hit *hit = hits; hit < hits + found; hit++)
-      if (screen_confirm(self, states, hit)) visit(hit->row, self->words[hit->word], context);
+    for (const Hit *hit = hits; hit < hits + found; hit++) {
+      const double estimate = screen_estimate(self, states, hit->word, hit->sum);
+      visit((Bounded){.row = hit->row,
+                      .word = self->words[hit->word],
+                      .least = estimate - slacks[hit->word],
+                      .most = estimate + slacks[hit->word]},
+            context);
+    }
     TRY(stages_poll(stages, -1));
   }
   return PERCEPT_OK;
 }
 
-Status layer_active(const OutputLayer *layer, bool (*skip)(const Levels *levels),
-                    const States *states, Range rows, ActiveVisitor visit, void *context,
-                    Stages *stages) {
+static Status screen_layer(const OutputLayer *layer, bool (*skip)(const Levels *levels),
+                           const States *states, Range rows, BoundedVisitor visit, void *context,
+                           Stages *stages) {
   g_autoptr(Screen) screen = screen_create(layer);
   const int end = layer->words.first + layer->words.count;
   for (int word = layer->words.first; word < end;) {
@@ -115,7 +131,38 @@ Status layer_active(const OutputLayer *layer, bool (*skip)(const Levels *levels)
     for (; word < end && count < BLOCK_WORDS; word++)
       if (!skip || !skip(word_levels(layer, word))) words[count++] = word;
     screen_load(screen, words, count);
-    if (count) TRY(screen_active(screen, states, rows, visit, context, stages));
+    if (count) TRY(screen_nearly_active(screen, states, rows, visit, context, stages));
   }
   return PERCEPT_OK;
+}
+
+Status layer_nearly_active(const OutputLayer *layer, const States *states, Range rows,
+                           BoundedVisitor visit, void *context, Stages *stages) {
+  return screen_layer(layer, NULL, states, rows, visit, context, stages);
+}
+
+typedef struct {
+  const OutputLayer *layer;
+  const States *states;
+  ActiveVisitor visit;
+  void *context;
+} Confirming;
+
+static void visit_if_active(Bounded pair, void *context) {
+  const Confirming *confirming = context;
+  if (is_active(confirming->layer, confirming->states, pair.row, pair.word, pair.least))
+    confirming->visit(pair.row, pair.word, confirming->context);
+}
+
+Status screen_active(Screen *self, const States *states, Range rows, ActiveVisitor visit,
+                     void *context, Stages *stages) {
+  Confirming confirming = {self->layer, states, visit, context};
+  return screen_nearly_active(self, states, rows, visit_if_active, &confirming, stages);
+}
+
+Status layer_active(const OutputLayer *layer, bool (*skip)(const Levels *levels),
+                    const States *states, Range rows, ActiveVisitor visit, void *context,
+                    Stages *stages) {
+  Confirming confirming = {layer, states, visit, context};
+  return screen_layer(layer, skip, states, rows, visit_if_active, &confirming, stages);
 }

@@ -46,6 +46,17 @@ bool screen_confirm(const Screen *screen, const States *states, const Hit *hit);
 int screen_rows(Screen *screen, const States *states, const int *rows, int count, const Hit **hits);
 int screen_range(Screen *screen, const States *states, Range rows, const Hit **hits);
 
+/* A pair that may be active, and what is proven of its score. */
+typedef struct {
+  int row, word;
+  double least, most;
+} Bounded;
+
+typedef void (*BoundedVisitor)(Bounded pair, void *context);
+/* Visits every active pair of the rows and the layer's words, and some that are nearly so. */
+Status layer_nearly_active(const OutputLayer *layer, const States *states, Range rows,
+                           BoundedVisitor visit, void *context, Stages *stages);
+
 typedef void (*ActiveVisitor)(int row, int word, void *context);
 /* Visits each active pair of the rows and the loaded words; a row's words come in slot order. */
 Status screen_active(Screen *screen, const States *states, Range rows, ActiveVisitor visit,

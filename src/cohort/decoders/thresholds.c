@@ -48,24 +48,36 @@ void levels_from_zero(CohortNetwork *network) {
   for (int i = 0; i < layer->words.count; i++) layer->clean_thresholds[i] = layer->levels[i].zero;
 }
 
-/* For each row, the thresholds that give its cohort exactly lie between these two scores. */
+static double trial_threshold(int trial) { return LOWEST_TRIED + (double)TRIAL_STEP * trial; }
+
+/* The first trial whose threshold is not under a score, or TRIALS. */
+static int first_silencing(double score) {
+  return (int)CLAMP(ceil((score - LOWEST_TRIED) / TRIAL_STEP), 0, TRIALS);
+}
+
+/* For each row, the trials from `first` to before `end` give its cohort exactly. */
 typedef struct {
   const Hearing *hearing;
-  float *highest_stray, *lowest_member;
-  int *members;
+  int *first, *end, *members;
 } Gaps;
 
-static void note_score(int row, int word, void *context) {
+/* A pair is scored in full only if its bounds could narrow a gap that is still open. */
+static void narrow_gap(Bounded pair, void *context) {
   const Gaps *gaps = context;
   const OutputLayer *layer = gaps->hearing->network->layer;
-  const float score = (float)word_score(layer, word, states_row(gaps->hearing->states, row)) -
-                      word_levels(layer, word)->zero;
-  if (hearing_wants(gaps->hearing, row, word)) {
-    gaps->members[row]++;
-    gaps->lowest_member[row] = MIN(gaps->lowest_member[row], score);
-  } else {
-    gaps->highest_stray[row] = MAX(gaps->highest_stray[row], score);
-  }
+  int *first = &gaps->first[pair.row], *end = &gaps->end[pair.row];
+  if (*first >= *end) return;
+  const double zero = word_levels(layer, pair.word)->zero;
+  const bool member = hearing_wants(gaps->hearing, pair.row, pair.word);
+  gaps->members[pair.row] += member;
+  if (member && pair.least - zero > trial_threshold(*end - 1)) return;
+  if (!member && pair.most - zero <= trial_threshold(*first)) return;
+  const float *state = states_row(gaps->hearing->states, pair.row);
+  const int trial = first_silencing(word_score(layer, pair.word, state) - zero);
+  if (member)
+    *end = MIN(*end, trial);
+  else
+    *first = MAX(*first, trial);
 }
 
 /* Adds up the rows that each trial threshold gets right, on noise that nothing else uses. */
@@ -78,25 +90,21 @@ static Status validate(CohortNetwork *network, double deviation, int index, int 
   g_autoptr(Hearing) hearing = NULL;
   TRY(hearing_create(network, noise, NULL, &hearing));
   const int rows = hearing->count;
-  g_autofree float *strays = g_new(float, rows);
-  g_autofree float *lowest = g_new(float, rows);
+  g_autofree int *first = g_new0(int, rows);
+  g_autofree int *end = g_new(int, rows);
   g_autofree int *members = g_new0(int, rows);
-  for (int row = 0; row < rows; row++) {
-    strays[row] = -INFINITY;
-    lowest[row] = INFINITY;
-  }
+  for (int row = 0; row < rows; row++) end[row] = TRIALS;
+  Gaps gaps = {.hearing = hearing, .first = first, .end = end, .members = members};
   TRY(stages_agree(&network->stages,
-                   layer_active(network->layer, NULL, hearing->states, (Range){0, rows}, note_score,
-                                &(Gaps){hearing, strays, lowest, members}, &network->stages)));
-  comm_reduce(comm, strays, rows, MPI_FLOAT, MPI_MAX);
-  comm_reduce(comm, lowest, rows, MPI_FLOAT, MPI_MIN);
+                   layer_nearly_active(network->layer, hearing->states, (Range){0, rows},
+                                       narrow_gap, &gaps, &network->stages)));
+  comm_reduce(comm, first, rows, MPI_INT, MPI_MAX);
+  comm_reduce(comm, end, rows, MPI_INT, MPI_MIN);
   comm_reduce(comm, members, rows, MPI_INT, MPI_SUM);
-  for (int row = 0; row < rows; row++)
-    for (int t = 0; t < TRIALS && members[row] == network->cohort_sizes[hearing->prefixes[row]];
-         t++) {
-      const float threshold = LOWEST_TRIED + TRIAL_STEP * (float)t;
-      right[t] += strays[row] <= threshold && threshold < lowest[row];
-    }
+  for (int row = 0; row < rows; row++) {
+    if (members[row] != network->cohort_sizes[hearing->prefixes[row]]) continue;
+    for (int trial = first[row]; trial < end[row]; trial++) right[trial]++;
+  }
   return PERCEPT_OK;
 }
 

@@ -7,13 +7,15 @@
 #include "kernels/dispatch.h"
 
 static const float BIAS_WEIGHT = 0.2F, UPPER_BOUND = 200, TOLERANCE = 0.02F;
+/* The bias couples all examples, so full steps overshoot, and take more sweeps than these. */
+static const float STEP = 0.6F;
 enum { MOST_SWEEPS = 200 };
 
 struct Dual {
   const SharedRows *whitened;
   int stride;
   const Coarse *rows[LARGEST_WORKING_SET];
-  float reciprocals[LARGEST_WORKING_SET]; /* of the diagonal */
+  float step_sizes[LARGEST_WORKING_SET]; /* STEP over the diagonal */
   float *gram, *outputs;
 };
 
@@ -44,7 +46,7 @@ static float build_gram(Dual *self, const Example *examples, size_t count, size_
     float *row = self->gram + i * width;
     for (size_t j = 0; j < count; j++) row[j] = row[j] * scale + BIAS_WEIGHT;
     for (size_t j = count; j < width; j++) row[j] = 0;
-    self->reciprocals[i] = 1 / row[i];
+    self->step_sizes[i] = STEP / row[i];
   }
   return scale;
 }
@@ -57,7 +59,7 @@ static float sweep(const Dual *self, Example *examples, int count, int width) {
     const float *row = self->gram + i * width, target = example->target;
     if (example->weight == 0 && target * self->outputs[i] >= 1) continue;
     const float wanted =
-        target * (example->weight + (target - self->outputs[i]) * self->reciprocals[i]);
+        target * (example->weight + (target - self->outputs[i]) * self->step_sizes[i]);
     const float change = target * CLAMP(wanted, 0, UPPER_BOUND) - example->weight;
     if (change == 0) continue;
     example->weight += change;
@@ -67,7 +69,7 @@ static float sweep(const Dual *self, Example *examples, int count, int width) {
   return largest;
 }
 
-float dual_solve(Dual *self, Example *examples, int count, float *w) {
+Solution dual_solve(Dual *self, Example *examples, int count) {
   petsc_event_begin(EVENT_SOLVE);
   const int width = round_up(count, LANES);
   const float scale = build_gram(self, examples, count, width);
@@ -76,14 +78,9 @@ float dual_solve(Dual *self, Example *examples, int count, float *w) {
     if (examples[i].weight != 0)
       kernels.add_scaled(self->outputs, examples[i].weight, self->gram + i * width, width);
   for (int sweeps = 0; sweeps < MOST_SWEEPS; sweeps++)
-    if (sweep(self, examples, count, width) <= TOLERANCE) break;
+    if (sweep(self, examples, count, width) <= STEP * TOLERANCE) break;
   float bias = 0;
-  memset(w, 0, self->stride * sizeof(float));
-  for (size_t i = 0; i < (size_t)count; i++) {
-    if (examples[i].weight == 0) continue;
-    coarse_kernels()->add_scaled(w, scale * examples[i].weight, self->rows[i], self->stride);
-    bias += BIAS_WEIGHT * examples[i].weight;
-  }
+  for (int i = 0; i < count; i++) bias += BIAS_WEIGHT * examples[i].weight;
   petsc_event_end(EVENT_SOLVE, (double)count * count * self->stride);
-  return bias;
+  return (Solution){.scale = scale, .bias = bias};
 }

@@ -21,5 +21,10 @@ Dual *dual_create(const SharedRows *whitened, int stride);
 void dual_destroy(Dual *dual);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dual, dual_destroy)
 
-/* Starts from the examples' weights and improves them. Writes w, and returns the bias. */
-float dual_solve(Dual *dual, Example *examples, int count, float *w);
+/* w = scale sum_i a_i z_i */
+typedef struct {
+  float scale, bias;
+} Solution;
+
+/* Starts from the examples' weights and improves them. */
+Solution dual_solve(Dual *dual, Example *examples, int count);

@@ -21,6 +21,9 @@ typedef struct {
   int count;
   float *weights; /* on whitened states, by slot */
   double enough;  /* how far under 0 every rival must be */
+  /* Few states leave directions empty, in which whitening would magnify the coarse copy's rounding
+     into answers to anything new. The weights are then made of the exact states. */
+  bool from_exact_states;
 } Solver;
 
 static int word_of(const Solver *solver, int slot) { return solver->sets[slot]->word.number; }
@@ -35,6 +38,25 @@ static Status take_words(Solver *solver, WordQueue *queue) {
   return PERCEPT_OK;
 }
 
+/* The weights on whitened states or, from exact states, the state that whitens to them. */
+static void add_up_examples(const Solver *solver, const WorkingSet *set, float scale, float *sum) {
+  const int stride = solver->learner->layer->stride;
+  float total = 0;
+  memset(sum, 0, stride * sizeof(float));
+  for (const Example *example = set->examples; example < set->examples + set->count; example++) {
+    const float share = scale * example->weight;
+    if (share == 0) continue;
+    if (solver->from_exact_states)
+      kernels.add_scaled(sum, share, states_row(solver->learner->states, example->row), stride);
+    else
+      coarse_kernels()->add_scaled(sum, share, whitened_row(solver->guides->whitened, example->row),
+                                   stride);
+    total += share;
+  }
+  if (solver->from_exact_states)
+    kernels.add_scaled(sum, 1 - total, solver->guides->whitening->mean, stride);
+}
+
 /* Solves each working set, and moves the weights from whitened states to the field's own, and into
    the layer and the screen. */
 static Status solve(const Solver *solver) {
@@ -45,10 +67,12 @@ static Status solve(const Solver *solver) {
   float biases[BLOCK_WORDS];
   for (int slot = 0; slot < solver->count; slot++) {
     WorkingSet *set = solver->sets[slot];
-    biases[slot] =
-        dual_solve(solver->dual, set->examples, set->count, solver->weights + slot * stride);
+    const Solution solution = dual_solve(solver->dual, set->examples, set->count);
+    add_up_examples(solver, set, solution.scale, solver->weights + slot * stride);
+    biases[slot] = solution.bias;
     TRY(stages_poll(solver->learner->stages, -1));
   }
+  if (solver->from_exact_states) whitening_apply(whitening, solver->weights, solver->count);
   whitening_fold(whitening, solver->weights, solver->count);
   for (int slot = 0; slot < solver->count; slot++) {
     const int word = word_of(solver, slot);
@@ -163,7 +187,10 @@ Status train_margin(const Learner *learner, const Guides *guides, WordQueue *que
                    .screen = screen,
                    .dual = dual,
                    .weights = weights,
-                   .enough = learner->copies > 1 ? NOISY_ENOUGH : CLEAN_ENOUGH};
+                   .from_exact_states =
+                       learner->states->count<2 * (int)stride, .enough = learner->copies> 1
+                           ? NOISY_ENOUGH
+                           : CLEAN_ENOUGH};
   for (int slot = 0; slot < slots; slot++) solver.sets[slot] = &sets[slot];
   while (queue->left || solver.count) {
     TRY(take_words(&solver, queue));
