@@ -4,8 +4,8 @@
 #include "cohort/vector/packing.h"
 #include "cohort/vector/screen.h"
 
-/* States that a rank settles between polls: enough to keep the vector lanes full. */
-enum { BATCH_FLOATS = 1 << 20, SMALLEST_BATCH = 128, NO_ROW = -1 };
+/* States that a rank settles between polls, and between exchanges with the others. */
+enum { BATCH_FLOATS = 1 << 18, NO_ROW = -1 };
 
 struct Unpacked {
   int row;
@@ -132,8 +132,7 @@ Status states_settle(States *self, const Step *steps, int count, const States *p
   MPI_Comm comm = self->packed->topology->comm;
   const Field *field = self->field;
   const Source source = {.parents = parents, .parent_offset = parent_offset, .noise = noise};
-  const int batch =
-      MIN(divide_up(count, comm_size(comm)), MAX(SMALLEST_BATCH, BATCH_FLOATS / field->stride));
+  const int batch = MIN(divide_up(count, comm_size(comm)), BATCH_FLOATS / field->stride);
   g_autofree float *settled = aligned_new(float, (size_t)batch * field->stride);
   int unsettled = 0;
   for (int done = 0; done < count;) {

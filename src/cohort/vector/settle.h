@@ -13,8 +13,11 @@ typedef struct {
   float rate, bias, tolerance;
 } Dynamics;
 
-static inline size_t settle_scratch(int side) {
-  return (size_t)LANES * (3 * (size_t)side * (side + 1) + side + 2 * (size_t)WIDEST_RADIUS);
+/* The widest radius, in whole vectors. */
+enum { SETTLE_MARGIN = 2 * LANES };
+
+static inline size_t settle_scratch(size_t side) {
+  return (side + LANES) * (4 * side + 4 * (size_t)WIDEST_RADIUS) + 2 * side * SETTLE_MARGIN;
 }
 
 struct SettleKernels {
