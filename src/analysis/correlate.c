@@ -3,6 +3,7 @@
 #include "analysis/human_matrix.h"
 #include "analysis/matrix_file.h"
 #include "analysis/tables.h"
+#include "analysis/trials/trial_fits.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/dispatch.h"
@@ -130,7 +131,7 @@ static Status choose_named_table(Analysis *self, const char *name) {
     self->shown[t] = g_str_equal(name, TABLE_NAMES[t]) || (t == ITEMS && g_str_equal(name, plural));
   REQUIRE(memchr(self->shown, true, TABLES),
           "--table must be cells, %s, %sbetween, variance or cross-validation, not '%s'", plural,
-          self->ensemble->items->spelling ? "predictors, " : "", name);
+          self->ensemble->items->spelling ? "predictors, trials, fixations, curves, " : "", name);
   REQUIRE(!self->shown[PREDICTORS] || self->predictors,
           "--table predictors needs results for words, and --human");
   REQUIRE(!self->shown[VALIDATION] || self->options->folds,
@@ -179,6 +180,9 @@ static void print_tables(const Analysis *self, FILE *out) {
 
 static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   TRY(check_options(self));
+  bool fitted_trials = false;
+  TRY(correlate_trials(&self->sources, self->options, out, &fitted_trials));
+  if (fitted_trials) return PERCEPT_OK;
   TRY(read_runs(self));
   TRY(describe_items(self));
   TRY(compare_with_people(self));

@@ -38,6 +38,7 @@ Cell *cell_create(void) {
                  .beyond_control = run_values_create(),
                  .showings = g_array_new(FALSE, TRUE, sizeof(int)),
                  .names = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                 .kept = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
                  .tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                   (GDestroyNotify)g_array_unref)};
   return cell;
@@ -52,6 +53,7 @@ void cell_destroy(Cell *cell) {
   g_array_unref(cell->showings);
   g_ptr_array_unref(cell->names);
   g_hash_table_unref(cell->tallies);
+  g_ptr_array_unref(cell->kept);
   g_free(cell);
 }
 
@@ -128,6 +130,8 @@ void cell_absorb(Cell *cell, const Cell *part) {
     showings[i] += g_array_index(part->showings, int, i);
   for (guint i = 0; i < part->names->len; i++)
     cell_name_item(cell, (int)i, g_strdupv(part->names->pdata[i]));
+  for (guint i = 0; i < part->kept->len; i++)
+    g_ptr_array_add(cell->kept, g_bytes_ref(part->kept->pdata[i]));
   GHashTableIter outputs;
   g_hash_table_iter_init(&outputs, part->tallies);
   for (void *name = NULL, *found = NULL; g_hash_table_iter_next(&outputs, &name, &found);) {

@@ -24,6 +24,7 @@ typedef struct {
   GArray *showings;          /* of int: the runs that were tested on each item */
   GPtrArray *names;          /* for each item, what people call it in this cell: a GStrv or NULL */
   GHashTable *tallies;       /* the other outputs that are wanted, by name */
+  GPtrArray *kept; /* of GBytes: whatever else an analysis keeps of the runs, in their order */
 } Cell;
 
 typedef struct {

@@ -120,13 +120,14 @@ static Status read_times(Human *self, const HumanOptions *options, int role, dou
   return PERCEPT_OK;
 }
 
-Status human_parse(const HumanOptions *options, const char *text, Human **parsed) {
+static Status parse(const HumanOptions *options, const char *text, bool with_nonwords,
+                    Human **parsed) {
   Human *self = g_new(Human, 1);
   *self = (Human){.path = options->path, .items = g_ptr_array_new()};
   *parsed = self;
   REQUIRE(!options->nonpositive || text_listed("drop keep", options->nonpositive),
           "--nonpositive-times must be drop or keep, not '%s'", options->nonpositive);
-  TRY(human_table_parse(options, text, &self->table));
+  TRY(human_table_parse(options, text, with_nonwords, &self->table));
   g_autofree Trial *trials = list_trials(self);
   g_autofree double *times = NULL;
   g_autofree double *delayed = NULL;
@@ -141,10 +142,22 @@ Status human_parse(const HumanOptions *options, const char *text, Human **parsed
   return PERCEPT_OK;
 }
 
-Status human_read(const HumanOptions *options, Human **human) {
+Status human_parse(const HumanOptions *options, const char *text, Human **human) {
+  return parse(options, text, false, human);
+}
+
+static Status read_file(const HumanOptions *options, bool with_nonwords, Human **human) {
   g_autofree char *text = NULL;
   TRY(text_read_as(options->path, (Encoding){options->encoding, "--encoding"}, &text));
-  return human_parse(options, text, human);
+  return parse(options, text, with_nonwords, human);
+}
+
+Status human_read(const HumanOptions *options, Human **human) {
+  return read_file(options, false, human);
+}
+
+Status human_read_with_nonwords(const HumanOptions *options, Human **human) {
+  return read_file(options, true, human);
 }
 
 void human_describe(const Human *self, FILE *out) {

@@ -27,6 +27,7 @@ typedef struct {
 
 /* Errors, nonwords and timeouts are left out. */
 Status human_read(const HumanOptions *options, Human **human);
+Status human_read_with_nonwords(const HumanOptions *options, Human **human);
 Status human_parse(const HumanOptions *options, const char *text, Human **human);
 /* Says which columns were read, and what was left out. */
 void human_describe(const Human *human, FILE *out);

@@ -188,13 +188,20 @@ static void drop_all_wrong(Table *table, bool *marked) {
   }
 }
 
-Status human_table_parse(const HumanOptions *options, const char *text, Table **parsed) {
+Status human_table_filter(Table *table, const HumanOptions *options) {
+  g_autofree bool *marked = g_new0(bool, table->rows);
+  for (char **filter = options->filters; filter && *filter; filter++)
+    TRY(drop_unwanted(table, *filter, marked));
+  return PERCEPT_OK;
+}
+
+Status human_table_parse(const HumanOptions *options, const char *text, bool with_nonwords,
+                         Table **parsed) {
   TRY(table_parse(options->path, text, HEADER_IF_TEXT, parsed));
   Table *table = *parsed;
   g_autofree bool *marked = g_new0(bool, table->rows);
   TRY(refuse_wide(table, options));
-  for (char **filter = options->filters; filter && *filter; filter++)
-    TRY(drop_unwanted(table, *filter, marked));
+  TRY(human_table_filter(table, options));
   TRY(assign_roles(table, options));
   TRY(refuse_other_marks(table, options));
   for (int row = 0; row < table->rows; row++) marked[row] = !table_text(table, row, HUMAN_ITEM)[0];
@@ -202,7 +209,7 @@ Status human_table_parse(const HumanOptions *options, const char *text, Table **
   TRY(drop_flagged(table, HUMAN_ACCURACY, NAN, "without an accuracy", marked));
   TRY(drop_flagged(table, HUMAN_ACCURACY, 0, "marked as errors", marked));
   if (!table_has(table, HUMAN_ACCURACY) && !options->accuracy) drop_all_wrong(table, marked);
-  TRY(drop_flagged(table, HUMAN_LEXICALITY, 0, "marked as nonwords", marked));
+  if (!with_nonwords) TRY(drop_flagged(table, HUMAN_LEXICALITY, 0, "marked as nonwords", marked));
   g_autofree char *reading = table_reading(table);
   REQUIRE(table->rows, "%s: no row is left after filtering (%s)", table->path, reading);
   return PERCEPT_OK;

@@ -26,7 +26,7 @@ static const GOptionEntry OPTIONS[] = {
     TEXT_OPTION("runs-encoding", 0, &given.runs_encoding, "NAME",
                 "The encoding of a CSV of runs, if not UTF-8"),
     TEXT_OPTION("human", 0, &given.human.path, "FILE",
-                "People's times for letters or words: means, or trials"),
+                "People's times for letters or words (means, or trials), or their fixations"),
     TEXT_OPTION("item-column", 0, &given.human.item, "NAME", "Its column of letters or words"),
     TEXT_OPTION("time-column", 0, &given.human.time, "NAME",
                 "Its column of times, or of immediate naming times"),
@@ -52,8 +52,8 @@ static const GOptionEntry OPTIONS[] = {
     INT_OPTION("cross-validate", &folds,
                "Choose the best cell on some items and fit it on the others, in N folds"),
     TEXT_OPTION("table", 0, &given.table, "NAME",
-                "Print only cells, letters, words, predictors, between, variance or "
-                "cross-validation"),
+                "Print only cells, letters, words, predictors, between, variance, "
+                "cross-validation, trials, fixations or curves"),
     TEXT_OPTION("matrix", 0, &given.matrix, "MATRIX.nc",
                 "Store the run-by-run matrix and its leading eigenvectors"),
     FLAG_OPTION("csv", &csv, "Print CSV, at full precision"),

@@ -20,6 +20,19 @@ typedef struct {
   const char *hidden_distances, *input_distances;
 } PairOutputs;
 
+enum { TRIAL_MEASURES = 3 };
+
+/* The columns of the tables `trials` and `steps` that can be fitted to people's times and
+ * fixations. */
+typedef struct {
+  const char *item, *length, *log_frequency;
+  const char *correct; /* missing for a pseudoword */
+  /* The first of each is a time, which counts as the length plus one where it is missing. */
+  const char *measures[TRIAL_MEASURES], *ideal_measures[TRIAL_MEASURES];
+  const char *step_trial, *position, *role;
+  const char *score, *probability, *ideal_probability, *in_cohort;
+} TrialOutputs;
+
 struct Items {
   const char *axis;    /* of the outputs that have a value for each item */
   const char *measure; /* the one that is correlated unless the user names another */
@@ -46,6 +59,7 @@ struct Items {
   Status (*frequencies_from_table)(const char *table, const char *const *labels, double **shares);
 
   PairOutputs pairs;
+  TrialOutputs trials;
 };
 
 static inline const char *items_noun(const Items *items) {

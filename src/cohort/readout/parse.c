@@ -7,6 +7,8 @@
 enum { SOUNDS_AT_ONCE = 50000 };
 /* How much less likely than the rarest word it is that a phone belongs to none, as a log. */
 static const double UNKNOWN_PHONE = -10;
+/* A graded decoder's score falls by far less for a wrong phone than the log likelihood does. */
+static const double SHORTFALL_WEIGHT = 8;
 
 typedef struct {
   int first, count; /* its sounds */
@@ -100,7 +102,7 @@ static Status note_whole_words(const Percept *percept, void *context) {
   const int word = percept->belief ? percept->belief->whole.leader : NO_WORD;
   if (word == NO_WORD) return PERCEPT_OK;
   const double score = percept->belief->whole.strength - self->priors[word];
-  lattice_add(self, first, word, MIN(0, score - self->clean_scores[word]));
+  lattice_add(self, first, word, SHORTFALL_WEIGHT * MIN(0, score - self->clean_scores[word]));
   return PERCEPT_OK;
 }
 
