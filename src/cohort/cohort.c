@@ -39,7 +39,8 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   cost_of_stages(run->parameters, run->assets, expected);
   CohortNetwork *network = cohort_network_create(run, expected);
   *trained = network;
-  network->vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
+  TRY(vocabulary_share(network->topology, run->parameters, run->assets, run->key,
+                       &network->vocabulary));
   network->field = field_create(run->parameters, network->vocabulary->phone_count);
   const Features features = features_get(run->parameters, run->assets);
   patterns_draw(network->field, network->vocabulary->phones, &features, run->parameters, run->key);
@@ -113,8 +114,7 @@ const Model COHORT_MODEL = {
     .prepare = prepare,
     .label_axes = label_axes,
     .estimate = cost_estimate,
-    .length_key = "lexicon_size",
-    .short_length = cost_short_lexicon,
+    .pace = cost_pace,
     .start = stages_start_petsc,
     .train = train,
     .test = test,

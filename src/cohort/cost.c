@@ -7,26 +7,54 @@
 #include "cohort/readout/speech.h"
 #include "cohort/words/prefix_tree.h"
 
-static const double PREPARE_SECONDS = 0.03;
+/* Seconds for what one rank does while the others wait: to start a run, to list the words, their
+   tree and their twins, and to record the results of a word. */
+static const double START_SECONDS = 0.02, LISTING_A_SOUND = 1.5e-7, RECORDING_A_WORD = 6e-6;
+/* Bytes that each rank holds: work space, and lists with an entry for each word or sound. */
+static const double WORK_BYTES = 25e6, WORK_BYTES_A_UNIT = 6000, RANK_BYTES_A_SOUND = 22;
+/* The same for the vocabulary, the tree and the twins of a node, with what building them takes. */
+static const double NODE_BYTES_A_SOUND = 30;
+/* A round of settling takes about ten exchanges, and a run about forty rounds or their like. */
+enum { EXCHANGES = 400 };
 enum { WORDS_FOR_A_RANK = 128, MOST_STATES = 1 << 30 };
 
 static Status count(const Parameters *parameters, Assets *assets, Bundle *product) {
   g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(parameters, assets, (RunKey){0, 0});
   g_autoptr(PrefixTree) tree = prefix_tree_create(vocabulary);
-  const LexiconSize size = {vocabulary->word_count, prefix_count(tree),
-                            vocabulary->starts[vocabulary->word_count], vocabulary->tokens->len};
+  const Workload size = {.words = vocabulary->word_count,
+                         .prefixes = prefix_count(tree),
+                         .sounds = vocabulary->starts[vocabulary->word_count],
+                         .tokens = vocabulary->tokens->len};
   bundle_add(product, "size", &size, sizeof size);
   return PERCEPT_OK;
 }
 
-static const Recipe RECIPE = {"size", VOCABULARY_KEYS, count};
+static Status sample_activity(const Parameters *parameters, Assets *assets G_GNUC_UNUSED,
+                              Bundle *product) {
+  bundle_add_double(product, "share", field_active_share(parameters));
+  return PERCEPT_OK;
+}
 
-static LexiconSize size_of(const Parameters *parameters, const Assets *assets) {
-  return *(const LexiconSize *)bundle_get(assets_get(assets, &RECIPE, parameters), "size", NULL);
+static const Recipe COUNTS = {"size", VOCABULARY_KEYS, count};
+static const Recipe ACTIVITY = {
+    "activity",
+    "field_size excitation excitation_width inhibition inhibition_width "
+    "field_bias settle_rate settle_tolerance settle_steps",
+    sample_activity};
+
+static Workload size_of(const Parameters *parameters, const Assets *assets) {
+  const double *active = bundle_get(assets_get(assets, &ACTIVITY, parameters), "share", NULL);
+  Workload size =
+      *(const Workload *)bundle_get(assets_get(assets, &COUNTS, parameters), "size", NULL);
+  /* A float for each active unit, a bit and a byte for every unit, and where the state starts. */
+  size.state_bytes = field_units(parameters) * (4 * *active + 1.125) + 8;
+  size.rates = USUAL_RATES;
+  return size;
 }
 
 Status cost_prepare(const Parameters *parameters, Assets *assets) {
-  TRY(assets_prepare(assets, &RECIPE, parameters));
+  TRY(assets_prepare(assets, &COUNTS, parameters));
+  TRY(assets_prepare(assets, &ACTIVITY, parameters));
   const double states =
       decoder_of(parameters)->cost(parameters, size_of(parameters, assets)).states;
   REQUIRE(states <= MOST_STATES, "training needs %.0f states; the limit is %d", states,
@@ -34,53 +62,81 @@ Status cost_prepare(const Parameters *parameters, Assets *assets) {
   return PERCEPT_OK;
 }
 
-static void predict(const Parameters *parameters, LexiconSize size, double speech,
-                    double seconds[STAGE_COUNT]) {
+/* States that the tests settle: for each word and its boundary, and in running speech. */
+static double word_test_states(const Parameters *parameters, Workload size) {
+  return (is_tested_clean(parameters) ? 0 : size.sounds) + size.words;
+}
+
+static double speech_states(const Parameters *parameters, const Assets *assets, Workload size) {
+  const double speech = speech_size(parameters, assets);
+  return (speech > 0 ? speech : 4 * size.tokens) * (is_tested_clean(parameters) ? 0.4 : 1.3);
+}
+
+static double listing_seconds(Workload size) {
+  return START_SECONDS + LISTING_A_SOUND * size.sounds;
+}
+
+static double recording_seconds(const Parameters *parameters, Workload size) {
+  return parameter_is(parameters, "word_results", "yes") ? RECORDING_A_WORD * size.words : 0;
+}
+
+/* Returns their sum. */
+static double predict(const Parameters *parameters, const Assets *assets, Workload size,
+                      double seconds[STAGE_COUNT]) {
   const DecoderCost decoder = decoder_of(parameters)->cost(parameters, size);
-  const double per_phone =
-      field_units(parameters) * (SETTLE_PER_UNIT + PER_BYTE_PRODUCT * size.words);
-  const bool clean = is_tested_clean(parameters);
+  const double per_state =
+      field_units(parameters) * (size.rates.settle + size.rates.byte_product * size.words);
   memcpy(seconds, decoder.seconds, sizeof decoder.seconds);
-  seconds[STAGE_PREPARE] += PREPARE_SECONDS;
-  seconds[STAGE_TEST] += per_phone * ((clean ? 0 : size.sounds) + size.words);
-  seconds[STAGE_SPEECH] +=
-      per_phone * (speech > 0 ? speech : 4 * size.tokens) * (clean ? 0.4 : 1.3);
-}
-
-void cost_of_stages(const Parameters *parameters, const Assets *assets,
-                    double seconds[STAGE_COUNT]) {
-  predict(parameters, size_of(parameters, assets), speech_size(parameters, assets), seconds);
-}
-
-static double total_seconds(const Parameters *parameters, LexiconSize size, double speech) {
-  double seconds[STAGE_COUNT], total = 0;
-  predict(parameters, size, speech, seconds);
+  seconds[STAGE_PREPARE] += listing_seconds(size);
+  seconds[STAGE_TEST] +=
+      per_state * word_test_states(parameters, size) + recording_seconds(parameters, size);
+  seconds[STAGE_SPEECH] += per_state * speech_states(parameters, assets, size);
+  double total = 0;
   for (int s = 0; s < STAGE_COUNT; s++) total += seconds[s];
   return total;
 }
 
-Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
-  const LexiconSize size = size_of(parameters, assets);
-  const DecoderCost decoder = decoder_of(parameters)->cost(parameters, size);
-  const double units = field_units(parameters);
-  const double speech = speech_size(parameters, assets) + 4 * size.tokens;
-  /* A state takes four bytes a unit, and one more when rounded. */
-  const double testing =
-      5 * MAX(units * ((is_tested_clean(parameters) ? 0 : size.sounds) + size.words),
-              MIN(2 * speech * units, MAX(4000 * units, 1 << 25)));
-  double seconds[STAGE_COUNT];
-  cost_of_stages(parameters, assets, seconds);
-  return (Estimate){.test_seconds = seconds[STAGE_TEST] + seconds[STAGE_SPEECH],
-                    .seconds = total_seconds(parameters, size, speech_size(parameters, assets)),
-                    .divided_bytes = 4 * units * size.words + decoder.divided_bytes,
-                    .node_bytes = 5 * units * decoder.states + MAX(decoder.node_bytes, testing),
-                    .rank_bytes = 15e6 + 5000 * units + 130 * size.sounds + decoder.rank_bytes,
-                    .most_ranks = MAX(4, (int)size.words / WORDS_FOR_A_RANK)};
+void cost_of_stages(const Parameters *parameters, const Assets *assets,
+                    double seconds[STAGE_COUNT]) {
+  predict(parameters, assets, size_of(parameters, assets), seconds);
 }
 
-double cost_short_lexicon(const Parameters *parameters, const Assets *assets) {
-  LexiconSize size = size_of(parameters, assets);
-  while (size.words >= 100 && total_seconds(parameters, size, 0) > 1)
-    size = (LexiconSize){floor(size.words * 0.7), size.prefixes * 0.72, size.sounds * 0.7, 0};
-  return size.words;
+Status cost_pace(const Parameters *parameters, const Assets *assets, double *ratio) {
+  Workload size = size_of(parameters, assets);
+  double seconds[STAGE_COUNT];
+  const double usual = predict(parameters, assets, size, seconds);
+  TRY(rates_measure(parameters, &size.rates));
+  *ratio = predict(parameters, assets, size, seconds) / usual;
+  return PERCEPT_OK;
+}
+
+Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
+  const Workload size = size_of(parameters, assets);
+  const DecoderCost decoder = decoder_of(parameters)->cost(parameters, size);
+  const double units = field_units(parameters);
+  const double word_states = word_test_states(parameters, size);
+  const double speech = speech_states(parameters, assets, size);
+  /* Speech is heard a chunk at a time. */
+  const double held_in_tests = MAX(word_states, MIN(2 * speech, MAX(4000, (1 << 25) / units)));
+  double seconds[STAGE_COUNT];
+  const double total = predict(parameters, assets, size, seconds);
+  const double serial = listing_seconds(size) + recording_seconds(parameters, size) +
+                        READING_A_UNIT * units * (word_states + speech) + decoder.serial_seconds;
+  /* Past this, the ranks would spend two thirds of their time waiting. */
+  const double useful_ranks = MIN(size.words / WORDS_FOR_A_RANK, 2 * total / serial);
+  return (Estimate){
+      .seconds = total,
+      .test_seconds = seconds[STAGE_TEST] + seconds[STAGE_SPEECH],
+      .serial_seconds = MIN(serial, total),
+      .traffic_bytes =
+          size.state_bytes * (decoder.states + word_states + speech) + decoder.traffic_bytes,
+      .exchanges = EXCHANGES,
+      .divided_bytes = 4 * units * size.words + decoder.divided_bytes,
+      .node_bytes = NODE_BYTES_A_SOUND * size.sounds + size.state_bytes * decoder.states +
+                    MAX(decoder.node_bytes, size.state_bytes * held_in_tests),
+      .rank_bytes = WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_SOUND * size.sounds +
+                    decoder.rank_bytes,
+      /* States have room to be active everywhere. */
+      .reserved_bytes = MAX(0, 5.125 * units - size.state_bytes) * (decoder.states + held_in_tests),
+      .most_ranks = MAX(4, (int)useful_ranks)};
 }

@@ -1,22 +1,28 @@
 /* Predicts the time and memory of a cohort run. */
 #pragma once
 
+#include "cohort/rates.h"
 #include "cohort/stages.h"
 
-/* Seconds, measured on the machine of docs/performance.md; `percept plan` calibrates them. */
-static const double SETTLE_PER_UNIT = 2.0e-8, PER_FLOAT_PRODUCT = 1.5e-11,
-                    PER_BYTE_PRODUCT = 2.8e-12;
-
+/* What the cost of a run follows from. */
 typedef struct {
   double words, prefixes, sounds, tokens;
-} LexiconSize;
+  double state_bytes; /* of one state, exact and rounded */
+  Rates rates;
+} Workload;
+
+/* Seconds to fetch a unit of a rounded state, which a rank does for every state in each pass,
+   however few its words. */
+static const double READING_A_UNIT = 1e-10;
 
 /* What a decoder adds to the cost of the common tests. */
 typedef struct {
   double seconds[STAGE_COUNT];
-  double states;        /* that it keeps until the network is destroyed */
-  double node_bytes;    /* that it frees before testing */
-  double divided_bytes; /* besides the weights */
+  double serial_seconds; /* of those, what more ranks do not shorten */
+  double traffic_bytes;  /* besides its states */
+  double states;         /* that it keeps until the network is destroyed */
+  double node_bytes;     /* that it frees before testing */
+  double divided_bytes;  /* besides the weights */
   double rank_bytes;
 } DecoderCost;
 
@@ -29,5 +35,5 @@ Status cost_prepare(const Parameters *parameters, Assets *assets);
 Estimate cost_estimate(const Parameters *parameters, const Assets *assets);
 void cost_of_stages(const Parameters *parameters, const Assets *assets,
                     double seconds[STAGE_COUNT]);
-/* A lexicon size that takes about a second. */
-double cost_short_lexicon(const Parameters *parameters, const Assets *assets);
+/* As Model.pace. */
+Status cost_pace(const Parameters *parameters, const Assets *assets, double *ratio);

@@ -27,7 +27,7 @@ static double bytes_for(const Estimate *estimate, int group_size, int ranks, int
 
 Status footprint_check(const Estimate *estimate, int group_size, Machine machine) {
   g_autofree Occupancy *nodes = occupy(group_size, machine);
-  const double mapped = bytes_for(estimate, group_size, 1, 1);
+  const double mapped = bytes_for(estimate, group_size, 1, 1) + estimate->reserved_bytes;
   for (int rank = 0; rank < machine.ranks; rank++) {
     const Place *place = &machine.places[rank];
     const Occupancy *node = &nodes[rank];

@@ -1,17 +1,21 @@
 #include "farm/plan.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "farm/footprint.h"
 #include "model/experiment.h"
 
 enum { SAMPLES = 12 };
-static const double CALIBRATION_SECONDS = 4, LAUNCH_SECONDS = 0.3, GROUP_EFFICIENCY = 0.9;
+static const double CALIBRATION_SECONDS = 4, LAUNCH_SECONDS = 0.3;
+/* Ten-gigabit Ethernet, unless PERCEPT_NETWORK_MB_PER_SECOND says otherwise. */
+static const double USUAL_NETWORK = 1000;
 
-/* Measured time over estimated time, for a shortened run of a cell. */
-static Status time_short_run(const Study *study, Assets *assets, int cell, double *ratio) {
+/* Measured time over estimated time, for a cell or a shortened run of it. */
+static Status measure_pace(const Study *study, Assets *assets, int cell, double *ratio) {
   const Model *model = study->model;
   Parameters parameters = design_parameters(study, cell);
+  if (model->pace) return model->pace(&parameters, assets, ratio);
   g_autoptr(Value) length = NULL;
   if (model->length_key) {
     g_autofree char *text = text_from_number(model->short_length(&parameters, assets));
@@ -47,7 +51,7 @@ static Status calibrate(const Schedule *schedule, Assets *assets, double *ratio)
   int samples = 0;
   for (; samples < SAMPLES && clock_seconds() < start + CALIBRATION_SECONDS; samples++) {
     const int cell = job_at(schedule, point * total) / design_runs(schedule->study);
-    if (ratios[cell] == 0) TRY(time_short_run(schedule->study, assets, cell, &ratios[cell]));
+    if (ratios[cell] == 0) TRY(measure_pace(schedule->study, assets, cell, &ratios[cell]));
     sum += ratios[cell];
     point += point < 0.382 ? 0.618 : -0.382; /* the golden ratio's steps */
   }
@@ -65,24 +69,53 @@ static void plan_memory(const Schedule *schedule, Machine machine, Plan *plan) {
   }
 }
 
-/* In the estimates' seconds. */
-static double wall_seconds(const Schedule *schedule, int ranks) {
+static Status read_network(double *bytes_a_second) {
+  const char *stated = g_getenv("PERCEPT_NETWORK_MB_PER_SECOND");
+  double megabytes = USUAL_NETWORK;
+  REQUIRE(!stated || (text_to_number(stated, &megabytes) && megabytes > 0),
+          "PERCEPT_NETWORK_MB_PER_SECOND must be a positive number, not '%s'", stated);
+  *bytes_a_second = megabytes * MEGABYTE;
+  return PERCEPT_OK;
+}
+
+/* The most that any group of a size lies on. */
+static int nodes_of_group(int size, Machine machine) {
+  const int per_node = machine.ranks_per_node;
+  const bool aligned = machine.ranks / size == 1 || per_node % size == 0 || size % per_node == 0;
+  const int nodes = aligned ? divide_up(size, per_node) : divide_up(size - 1, per_node) + 1;
+  return MIN(nodes, divide_up(machine.ranks, per_node));
+}
+
+/* `group` gives the pace and the network. */
+static void plan_time(const Schedule *schedule, Machine machine, Group group, Plan *plan) {
   const GArray *jobs = schedule->jobs;
   double longest = 0, spread = 0;
   for (guint first = 0, end = 0; first < jobs->len; first = end) {
     end = schedule_task_end(schedule, jobs, first);
-    const int size = schedule_group_size(schedule, g_array_index(jobs, int, first));
-    const int groups = ranks / size;
-    const double seconds = schedule_range_seconds(schedule, jobs, first, end) /
-                           (size > 1 ? size * GROUP_EFFICIENCY : 1);
+    group.ranks = schedule_group_size(schedule, g_array_index(jobs, int, first));
+    group.nodes = nodes_of_group(group.ranks, machine);
+    double seconds = 0;
+    for (guint i = first; i < end; i++) {
+      const int job = g_array_index(jobs, int, i);
+      const Estimate *estimate = &schedule->estimates[job / design_runs(schedule->study)];
+      /* A job that shares its training takes only a part of its estimate. */
+      const double part = schedule_seconds(schedule, job) / estimate->seconds;
+      seconds += part * estimate_group_seconds(estimate, group);
+      plan->received_bytes =
+          MAX(plan->received_bytes, estimate_received_bytes(estimate, group.nodes));
+    }
+    const int groups = machine.ranks / group.ranks;
     longest = MAX(longest, seconds);
     spread += seconds / groups;
   }
-  return MAX(longest, spread);
+  plan->seconds = MAX(longest, spread);
+  plan->network_bytes_a_second = group.bytes_a_second;
 }
 
 Status plan_study(const Study *study, Assets *assets, Machine machine, int shards, Plan *plan) {
   const double start = clock_seconds();
+  Group group = {0};
+  TRY(read_network(&group.bytes_a_second));
   g_autoptr(Schedule) schedule = NULL;
   TRY(schedule_create(study, assets, &schedule));
   const int trainings = schedule_task_count(schedule);
@@ -90,15 +123,14 @@ Status plan_study(const Study *study, Assets *assets, Machine machine, int shard
   schedule_keep(schedule, wanted);
   TRY(schedule_groups(schedule, machine));
   const double reading = clock_seconds() - start;
-  double ratio = 1;
-  TRY(calibrate(schedule, assets, &ratio));
+  TRY(calibrate(schedule, assets, &group.pace));
   *plan = (Plan){.cells = design_cells(study),
                  .trainings = trainings,
                  .runs = (int)schedule->jobs->len,
                  .usable_ranks = schedule_usable_ranks(schedule),
-                 .core_seconds = ratio * schedule_total_seconds(schedule)};
+                 .core_seconds = group.pace * schedule_total_seconds(schedule)};
   plan_memory(schedule, machine, plan);
-  plan->seconds = reading + ratio * wall_seconds(schedule, machine.ranks) +
-                  (machine.ranks > 1 ? LAUNCH_SECONDS : 0);
+  plan_time(schedule, machine, group, plan);
+  plan->seconds += reading + (machine.ranks > 1 ? LAUNCH_SECONDS : 0);
   return PERCEPT_OK;
 }

@@ -73,6 +73,9 @@ Status plan_report(const Study *asked, const PerceptPlanOptions *options, FILE *
   fprintf(out, "ranks that %s can use: %" PRId64 "\n", shards > 1 ? "a shard" : "the study",
           plan.usable_ranks);
   fprintf(out, "memory for each rank: %.0f MB\n", plan.rank_bytes / MEGABYTE);
+  if (plan.received_bytes > 0)
+    fprintf(out, "traffic into each node: %.0f MB for one run, at %g MB a second\n",
+            plan.received_bytes / MEGABYTE, plan.network_bytes_a_second / MEGABYTE);
   fprintf(out, "estimated time: %.1f s (%s; %s of one core)\n", plan.seconds, time, core_time);
   fprintf(out, "Slurm request: sbatch %s\n", request);
   return PERCEPT_OK;

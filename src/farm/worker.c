@@ -9,6 +9,8 @@
 #include "version.h"
 
 static const double POLL_SECONDS = 0.001;
+/* What all ranks together may send to rank 0 as checkpoints, on average. */
+static const double CHECKPOINT_BYTES_A_SECOND = 100e6;
 enum { MOST_BACKLOG = 32 << 20 };
 
 static volatile sig_atomic_t stop_requested;
@@ -33,7 +35,7 @@ typedef struct {
   bool no_more_jobs, stopping, wave_ended, piece_arrived;
   Bundle *piece, *labels;
   Task task;
-  double next_poll, next_checkpoint, idle_seconds;
+  double next_poll, next_checkpoint, pieces_paid_off, idle_seconds;
 } Worker;
 
 static void post(Worker *self, Tag tag, int number, const void *body, size_t bytes) {
@@ -101,15 +103,22 @@ static void wait_a_moment(Worker *self) {
   check_mail(self, 0);
 }
 
+/* It never waits for rank 0, which may be waiting for this rank. */
 static bool checkpoint_due(Host *host) {
   Worker *self = (Worker *)host;
-  if (!self->stopping && clock_seconds() < self->next_checkpoint) return false;
-  self->next_checkpoint = clock_seconds() + self->farm->options->checkpoint_seconds;
+  const double now = clock_seconds();
+  const bool held_back = now < self->pieces_paid_off || mailbox_backlog(self->farm->mailbox) > 0;
+  if (!self->stopping && (now < self->next_checkpoint || held_back)) return false;
+  self->next_checkpoint = now + self->farm->options->checkpoint_seconds;
   return true;
 }
 
 static void save_piece(Host *host, const Bundle *piece) {
-  post_bundle((Worker *)host, TAG_SAVE_PIECE, piece);
+  Worker *self = (Worker *)host;
+  const double own_rate = CHECKPOINT_BYTES_A_SECOND / comm_size(self->farm->world);
+  self->pieces_paid_off =
+      MAX(self->pieces_paid_off, clock_seconds()) + (double)bundle_bytes(piece) / own_rate;
+  post_bundle(self, TAG_SAVE_PIECE, piece);
 }
 
 static Bundle *load_piece(Host *host, int index) {
@@ -162,7 +171,9 @@ static Status find_network(Worker *self, const Run *run) {
                  .run = (int)run->key.run,
                  .record = bundle_create(),
                  .saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-  self->next_checkpoint = clock_seconds() + self->farm->options->checkpoint_seconds;
+  /* The ranks of a run take turns over the second half of the interval. */
+  const double turn = 1 - 0.5 * comm_rank(run->comm) / comm_size(run->comm);
+  self->next_checkpoint = clock_seconds() + turn * self->farm->options->checkpoint_seconds;
   return model->train(run, &task->trained.network, task->record);
 }
 

@@ -7,6 +7,7 @@
 #include "base/dataset.h"
 #include "base/random.h"
 #include "model/assets.h"
+#include "model/estimate.h"
 #include "model/trials.h"
 #include "percept/models.h"
 
@@ -38,7 +39,8 @@ struct Host {
   /* Keeps the farm moving; call it at least every few milliseconds where possible. It returns
      PERCEPT_STOPPED, at different moments on different ranks, once the job is stopping. */
   Status (*poll)(Host *host, double fraction_done);
-  /* Whether it is time to save unsaved work: after the checkpoint interval, or when stopping. */
+  /* Whether it is time to save unsaved work: when stopping, or after the checkpoint interval if
+     what this rank saved before has arrived and was within its share of the rate. */
   bool (*checkpoint_due)(Host *host);
   void (*save_piece)(Host *host, const Bundle *piece);
   /* On the run's first rank: the pieces that earlier attempts saved, then NULL. */
@@ -55,16 +57,6 @@ typedef struct {
   Host *host;
   RunKey test_key; /* for draws in testing: `key`, unless `decode --seed` chose another */
 } Run;
-
-/* What one run needs, from a formula that does not depend on the machine. */
-typedef struct {
-  double seconds;       /* on one core like those of docs/performance.md */
-  double divided_bytes; /* memory that the ranks of a run share out */
-  double node_bytes;    /* memory that each node holds once */
-  double rank_bytes;    /* memory that every rank holds */
-  int most_ranks;
-  double test_seconds; /* the part of `seconds` that each further test condition repeats */
-} Estimate;
 
 typedef PerceptModelOption Option;
 
@@ -98,6 +90,9 @@ typedef struct {
   /* The key that sets a run's length, and a value for it that gives a short calibration run. */
   const char *length_key;
   double (*short_length)(const Parameters *parameters, const Assets *assets);
+  /* Or, where no short run is like a long one: this machine's time for a prepared cell, over its
+     estimate. */
+  Status (*pace)(const Parameters *parameters, const Assets *assets, double *ratio);
   /* Optional. Collective over all ranks, before the first run. */
   Status (*start)(MPI_Comm comm);
 

@@ -4,7 +4,7 @@
 
 #include "cohort/review.h"
 
-enum { PIECE_BYTES = 4 << 20 };
+enum { PIECE_BYTES = 4 << 20, TAG_PIECE = 1 };
 
 static void restore_words(Checkpoint *self, const Bundle *piece, bool *restored) {
   const OutputLayer *layer = self->layer;
@@ -25,16 +25,72 @@ static void restore_words(Checkpoint *self, const Bundle *piece, bool *restored)
   }
 }
 
-/* One rank of each node writes the node's copy. */
 static void restore_factor(const Checkpoint *self, const Bundle *piece, bool *rows_present) {
   size_t bytes = 0;
   const void *rows = bundle_get(piece, "factor", &bytes);
   if (!rows || !self->whitening) return;
   const SharedRows *factor = self->whitening->factor;
   const size_t first = bundle_int(piece, "first_row");
-  if (comm_rank(factor->topology->node) == 0)
-    memcpy((char *)factor->data + first * factor->row_bytes, rows, bytes);
+  memcpy((char *)factor->data + first * factor->row_bytes, rows, bytes);
   memset(rows_present + first, true, bytes / factor->row_bytes);
+}
+
+/* The rank whose comm_share of the words has this one. */
+static int owner_of(int word, int words, int size) {
+  int rank = (int)((int64_t)word * size / words);
+  while (range_part(words, rank, size).first > word) rank--;
+  while (rank + 1 < size && range_part(words, rank + 1, size).first <= word) rank++;
+  return rank;
+}
+
+/* Marks the ranks that need a piece: the owners of its words, or for the factor, one a node. */
+static void find_takers(const Checkpoint *self, const Bundle *piece, bool *takes) {
+  const int size = comm_size(self->run->comm);
+  const int *words = bundle_get(piece, "words", NULL);
+  for (size_t i = 0, count = bundle_count(piece, "words", sizeof(int)); i < count; i++)
+    if (words[i] < self->word_count) takes[owner_of(words[i], self->word_count, size)] = true;
+  if (!self->whitening || !bundle_get(piece, "factor", NULL)) return;
+  /* Nodes are numbered in the order of their leaders. */
+  const int *node_of_rank = self->whitening->factor->topology->node_of_rank;
+  for (int rank = 0, node = 0; rank < size; rank++) {
+    takes[rank] = node_of_rank[rank] == node;
+    node += takes[rank];
+  }
+}
+
+/* On the first rank. An empty message tells each of the others that no more will come. */
+static void deal_pieces(Checkpoint *self, bool *rows_present) {
+  const Run *run = self->run;
+  const int size = comm_size(run->comm);
+  for (int index = 0;; index++) {
+    g_autoptr(Bundle) piece = run->host->load_piece(run->host, index);
+    if (!piece) break;
+    g_autofree bool *takes = g_new0(bool, size);
+    g_autoptr(GBytes) packed = size > 1 ? bundle_pack(piece) : NULL;
+    find_takers(self, piece, takes);
+    for (int rank = 1; rank < size; rank++)
+      if (takes[rank])
+        MPI_Send(g_bytes_get_data(packed, NULL), narrow(g_bytes_get_size(packed)), MPI_BYTE, rank,
+                 TAG_PIECE, run->comm);
+    restore_words(self, piece, self->finished);
+    restore_factor(self, piece, rows_present);
+  }
+  for (int rank = 1; rank < size; rank++) MPI_Send(NULL, 0, MPI_BYTE, rank, TAG_PIECE, run->comm);
+}
+
+static void take_pieces(Checkpoint *self, bool *rows_present) {
+  for (;;) {
+    MPI_Status waiting;
+    int bytes = 0;
+    MPI_Probe(0, TAG_PIECE, self->run->comm, &waiting);
+    MPI_Get_count(&waiting, MPI_BYTE, &bytes);
+    g_autofree char *packed = g_malloc(bytes);
+    MPI_Recv(packed, bytes, MPI_BYTE, 0, TAG_PIECE, self->run->comm, MPI_STATUS_IGNORE);
+    if (!bytes) return;
+    g_autoptr(Bundle) piece = bundle_unpack(packed, bytes);
+    restore_words(self, piece, self->finished);
+    restore_factor(self, piece, rows_present);
+  }
 }
 
 Checkpoint *checkpoint_open(const Run *run, OutputLayer *layer, Whitening *whitening) {
@@ -42,22 +98,22 @@ Checkpoint *checkpoint_open(const Run *run, OutputLayer *layer, Whitening *white
   *self = (Checkpoint){.run = run,
                        .layer = layer,
                        .whitening = whitening,
+                       .word_count = layer->words.count,
                        .finished = g_new0(bool, layer->words.count + 1),
                        .unsaved = g_array_new(FALSE, FALSE, sizeof(int))};
+  comm_reduce(run->comm, &self->word_count, 1, MPI_INT, MPI_SUM);
   g_autofree bool *rows_present = g_new0(bool, layer->stride);
-  for (int index = 0, more = 1; more; index++) {
-    g_autoptr(Bundle) piece =
-        comm_rank(run->comm) == 0 ? run->host->load_piece(run->host, index) : NULL;
-    more = piece != NULL;
-    MPI_Bcast(&more, 1, MPI_INT, 0, run->comm);
-    if (!more) break;
-    comm_broadcast(run->comm, 0, &piece);
-    restore_words(self, piece, self->finished);
-    restore_factor(self, piece, rows_present);
-  }
+  if (comm_rank(run->comm) == 0)
+    deal_pieces(self, rows_present);
+  else
+    take_pieces(self, rows_present);
   comm_reduce(run->comm, &self->restored_words, 1, MPI_INT, MPI_SUM);
   if (!whitening) return self;
   self->factor_saved = !memchr(rows_present, false, whitening->units);
+  MPI_Bcast(&self->factor_saved, 1, MPI_C_BOOL, 0, run->comm);
+  /* What there is of a factor that was not saved whole would be merged into the new one. */
+  if (!self->factor_saved && memchr(rows_present, true, whitening->units))
+    memset(whitening->factor->data, 0, whitening->factor->bytes);
   shared_rows_publish(whitening->factor, (Range){0, 0});
   return self;
 }

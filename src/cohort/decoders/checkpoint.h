@@ -13,10 +13,10 @@ typedef struct {
   bool *finished;       /* for each of this rank's words */
   GArray *unsaved;      /* words */
   bool factor_saved;
-  int restored_words; /* over all ranks */
+  int word_count, restored_words; /* over all ranks */
 } Checkpoint;
 
-/* Collective: restores whatever earlier attempts saved. */
+/* Collective: restores whatever earlier attempts saved. Each rank is sent only its own pieces. */
 Checkpoint *checkpoint_open(const Run *run, OutputLayer *layer, Whitening *whitening);
 void checkpoint_destroy(Checkpoint *checkpoint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkpoint, checkpoint_destroy)

@@ -11,7 +11,7 @@ typedef struct {
   Status (*train)(CohortNetwork *network);
   /* Completes each word's levels, once the example has been scored on the decoder's own scale. */
   void (*finish)(CohortNetwork *network);
-  DecoderCost (*cost)(const Parameters *parameters, LexiconSize size);
+  DecoderCost (*cost)(const Parameters *parameters, Workload size);
 } Decoder;
 
 const Decoder *decoder_of(const Parameters *parameters);

@@ -8,9 +8,9 @@ Status exact_train_margin(CohortNetwork *network);
 Status exact_train_perceptron(CohortNetwork *network);
 Status exact_train_delta(CohortNetwork *network);
 
-DecoderCost exact_cost_margin(const Parameters *parameters, LexiconSize size);
-DecoderCost exact_cost_perceptron(const Parameters *parameters, LexiconSize size);
-DecoderCost exact_cost_delta(const Parameters *parameters, LexiconSize size);
+DecoderCost exact_cost_margin(const Parameters *parameters, Workload size);
+DecoderCost exact_cost_perceptron(const Parameters *parameters, Workload size);
+DecoderCost exact_cost_delta(const Parameters *parameters, Workload size);
 
 void levels_from_margins(CohortNetwork *network);
 void levels_from_zero(CohortNetwork *network);

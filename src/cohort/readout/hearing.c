@@ -6,6 +6,8 @@
 static Steps *present_each_word(Hearing *self, const double *confusions, RunKey key) {
   const Vocabulary *vocabulary = self->network->vocabulary;
   Steps *steps = steps_create();
+  self->own_rows = g_new0(int, self->count);
+  self->row_of_sound = self->own_rows;
   Random random = random_stream(key, DRAW_SUBSTITUTIONS, 0);
   for (int depth = 0; steps_count(steps) < self->count; depth++)
     for (int word = 0; word < vocabulary->word_count; word++) {
@@ -14,7 +16,7 @@ static Steps *present_each_word(Hearing *self, const double *confusions, RunKey 
       const Sound heard = {.phone = confusions_hear(confusions, vocabulary->phone_count,
                                                     vocabulary->sounds[at], &random)};
       const int row = steps_add(steps, depth ? self->row_of_sound[at - 1] : AT_REST, heard);
-      self->row_of_sound[at] = row;
+      self->own_rows[at] = row;
       self->prefixes[row] = self->network->tree->of_sound[at];
     }
   return steps;
@@ -39,7 +41,7 @@ Status hearing_create(CohortNetwork *network, InputNoise noise, const double *co
   *self = (Hearing){.network = network,
                     .states = network->states,
                     .count = count,
-                    .row_of_sound = g_memdup2(network->tree->of_sound, sounds * sizeof(int)),
+                    .row_of_sound = network->tree->of_sound,
                     .parents = g_new(int, count),
                     .prefixes = g_new(int, count)};
   copy_targets(self);
@@ -57,7 +59,7 @@ Status hearing_create(CohortNetwork *network, InputNoise noise, const double *co
 void hearing_destroy(Hearing *self) {
   if (!self) return;
   states_destroy(self->own_states);
-  g_free(self->row_of_sound);
+  g_free(self->own_rows);
   g_free(self->parents);
   g_free(self->prefixes);
   g_free(self->wanted);

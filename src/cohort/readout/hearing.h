@@ -8,10 +8,11 @@ typedef struct {
   const States *states;
   States *own_states; /* NULL if these are the clean states of training */
   int count;
-  int *row_of_sound; /* beside vocabulary->sounds */
-  int *parents;      /* for each row: the one before it, or AT_REST */
-  int *prefixes;     /* for each row: what the speaker has said so far */
-  int *wanted;       /* this rank's rows of the target matrix */
+  const int *row_of_sound; /* beside vocabulary->sounds */
+  int *own_rows;           /* that list, unless it is the tree's */
+  int *parents;            /* for each row: the one before it, or AT_REST */
+  int *prefixes;           /* for each row: what the speaker has said so far */
+  int *wanted;             /* this rank's rows of the target matrix */
 } Hearing;
 
 /* Collective. `confusions` has a row of running totals for each phone, or is NULL. Without noise or

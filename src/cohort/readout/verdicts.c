@@ -35,9 +35,12 @@ static void judge_own_states(Verdicts *self, int word, bool complete) {
   const Hearing *hearing = self->hearing;
   const CohortNetwork *network = hearing->network;
   uint8_t *own_active = self->own_active + network->vocabulary->starts[word];
+  const Levels *levels = word_levels(network->layer, word);
+  const bool proven = complete && levels->floor > levels->threshold;
   for (int position = 0; position < word_length(network->vocabulary, word); position++) {
     const int row = hearing_row(hearing, word, position);
-    own_active[position] = word_is_active(network->layer, word, states_row(hearing->states, row));
+    own_active[position] =
+        proven || word_is_active(network->layer, word, states_row(hearing->states, row));
     if (!complete || !own_active[position]) continue;
     count_active(self, row, word);
     self->transitions[row].any_active = 1;

@@ -1,5 +1,8 @@
 #include "cohort/words/deletions.h"
 
+/* The field slowly forgets, so long prefixes that end alike are rivals however they began. */
+static const int ENDINGS[] = {5, 7, 10};
+
 /* Remnants are numbered by their hashes. Two that shared one would only add a few neighbours. */
 static int number_of(GHashTable *numbers, uint64_t hash) {
   void *key = GSIZE_TO_POINTER(hash), *known = NULL;
@@ -20,7 +23,7 @@ static uint64_t hash_without(const int *phones, int length, int deleted) {
 static Lists list_remnants(const PrefixTree *tree, int *remnant_count) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
   size_t room = 0;
-  for (int p = 0; p < prefix_count(tree); p++) room += tree->depths[p] + 2;
+  for (int p = 0; p < prefix_count(tree); p++) room += tree->depths[p] + 2 + G_N_ELEMENTS(ENDINGS);
   Lists lists = {.count = prefix_count(tree),
                  .starts = g_new0(int, prefix_count(tree) + 1),
                  .items = g_new(int, narrow(room))};
@@ -31,6 +34,8 @@ static Lists list_remnants(const PrefixTree *tree, int *remnant_count) {
     for (int deleted = -1; deleted < length; deleted++)
       if (deleted < 1 || phones[deleted] != phones[deleted - 1])
         lists.items[end++] = number_of(numbers, hash_without(phones, length, deleted));
+    for (size_t e = 0; e < G_N_ELEMENTS(ENDINGS) && length > ENDINGS[e]; e++)
+      lists.items[end++] = number_of(numbers, ~hash_without(phones, ENDINGS[e], -1));
     lists.starts[p + 1] = end;
   }
   *remnant_count = (int)g_hash_table_size(numbers);

@@ -1,5 +1,6 @@
-/* What is left of each prefix after deleting one phone, or none: its remnants. Those that only one
-   prefix leaves are dropped, and so are those of very many, which say little about any. */
+/* What is left of each prefix after deleting one phone, or none, or all but the last five, seven or
+   ten: its remnants. Those that only one prefix leaves are dropped, and so are those of very many,
+   which say little about any. */
 #pragma once
 
 #include "cohort/words/prefix_tree.h"

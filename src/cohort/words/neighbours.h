@@ -1,7 +1,7 @@
 /* A word's neighbours: the prefixes that equal one of its own after at most one phone is deleted
-   from each. With T the target matrix, and D the sparse matrix of prefixes by what such deletions
-   leave, they are its row of T D D'. Each node holds D once, and each rank multiplies for its own
-   words. */
+   from each, or that end in the same five or more. With T the target matrix, and D the sparse
+   matrix of prefixes by what such deletions leave, they are its row of T D D'. Each node holds D
+   once, and each rank multiplies for its own words. */
 #pragma once
 
 #include "cohort/words/targets.h"

@@ -1,5 +1,6 @@
 #include "cohort/words/vocabulary.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -74,6 +75,7 @@ typedef struct {
   double score;
   uint64_t lot;
   int word;
+  bool is_extra;
 } Candidate;
 
 static int better_first(const void *one, const void *other) {
@@ -82,14 +84,40 @@ static int better_first(const void *one, const void *other) {
   return (a->lot > b->lot) - (a->lot < b->lot);
 }
 
-/* A word's lot depends on its pronunciation, so the order of the file's rows does not matter. */
-static Candidate *rank_words(const Standing *standings, size_t count, RunKey key) {
-  Candidate *candidates = g_new(Candidate, count);
-  for (size_t w = 0; w < count; w++)
-    candidates[w] = (Candidate){standings[w].score,
-                                random_stream(key, DRAW_LEXICON, standings[w].hash).state, (int)w};
-  qsort(candidates, count, sizeof *candidates, better_first);
-  return candidates;
+/* The score of the word that comes `size`th. */
+static double lowest_score_taken(const Standing *standings, size_t all, size_t size) {
+  g_autofree double *scores = g_new(double, all);
+  for (size_t w = 0; w < all; w++) scores[w] = standings[w].score;
+  return gsl_stats_select(scores, 1, all, all - size);
+}
+
+/* The first `size` words of the lexicon in rank order, then those with a pronunciation in the
+   NULL-ended list `also`. A word's lot depends on its pronunciation, so the order of the file's
+   rows does not matter. */
+static int *choose_words(const Bundle *lexicon, double size, const char *const *also, RunKey key,
+                         int *count) {
+  const Standing *standings = bundle_get(lexicon, "standings", NULL);
+  size_t all = 0, candidates = 0;
+  g_autofree const char **pronunciations = bundle_texts(lexicon, "pronunciations", &all);
+  const size_t ranked_count = isnan(size) ? all : MIN((size_t)size, all);
+  const double lowest = lowest_score_taken(standings, all, ranked_count);
+  g_autoptr(TextIndex) extra = also && also[0] ? text_index_of(also) : NULL;
+  g_autofree Candidate *ranked = g_new(Candidate, all);
+  for (size_t w = 0; w < all; w++) {
+    const bool is_extra = extra && text_index_find(extra, pronunciations[w]) >= 0;
+    if (standings[w].score < lowest && !is_extra) continue;
+    ranked[candidates++] =
+        (Candidate){.score = standings[w].score,
+                    .lot = random_stream(key, DRAW_LEXICON, standings[w].hash).state,
+                    .word = (int)w,
+                    .is_extra = is_extra};
+  }
+  qsort(ranked, candidates, sizeof *ranked, better_first);
+  int *chosen = g_new0(int, candidates + 1);
+  *count = 0;
+  for (size_t c = 0; c < candidates; c++)
+    if (c < ranked_count || ranked[c].is_extra) chosen[(*count)++] = ranked[c].word;
+  return chosen;
 }
 
 static void select_tokens(Vocabulary *self, const Bundle *lexicon, const int *number_of) {
@@ -105,55 +133,51 @@ static void select_tokens(Vocabulary *self, const Bundle *lexicon, const int *nu
   }
 }
 
-/* Moves the wanted words up behind the first `count`, in rank order. Returns the new count. */
-static int promote(Candidate *ranked, int count, size_t all, const char *const *pronunciations,
-                   const char *const *wanted) {
-  if (!wanted[0]) return count;
-  g_autoptr(TextIndex) index = text_index_of(wanted);
-  for (size_t w = count; w < all; w++)
-    if (text_index_find(index, pronunciations[ranked[w].word]) >= 0) ranked[count++] = ranked[w];
-  return count;
-}
-
-/* `also` is a NULL-ended list of pronunciations. */
-static Vocabulary *select_words(const Parameters *parameters, const Assets *assets, double size,
-                                const char *const *also, RunKey key) {
-  const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
+/* Points at the texts of the chosen words, which each process has at addresses of its own. Returns
+   the number of each word of the lexicon, or UTTERANCE_END. */
+static int *attach_texts(Vocabulary *self, const Bundle *lexicon) {
   const Standing *standings = bundle_get(lexicon, "standings", NULL);
   const int *entry_words = bundle_get(lexicon, "entry_words", NULL);
   size_t all = 0, entries = 0, phones = 0;
   g_autofree const char **pronunciations = bundle_texts(lexicon, "pronunciations", &all);
   g_autofree const char **spellings = bundle_texts(lexicon, "spellings", &entries);
-  g_autofree Candidate *ranked = rank_words(standings, all, key);
-  g_autofree int *number_of = g_new(int, all);
+  int *number_of = g_new0(int, all);
   for (size_t w = 0; w < all; w++) number_of[w] = UTTERANCE_END;
 
-  const int count = isnan(size) ? (int)all : promote(ranked, (int)size, all, pronunciations, also);
-  Vocabulary *self = g_new(Vocabulary, 1);
-  *self = (Vocabulary){.word_count = count,
-                       .phones = bundle_texts(lexicon, "phones", &phones),
-                       .words = g_new(const char *, count),
-                       .pronunciations = g_new(const char *, count),
-                       .frequencies = g_new(double, count),
-                       .lexicon_indexes = g_new(int, count),
-                       .spellings = g_new(const char *, entries),
-                       .entry_words = g_new(int, entries),
-                       .tokens = g_array_new(FALSE, FALSE, sizeof(int))};
+  self->phones = bundle_texts(lexicon, "phones", &phones);
   self->phone_count = (int)phones;
-  for (int w = 0; w < count; w++) {
-    const Standing *standing = &standings[ranked[w].word];
-    self->words[w] = spellings[standing->entry];
-    self->pronunciations[w] = pronunciations[ranked[w].word];
-    self->frequencies[w] = standing->frequency;
-    self->lexicon_indexes[w] = ranked[w].word;
-    number_of[ranked[w].word] = w;
+  self->words = g_new(const char *, self->word_count);
+  self->pronunciations = g_new(const char *, self->word_count);
+  self->spellings = g_new(const char *, entries);
+  self->tokens = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int w = 0; w < self->word_count; w++) {
+    const int index = self->lexicon_indexes[w];
+    self->words[w] = spellings[standings[index].entry];
+    self->pronunciations[w] = pronunciations[index];
+    number_of[index] = w;
   }
-  for (size_t e = 0; e < entries; e++) {
-    if (number_of[entry_words[e]] == UTTERANCE_END) continue;
-    self->spellings[self->entry_count] = spellings[e];
-    self->entry_words[self->entry_count++] = number_of[entry_words[e]];
-  }
+  for (size_t e = 0; e < entries; e++)
+    if (number_of[entry_words[e]] != UTTERANCE_END)
+      self->spellings[self->entry_count++] = spellings[e];
   select_tokens(self, lexicon, number_of);
+  return number_of;
+}
+
+static Vocabulary *select_words(const Parameters *parameters, const Assets *assets, double size,
+                                const char *const *also, RunKey key) {
+  const Bundle *lexicon = assets_get(assets, &RECIPE, parameters);
+  const Standing *standings = bundle_get(lexicon, "standings", NULL);
+  const int *entry_words = bundle_get(lexicon, "entry_words", NULL);
+  Vocabulary *self = g_new0(Vocabulary, 1);
+  self->lexicon_indexes = choose_words(lexicon, size, also, key, &self->word_count);
+  g_autofree int *number_of = attach_texts(self, lexicon);
+  self->frequencies = g_new(double, self->word_count);
+  for (int w = 0; w < self->word_count; w++)
+    self->frequencies[w] = standings[self->lexicon_indexes[w]].frequency;
+  self->entry_words = g_new(int, self->entry_count);
+  for (int e = 0, kept = 0; kept < self->entry_count; e++)
+    if (number_of[entry_words[e]] != UTTERANCE_END)
+      self->entry_words[kept++] = number_of[entry_words[e]];
   (void)vocabulary_spell_out(self); /* the lexicon listed these very phones */
   return self;
 }
@@ -165,6 +189,23 @@ Vocabulary *vocabulary_whole(const Parameters *parameters, const Assets *assets)
 Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key) {
   g_autofree const char **extra = extra_pronunciations(parameters, assets);
   return select_words(parameters, assets, parameter_real(parameters, "lexicon_size"), extra, key);
+}
+
+Status vocabulary_share(Topology *topology, const Parameters *parameters, const Assets *assets,
+                        RunKey key, Vocabulary **shared) {
+  const bool leads = topology_leads(topology);
+  Vocabulary *self = leads ? vocabulary_of_run(parameters, assets, key) : g_new0(Vocabulary, 1);
+  *shared = self;
+  MPI_Bcast(&self->word_count, 1, MPI_INT, 0, topology->node);
+  const size_t words = self->word_count, sounds = leads ? self->starts[words] : 0;
+  const NodeArray arrays[] = {{&self->starts, (words + 1) * sizeof(int)},
+                              {&self->sounds, sounds * sizeof(int)},
+                              {&self->frequencies, words * sizeof(double)},
+                              {&self->lexicon_indexes, words * sizeof(int)},
+                              {&self->entry_words, self->entry_count * sizeof(int)}};
+  TRY(shared_arrays_create(topology, arrays, G_N_ELEMENTS(arrays), &self->held));
+  if (!leads) g_free(attach_texts(self, assets_get(assets, &RECIPE, parameters)));
+  return PERCEPT_OK;
 }
 
 Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameters,
@@ -197,10 +238,12 @@ void vocabulary_destroy(Vocabulary *self) {
   if (!self) return;
   if (self->tokens) g_array_unref(self->tokens);
   text_index_destroy(self->word_of);
-  void *arrays[] = {
-      self->phones,      self->words,     self->pronunciations, self->starts,          self->sounds,
-      self->frequencies, self->spellings, self->entry_words,    self->lexicon_indexes, self};
-  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
+  void *numbers[] = {self->starts, self->sounds, self->frequencies, self->lexicon_indexes,
+                     self->entry_words};
+  for (size_t i = 0; i < G_N_ELEMENTS(numbers) && !self->held; i++) g_free(numbers[i]);
+  shared_rows_destroy(self->held);
+  void *own[] = {self->phones, self->words, self->pronunciations, self->spellings, self};
+  for (size_t i = 0; i < G_N_ELEMENTS(own); i++) g_free(own[i]);
 }
 
 bool word_begins_with(const Vocabulary *self, int word, int start) {

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text_index.h"
 #include "lexicon/source.h"
+#include "linalg/shared_rows.h"
 
 /* The study keys that decide a run's words, besides its seed. */
 #define EXTRA_WORD_KEYS "extra_words trials trial_roles"
@@ -23,6 +24,7 @@ typedef struct {
   GArray *tokens; /* the corpus, with UTTERANCE_END also in place of words that were not taken */
   int stretches_left_out; /* of the corpus: unbroken runs of such words */
   TextIndex *word_of;     /* built on first use */
+  SharedRows *held;       /* the arrays of numbers, if a node shares them */
 } Vocabulary;
 
 /* Reads and ranks the study's lexicon, and checks its size. */
@@ -32,6 +34,9 @@ const char **vocabulary_phones(const Parameters *parameters, const Assets *asset
 /* The first `lexicon_size` words in rank order, with ties in seeded order, and then the extra
    words. Its texts belong to the assets. */
 Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key);
+/* Collective. The same, built and held once by each node. */
+Status vocabulary_share(Topology *topology, const Parameters *parameters, const Assets *assets,
+                        RunKey key, Vocabulary **vocabulary);
 /* The same with the extra words of a loaded vocabulary, whose trials may since have changed. */
 Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameters,
                             const Assets *assets, RunKey key);

@@ -2,15 +2,12 @@
 
 #include "base/memory.h"
 
-enum {
-  SAMPLES_FOR_A_UNIT = 8,
-  SMALLEST_SAMPLE = 8192,
-  PANEL_FLOATS = 1 << 20,
-  NARROWEST_PANEL = 128
-};
+enum { PANEL_FLOATS = 1 << 20, NARROWEST_PANEL = 128 };
 
+/* A quarter of them, but no fewer than the estimate needs, and no more than improve it. */
 int covariance_sample_size(double count, double units) {
-  return (int)MIN(count, MAX(SMALLEST_SAMPLE, SAMPLES_FOR_A_UNIT * units));
+  const double size = MAX(units, 1024);
+  return (int)MIN(count, CLAMP(count / 4, 8 * size, 32 * size));
 }
 
 static const float *sampled_row(const StateSource *sample, int row) {

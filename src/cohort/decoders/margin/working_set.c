@@ -1,6 +1,12 @@
 #include "cohort/decoders/margin/working_set.h"
 
+#include <gsl/gsl_statistics_float.h>
+#include <math.h>
+
 #include "base/memory.h"
+
+/* With fewer, many long words need a second round. */
+enum { RIVALS_FOR_A_PHONE = 6 };
 
 bool is_rival(const Learner *learner, const Twins *twins, const Word *word, int row) {
   if (word_wants(learner, word, row)) return false;
@@ -35,20 +41,24 @@ static Coarse *own_direction(const Word *word, const Guides *guides) {
   return direction;
 }
 
-/* Finds the candidates that lie furthest in the word's own direction. */
-static void rank_candidates(WorkingSet *set, const Guides *guides, const int *rows, int count) {
+/* Adds the candidates that lie furthest in the word's own direction. Returns how many. */
+static int add_nearest(WorkingSet *set, const Guides *guides, const int *rows, int count,
+                       int wanted) {
   g_autofree Coarse *direction = own_direction(&set->word, guides);
   g_autofree const Coarse **states = g_new(const Coarse *, count + 1);
   g_autofree float *scores = g_new(float, count + 1);
   for (int i = 0; i < count; i++) states[i] = whitened_row(guides->whitened, rows[i]);
   coarse_kernels()->dots(scores, direction, states, count, guides->whitening->stride);
-  float peak = 1e-20F;
-  for (int i = 0; i < count; i++) peak = MAX(peak, ABS(scores[i]));
-  int cutoff = INT_MIN;
-  set->rivals.count = 0;
-  for (int i = 0; i < count; i++)
-    rivals_add(&set->rivals, (Rival){rows[i], (int)(scores[i] / peak * INT16_MAX)}, &cutoff);
-  rivals_trim(&set->rivals, &cutoff);
+  g_autofree float *shuffled = g_memdup2(scores, count * sizeof(float));
+  const float least =
+      count > wanted ? gsl_stats_float_select(shuffled, 1, count, count - wanted) : -INFINITY;
+  int added = 0;
+  for (int i = 0; i < count && added < wanted; i++) {
+    if (scores[i] < least) continue;
+    set->examples[set->count++] = (Example){.row = rows[i], .target = -1};
+    added++;
+  }
+  return added;
 }
 
 /* A word with few neighbours would otherwise answer to much that is no word. */
@@ -67,14 +77,13 @@ Status working_set_start(WorkingSet *set, const Learner *learner, const Guides *
   int *rows = (int *)neighbours->data, count = 0;
   for (guint i = 0; i < neighbours->len; i++)
     if (is_rival(learner, guides->twins, word, rows[i])) rows[count++] = rows[i];
-  rank_candidates(set, guides, rows, count);
 
   set->rounds = 0;
   set->count = 0;
   for (int i = 0; i < MIN(own_row_count(learner, word), own_rows_in_a_round(word)); i++)
     set->examples[set->count++] = (Example){.row = own_row(learner, word, i), .target = 1};
-  for (int i = 0; i < set->rivals.count; i++)
-    set->examples[set->count++] = (Example){.row = set->rivals.best[i].row, .target = -1};
-  add_strangers(set, learner, guides->twins, RIVALS - set->rivals.count);
+  const int wanted = CLAMP(RIVALS_FOR_A_PHONE * word->length, RIVALS, 4 * RIVALS);
+  const int added = add_nearest(set, guides, rows, count, wanted);
+  add_strangers(set, learner, guides->twins, RIVALS - added);
   return PERCEPT_OK;
 }

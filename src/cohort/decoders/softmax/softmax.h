@@ -7,7 +7,7 @@
 
 /* As Decoder's functions. */
 Status softmax_train(CohortNetwork *network);
-DecoderCost softmax_cost(const Parameters *parameters, LexiconSize size);
+DecoderCost softmax_cost(const Parameters *parameters, Workload size);
 
 /* How many states the whitening is estimated from. */
 static inline int whitening_sample(int units) { return MIN(8 * units, (1 << 26) / units); }

@@ -1,0 +1,19 @@
+/* The speed of the three loops in which a cohort run spends its time. */
+#pragma once
+
+#include "model/parameters.h"
+
+/* Seconds for each unit of a state that settles, and for each multiplication of a product. */
+typedef struct {
+  double settle, float_product, byte_product;
+} Rates;
+
+/* With the default field, on the machine of docs/performance.md. */
+static const Rates USUAL_RATES = {
+    .settle = 1.15e-8, .float_product = 1.1e-11, .byte_product = 1.55e-12};
+
+/* For this field on this core, in a fraction of a second. It counts processor time, so a busy login
+   node does not spoil it. */
+Status rates_measure(const Parameters *parameters, Rates *rates);
+/* The share of units that are active in this field's states. */
+double field_active_share(const Parameters *parameters);
