@@ -73,17 +73,3 @@ def settling() -> None:
         ours = 1e6 * float(results.stage_seconds.sel(stage="settle")[0] / results.prefix_count[0])
         against = f"JAX ({theirs['name']}) {theirs['microseconds']:.0f} µs"
         row(f"{side} x {side}", f"{ours:.1f} µs", against, theirs["microseconds"] / ours, least=5)
-
-
-def whole_dictionary() -> None:
-    heading("All of CMUdict")
-    job, results = study({"model": "cohort"})
-    check(float(results.word_accuracy[0]) >= 0.999, "percept did not learn the dictionary")
-    gemm = gemm_seconds(results)
-    row(
-        "Whole job, in GEMM-times",
-        f"{job.seconds:.0f} s, {job.megabytes:.0f} MB",
-        f"one product {gemm:.0f} s",
-        job.seconds / gemm,
-        most=1,
-    )

@@ -16,6 +16,7 @@ import yaml
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PERCEPT = str(ROOT / "build" / "percept")
+RELEASE = os.environ.get("PERCEPT_BENCH_RELEASE", str(ROOT / "build/release/build/percept"))
 _scratch = tempfile.TemporaryDirectory(prefix="percept-bench-")
 SCRATCH = Path(_scratch.name)
 CORES = sorted(os.sched_getaffinity(0))
@@ -33,6 +34,7 @@ class Outcome:
     seconds: float
     megabytes: float
     output: str
+    processor_seconds: float
 
 
 def execute(command: list[Any], cores: int = 1, env: dict[str, str] | None = None) -> Outcome:
@@ -42,7 +44,7 @@ def execute(command: list[Any], cores: int = 1, env: dict[str, str] | None = Non
     memory = SCRATCH / "memory"
     start = time.perf_counter()
     done = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", "-o", memory, *pinned, *map(str, command)],
+        ["/usr/bin/time", "-f", "%M %U %S", "-o", memory, *pinned, *map(str, command)],
         env=os.environ | threads | (env or {}),
         capture_output=True,
         text=True,
@@ -51,14 +53,19 @@ def execute(command: list[Any], cores: int = 1, env: dict[str, str] | None = Non
     seconds = time.perf_counter() - start
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
-    return Outcome(seconds, int(memory.read_text()) * 1024 / 1e6, done.stdout)
+    kilobytes, user, system = map(float, memory.read_text().split())
+    return Outcome(seconds, kilobytes * 1024 / 1e6, done.stdout, user + system)
 
 
 def percept(
-    *words: object, ranks: int = 1, repeats: int = 1, env: dict[str, str] | None = None
+    *words: object,
+    ranks: int = 1,
+    repeats: int = 1,
+    env: dict[str, str] | None = None,
+    program: str = PERCEPT,
 ) -> Outcome:
     launcher = ["mpirun", "-n", ranks] if ranks > 1 else []
-    outcomes = [execute([*launcher, PERCEPT, *words], ranks, env) for _ in range(repeats)]
+    outcomes = [execute([*launcher, program, *words], ranks, env) for _ in range(repeats)]
     return min(outcomes, key=lambda outcome: outcome.seconds)
 
 

@@ -3,6 +3,7 @@
 import sys
 
 import commands
+import scale
 
 import cohort
 import letters
@@ -12,7 +13,12 @@ SECTIONS = {
     "avx2": letters.avx2_kernels,
     "cohort": cohort.whole_job,
     "settling": cohort.settling,
-    "cmudict": cohort.whole_dictionary,
+    "release": scale.against_release,
+    "noise": scale.noise,
+    "cmudict": scale.whole_dictionary,
+    "german": scale.german,
+    "cohort-ranks": scale.two_ranks,
+    "hosts": scale.hosts,
     "ranks": commands.two_ranks,
     "commands": commands.analysis,
 }

@@ -1,17 +1,18 @@
-"""Network namespaces of the tests' own, and a throw-away Slurm in one.
+"""Network namespaces of the tests' own: two hosts, and a throw-away Slurm.
 
-Its default partition is one node of four cores, and `pair` is two nodes of two.
+Slurm's default partition is one node of four cores, and `pair` is two nodes of two.
 """
 
 import contextlib
 import os
+import shlex
 import socket
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from driver import ENVIRONMENT, execute, wait_until, write
+from driver import ENVIRONMENT, command, execute, wait_until, write
 
 Slurm = Callable[..., str]
 SLURM_CONF = """ClusterName=test
@@ -59,6 +60,53 @@ def namespace(suffix: str) -> Iterator[str]:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(int(process), 9)
         execute(["ip", "netns", "delete", name])
+
+
+@contextlib.contextmanager
+def two_hosts(
+    hidden: Path, ranks_each: int = 2, megabytes_a_second: int = 0
+) -> Iterator[Callable[..., str]]:
+    """Gives a function that runs percept on both. The second sees neither `hidden`, nor the fonts
+    and dictionary. The wire between them may be slowed."""
+    with namespace("a") as a, namespace("b") as b, tempfile.TemporaryDirectory() as tools:
+        wire = ["wire", "type", "veth", "peer", "name", "wire", "netns", b]
+        execute(["ip", "-n", a, "link", "add", *wire])
+        for number, name in enumerate((a, b), 1):
+            execute(["ip", "-n", name, "address", "add", f"192.0.2.{number}/24", "dev", "wire"])
+            execute(["ip", "-n", name, "link", "set", "wire", "up"])
+            if megabytes_a_second:
+                limit = f"tbf rate {megabytes_a_second}mbps burst 128kb latency 200ms"
+                execute(["tc", "-n", name, "qdisc", "add", "dev", "wire", "root", *limit.split()])
+        folders = shlex.join(
+            [str(hidden), "/dev/shm", "/usr/share/fonts", "/usr/share/pocketsphinx"]
+        )
+        hide = f'for folder in {folders}; do mount -t tmpfs none "$folder"; done'
+        remote = shlex.quote(f'hostname second; cd /; {hide}; eval "$*"')
+        enter = f'ip netns exec {b} unshare --uts --mount sh -c {remote} sh "$@"'
+        agent = write(f"{tools}/agent", f"#!/bin/sh\nshift\nexec {enter}\n")
+        agent.chmod(0o755)
+        env = {
+            "OMPI_MCA_plm_rsh_agent": str(agent),
+            "OMPI_MCA_btl": "self,vader,tcp",
+            "OMPI_MCA_oob_tcp_if_include": "wire",
+            "OMPI_MCA_btl_tcp_if_include": "wire",
+            "OMPI_MCA_mpi_yield_when_idle": "1",
+            "OMPI_MCA_rtc": "^hwloc",
+        }
+
+        def on_both(*words: object) -> str:
+            hosts = [
+                "--host",
+                f"192.0.2.1:{ranks_each},192.0.2.2:{ranks_each}",
+                "--bind-to",
+                "none",
+            ]
+            first = ["-n", ranks_each, *command(*words)]
+            second = ["-n", ranks_each, "--wdir", "/", *command(*words)]
+            launch = ["ip", "netns", "exec", a, "mpirun", *hosts, *first, ":", *second]
+            return execute(launch, env=env).stdout
+
+        yield on_both
 
 
 @contextlib.contextmanager

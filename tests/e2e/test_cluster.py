@@ -1,7 +1,6 @@
 """A real Slurm, and two hosts, each in network namespaces of the tests' own."""
 
 import shlex
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -20,7 +19,7 @@ from driver import (
     wait_until,
     write,
 )
-from hosts import Slurm, namespace
+from hosts import Slurm, two_hosts
 
 SUBMIT = ROOT / "jobs" / "submit"
 
@@ -83,52 +82,7 @@ def test_a_dry_run_checks_the_study_and_keeps_text_as_text() -> None:
 
 @needs_root
 def test_two_hosts_share_no_memory_and_no_files(tmp_path: Path) -> None:
-    with namespace("a") as a, namespace("b") as b, tempfile.TemporaryDirectory() as tools:
-        execute(
-            [
-                "ip",
-                "-n",
-                a,
-                "link",
-                "add",
-                "wire",
-                "type",
-                "veth",
-                "peer",
-                "name",
-                "wire",
-                "netns",
-                b,
-            ]
-        )
-        for number, name in enumerate((a, b), 1):
-            execute(["ip", "-n", name, "address", "add", f"192.0.2.{number}/24", "dev", "wire"])
-            execute(["ip", "-n", name, "link", "set", "wire", "up"])
-        hidden = " ".join(
-            shlex.quote(str(path))
-            for path in (tmp_path, "/dev/shm", "/usr/share/fonts", "/usr/share/pocketsphinx")
-        )
-        hide = f'for folder in {hidden}; do mount -t tmpfs none "$folder"; done'
-        remote = shlex.quote(f'hostname second; cd /; {hide}; eval "$*"')
-        enter = f'ip netns exec {b} unshare --uts --mount sh -c {remote} sh "$@"'
-        agent = write(f"{tools}/agent", f"#!/bin/sh\nshift\nexec {enter}\n")
-        agent.chmod(0o755)
-        env = {
-            "OMPI_MCA_plm_rsh_agent": str(agent),
-            "OMPI_MCA_btl": "self,vader,tcp",
-            "OMPI_MCA_oob_tcp_if_include": "wire",
-            "OMPI_MCA_btl_tcp_if_include": "wire",
-            "OMPI_MCA_mpi_yield_when_idle": "1",
-            "OMPI_MCA_rtc": "^hwloc",
-        }
-
-        def on_both(*words: object) -> str:
-            hosts = ["--host", "192.0.2.1:2,192.0.2.2:2", "--bind-to", "none"]
-            first, second = ["-n", 2, *command(*words)], ["-n", 2, "--wdir", "/", *command(*words)]
-            return execute(
-                ["ip", "netns", "exec", a, "mpirun", *hosts, *first, ":", *second], env=env
-            ).stdout
-
+    with two_hosts(tmp_path) as on_both:
         letters, cohort = (
             SMALL_LETTERS | {"runs": 8},
             {"model": "cohort", "lexicon_size": 600, "field_size": 24},
@@ -168,5 +122,6 @@ def test_a_limit_on_address_space_gives_a_result_or_a_message(kilobytes: int) ->
     assert said.endswith("status 0\n") or (kilobytes < 900000 and "`ulimit -v` leaves" in said)
 
 
-def test_whitening_is_right_on_several_ranks() -> None:
-    execute(["mpirun", "-n", 3, PERCEPT.parent / "tests" / "test_whitening"])
+@pytest.mark.parametrize("ranks", [3, 4])  # a row of processes, and a square
+def test_whitening_is_right_on_several_ranks(ranks: int) -> None:
+    execute(["mpirun", "-n", ranks, PERCEPT.parent / "tests" / "test_whitening"])

@@ -94,7 +94,8 @@ TEST(a_mixture_settles_where_the_plain_rule_does) {
 
 TEST(states_are_equilibria_whatever_their_batch_or_kernel_set) {
   enum { STATES = 19 };
-  const char *shapes[][2] = {{"8", NULL}, {"19", NULL}, {"32", NULL}, {"9", "2.8"}, {"22", "1.2"}};
+  const char *shapes[][2] = {{"8", NULL},  {"19", NULL},  {"32", NULL},
+                             {"9", "2.8"}, {"22", "1.2"}, {"8", "6"}};
   for (size_t s = 0; s < G_N_ELEMENTS(shapes); s++) {
     g_autoptr(Study) study = field_study(shapes[s][0], shapes[s][1]);
     const Parameters parameters = design_parameters(study, 0);

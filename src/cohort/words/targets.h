@@ -15,6 +15,7 @@ typedef struct {
 Status targets_create(Topology *topology, const Vocabulary *vocabulary, const PrefixTree *tree,
                       Targets **targets);
 void targets_destroy(Targets *targets);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Targets, targets_destroy)
 
 /* Copies out the prefixes of an owned word, in ascending order, and returns their number. */
 int targets_of_word(const Targets *targets, int word, int *prefixes);
