@@ -75,18 +75,24 @@ static Status number_roles(StepRows *rows, const char *const *names, const Fixat
   return PERCEPT_OK;
 }
 
-/* Adds the choice among the `count` rows from `first`, at the positions from `from` to before `to`.
-   With no phone heard, all are alike. */
-static void add_choice(Choices *self, const StepRows *rows, int first, int count, int from,
-                       int to) {
+typedef enum { BEFORE_WORD, DURING_WORD, AFTER_WORD } Phase;
+
+static double odds_of(Phase phase, int place, double shortfall) {
+  if (phase == DURING_WORD) return exp(-sharpness_at(place) * shortfall);
+  return phase == BEFORE_WORD || shortfall == 0;
+}
+
+/* Adds the choice among the `count` rows from `first`. That after the word lasts to the end. */
+static void add_choice(Choices *self, const StepRows *rows, int first, int count, Phase phase) {
   const double *strengths = rows->strengths + first;
+  const int from = phase == BEFORE_WORD ? 0 : (int)rows->positions[first] + (phase == AFTER_WORD);
+  const int to = phase == AFTER_WORD ? self->positions : from + 1;
   double highest = -INFINITY;
   for (int i = 0; i < count; i++) highest = fmax(highest, strengths[i]);
   for (int place = 0; place < SHARPNESSES; place++) {
-    const double sharpness = from ? sharpness_at(place) : 0;
     double odds[MOST_ROLES], total = 0;
     for (int i = 0; i < count; i++) {
-      odds[i] = exp(sharpness * (strengths[i] - highest));
+      odds[i] = odds_of(phase, place, highest - strengths[i]);
       total += odds[i];
     }
     for (int position = from; position < to; position++)
@@ -98,7 +104,7 @@ static void add_choice(Choices *self, const StepRows *rows, int first, int count
 /* A trial that names one word offers no choice, and is left out. */
 static Choices *tabulate(const StepRows *rows, int roles) {
   int positions = 1, trials_with[MOST_ROLES] = {0};
-  for (int i = 0; i < rows->count; i++) positions = MAX(positions, (int)rows->positions[i] + 1);
+  for (int i = 0; i < rows->count; i++) positions = MAX(positions, (int)rows->positions[i] + 2);
   Choices *self = choices_create(positions, roles);
   for (int first = 0, end = 0; first < rows->count; first = end) {
     while (end < rows->count && end - first < MOST_ROLES &&
@@ -108,9 +114,10 @@ static Choices *tabulate(const StepRows *rows, int roles) {
     if (end - first < 2) continue;
     const int position = (int)rows->positions[first];
     const bool last = end == rows->count || rows->trials[end] != rows->trials[first];
-    if (position == 1) add_choice(self, rows, first, end - first, 0, 1);
+    if (position == 1) add_choice(self, rows, first, end - first, BEFORE_WORD);
     for (int i = first; position == 1 && i < end; i++) trials_with[rows->roles[i]]++;
-    add_choice(self, rows, first, end - first, position, last ? positions : position + 1);
+    add_choice(self, rows, first, end - first, DURING_WORD);
+    if (last) add_choice(self, rows, first, end - first, AFTER_WORD);
   }
   for (size_t at = 0; at < (size_t)SHARPNESSES * positions * roles; at++)
     self->values[at] = trials_with[at % roles] ? self->values[at] / trials_with[at % roles] : NAN;

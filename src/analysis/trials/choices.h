@@ -3,8 +3,9 @@
        choice of w = exp(sharpness x strength of w) / the sum over the named words
 
    A strength is a log probability, or a score where there is none; the exact listener's is 1 in the
-   cohort and 0 outside. The choices are averaged over the trials, each of which keeps its last
-   choice after its end, and are tabulated for a range of sharpnesses. */
+   cohort and 0 outside. Before the word all are alike. In the silence after it, which counts as one
+   more phone, the listener decides for the strongest. The choices are averaged over the trials, and
+   are tabulated for a range of sharpnesses. */
 #pragma once
 
 #include "analysis/trials/fixations.h"
@@ -15,7 +16,7 @@ enum { SHARPNESSES = 49 };
 
 /* One block of memory, which g_free frees. */
 typedef struct {
-  int positions; /* 0 phones heard, and then each number up to the longest trial's */
+  int positions; /* 0 phones heard, and then each number up to the longest trial's silence */
   int roles;
   double values[]; /* sharpness x position x role; NaN for a role that no trial has */
 } Choices;
