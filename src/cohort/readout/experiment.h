@@ -9,7 +9,7 @@ enum { TARGET = 0 };
 typedef struct {
   CohortNetwork *network;
   size_t role_count;
-  const char **roles, **items, **named;
+  const char **roles, **items, **named, **forms; /* as in trials.h */
   int *named_words; /* beside `named`; NO_WORD if there is none, or it was not learnt */
   Sequences spoken;
   Sequences heard;          /* after any substitutions */

@@ -9,18 +9,37 @@ static void experiment_clear(Experiment *self) {
   g_free(self->roles);
   g_free(self->items);
   g_free(self->named);
+  g_free(self->forms);
   g_free(self->named_words);
   sequences_clear(&self->heard);
   sequences_clear(&self->spoken);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Experiment, experiment_clear)
 
-/* Of a word's pronunciations that were learnt, the one that is heard, or else the first. */
-static int choose_word(const TextIndex *word_of, char **forms, const char *heard) {
-  int chosen = NO_WORD;
+/* The positions at which a word differs from a trial's sounds, or at which one of them has ended.
+ */
+static int count_differences(const Experiment *self, int trial, int word) {
+  const Vocabulary *vocabulary = self->network->vocabulary;
+  const Range sounds = sequence_at(&self->spoken, trial);
+  int differences = MAX(sounds.count, word_length(vocabulary, word));
+  for (int i = 0; i < MIN(sounds.count, word_length(vocabulary, word)); i++)
+    differences -= sound_has_phone(sound_at(&self->spoken, sounds.first + i),
+                                   vocabulary->sounds[vocabulary->starts[word] + i]);
+  return differences;
+}
+
+/* Of a word's pronunciations that were learnt, the nearest to the trial's sounds if it has any yet,
+   and else the first. */
+static int choose_word(const Experiment *self, const TextIndex *word_of, char **forms, int trial) {
+  const bool has_sounds = trial < sequence_count(&self->spoken);
+  int chosen = NO_WORD, fewest = INT_MAX;
   for (char **form = forms; *form; form++) {
     const int word = text_index_find(word_of, *form);
-    if (word >= 0 && (chosen == NO_WORD || g_strcmp0(*form, heard) == 0)) chosen = word;
+    if (word < 0) continue;
+    const int differences = has_sounds ? count_differences(self, trial, word) : 0;
+    if (differences >= fewest) continue;
+    chosen = word;
+    fewest = differences;
   }
   return chosen;
 }
@@ -29,17 +48,15 @@ static Status list_stimuli(Experiment *self, const Bundle *stimuli) {
   const Vocabulary *vocabulary = self->network->vocabulary;
   size_t trials = 0;
   g_autofree const char **phones = bundle_texts(stimuli, "phones", &trials);
-  g_autofree const char **all_forms = bundle_texts(stimuli, "forms", NULL);
   g_autoptr(TextIndex) word_of = vocabulary_by_pronunciation(vocabulary);
   self->named_words = g_new0(int, trials * self->role_count);
   for (size_t trial = 0; trial < trials; trial++) {
     const bool has_phones = phones[trial][0];
     if (has_phones) TRY(sequences_read(&self->spoken, phones[trial]));
-    g_autofree char *heard = has_phones ? sequence_text(&self->spoken, (int)trial) : NULL;
     for (size_t role = 0; role < self->role_count; role++) {
       const size_t at = trial * self->role_count + role;
-      g_auto(GStrv) forms = g_strsplit(all_forms[at], "\n", -1);
-      const int word = choose_word(word_of, forms, heard);
+      g_auto(GStrv) forms = g_strsplit(self->forms[at], "\n", -1);
+      const int word = choose_word(self, word_of, forms, (int)trial);
       self->named_words[at] = word;
       if (role != TARGET || has_phones) continue;
       TRY(sequences_read(&self->spoken,
@@ -70,7 +87,10 @@ void record_response(const Experiment *self, int trial, int response, const char
                      const char *correct_output) {
   const size_t target = trial * self->role_count + TARGET;
   const char *spelling = self->named[target];
-  const bool correct = response != NO_WORD && response == self->named_words[target];
+  g_auto(GStrv) forms = g_strsplit(self->forms[target], "\n", -1);
+  const bool correct =
+      response != NO_WORD && g_strv_contains((const char *const *)forms,
+                                             self->network->vocabulary->pronunciations[response]);
   const char *answer = response == NO_WORD ? "" : self->network->vocabulary->words[response];
   bundle_add_text(self->record, word_output, correct ? spelling : answer);
   bundle_add_float(self->record, correct_output, spelling[0] ? (float)correct : NAN);
@@ -125,6 +145,7 @@ Status word_trials_present(const Run *run, void *tested, const Bundle *stimuli, 
   g_auto(Experiment) self = {.network = network,
                              .items = bundle_texts(stimuli, "items", NULL),
                              .named = bundle_texts(stimuli, "named", NULL),
+                             .forms = bundle_texts(stimuli, "forms", NULL),
                              .spoken = sequences_create(network->vocabulary->phones),
                              .heard = sequences_create(network->vocabulary->phones),
                              .confusions = bundle_get(stimuli, "confusions", NULL),

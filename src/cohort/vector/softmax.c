@@ -1,16 +1,12 @@
 #include "cohort/vector/softmax.h"
 
-#include "kernels/vector/vector.h"
+#include "cohort/vector/bytes.h"
 
 enum { TILE_WORDS = WIDTH == 16 ? 6 : 4, TILE_VECTORS = WIDTH == 16 ? 4 : 2 };
 static const float LOG2_E = 1.44269504F;
 
 static Coarse coarsen(int8_t *restrict levels, const float *restrict values, int width, int peak) {
-  Floats peaks = splat(1e-20F);
-  for (int at = 0; at < width; at += WIDTH)
-    peaks = larger(peaks, magnitude(*(const Floats *)(values + at)));
-  float largest = 0;
-  for (int i = 0; i < WIDTH; i++) largest = peaks[i] > largest ? peaks[i] : largest;
+  const float largest = peak_of(values, width);
   const float scale = largest / (float)peak, inverse = (float)peak / largest;
   int sum = 0, square = 0;
 #pragma omp simd reduction(+ : sum, square)
