@@ -3,7 +3,7 @@
 /* Words this far under the leader add less to the total than its rounding does. */
 static const double NEGLIGIBLE = -30;
 static const Contest NO_CONTEST = {
-    .leader = NO_WORD, .strength = -INFINITY, .top_score = -INFINITY};
+    .leader = NO_WORD, .strength = -INFINITY, .top_scorer = NO_WORD, .top_score = -INFINITY};
 
 Candidates candidates_create(const CohortNetwork *network, int length, const double *priors) {
   const Range own = network->layer->words;
@@ -27,7 +27,10 @@ void candidates_clear(Candidates *self) {
 }
 
 static void enter(Contest *contest, int word, double score, double strength) {
-  contest->top_score = MAX(contest->top_score, score);
+  if (score > contest->top_score) {
+    contest->top_scorer = word;
+    contest->top_score = score;
+  }
   if (strength <= contest->strength) return;
   contest->leader = word;
   contest->strength = strength;
@@ -64,7 +67,9 @@ static Contest joined(Contest earlier, Contest later) {
   const double gap = other.strength - best.strength;
   best.total += exp(gap) * other.total;
   best.spread += exp(gap) * (other.spread + gap * other.total);
-  best.top_score = MAX(best.top_score, other.top_score);
+  const Contest *top = later.top_score > earlier.top_score ? &later : &earlier;
+  best.top_scorer = top->top_scorer;
+  best.top_score = top->top_score;
   return best;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
   double strength; /* the leader's */
   double total;    /* of exp(strength - the leader's) */
   double spread;   /* the same terms, each times its exponent */
+  int top_scorer;
   double top_score;
 } Contest;
 

@@ -177,24 +177,24 @@ Status identification_test(CohortNetwork *network, Bundle *record) {
 
 typedef struct {
   const OutputLayer *layer;
-  double *scores;
-} CleanScores;
+  float *ends;
+} OwnEnds;
 
-static Status score_own_ends(const Tokens *tokens, void *context) {
-  const CleanScores *self = context;
+static Status keep_own_ends(const Tokens *tokens, void *context) {
+  const OwnEnds *self = context;
+  const size_t stride = self->layer->stride;
   for (int t = 0; t < tokens->count; t++)
     if (layer_owns(self->layer, tokens->words[t]))
-      self->scores[tokens->words[t]] = word_margin(self->layer, tokens->words[t],
-                                                   tokens->ends + (size_t)t * self->layer->stride);
+      memcpy(self->ends + (tokens->words[t] - self->layer->words.first) * stride,
+             tokens->ends + t * stride, stride * sizeof(float));
   return PERCEPT_OK;
 }
 
-Status clean_scores_find(CohortNetwork *network, double **scores) {
+Status clean_ends_find(CohortNetwork *network, float **ends) {
   const Vocabulary *vocabulary = network->vocabulary;
-  *scores = g_new0(double, vocabulary->word_count);
-  CleanScores clean = {.layer = network->layer, .scores = *scores};
+  *ends = aligned_new(float, (size_t)network->layer->words.count * network->layer->stride);
+  OwnEnds own = {.layer = network->layer, .ends = *ends};
   for (int length = next_length(vocabulary, 0); length; length = next_length(vocabulary, length))
-    TRY(speak(network, &(Speaking){.tokens = 1}, length, score_own_ends, &clean, &(int){0}));
-  comm_reduce(network->run->comm, *scores, vocabulary->word_count, MPI_DOUBLE, MPI_SUM);
+    TRY(speak(network, &(Speaking){.tokens = 1}, length, keep_own_ends, &own, &(int){0}));
   return PERCEPT_OK;
 }

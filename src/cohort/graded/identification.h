@@ -8,5 +8,5 @@
 Status identification_test(CohortNetwork *network, Bundle *record);
 /* `test_tokens`, with auto resolved. */
 int identification_tokens(const Parameters *parameters, double words);
-/* Collective: every word's score at its own end, when it is heard right. */
-Status clean_scores_find(CohortNetwork *network, double **scores);
+/* Collective: the state in which each of this rank's words ends, when it is heard right. */
+Status clean_ends_find(CohortNetwork *network, float **ends);

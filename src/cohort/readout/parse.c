@@ -7,8 +7,8 @@
 enum { SOUNDS_AT_ONCE = 50000 };
 /* How much less likely than the rarest word it is that a phone belongs to none, as a log. */
 static const double UNKNOWN_PHONE = -10;
-/* A graded decoder's score falls by far less for a wrong phone than the log likelihood does. */
-static const double SHORTFALL_WEIGHT = 8;
+/* See graded_fit. These parsed clean and misheard sentences best, with 2,000 words. */
+static const double SHORTFALL_WEIGHT = 2, ANGLE_WEIGHT = 15;
 
 typedef struct {
   int first, count; /* its sounds */
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
   const Vocabulary *vocabulary;
   double *priors;
-  double *clean_scores; /* of a graded decoder, or NULL */
+  float *clean_ends; /* of a graded decoder, or NULL */
   GArray *candidates;
   int *first_of; /* for each field being heard: its first sound in the utterances */
 } Lattice;
@@ -34,7 +34,7 @@ static Lattice lattice_create(const CohortNetwork *network) {
 
 static void lattice_clear(Lattice *self) {
   g_free(self->priors);
-  g_free(self->clean_scores);
+  g_free(self->clean_ends);
   g_array_unref(self->candidates);
   g_free(self->first_of);
 }
@@ -94,15 +94,30 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
   }
 }
 
+/* A softmax tells words apart, but not a word from what is no word. So the field is compared with
+   the state that the word leaves when it is heard right, by the word's score and by the angle. */
+static double graded_fit(const Lattice *self, const Percept *percept, int word) {
+  const OutputLayer *layer = percept->layer;
+  const float *heard = percept->state;
+  const float *clean = self->clean_ends + (size_t)(word - layer->words.first) * layer->stride;
+  const double shortfall = word_score(layer, word, clean) - word_score(layer, word, heard);
+  const double lengths =
+      sqrt(kernels.dot(heard, heard, layer->stride) * kernels.dot(clean, clean, layer->stride));
+  const double cosine = lengths > 0 ? kernels.dot(heard, clean, layer->stride) / lengths : 1;
+  return -SHORTFALL_WEIGHT * MAX(0, shortfall) -
+         ANGLE_WEIGHT * (percept->position + 1) * (1 - cosine);
+}
+
 static Status note_whole_words(const Percept *percept, void *context) {
   Lattice *self = context;
   const int first = self->first_of[percept->sequence];
   for (int i = 0; i < percept->active_count; i++)
     lattice_add(self, first, percept->active[i].word, 0);
-  const int word = percept->belief ? percept->belief->whole.leader : NO_WORD;
-  if (word == NO_WORD) return PERCEPT_OK;
-  const double score = percept->belief->whole.strength - self->priors[word];
-  lattice_add(self, first, word, SHORTFALL_WEIGHT * MIN(0, score - self->clean_scores[word]));
+  if (!percept->belief) return PERCEPT_OK;
+  const int words[] = {percept->belief->whole.leader, percept->belief->whole.top_scorer};
+  for (int i = 0; i <= (words[1] != words[0]); i++)
+    if (layer_owns(percept->layer, words[i]))
+      lattice_add(self, first, words[i], graded_fit(self, percept, words[i]));
   return PERCEPT_OK;
 }
 
@@ -137,7 +152,7 @@ Status parse_by_network(CohortNetwork *network, InputNoise noise, const Sequence
   MPI_Comm comm = network->run->comm;
   const bool graded = network_is_graded(network);
   g_auto(Lattice) lattice = lattice_create(network);
-  if (graded) TRY(clean_scores_find(network, &lattice.clean_scores));
+  if (graded) TRY(clean_ends_find(network, &lattice.clean_ends));
   const Listener listener = {.network = network,
                              .noise = noise,
                              .priors = lattice.priors,
@@ -152,7 +167,12 @@ Status parse_by_network(CohortNetwork *network, InputNoise noise, const Sequence
     done += some.count;
   }
   *parse = g_new0(int, utterances->sounds->len);
-  if (comm_rank(comm) == 0) choose_words(&lattice, utterances, *parse);
+  GArray *candidates = comm_gather(comm, lattice.candidates);
+  if (candidates) {
+    g_array_unref(lattice.candidates);
+    lattice.candidates = candidates;
+    choose_words(&lattice, utterances, *parse);
+  }
   MPI_Bcast(*parse, (int)utterances->sounds->len, MPI_INT, 0, comm);
   return PERCEPT_OK;
 }
