@@ -105,9 +105,10 @@ def continuum(steps: pd.DataFrame, axes: Axes) -> Effects:
     return {
         "Score of gift in gift over kift": {"model": gift[0] - gift[1]},
         "Score of kiss in kiss over giss": {"model": kiss[1] - kiss[0]},
-        "Share of gift's fall that lies between 0.2 and 0.8 of K (a line has 0.6)": {
-            "model": (gift[0.2] - gift[0.8]) / (gift[0] - gift[1])
+        "Score of gift halfway, over the mean of its ends (0 on a line)": {
+            "model": (gift[0.4] + gift[0.6] - gift[0] - gift[1]) / 2
         },
+        "Score of gift with 0.6 of K over kift": {"model": gift[0.6] - gift[1]},
     }
 
 
@@ -185,7 +186,7 @@ def lexical_decision(trials: pd.DataFrame, axes: Axes) -> Effects:
         rows = trials[(trials.kind == kind) & trials.length.between(3, 9)]
         band(axes, rows.pivot_table("word_evidence", "run", "length"), colour, label)
     axes.set(title="Lexical decision", xlabel="Phones", ylabel="word_evidence")
-    axes.legend()
+    axes.legend(loc="center left", bbox_to_anchor=(1.05, 0.5)).set_in_layout(False)
     return {
         "Area under the ROC, words against one phone changed to any other": areas("any"),
         "The same where it is changed to its nearest": areas("near_any"),

@@ -102,7 +102,8 @@ const Output COHORT_OUTPUTS[] = {
     COLUMN(TRIAL_AXIS, "trial_entropy", "entropy", VALUE_FLOAT, "bit",
            "softmax: of the words' probabilities after the last phone"),
     COLUMN(TRIAL_AXIS, "trial_word_evidence", "word_evidence", VALUE_FLOAT, "1",
-           "softmax: the top score among the words as long as the stimulus"),
+           "softmax: the top score among the words as long as the stimulus, less their mean when "
+           "each is heard right"),
     COLUMN(TRIAL_AXIS, "trial_ideal_response", "ideal_response", VALUE_TEXT, NULL,
            "softmax: the ideal listener's response"),
     COLUMN(TRIAL_AXIS, "trial_ideal_correct", "ideal_correct", VALUE_FLOAT, "1",
@@ -111,7 +112,7 @@ const Output COHORT_OUTPUTS[] = {
            "its recognition point"),
     COLUMN(TRIAL_AXIS, "trial_ideal_entropy", "ideal_entropy", VALUE_FLOAT, "bit", "its entropy"),
     COLUMN(TRIAL_AXIS, "trial_ideal_word_evidence", "ideal_word_evidence", VALUE_FLOAT, "1",
-           "its top log likelihood among the words as long as the stimulus"),
+           "its word_evidence"),
     COLUMN(TRIAL_AXIS, "trial_heard", "heard", VALUE_TEXT, NULL,
            "the phones, after any substitutions"),
     COLUMN(TRIAL_AXIS, "trial_length", "phone_count", VALUE_INT, "phones", "how many they are"),

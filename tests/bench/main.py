@@ -7,6 +7,7 @@ import scale
 
 import cohort
 import letters
+import listener
 
 SECTIONS = {
     "letters": letters.best_kernels,
@@ -20,6 +21,8 @@ SECTIONS = {
     "cohort-ranks": scale.two_ranks,
     "hosts": scale.hosts,
     "ranks": commands.two_ranks,
+    "listener": listener.against_torch,
+    "listener-ranks": listener.two_ranks,
     "commands": commands.analysis,
 }
 

@@ -64,7 +64,7 @@ def ideal_scores(model: xr.Dataset, sounds: list[str]) -> np.ndarray:
 
 
 def expected_response(scores: np.ndarray, priors: np.ndarray, whole: np.ndarray) -> list[float]:
-    """The word, time, entropy and evidence, from the scores after each phone."""
+    """The word, time, entropy and top score, from the scores after each phone."""
     chances = softmax(scores + priors, axis=1)
     at_silence = softmax(np.where(whole, scores[-1] + priors, -np.inf))
     word = at_silence.argmax()
@@ -94,6 +94,12 @@ def test_probabilities_and_responses_follow_from_the_saved_model(ranks: int) -> 
     priors = 0.5 * model.word_log_prior.values
     lengths = np.array([len(form.split()) for form in model.pronunciation.values])
     all_scores = traced.state.values @ model.output_weights.values.T.astype(float)
+    forms = model.pronunciation.values
+    ends = trace(list(forms)).state.values[lengths.cumsum() - 1]
+    clean = {
+        "": (ends * model.output_weights.values).sum(1) - model.output_threshold.values,
+        "ideal_": np.array([ideal_scores(model, form.split())[w] for w, form in enumerate(forms)]),
+    }
     for t, stimulus in enumerate(stimuli):
         sounds, rows = stimulus.split(), steps[steps.trial == t + 1]
         named = rows.position - 1, [words.index(word) for word in rows.candidate]
@@ -104,6 +110,7 @@ def test_probabilities_and_responses_follow_from_the_saved_model(ranks: int) -> 
             chances = softmax(of_listener + priors, axis=1)
             np.testing.assert_allclose(rows[f"{prefix}probability"], chances[named], rtol=2e-4)
             word, *rest = expected_response(of_listener, priors, lengths == len(sounds))
+            rest[-1] -= clean[prefix][lengths == len(sounds)].mean()
             found = trials.loc[t, [prefix + name for name in ("rt", "entropy", "word_evidence")]]
             assert trials.loc[t, f"{prefix}response"] == words[word]
             np.testing.assert_allclose(found.astype(float), rest, atol=1e-3)

@@ -139,5 +139,5 @@ Response courses_response(const Courses *self, int sequence, double criterion) {
   return (Response){.word = last->whole.leader,
                     .time = any ? recognition_time(self, sequence, &last->whole, criterion) : NAN,
                     .entropy = contest_entropy(&last->all),
-                    .evidence = any ? last->whole.top_score : NAN};
+                    .top_score = any ? last->whole.top_score : NAN};
 }

@@ -33,8 +33,8 @@ typedef struct {
   /* In phones: from when its probability stays over the criterion, or NaN. The silence after the
      last phone counts as one more, and rules out the words of other lengths. */
   double time;
-  double entropy;  /* in bits, after the last phone */
-  double evidence; /* the top score among the words of that length */
+  double entropy;   /* in bits, after the last phone */
+  double top_score; /* among the words of that length */
 } Response;
 
 Response courses_response(const Courses *courses, int sequence, double criterion);

@@ -1,11 +1,33 @@
 /* Presents trials to the graded decoder, and to the ideal listener beside it. */
 #include "cohort/graded/courses.h"
+#include "cohort/graded/ideal.h"
+#include "cohort/graded/identification.h"
 #include "cohort/input/mishearing.h"
 #include "cohort/readout/experiment.h"
 #include "cohort/words/priors.h"
 
+/* What words of one length score when they are heard right. Scores grow with length, so the
+   evidence that a stimulus was a word counts from there. */
+typedef struct {
+  bool known;
+  double model, ideal;
+} UsualScores;
+
+static Status find_usual_scores(const Experiment *experiment, const double *chances,
+                                UsualScores *by_length) {
+  for (int trial = 0; trial < sequence_count(&experiment->heard); trial++) {
+    const int length = sequence_at(&experiment->heard, trial).count;
+    UsualScores *usual = &by_length[length];
+    if (usual->known) continue;
+    usual->known = true;
+    usual->ideal = ideal_usual_score(experiment->network->vocabulary, chances, length);
+    TRY(usual_score_find(experiment->network, length, &usual->model));
+  }
+  return PERCEPT_OK;
+}
+
 static void record_responses(const Experiment *experiment, const Courses *model,
-                             const Courses *ideal, int trial) {
+                             const Courses *ideal, UsualScores usual, int trial) {
   Bundle *record = experiment->record;
   const double criterion =
       parameter_real(experiment->network->run->parameters, "response_criterion");
@@ -13,11 +35,11 @@ static void record_responses(const Experiment *experiment, const Courses *model,
   const Response best = courses_response(ideal, trial, criterion);
   record_trial(experiment, trial, response.word, response.time);
   bundle_add_float(record, "trial_entropy", (float)response.entropy);
-  bundle_add_float(record, "trial_word_evidence", (float)response.evidence);
+  bundle_add_float(record, "trial_word_evidence", (float)(response.top_score - usual.model));
   record_response(experiment, trial, best.word, "trial_ideal_response", "trial_ideal_correct");
   bundle_add_float(record, "trial_ideal_rt", (float)best.time);
   bundle_add_float(record, "trial_ideal_entropy", (float)best.entropy);
-  bundle_add_float(record, "trial_ideal_word_evidence", (float)best.evidence);
+  bundle_add_float(record, "trial_ideal_word_evidence", (float)(best.top_score - usual.ideal));
 }
 
 static void record_steps(const Experiment *experiment, const Courses *model, const Courses *ideal,
@@ -49,8 +71,11 @@ Status present_to_graded(const Experiment *experiment) {
       courses_create(&experiment->heard, priors, experiment->named_words, roles);
   TRY(courses_follow_model(&model, network, test_noise(network->run, DRAW_TRIAL_NOISE)));
   TRY(courses_follow_ideal(&ideal, network, chances));
+  g_autofree UsualScores *usual = g_new0(UsualScores, LONGEST_SEQUENCE + 1);
+  TRY(find_usual_scores(experiment, chances, usual));
   for (int trial = 0; experiment->record && trial < sequence_count(&experiment->heard); trial++) {
-    record_responses(experiment, &model, &ideal, trial);
+    record_responses(experiment, &model, &ideal,
+                     usual[sequence_at(&experiment->heard, trial).count], trial);
     record_steps(experiment, &model, &ideal, trial);
   }
   return PERCEPT_OK;

@@ -115,3 +115,15 @@ Status ideal_believe(Ideal *self, const Heard *heard, int count, Belief *beliefs
   beliefs_join(comm, beliefs, count);
   return PERCEPT_OK;
 }
+
+double ideal_usual_score(const Vocabulary *vocabulary, const double *chances, int length) {
+  const size_t diagonal_step = vocabulary->phone_count + 1;
+  double sum = 0, words = 0;
+  for (int word = 0; word < vocabulary->word_count; word++) {
+    if (word_length(vocabulary, word) != length) continue;
+    for (int at = vocabulary->starts[word]; at < vocabulary->starts[word + 1]; at++)
+      sum += log(fmax(chances[vocabulary->sounds[at] * diagonal_step], LEAST_CHANCE));
+    words++;
+  }
+  return words > 0 ? sum / words : NAN;
+}

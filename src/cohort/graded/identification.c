@@ -198,3 +198,27 @@ Status clean_ends_find(CohortNetwork *network, float **ends) {
     TRY(speak(network, &(Speaking){.tokens = 1}, length, keep_own_ends, &own, &(int){0}));
   return PERCEPT_OK;
 }
+
+typedef struct {
+  const OutputLayer *layer;
+  double sums[2]; /* of scores, and of words */
+} OwnScores;
+
+static Status add_own_scores(const Tokens *tokens, void *context) {
+  OwnScores *self = context;
+  for (size_t t = 0; t < (size_t)tokens->count; t++) {
+    if (!layer_owns(self->layer, tokens->words[t])) continue;
+    self->sums[0] +=
+        word_margin(self->layer, tokens->words[t], tokens->ends + t * self->layer->stride);
+    self->sums[1]++;
+  }
+  return PERCEPT_OK;
+}
+
+Status usual_score_find(CohortNetwork *network, int length, double *score) {
+  OwnScores own = {.layer = network->layer};
+  TRY(speak(network, &(Speaking){.tokens = 1}, length, add_own_scores, &own, &(int){0}));
+  comm_reduce(network->run->comm, own.sums, 2, MPI_DOUBLE, MPI_SUM);
+  *score = own.sums[1] > 0 ? own.sums[0] / own.sums[1] : NAN;
+  return PERCEPT_OK;
+}

@@ -7,9 +7,8 @@
 #include "cohort/readout/transition.h"
 
 enum { CHUNK_FLOATS = 1 << 25 };
-/* In a graded decoder's scores: how far an active word may lie under the best, and the best under
-   the highest since rest before the listener gives up. */
-static const double ACTIVE_RANGE = 2.995732273553991 /* log 20 */, HOPELESS_FALL = 3;
+/* How far a graded decoder's active words may score under the best: log 20. */
+static const double ACTIVE_RANGE = 2.995732273553991;
 
 /* Which thresholds a sequence is judged by. */
 typedef enum { AS_SET, AT_ZERO, JUDGEMENTS } Judgement;
@@ -25,10 +24,9 @@ typedef struct {
   Range sounds;
 
   int rows;
-  Step *steps; /* this and the next five: for each row */
+  Step *steps; /* this and the next four: for each row */
   int *depths; /* sounds since rest */
   Belief *beliefs;
-  double *peaks; /* the highest score since rest */
   Judgement *judgements;
   Transition *transitions;
   GHashTable *known[JUDGEMENTS]; /* sets of steps */
@@ -43,7 +41,6 @@ static void chunk_clear(Chunk *chunk) {
   g_free(chunk->steps);
   g_free(chunk->depths);
   g_free(chunk->beliefs);
-  g_free(chunk->peaks);
   g_free(chunk->judgements);
   g_free(chunk->transitions);
   g_hash_table_unref(chunk->known[AS_SET]);
@@ -85,11 +82,6 @@ static int next_row(Chunk *chunk, const Cursor *cursor) {
   return chunk->rows++;
 }
 
-static bool is_hopeless(const Chunk *chunk, int row) {
-  if (!chunk->scorer) return !chunk->transitions[row].any_active;
-  return chunk->beliefs[row].all.top_score < chunk->peaks[row] - HOPELESS_FALL;
-}
-
 /* Goes as far as the settled states allow. */
 static void advance(Chunk *chunk, Cursor *cursor) {
   while (cursor->sound < cursor->end) {
@@ -109,7 +101,8 @@ static void advance(Chunk *chunk, Cursor *cursor) {
       cursor->row = cursor->pending;
       chunk->row_of_sound[at] = cursor->row;
       cursor->sound++;
-      if (chunk->listener->gives_up && is_hopeless(chunk, cursor->row)) cursor->end = cursor->sound;
+      const bool silent = !chunk->scorer && !chunk->transitions[cursor->row].any_active;
+      if (silent && chunk->listener->listed == LIST_WHOLE) cursor->end = cursor->sound;
     }
     cursor->pending = AT_REST;
   }
@@ -169,6 +162,12 @@ static void note_graded(Chunk *chunk, int row, const double *scores) {
 static Status believe_rows(Chunk *chunk, Range rows) {
   const Listener *listener = chunk->listener;
   const size_t stride = listener->network->field->stride;
+  /* Without resets, the rows that are judged together have all heard as much. */
+  const bool whole = listener->listed == LIST_WHOLE;
+  g_auto(Scorer) of_length =
+      whole ? scorer_create(listener->network, chunk->depths[rows.first], listener->priors)
+            : (Scorer){0};
+  Scorer *scorer = whole ? &of_length : chunk->scorer;
   g_autofree float *block = aligned_new(float, SCORED_AT_ONCE *stride);
   Status status = PERCEPT_OK;
   for (int first = rows.first; first < rows.first + rows.count && status == PERCEPT_OK;
@@ -176,14 +175,9 @@ static Status believe_rows(Chunk *chunk, Range rows) {
     const int count = MIN(SCORED_AT_ONCE, rows.first + rows.count - first);
     for (int i = 0; i < count; i++)
       memcpy(block + i * stride, states_row(chunk->states, first + i), stride * sizeof(float));
-    scorer_believe(chunk->scorer, block, chunk->depths + first, count, chunk->beliefs + first);
-    for (int row = first; row < first + count; row++) {
-      const int parent = chunk->steps[row].parent;
-      chunk->peaks[row] = MAX(chunk->beliefs[row].all.top_score,
-                              parent == AT_REST ? -INFINITY : chunk->peaks[parent]);
-      if (listener->segment || listener->listed != LIST_NONE)
-        note_graded(chunk, row, scorer_scores(chunk->scorer, row - first));
-    }
+    scorer_believe(scorer, block, chunk->depths + first, count, chunk->beliefs + first);
+    for (int i = 0; i < count && (listener->segment || listener->listed == LIST_ACTIVE); i++)
+      note_graded(chunk, first + i, scorer_scores(scorer, i));
     status = stages_agree(&listener->network->stages, stages_poll(&listener->network->stages, -1));
   }
   return status;
@@ -311,7 +305,6 @@ Status listener_hear(const Listener *listener, const Sequences *sequences) {
         .steps = g_new(Step, capacity + 1),
         .depths = g_new0(int, capacity + 1),
         .beliefs = graded ? g_new0(Belief, capacity + 1) : NULL,
-        .peaks = graded ? g_new0(double, capacity + 1) : NULL,
         .judgements = g_new0(Judgement, capacity + 1),
         .transitions = g_new0(Transition, capacity + 1),
         .known = {g_hash_table_new(hash_step, same_step), g_hash_table_new(hash_step, same_step)},

@@ -27,7 +27,9 @@ typedef struct {
   const Belief *belief, *last_belief;
 } Percept;
 
-/* Whole words are the active ones that are as long as what was heard. */
+/* Whole words are as long as what was heard. A listener for those alone resets no field. It gives
+   up a sequence once no word is active or, if it is graded, has beliefs about them in place of a
+   list. */
 typedef enum { LIST_NONE, LIST_ACTIVE, LIST_WHOLE } Listed;
 
 typedef struct {
@@ -36,7 +38,6 @@ typedef struct {
   const double *priors; /* for each word, or NULL */
   bool segment;
   const int *parse; /* or NULL. The field is reset where its words start. */
-  bool gives_up;    /* on a sequence that can no longer be a word */
   Listed listed;
   /* Called on every rank, in order. */
   Status (*report)(const Percept *percept, void *context);

@@ -150,14 +150,12 @@ static Status hear_fields(Lattice *self, Listener listener, const Sequences *utt
 Status parse_by_network(CohortNetwork *network, InputNoise noise, const Sequences *utterances,
                         int **parse) {
   MPI_Comm comm = network->run->comm;
-  const bool graded = network_is_graded(network);
   g_auto(Lattice) lattice = lattice_create(network);
-  if (graded) TRY(clean_ends_find(network, &lattice.clean_ends));
+  if (network_is_graded(network)) TRY(clean_ends_find(network, &lattice.clean_ends));
   const Listener listener = {.network = network,
                              .noise = noise,
                              .priors = lattice.priors,
-                             .listed = graded ? LIST_NONE : LIST_WHOLE,
-                             .gives_up = true,
+                             .listed = LIST_WHOLE,
                              .report = note_whole_words,
                              .context = &lattice};
   for (int done = 0; done < sequence_count(utterances);) {

@@ -8,10 +8,9 @@ Status speech_prepare(const Parameters *parameters, Assets *assets) {
 }
 
 double speech_size(const Parameters *parameters, const Assets *assets) {
-  /* A parse keeps several fields at each phone, and a graded decoder's last longer. */
-  const double fields = parameter_is(parameters, "decoder", "softmax") ? 12 : 3;
-  return utterances_size(parameters, assets) *
-         (parameter_is(parameters, "speech_rule", "best_parse") ? fields : 1);
+  enum { FIELDS_OF_A_PARSE = 4 }; /* at each phone */
+  const bool parses = parameter_is(parameters, "speech_rule", "best_parse");
+  return utterances_size(parameters, assets) * (parses ? FIELDS_OF_A_PARSE : 1);
 }
 
 int speech_utterance_count(const Run *run, const Vocabulary *vocabulary) {
