@@ -55,6 +55,7 @@ def shell_commands(page: str) -> list[str]:
         ("lexicons.md", "french.nc"),
         ("correlate.md", "many-files/run-map.pdf"),
         ("files.md", "trace.nc"),
+        ("letter-experiments.md", "confusions.csv"),
         (f"{RELEASE}:README.md", "study.html"),
         (f"{RELEASE}:docs/lexicons.md", "french.nc"),
         (f"{RELEASE}:docs/correlate.md", "many-files/run-map.pdf"),
