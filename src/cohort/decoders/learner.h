@@ -28,9 +28,11 @@ static inline bool word_wants(const Learner *learner, const Word *word, int row)
   return depth < word->length && word->prefixes[depth] == prefix;
 }
 
+enum { LARGEST_BLOCK = 4 * BLOCK_WORDS };
+
 typedef struct {
   int count;
-  Word words[BLOCK_WORDS];
+  Word words[LARGEST_BLOCK];
 } WordBlock;
 
 Status train_perceptron(const Learner *learner, const WordBlock *block);
