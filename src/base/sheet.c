@@ -27,7 +27,10 @@ Sheet *sheet_create(FILE *out, bool csv) {
 
 static char *csv_field(const char *text) {
   double number = 0;
-  const bool formula = text[0] && strchr("=+-@\t\r", text[0]) && !text_to_number(text, &number);
+  /* Text that looks guarded already is guarded too, so that a reader can take one apostrophe off.
+   */
+  const char first = text[strspn(text, "'")];
+  const bool formula = first && strchr("=+-@\t\r", first) && !text_to_number(text, &number);
   GString *field = g_string_new(formula ? "'" : "");
   g_string_append(field, text);
   if (strpbrk(text, ",;\"\n\r\t")) {
