@@ -43,6 +43,9 @@ PERCEPT_API PerceptStatus percept_results_read_text(PerceptResults *results, con
 
 /* The commands of the same names. */
 PERCEPT_API PerceptStatus percept_summary(PerceptResults *results, bool all, bool csv, FILE *out);
+/* `summary --steps`; `by` may be NULL. */
+PERCEPT_API PerceptStatus percept_summary_of_steps(PerceptResults *results, const char *by,
+                                                   bool csv, FILE *out);
 PERCEPT_API PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out);
 
 /* People's data. Columns that are NULL are recognised by their names. */

@@ -57,6 +57,7 @@ static void add_times(const Findings *all, int cell, Sheet *sheet) {
   sheet_number(sheet, "human_n_common", fit->common.n, 0);
   sheet_number(sheet, "human_correlation_common", fit->common.r, 3);
   sheet_number(sheet, "noise_ceiling", fit->profile.noise_ceiling, 3);
+  add_line(sheet, all->cells[cell].means, fit->profile.measure, item_count(all->ensemble));
 }
 
 static void add_frequency(const Findings *all, int cell, Sheet *sheet) {

@@ -10,9 +10,19 @@
 
 enum { CELLS_TO_PAIR_UNASKED = 6 };
 
-typedef enum { CELLS, ITEMS, PREDICTORS, VARIANCE, BETWEEN, VALIDATION, TABLES } TableKind;
-static const char *const TABLE_NAMES[TABLES] = {"cells",    "items",   "predictors",
-                                                "variance", "between", "cross-validation"};
+typedef enum {
+  CELLS,
+  ITEMS,
+  PREDICTORS,
+  VARIANCE,
+  BETWEEN,
+  VALIDATION,
+  MATCHED,
+  PAIRS,
+  TABLES
+} TableKind;
+static const char *const TABLE_NAMES[TABLES] = {
+    "cells", "items", "predictors", "variance", "between", "cross-validation", "matched", "pairs"};
 
 typedef struct {
   const CorrelateOptions *options;
@@ -131,9 +141,12 @@ static Status choose_named_table(Analysis *self, const char *name) {
     self->shown[t] = g_str_equal(name, TABLE_NAMES[t]) || (t == ITEMS && g_str_equal(name, plural));
   REQUIRE(memchr(self->shown, true, TABLES),
           "--table must be cells, %s, %sbetween, variance or cross-validation, not '%s'", plural,
-          self->ensemble->items->spelling ? "predictors, trials, fixations, curves, " : "", name);
-  REQUIRE(!self->shown[PREDICTORS] || self->predictors,
-          "--table predictors needs results for words, and --human");
+          self->ensemble->items->spelling ? "predictors, matched, trials, fixations, curves, "
+                                          : "pairs, ",
+          name);
+  REQUIRE(!(self->shown[PREDICTORS] || self->shown[MATCHED]) || self->predictors,
+          "--table %s needs results for words, and --human", name);
+  REQUIRE(!self->shown[PAIRS] || self->matrices.count, "--table pairs needs --human-matrix");
   REQUIRE(!self->shown[VALIDATION] || self->options->folds,
           "--table cross-validation needs --cross-validate");
   return PERCEPT_OK;
@@ -171,6 +184,8 @@ static void print_tables(const Analysis *self, FILE *out) {
     if (t == CELLS) print_cells(self->findings, csv, out);
     if (t == ITEMS) print_items(self->findings, csv, out);
     if (t == PREDICTORS) print_predictors(self->predictors, csv, out);
+    if (t == MATCHED) print_matched(self->predictors, csv, out);
+    if (t == PAIRS) print_pairs(self->findings, csv, out);
     if (t == VARIANCE) print_variance(self->findings, csv, out);
     if (t == BETWEEN) print_between(self->findings, csv, out);
     if (t == VALIDATION)

@@ -129,6 +129,7 @@ static void add_fit(const Predictors *self, const Predictions *cell, int predict
   sheet_number(sheet, "n", plain.n, 0);
   add_correlation(sheet, "human", interval_of(plain));
   sheet_number(sheet, "p", plain.p, 4);
+  add_line(sheet, values, times, count);
   sheet_text(sheet, "controls", control_names[by_length][by_frequency]);
   sheet_number(sheet, "partial_n", partial.n, 0);
   add_correlation(sheet, "partial", interval_of(partial));

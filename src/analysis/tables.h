@@ -10,6 +10,8 @@ void print_items(const Findings *findings, bool csv, FILE *out);
 void print_between(const Findings *findings, bool csv, FILE *out);
 void print_variance(const Findings *findings, bool csv, FILE *out);
 void print_predictors(const Predictors *predictors, bool csv, FILE *out);
+void print_matched(const Predictors *predictors, bool csv, FILE *out);
+void print_pairs(const Findings *findings, bool csv, FILE *out);
 
 /* A row for each fit to human data. `predictors` may be NULL. It is apart from the printing, so
    that nothing is printed if the folds are too many. */
@@ -23,4 +25,6 @@ void add_for_noun(Sheet *sheet, const Ensemble *ensemble, const char *before, co
                   double value);
 /* STEM_correlation, with STEM_low and STEM_high. */
 void add_correlation(Sheet *sheet, const char *stem, Interval r);
+/* human_slope and human_intercept, of the least-squares line of `human` on `model`. */
+void add_line(Sheet *sheet, const double *model, const double *human, int count);
 static inline Interval interval_of(Correlation c) { return (Interval){c.r, c.low, c.high}; }

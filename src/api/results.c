@@ -2,6 +2,7 @@
 
 #include "analysis/correlate.h"
 #include "analysis/export.h"
+#include "analysis/step_means.h"
 #include "analysis/summary.h"
 #include "api/library.h"
 #include "api/registry.h"
@@ -117,6 +118,13 @@ PerceptStatus percept_summary(PerceptResults *results, bool all, bool csv, FILE 
   g_auto(Computing) computing = computing_start();
   note_state(results);
   return summary_print(results, (SummaryOptions){.all = all, .csv = csv, .notes = stderr}, out);
+}
+
+PerceptStatus percept_summary_of_steps(PerceptResults *results, const char *by, bool csv,
+                                       FILE *out) {
+  g_auto(Computing) computing = computing_start();
+  note_state(results);
+  return step_means_print(results, by, csv, out);
 }
 
 PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out) {

@@ -52,7 +52,7 @@ static const GOptionEntry OPTIONS[] = {
     INT_OPTION("cross-validate", &folds,
                "Choose the best cell on some items and fit it on the others, in N folds"),
     TEXT_OPTION("table", 0, &given.table, "NAME",
-                "Print only cells, letters, words, predictors, between, variance, "
+                "Print only cells, letters, words, predictors, matched, pairs, between, variance, "
                 "cross-validation, trials, fixations or curves"),
     TEXT_OPTION("matrix", 0, &given.matrix, "MATRIX.nc",
                 "Store the run-by-run matrix and its leading eigenvectors"),

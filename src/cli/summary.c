@@ -1,17 +1,23 @@
 #include "cli/command.h"
 
-static gboolean all, csv;
+static gboolean all, steps, csv;
+static char *by;
 
 static Status run(char **arguments) {
+  REQUIRE(!by || steps, "--by needs --steps");
   PerceptResults *results = NULL;
   TRY(percept_results_open(arguments[0], &results));
-  const Status status = percept_summary(results, all, csv, stdout);
+  const Status status = steps ? percept_summary_of_steps(results, by, csv, stdout)
+                              : percept_summary(results, all, csv, stdout);
   percept_results_destroy(&results);
   return status;
 }
 
 static const GOptionEntry OPTIONS[] = {
     FLAG_OPTION("all", &all, "Every measure, not only the main ones"),
+    FLAG_OPTION("steps", &steps, "The time course of the trials, by role and position"),
+    TEXT_OPTION("by", 0, &by, "COLUMN",
+                "With --steps, keep the values of this column of the trials apart"),
     FLAG_OPTION("csv", &csv, "Print CSV, at full precision"),
     {0}};
 

@@ -27,11 +27,11 @@ static Status end_training(CohortNetwork *network, Checkpoint *checkpoint, Statu
   return status;
 }
 
-static Status train_blocks(const Learner *learner, WordQueue *queue, BlockRule rule, int most) {
+static Status train_blocks(const Learner *learner, WordQueue *queue, BlockRule rule) {
   g_autofree WordBlock *block = g_new(WordBlock, 1);
   while (queue->left) {
-    const int even = divide_up(queue->left, divide_up(queue->left, most));
-    int numbers[LARGEST_BLOCK];
+    const int even = divide_up(queue->left, divide_up(queue->left, BLOCK_WORDS));
+    int numbers[BLOCK_WORDS];
     block->count = MIN(queue->left, round_up(even, 4 * LANES));
     for (int i = 0; i < block->count; i++) {
       word_queue_take(queue, &block->words[i]);
@@ -44,23 +44,21 @@ static Status train_blocks(const Learner *learner, WordQueue *queue, BlockRule r
   return PERCEPT_OK;
 }
 
-static Status train_by_rule(CohortNetwork *network, BlockRule rule, int block_words) {
+static Status train_by_rule(CohortNetwork *network, BlockRule rule) {
   Learner learner;
   TRY(settle(network, &learner));
   stages_enter(&network->stages, STAGE_TRAIN);
   g_autoptr(Checkpoint) checkpoint = checkpoint_open(network->run, network->layer, NULL);
   network->restored_words = checkpoint->restored_words;
   WordQueue queue = word_queue_create(network->targets, checkpoint);
-  return end_training(network, checkpoint, train_blocks(&learner, &queue, rule, block_words));
+  return end_training(network, checkpoint, train_blocks(&learner, &queue, rule));
 }
 
 Status exact_train_perceptron(CohortNetwork *network) {
-  return train_by_rule(network, train_perceptron, LARGEST_BLOCK);
+  return train_by_rule(network, train_perceptron);
 }
 
-Status exact_train_delta(CohortNetwork *network) {
-  return train_by_rule(network, train_delta, BLOCK_WORDS);
-}
+Status exact_train_delta(CohortNetwork *network) { return train_by_rule(network, train_delta); }
 
 static Status poll_together(void *stages) { return stages_agree(stages, stages_poll(stages, -1)); }
 

@@ -28,8 +28,7 @@ static double screening_seconds(const Parameters *parameters, Workload size) {
 /* A crowded field needs more than one, and noise more again. */
 static double margin_rounds(const Parameters *parameters, Workload size) {
   const double units = field_units(parameters);
-  return training_copies(parameters) > 1 ? 6
-                                         : MIN(7, 1 + pow(size.prefixes / (units * units), 1.5));
+  return training_copies(parameters) > 1 ? 6 : MIN(7, 1 + size.prefixes / (2 * units * units));
 }
 
 DecoderCost exact_cost_margin(const Parameters *parameters, Workload size) {
@@ -42,7 +41,7 @@ DecoderCost exact_cost_margin(const Parameters *parameters, Workload size) {
   const double triangle = size.rates.float_product * units * units / 2; /* times one vector */
   const double factor = triangle * (covariance_sample_size(cost.states, units) + units);
   /* Against the working set of a short word; the work grows with its square. */
-  const double examples = noisy ? 20 : rounds * MAX(1, pow(size.sounds / size.words / 7, 2));
+  const double examples = noisy ? 20 : MAX(1, pow(size.sounds / size.words / 7, 2));
   const double solve = (DUAL_OF_A_WORD + SOLVE_PER_UNIT * units) * examples +
                        triangle * (cost.states < 2 * units ? 2 : 1);
   cost.seconds[STAGE_WHITEN] = factor + triangle * cost.states;

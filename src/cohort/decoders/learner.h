@@ -28,11 +28,9 @@ static inline bool word_wants(const Learner *learner, const Word *word, int row)
   return depth < word->length && word->prefixes[depth] == prefix;
 }
 
-enum { LARGEST_BLOCK = 4 * BLOCK_WORDS };
-
 typedef struct {
   int count;
-  Word words[LARGEST_BLOCK];
+  Word words[BLOCK_WORDS];
 } WordBlock;
 
 Status train_perceptron(const Learner *learner, const WordBlock *block);

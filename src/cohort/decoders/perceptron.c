@@ -13,7 +13,7 @@ typedef struct {
   const WordBlock *block;
   Screen *screen;
   int batch;
-  const int *indexes; /* in the block, by slot */
+  int indexes[BLOCK_WORDS]; /* in the block, by slot */
   bool erred[BLOCK_WORDS];
   int *place;     /* of each row in the epoch's order */
   float *stretch; /* the states of the present stretch, each read when it is first needed */
@@ -79,6 +79,7 @@ static Status run_epoch(Epoch *epoch, const int *order) {
   const States *states = learner->states;
   Screen *screen = epoch->screen;
   const int stretch = epoch->batch * MAX(1, LARGEST_DECODER_BATCH / 4 / epoch->batch);
+  for (int i = 0; i < states->count; i++) epoch->place[order[i]] = i;
   g_autoptr(GArray) own_states = list_own_states(epoch);
   const OwnState *next = (const OwnState *)own_states->data;
   for (int at = 0; at < states->count; at += stretch) {
@@ -95,7 +96,7 @@ static Status run_epoch(Epoch *epoch, const int *order) {
     }
     for (; next->place < at + count; next++)
       if (!word_is_active(learner->layer, screen->words[next->slot],
-                          stretch_state(epoch, next->place - at, order[next->place])))
+                          states_row(states, order[next->place])))
         first_error[next->slot] = MIN(first_error[next->slot], next->place - at);
     for (int slot = 0; slot < screen->count; slot++) {
       if (first_error[slot] == count) continue;
@@ -105,17 +106,6 @@ static Status run_epoch(Epoch *epoch, const int *order) {
     TRY(stages_poll(learner->stages, -1));
   }
   return PERCEPT_OK;
-}
-
-static void load_words(Epoch *epoch, const int *indexes, int count) {
-  int words[BLOCK_WORDS];
-  epoch->indexes = indexes;
-  for (int slot = 0; slot < count; slot++) words[slot] = word_in(epoch, slot)->number;
-  screen_load(epoch->screen, words, count);
-  for (int slot = 0; slot < count; slot++) {
-    screen_aim(epoch->screen, epoch->learner->states, slot);
-    epoch->erred[slot] = false;
-  }
 }
 
 Status train_perceptron(const Learner *learner, const WordBlock *block) {
@@ -132,21 +122,21 @@ Status train_perceptron(const Learner *learner, const WordBlock *block) {
                  .place = place,
                  .stretch = stretch,
                  .stretch_rows = stretch_rows};
-  int open[LARGEST_BLOCK], count = block->count;
-  for (int i = 0; i < count; i++) open[i] = i;
-  /* A word that gets through an epoch without error never changes again. The others close ranks,
-     since a screen of few words costs nearly as much as a full one. */
+  int words[BLOCK_WORDS], count = block->count;
+  for (int slot = 0; slot < count; slot++) epoch.indexes[slot] = slot;
+  /* A word that gets through an epoch without error never changes again. */
   for (int e = 0; count && e < decoder_epochs(learner->parameters); e++) {
-    g_autofree int *order = epoch_order(learner, e);
-    for (int i = 0; i < learner->states->count; i++) place[order[i]] = i;
-    int kept = 0;
-    for (int first = 0; first < count; first += BLOCK_WORDS) {
-      load_words(&epoch, open + first, MIN(BLOCK_WORDS, count - first));
-      TRY(run_epoch(&epoch, order));
-      for (int slot = 0; slot < screen->count; slot++)
-        if (epoch.erred[slot]) open[kept++] = open[first + slot];
+    for (int slot = 0; slot < count; slot++) words[slot] = word_in(&epoch, slot)->number;
+    screen_load(screen, words, count);
+    for (int slot = 0; slot < count; slot++) {
+      screen_aim(screen, learner->states, slot);
+      epoch.erred[slot] = false;
     }
-    count = kept;
+    g_autofree int *order = epoch_order(learner, e);
+    TRY(run_epoch(&epoch, order));
+    count = 0;
+    for (int slot = 0; slot < screen->count; slot++)
+      if (epoch.erred[slot]) epoch.indexes[count++] = epoch.indexes[slot];
   }
   return PERCEPT_OK;
 }

@@ -5,7 +5,7 @@
 #include "cohort/vector/screen.h"
 
 /* States that a rank settles between polls, and between exchanges with the others. */
-enum { BATCH_FLOATS = 1 << 18, NO_ROW = -1, CACHE_LINE = 64 };
+enum { BATCH_FLOATS = 1 << 18, NO_ROW = -1 };
 
 struct Unpacked {
   int row;
@@ -39,11 +39,8 @@ void states_destroy(States *self) {
 
 void states_read(const States *self, int row, float *state) {
   const uint64_t *starts = self->starts->data;
-  const char *packed = self->packed->data;
-  /* Or the values would be asked for only once their bits had arrived. */
-  for (uint64_t at = starts[row]; at < starts[row + 1]; at += CACHE_LINE)
-    __builtin_prefetch(packed + at);
-  packing_kernels()->unpack(state, packed + starts[row], self->field->stride);
+  packing_kernels()->unpack(state, (const char *)self->packed->data + starts[row],
+                            self->field->stride);
 }
 
 const float *states_row(const States *self, int row) {
