@@ -27,6 +27,10 @@ dependencies:
   - font-ttf-dejavu
   - cmudict
   - python
+  - pip
+  - setuptools
+  - wheel
+  - pandas
   - xarray
   - netcdf4
   - matplotlib-base

@@ -18,7 +18,12 @@ configure_file(cmake/percept.pc.in "${generated}/percept.pc" @ONLY)
 install(FILES "${generated}/percept.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 install(PROGRAMS postproc/percept-report DESTINATION bin)
-install(DIRECTORY postproc/percept_report DESTINATION ${data}/python PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY postproc/percept DESTINATION ${data}/python PATTERN __pycache__ EXCLUDE)
+# Under /usr, this is where Debian's Python looks.
+file(MAKE_DIRECTORY "${generated}/python")
+file(CREATE_LINK ../../../${data}/python/percept "${generated}/python/percept" SYMBOLIC)
+install(FILES "${generated}/python/percept" DESTINATION lib/python3/dist-packages)
+install(DIRECTORY examples DESTINATION ${data} FILES_MATCHING PATTERN *.ipynb PATTERN *.R)
 install(DIRECTORY inputs DESTINATION ${data} FILES_MATCHING PATTERN *.yaml PATTERN *.csv PATTERN *.txt)
 install(PROGRAMS jobs/submit jobs/job.sh DESTINATION ${data}/jobs)
 install(FILES jobs/site.example.conf DESTINATION ${data}/jobs)
@@ -45,4 +50,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
   openmpi-bin fonts-dejavu-core fonts-dejavu-extra pocketsphinx-en-us scowl python3 python3-xarray
   python3-netcdf4 python3-pandas python3-matplotlib python3-jinja2 python3-yaml)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "jupyter-notebook, fonts-noto-core, fonts-noto-cjk")
 include(CPack)

@@ -1,14 +1,20 @@
 """percept-report. The human times here are synthetic."""
 
+import contextlib
 import fcntl
+import io
+import os
 import re
 import string
-import sys
+import warnings
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
 from driver import ROOT, SMALL_COHORT, SMALL_LETTERS, execute, percept, run, study, table, write
+
+from percept.reports import cli, registry
 
 REPORT = ROOT / "postproc" / "percept-report"
 
@@ -44,6 +50,7 @@ def test_a_letter_report_has_every_figure_and_the_programs_numbers() -> None:
         ]
     )
     figures = {
+        "accuracy",
         "internal-correlation",
         "letter-times",
         "time-frequency",
@@ -64,11 +71,16 @@ def test_a_letter_report_has_every_figure_and_the_programs_numbers() -> None:
     pd.testing.assert_series_equal(
         pd.read_csv("r-files/table-1.csv")["human r"], expected, check_names=False
     )
-    assert r"95\% low" in Path("r-files/table-1.tex").read_text()
+    latex = Path("r-files/table-1.tex").read_text()
+    assert r"Frequency & Runs & Accuracy (\%) & Internal r & r with people" in latex
     page = Path("r.html").read_text()
     assert page.count("data:image/png") == len(figures)
     assert "http" not in page.replace("base64,", " ").split("<img")[0]
-    assert "6000 training images" in page
+    assert "6,000 training images" in page
+    assert "3 independent runs" in page
+    assert "defaults for them are a fit" in page
+    methods = page.rpartition("Methods</h3>")[2]
+    assert not re.search(r"auto\b|\(s\)|not recorded| /\w", methods)
     assert "already exists" in execute([REPORT, "out.nc", "-o", "r.html"], status=2).stderr
 
 
@@ -101,6 +113,7 @@ def test_a_cohort_report_keeps_words_as_text() -> None:
         "by-lexicon-size",
         "by-field-size",
         "noise",
+        "cost",
         "mexican-hat",
         "settling",
         "time-course",
@@ -121,10 +134,18 @@ def test_a_file_that_is_no_result_is_named() -> None:
     )
 
 
-def report(*words: object, **how: object) -> str:
+def report(*words: object) -> str:
     """The page. Nothing but the closing line may be printed, not even a warning."""
-    said = execute([REPORT, *words, "-o", "r.html", "--overwrite", "--tables", "csv"], **how).stderr
-    assert said.startswith("Wrote r.html"), said
+    arguments = [*map(str, words), "-o", "r.html", "--overwrite", "--tables", "csv"]
+    with (
+        warnings.catch_warnings(),
+        mock.patch.dict(os.environ),
+        contextlib.redirect_stderr(io.StringIO()) as said,
+    ):
+        warnings.simplefilter("error", UserWarning)
+        warnings.simplefilter("error", RuntimeWarning)
+        cli.main(arguments)
+    assert said.getvalue().startswith("Wrote r.html"), said.getvalue()
     return Path("r.html").read_text()
 
 
@@ -186,7 +207,7 @@ def test_a_result_is_read_without_locking_it() -> None:
     run(SMALL_LETTERS)
     with open("out.nc", "rb") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
-        assert "Table 1" in report("out.nc")
+        execute([REPORT, "out.nc", "-o", "r.html"])
 
 
 @pytest.mark.parametrize(
@@ -199,7 +220,8 @@ def test_means_have_the_programs_intervals(settings: dict[str, object], name: st
     columns = [name, f"{name}_low", f"{name}_high"]
     expected = table("summary", "out.nc", "--csv")[columns]
     pd.testing.assert_frame_equal(pd.read_csv("r-files/measures.csv")[columns], expected)
-    assert "{:.3f} [{:.3f},\xa0{:.3f}]".format(*expected.iloc[0]) in page
+    assert "{:.1f} [{:.1f},\xa0{:.1f}]".format(*100 * expected.iloc[0]) in page
+    assert f": {expected[name][0]:.0%}.</strong>" in page
 
 
 @pytest.mark.parametrize(
@@ -220,16 +242,12 @@ def test_a_table_of_settings_is_shown_with_its_keys(
     assert list(pd.read_csv("r-files/measures.csv")[key].sort_values()) == [12, 12, 16, 16]
 
 
-def test_a_model_without_a_report_of_its_own_gets_the_basic_one() -> None:
+def test_a_model_without_a_report_of_its_own_gets_the_basic_one(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
     run(SMALL_LETTERS | {"vary": {"hidden_units": [12, 24]}})
-    unregistered = write(
-        "unregistered",
-        f"#!{sys.executable}\nimport pathlib, sys\nsys.path.insert(0, {str(REPORT.parent)!r})\n"
-        "sys.dont_write_bytecode = True\nfrom percept_report import cli, registry\n"
-        "registry.WRITERS.clear()\nsys.exit(cli.main(pathlib.Path(sys.path[0])))\n",
-    )
-    execute([sys.executable, unregistered, "out.nc", "-o", "r.html", "--tables", "csv"])
-    page = Path("r.html").read_text()
+    monkeypatch.setattr(registry, "WRITERS", {})
+    page = report("out.nc")
     assert "Rt by letter" in page
     assert "not recorded" not in page
     assert "hidden_units 12 or 24" in page

@@ -1,20 +1,19 @@
 """The methods paragraph for letter networks."""
 
 from ..methods import Settings, paragraph
-from ..program import Program
 from ..source import Result
 
 
-def methods(results: list[Result], program: Program) -> str:
-    uses = Settings(results).uses
+def methods(results: list[Result]) -> str:
+    settings = Settings(results)
+    uses, has = settings.uses, settings.has
     return paragraph(
         results,
-        program,
         [
             (
                 True,
                 "Networks followed Klein, Frank, Madec and Grainger (architecture "
-                "{architecture}), with {hidden_layers} hidden layer(s) of {hidden_units} units.",
+                "{architecture}), with {hidden_layers:hidden layer} of {hidden_units} units.",
             ),
             (
                 True,
@@ -23,20 +22,24 @@ def methods(results: list[Result], program: Program) -> str:
             ),
             (
                 not uses("images", "none"),
-                "They were drawn from fonts (case: {case}) with an em of {letter_size} of the "
-                "image.",
+                "They were drawn in {fonts} (case: {case}). As a share of the image's side, the "
+                "em was {letter_size}.",
             ),
             (
                 True,
-                "Size varied by {size_variation} of itself, position by {shift} pixel(s) and "
-                "angle by {rotation} degrees each way.",
+                "Size varied by {size_variation} of itself, position by {shift:pixel} and "
+                "angle by {rotation:degree} each way.",
             ),
             (uses("pixel_noise", "0"), "Pixels were flipped with probability {pixel_noise}."),
             (
                 True,
                 "Each network saw {presentations} training images in batches of {batch_size}, "
-                "with learning rates of {rbm_rate} (RBMs) and {bp_rate} (error-driven learning), "
-                "and frequency weighting {frequency}.",
+                "with frequency weighting {frequency}.",
+            ),
+            (uses("architecture", "bp"), "The RBMs' learning rate was {rbm_rate}."),
+            (
+                has("architecture", "bp", "rbm_bp", "hybrid"),
+                "The rate of error-driven learning was {bp_rate}.",
             ),
             (
                 uses("frequency", "none") and not uses("frequency_text", "none"),
@@ -57,5 +60,12 @@ def methods(results: list[Result], program: Program) -> str:
                 "unit spiked, over its correctly named test images.",
             ),
             (uses("deadline", "none"), "A trial with no spike within {deadline} steps was silent."),
+            (
+                True,
+                "The paper leaves the fonts, image size, variation, layer size, rates and amount "
+                "of training unstated. percept's defaults for them are a fit: they were searched "
+                "for high internal correlations of bp and rbm_bp with raw frequencies, so those "
+                "correlations are not an independent replication.",
+            ),
         ],
     )

@@ -1,14 +1,16 @@
 """Figures of what single letter networks saw and learnt, where the study stored it."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from .. import style
 from ..source import Result
-from ..style import COLOURS, PAGE, label_axes, panels, title
+from ..style import COLOURS, PAGE, Figure, label_axes, panels, title
 
 Held = list[tuple[str, dict[str, str], Result]]
 MOST_CURVES, MOST_FEATURES, MOST_STIMULI = 10, 24, 52
@@ -18,7 +20,7 @@ def learning_curves(held: Held) -> Figure | None:
     held = [(name, cell, result) for name, cell, result in held if result.rows(cell, "curve_point")]
     if not held:
         return None
-    figure, all_axes = panels(len(held), height=1.4, share=True)
+    figure, all_axes = panels(len(held), height=1.4, share="xy", in_a_column=2)
     for axes, (name, cell, result) in zip(all_axes, held, strict=True):
         for rows in result.rows(cell, "curve_point", MOST_CURVES):
             axes.plot(
@@ -28,10 +30,19 @@ def learning_curves(held: Held) -> Figure | None:
                 alpha=0.5,
                 linewidth=0.8,
             )
-        axes.set(xlim=(0, None), ylim=(0, 102))
+        axes.set(ylim=(0, 102))
         title(axes, name)
-    label_axes(figure, "Training images (thousands)", "Accuracy (%)")
+    label_axes(all_axes, "Training images (thousands)", "Accuracy (%)")
     return figure
+
+
+def letter_ticks(axes: Axes, letters: Sequence[str]) -> None:
+    step = math.ceil(len(letters) / 26)
+    size = 5.5 if len(letters) > 15 else 7
+    places, names = range(0, len(letters), step), letters[::step]
+    axes.set_xticks(places, names, fontsize=size, rotation=90 * (max(map(len, names)) > 2))
+    axes.set_yticks(places, names, fontsize=size)
+    axes.tick_params(length=0, pad=1)
 
 
 def _first_confusions(result: Result, cell: dict[str, str]) -> xr.DataArray | None:
@@ -55,12 +66,8 @@ def confusions(held: Held) -> Figure | None:
     figure, all_axes = panels(len(found), height=2.2 if len(found) > 1 else 2.6)
     for axes, (name, matrix) in zip(all_axes, found, strict=True):
         image = axes.imshow(100 * matrix.values, cmap="Greys", vmin=0, vmax=100)
-        letters = matrix.letter.values
-        step = math.ceil(len(letters) / 26)
-        for set_ticks in (axes.set_xticks, axes.set_yticks):
-            set_ticks(range(0, len(letters), step), letters[::step], fontsize=5)
-        axes.tick_params(length=0, pad=1)
-        title(axes, name, 34)
+        letter_ticks(axes, matrix.letter.values)
+        title(axes, name)
     figure.colorbar(
         image,
         ax=all_axes,
@@ -68,7 +75,7 @@ def confusions(held: Held) -> Figure | None:
         shrink=min(0.8, 2 / len(found) + 0.15),
         aspect=25,
     )
-    label_axes(figure, "Response", "Letter shown")
+    label_axes(all_axes, "Response", "Letter shown")
     return figure
 
 
@@ -92,9 +99,7 @@ def stimuli(held: Held) -> Figure | None:
             tiles = _tiles(
                 rows.stimuli.values, int(result.value("image_size", cell)), MOST_STIMULI, 13
             )
-            figure = Figure(
-                figsize=(PAGE, PAGE * tiles.shape[0] / tiles.shape[1] + 0.1), layout="constrained"
-            )
+            figure = style.blank(PAGE, style.widest() * tiles.shape[0] / tiles.shape[1] + 0.1)
             figure.subplots().imshow(tiles, cmap="Greys", vmin=-0.15, vmax=1).axes.set_axis_off()
             return figure
     return None
@@ -108,7 +113,7 @@ def features(held: Held) -> Figure | None:
     ]
     if not found:
         return None
-    figure, all_axes = panels(len(found), height=1.55 if len(found) > 2 else 2.2)
+    figure, all_axes = panels(len(found), height=1.55 if len(found) > 2 else 2.2, in_a_column=2)
     for axes, (name, side, rows) in zip(all_axes, found, strict=True):
         tiles = _tiles(rows.features.values, side, MOST_FEATURES, 6)
         finite = np.abs(tiles[np.isfinite(tiles)])

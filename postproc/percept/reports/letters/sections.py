@@ -6,19 +6,21 @@ from pathlib import Path
 import pandas as pd
 import xarray as xr
 
-from .. import basic
+from .. import basic, wording
 from ..page import Section
 from ..source import Cell, Request, Result, describe, label_columns, select, shown_cells
+from . import confusions, pictures
 from . import figures as draw
-from . import pictures
 from .methods import methods
 
 MOST_MAPPED_RUNS = 6000
 MULTIVERSE_FROM_CELLS = 60
+FITS = ["confusion_correlation", "human_correlation", "hidden_correlation", "internal_correlation"]
+MOST_CURVES = 4
 Named = list[tuple[str, Cell]]
 
 
-def _table_one(table: pd.DataFrame) -> pd.DataFrame:
+def _table_one_in_full(table: pd.DataFrame) -> pd.DataFrame:
     names = {
         "runs": "runs",
         "internal_correlation": "internal r",
@@ -38,6 +40,7 @@ def _table_one(table: pd.DataFrame) -> pd.DataFrame:
         "noise_ceiling": "noise ceiling",
         "hidden_correlation": "hidden distance r",
         "pixel_correlation": "pixel distance r",
+        "accuracy": "accuracy",
     }
     shown = label_columns(table) + [name for name in names if name in table]
     return table[shown].rename(columns=names)
@@ -51,15 +54,56 @@ def _factors(table: pd.DataFrame, results: list[Result]) -> list[str]:
     return labels if implied and (not fewer or table.duplicated(fewer).any()) else fewer
 
 
-def _add_measures(page: Section, results: list[Result]) -> None:
+def _measures(results: list[Result]) -> pd.DataFrame:
     tables = [basic.measures(result, basic.measure_names(result)) for result in results]
     if len(results) > 1:
         for result, table in zip(results, tables, strict=True):
             table.insert(0, "file", result.path.name)
     table = pd.concat(tables, ignore_index=True)
     labels = dict.fromkeys(name for each in tables for name in label_columns(each))
-    ordered = [*labels, *(name for name in table if name not in labels)]
-    page.add("measures", "Measures", basic.INTERVALS, table[ordered])
+    return table[[*labels, *(name for name in table if name not in labels)]]
+
+
+def _with_accuracy(table: pd.DataFrame, results: list[Result]) -> pd.DataFrame:
+    """`summary` has it for each file, so a cell that pools files gets the lowest."""
+    names = ["accuracy", "accuracy_low", "accuracy_high"]
+    files = [
+        result.finished.assign(
+            **{
+                key: result.levels(key)[0]
+                for key in label_columns(table)
+                if key not in result.labels and result.levels(key)
+            }
+        )
+        for result in results
+    ]
+    keys = [key for key in label_columns(table) if all(key in file for file in files)]
+    lowest = pd.concat(files).assign(one=1).sort_values("accuracy").drop_duplicates([*keys, "one"])
+    return table.assign(one=1).merge(lowest[[*keys, "one", *names]], "left").drop(columns="one")
+
+
+def _add_accuracy(
+    page: Section, results: list[Result], request: Request, table: pd.DataFrame, factors: list[str]
+) -> None:
+    measures = _measures(results)
+    page.headline = basic.headline(
+        measures, label_columns(measures), "accuracy", "Test images named correctly"
+    )
+    if "setting" in factors:
+        basic.add_by_key(page, "accuracy", results[0], table, ["accuracy"])
+    elif factors:
+        basic.add_by_cell(page, "accuracy", table, factors, {"accuracy": ""}, "Accuracy (%)")
+    result = results[0]
+    for key in basic.graded_factors(result)[:MOST_CURVES] if len(results) == 1 else []:
+        wanted = {
+            name: level
+            for name, level in request.wanted.items()
+            if name != key and name in result.labels
+        }
+        rows = select(result.finished, wanted)
+        chance = 1 / result.data.sizes["letter"]
+        name = f"by-{key.replace('_', '-')}"
+        basic.add_curve(page, name, rows, result.factors, key, ["accuracy", "rt"], chance)
 
 
 def _add_map(
@@ -81,17 +125,23 @@ def _add_map(
     )
 
 
-def _add_correlations(page: Section, table: pd.DataFrame, factors: list[str]) -> None:
+def _add_correlations(
+    page: Section, results: list[Result], table: pd.DataFrame, factors: list[str]
+) -> None:
+    pooled = " Where files are pooled, accuracy is the lowest file's." if len(results) > 1 else ""
     page.add(
         "table-1",
         "Table 1",
-        "The internal correlation is the mean Pearson r between the letter times of two runs, "
-        "with a jackknife interval over runs. A letter has no time in a run that never named it "
-        "correctly.",
-        _table_one(table),
+        "The internal r is the mean Pearson r between the letter times of two runs. Brackets hold "
+        "95% intervals. A letter has no time in a run that never named it correctly." + pooled,
+        basic.columns(table, ["accuracy", "internal_correlation", "human_correlation", "letters"]),
+        in_full=_table_one_in_full(table),
     )
+    basic.add_by_key(page, "fit", results[0], table, FITS)
     if table.internal_correlation.isna().all():
         page.notes.append("No cell has an internal correlation, which takes two runs with times.")
+    elif "setting" in factors:
+        return
     elif len(table) >= MULTIVERSE_FROM_CELLS:
         page.add(
             "specification-curve",
@@ -101,11 +151,9 @@ def _add_correlations(page: Section, table: pd.DataFrame, factors: list[str]) ->
             draw.specification_curve(table, factors),
         )
     elif factors:
-        page.add(
-            "internal-correlation",
-            "Internal correlation",
-            "With 95% intervals over runs.",
-            draw.internal_correlations(table, factors),
+        shown = {"internal_correlation": ""}
+        basic.add_by_cell(
+            page, "internal-correlation", table, factors, shown, "Internal correlation (r)"
         )
 
 
@@ -119,17 +167,23 @@ def _add_times(
 ) -> None:
     by_letter = request.correlate(results, "--table", "items")
     measure = by_letter.columns[list(by_letter).index("runs") + 1]
-    label = "Model time (time steps)" if measure == "rt" else measure.replace("_", " ")
-    if request.has("--transform"):
-        label = f"{measure.replace('_', ' ')}, transformed"
+    label = "Model time (steps)" if measure == "rt" else wording.heading(measure)
+    if request.value("--transform") in ("log", "rank"):
+        label = f"{request.value('--transform').capitalize()} of {label[0].lower()}{label[1:]}"
     by_letter = by_letter.rename(
         columns={measure + end: f"rt{end}" for end in ("", "_low", "_high")}
     )
-    times = [(name, select(by_letter, cell)) for name, cell in cells]
+    fits = [select(table, cell).iloc[0] for _, cell in cells]
+    times = [
+        draw.Times(name, f"{wording.percent(fit.accuracy)} correct", select(by_letter, cell), fit)
+        for (name, cell), fit in zip(cells, fits, strict=True)
+    ]
     page.add(
         "letter-times",
         "Time for each letter",
-        "Mean and 95% interval over the runs that named the letter." + only,
+        "Mean and 95% interval over the runs that named the letter, for correct trials. An "
+        "arrowhead marks an interval that goes on. With --transform log, times are drawn and "
+        "correlated as logarithms." + only,
         draw.letter_times(times, label),
     )
     page.add(
@@ -144,15 +198,22 @@ def _add_times(
             "Immediate against delayed naming",
             "Human times, as in the paper's figure 4. The human measure is each "
             "letter's residual from the line.",
-            draw.naming(times[0][1]),
+            draw.naming(times[0].letters),
         )
     if "human" in by_letter:
-        fits = [select(table, cell).iloc[0] for _, cell in cells]
         page.add(
             "model-human",
             "Model against human",
-            "As in the paper's figure 5." + only,
-            draw.against_human(times, fits, label),
+            "With the least-squares line, and Pearson's r with its 95% interval." + only,
+            draw.against_human(times, label),
+        )
+        names = ["human_n", "human_correlation", "human_p_holm", "rarity_correlation"]
+        names += ["partial_correlation", "human_n_common", "human_correlation_common"]
+        page.add(
+            "human",
+            "Fit to human times",
+            "Beside the baseline of minus log frequency alone, which the partial r takes out.",
+            basic.columns(table, [*names, "noise_ceiling"]),
         )
 
 
@@ -184,11 +245,11 @@ def _add_pictures(page: Section, results: list[Result], cells: Named, only: str)
 
 
 def sections(results: list[Result], request: Request) -> list[Section]:
-    page = basic.start("Letter perception", results, request, methods(results, request.program))
+    page = basic.start("Letter perception", results, request, methods(results))
     results = [result for result in results if not result.finished.empty]
     if not results:
         return [page]
-    table = request.correlate(results, "--table", "cells")
+    table = _with_accuracy(request.correlate(results, "--table", "cells"), results)
     factors = _factors(table, results)
     # The paper's two factors are the last to be fixed.
     by_interest = sorted(factors, key=lambda key: key not in ("architecture", "frequency"))
@@ -203,23 +264,11 @@ def sections(results: list[Result], request: Request) -> list[Section]:
         which = describe(fixed) or f"the first {len(cells)} cells"
         only = f" Shown for {which}; --cell chooses others."
 
-    _add_correlations(page, table, factors)
-    page.add(
-        "human-matrix",
-        "Confusions against people's",
-        "Pearson r over the pairs of different letters, beside the same for the baselines.",
-        basic.columns(
-            table,
-            "confusion_",
-            "template_",
-            "untrained_",
-            "beats_template",
-            "human_agreement",
-            "matrix_",
-        ),
-    )
+    _add_accuracy(page, results, request, table, factors)
+    _add_correlations(page, results, table, factors)
+    confusions.add(page, results, request, table, factors, cells)
     basic.add_validation(page, results, request)
-    _add_measures(page, results)
+    page.add("measures", "Measures", basic.INTERVALS, _measures(results))
     if len(table) > 1:
         basic.add_variance(page, results, request)
     _add_times(page, results, request, table, cells, only)

@@ -2,30 +2,30 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from .. import figures
-from ..source import Result
-from ..style import COLOURS, GREY, panels, series
-
-MEASURES = {
-    "word_accuracy": ("Words exact (%)", 100),
-    "word_recognition": ("Words recognised (%)", 100),
-    "run_seconds": ("Time (s)", 1),
-    "peak_memory": ("Memory of a rank (MB)", 1),
-}
-AXES = {
-    "lexicon_size": "Lexicon (words)",
-    "field_size": "Field (units a side)",
-    "test_noise": "Test noise (standard deviation)",
-}
+from .. import scatter, style, wording
+from ..source import Cell, Result, describe, select
+from ..style import COLOURS, GREY, PAGE, Figure, panels, series
 
 
-def by_factor(result: Result, key: str, measures: list[str]) -> Figure:
-    table = result.finished
-    x = table.word_count if key == "lexicon_size" else None
-    scales = {name: MEASURES[name] for name in measures}
-    return figures.by_factor(table, result.factors, key, scales, x, AXES.get(key, ""))
+def against_human(matched: pd.DataFrame, fits: pd.DataFrame, cells: list[Cell]) -> Figure:
+    """A row of panels for each cell, and a column for each predictor."""
+    predictors = list(fits.predictor.unique())
+    contents = [(cell, predictor) for cell in cells for predictor in predictors]
+    figure, all_axes = panels(len(contents), max(len(predictors), 2), 2.1, "y")
+    for place, (axes, (cell, predictor)) in enumerate(zip(all_axes, contents, strict=True)):
+        words = select(matched, cell)
+        fit = select(fits, cell | {"predictor": predictor}).iloc[0]
+        look = {"markersize": 2, "markeredgewidth": 0, "color": COLOURS[0]}
+        alpha = min(0.8, 8 / (fit.n + 1) ** 0.5)
+        axes.plot(words[predictor], words.human, "o", alpha=alpha, rasterized=fit.n > 5000, **look)
+        scatter.fitted_line(axes, words[predictor], fit)
+        if place >= len(predictors):
+            axes.sharex(all_axes[place % len(predictors)])
+        axes.set_xlabel(wording.heading(predictor))
+        style.title(axes, describe(cell), scatter.correlation_text(fit, "human", fit.n))
+    figure.supylabel(f"Human time ({wording.time_unit(matched.human)})", fontsize=8)
+    return figure
 
 
 def mexican_hat(result: Result, cell: dict[str, str]) -> Figure | None:
@@ -50,11 +50,11 @@ def settling(result: Result, cell: dict[str, str]) -> Figure | None:
     if not found:
         return None
     rows, side = found[0], int(result.value("field_size", cell))
-    figure, all_axes = panels(3, height=1.9)
+    figure, all_axes = panels(3, height=1.9 if style.widest() == PAGE else 0.8, in_a_column=3)
     parts = {
-        "example_previous": "Previous state",
+        "example_previous": "Previous",
         "example_input": "+ input",
-        "example_settled": "→ settled state",
+        "example_settled": "→ settled",
     }
     for axes, (name, label) in zip(all_axes, parts.items(), strict=True):
         image = axes.imshow(rows[name].values.reshape(side, side), cmap="viridis", vmin=0, vmax=1)
@@ -63,7 +63,7 @@ def settling(result: Result, cell: dict[str, str]) -> Figure | None:
     return figure
 
 
-def time_course(result: Result, cell: dict[str, str]) -> Figure | None:
+def example_course(result: Result, cell: dict[str, str]) -> Figure | None:
     found = result.rows(cell, "course_row")
     if not found:
         return None

@@ -1,7 +1,5 @@
 """Result files, and the tables that the percept program makes of them."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,33 +11,31 @@ import pandas as pd
 import xarray as xr
 import yaml
 
-from .program import Program, ReportError
+from .. import program, tables
+from ..program import Error
+from . import wording
 
 Cell = dict[str, str]
-
-
-def _unguard(text: str) -> str:
-    """Undoes the apostrophe that keeps a spreadsheet from running text as a formula."""
-    return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
+SELF_NAMING = ("architecture", "decoder")  # keys whose levels need no other word
+AFTER_LABELS = ("runs", "run", "matched_words", "n", "folds")
 
 
 def label_columns(names: Iterable[str]) -> list[str]:
-    """The columns that say what a row is about, which the program puts before the runs."""
+    """The columns that say what a row is about, which the program puts before a count."""
     names = list(names)
-    return next((names[:i] for i, name in enumerate(names) if name in ("runs", "run")), [])
+    return next((names[:i] for i, name in enumerate(names) if name in AFTER_LABELS), [])
 
 
 def read_table(text: str, labels: Iterable[str] = ()) -> pd.DataFrame:
     """The label columns and `labels` are text, even a level such as NA or 1."""
-    if not text:
-        return pd.DataFrame()
-    header = next(csv.reader(io.StringIO(text)))
-    return pd.read_csv(
-        io.StringIO(text),
-        converters=dict.fromkeys([*label_columns(header), *labels], _unguard),
-        keep_default_na=False,
-        na_values=[""],
-    )
+    return tables.from_csv(text, [*label_columns(tables.header(text)), *labels])
+
+
+def without_folders(text: str, paths: Iterable[object] = ()) -> str:
+    """A page is for others to read, so files go by their names. `paths` may have spaces."""
+    for path in map(str, paths):
+        text = text.replace(path, wording.level(path))
+    return re.sub(r"(?<![^\s=(])/(?:[^\s/]+/)+(?=[^\s/])", "", text)
 
 
 def _is_level(coordinate: xr.DataArray, level: str) -> Any:  # noqa: ANN401
@@ -57,15 +53,15 @@ class Result:
     remarks: list[str]  # what the program says on opening it
 
     @classmethod
-    def open(cls, path: Path, program: Program) -> "Result":
+    def open(cls, path: Path) -> "Result":
         done = program.call("summary", path, "--csv", "--all")
-        said = done.stderr.replace(str(path), "\0")
+        said = done.notes.replace(str(path), "\0")
         if re.search(r"^\0 is (part \S+, )?unfinished", said, re.M):
-            raise ReportError(done.stderr.strip().replace("\n", " "))
+            raise Error(done.notes.strip().replace("\n", " "))
         data = xr.open_dataset(path, decode_times=False, decode_timedelta=False)
         study = yaml.load(data.attrs["study"], yaml.BaseLoader)
         remarks = said.replace("\0", path.name).splitlines()
-        return cls(path, data, study, read_table(done.stdout), remarks)
+        return cls(path, data, study, read_table(done.text), remarks)
 
     @property
     def model(self) -> str:
@@ -83,6 +79,13 @@ class Result:
     @property
     def finished(self) -> pd.DataFrame:
         return self.summary[self.summary.runs > 0]
+
+    def steps(self, by: str | None) -> pd.DataFrame:
+        done = program.call(
+            "summary", self.path, "--steps", "--csv", *([f"--by={by}"] if by else [])
+        )
+        labels = [*self.labels, *([by] if by else [])]
+        return tables.from_csv(done.text, labels).fillna({by: ""} if by else {})
 
     def levels(self, key: str) -> list[str]:
         """Empty for a key that the release which made the file did not have."""
@@ -128,26 +131,32 @@ class Result:
 class Request:
     """What the user asks of the results of one model."""
 
-    program: Program
-    options: list[str]  # for `correlate`
-    wanted: Cell
+    options: list[str] = field(default_factory=list)  # for `correlate`
+    wanted: Cell = field(default_factory=dict)
+    steps_by: str | None = None
     remarks: list[str] = field(default_factory=list)  # the notes of the section being written
 
     def correlate(self, results: list[Result], *words: object) -> pd.DataFrame:
         paths = [result.path for result in results]
-        done = self.program.call("correlate", *paths, *self.options, "--csv", *words)
-        said = done.stderr
-        for path in paths:
-            said = said.replace(str(path), path.name)
-        self.remarks += said.splitlines()
-        return read_table(done.stdout, ["factor", *results[0].labels])
+        done = program.call("correlate", *paths, *self.options, "--csv", *words)
+        given = [word.partition("=")[2] for word in self.options]
+        self.remarks += without_folders(done.notes, [*paths, *given]).splitlines()
+        return read_table(done.text, ["factor", *results[0].labels])
+
+    def value(self, option: str) -> str:
+        given = dict(word.partition("=")[::2] for word in self.options)
+        return given.get(option, "")
 
     def has(self, option: str) -> bool:
         return any(word.partition("=")[0] == option for word in self.options)
 
 
 def describe(cell: Cell) -> str:
-    return ", ".join(f"{key.replace('_', ' ')} {level}" for key, level in cell.items())
+    def named(key: str, level: str) -> str:
+        name = "" if key in SELF_NAMING else key.replace("_", " ")
+        return f"{name} {wording.level(level)}".strip()
+
+    return ", ".join(named(key, level) for key, level in cell.items())
 
 
 def cells_of(table: pd.DataFrame, factors: list[str]) -> list[Cell]:
@@ -170,7 +179,7 @@ def shown_cells(
 ) -> tuple[list[Cell], Cell]:
     """At most so many cells, and the levels that were fixed to get there, from the last factor."""
     if any(key not in label_columns(table) for key in wanted) or select(table, wanted).empty:
-        raise ReportError(
+        raise Error(
             f"no cell has {describe(wanted)}; the factors are {', '.join(factors) or 'none'}"
         )
     fixed = dict(wanted)

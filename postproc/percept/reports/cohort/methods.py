@@ -1,15 +1,15 @@
 """The methods paragraph for the cohort model."""
 
 from ..methods import Settings, paragraph
-from ..program import Program
 from ..source import Result
 
 
-def methods(result: Result, program: Program) -> str:
-    uses = Settings([result]).uses
+def methods(result: Result) -> str:
+    settings = Settings([result])
+    uses, graded = settings.uses, settings.has("decoder", "softmax")
+    exact = uses("decoder", "softmax")
     return paragraph(
         [result],
-        program,
         [
             (
                 True,
@@ -30,8 +30,22 @@ def methods(result: Result, program: Program) -> str:
             ),
             (
                 True,
-                "The output layer was trained with the {decoder} decoder, with threshold "
-                "{threshold}.",
+                "The paper leaves the field's constants unstated. percept's defaults for them are "
+                "a fit, from a search for accuracy under input noise.",
+            ),
+            (True, "The output layer was trained with the {decoder} decoder."),
+            (
+                exact and settings.has("threshold", "auto") and settings.has("decoder", "margin"),
+                "The margin decoder chose its thresholds from its training data.",
+            ),
+            (exact and settings.uses("threshold", "auto"), "The threshold was {threshold}."),
+            (
+                graded,
+                "The softmax decoder, which is not the paper's, learnt from fresh tokens in which "
+                "a share of {confusion_rate} of the phones was misheard (phone features: "
+                "{phone_features}). The number of tokens of each word was {training_tokens}. Log "
+                "frequency had a weight of {frequency_weight} as a prior, and a word was "
+                "recognised at a probability of {response_criterion}.",
             ),
             (
                 uses("train_noise", "0"),
@@ -47,7 +61,7 @@ def methods(result: Result, program: Program) -> str:
                 "Phones were substituted in tests according to {phone_confusions}.",
             ),
             (
-                True,
+                exact,
                 "Every word was tested from rest, and after each, the first phone of a next word "
                 "tested boundary detection.",
             ),
@@ -55,5 +69,7 @@ def methods(result: Result, program: Program) -> str:
                 "false_boundaries" in result.summary,
                 "A boundary counted only after a word that was active at its end.",
             ),
+            (uses("trials", "none"), "The trials of {trials} were each heard from rest."),
+            (uses("trial_roles", "none"), "Their competitors had the roles {trial_roles}."),
         ],
     )

@@ -1,0 +1,216 @@
+"""Reading results and testing saved models."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import xarray as xr
+import yaml
+
+from . import program, tables
+from .arguments import Folder, Table, file_words, option_words, temporary_folder, value_text
+from .program import Error, PathLike
+
+if TYPE_CHECKING:
+    from .reports.page import Report
+
+
+def _table(
+    command: str,
+    files: Table | Iterable[Table],
+    options: Mapping[str, object],
+    quiet: bool,
+    ranks: int = 1,
+    encoding: object = None,
+) -> pd.DataFrame:
+    """`encoding` is the one in which the program will read the tables among the options."""
+    with temporary_folder() as folder:
+        words = file_words("runs", files, Folder(folder.path, options.get("runs_encoding")))
+        words += option_words(options, Folder(folder.path, encoding))
+        output = program.call(command, *words, "--csv", ranks=ranks)
+    program.pass_on(folder.named_by_argument(output.notes), quiet)
+    return tables.from_csv(output.text)
+
+
+def load(path: PathLike) -> xr.Dataset:
+    """Reads a finished result, a model, a trace or a matrix into memory, and closes the file."""
+    try:
+        return xr.load_dataset(
+            program.path_word(path), engine="netcdf4", decode_times=False, decode_timedelta=False
+        )
+    except OSError as error:
+        raise Error(f"{path}: cannot read: {error.strerror}") from None
+
+
+def summary(
+    results: PathLike,
+    *,
+    all: bool = False,
+    steps: bool = False,
+    by: str | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """A row for each cell: each measure's mean over runs, and its 95% interval.
+
+    Args:
+        results: A result file. The study may still be running.
+        all: Every measure, not only the main ones.
+        steps: In their place, the time course: a row for each cell, role and position.
+        by: With `steps`, a column of the trials whose values are kept apart.
+        quiet: Show only warnings.
+    """
+    options = {"all": all, "steps": steps, "by": by}
+    return _table("summary", program.path_word(results), options, quiet)
+
+
+def export(results: PathLike, variable: str) -> pd.DataFrame:
+    """One variable as a tidy table, with a column for each factor and for the run.
+
+    Args:
+        results: A result file. The study may still be running.
+        variable: One that `percept help MODEL` lists; or "trials", for a row for each trial of each
+            run; or "steps", for a row for each phone and named word of those.
+    """
+    output = program.call("export", program.path_word(results), variable)
+    program.pass_on(output.notes, quiet=False)
+    return tables.from_csv(output.text)
+
+
+def correlate(
+    results: Table | Iterable[Table],
+    *,
+    human: Table | None = None,
+    human_matrix: Table | Sequence[Table] | None = None,
+    table: str | None = None,
+    measure: str | None = None,
+    transform: str | None = None,
+    cross_validate: int | None = None,
+    ranks: int = 1,
+    quiet: bool = False,
+    **options: object,
+) -> pd.DataFrame:
+    """Correlates runs with each other and with human data.
+
+    Args:
+        results: One or more result files, or tables of runs such as `export` gives.
+        human: People's times for letters or words, as means or trials.
+        human_matrix: One or more matrices of people's confusions or dissimilarities. A DataFrame
+            has the letters shown as its index.
+        table: The table to return, such as "cells", "items", "between" or "variance". By default
+            it is the one that the other arguments ask for.
+        measure: A result for each run and item, in place of the model's usual one.
+        transform: "log" or "rank", applied to each run's values first.
+        cross_validate: Choose the best cell on some items and fit it on the others, in so many
+            folds.
+        ranks: How many processes share the pairs of runs.
+        quiet: Show only warnings, and not how the tables were read.
+        options: Other options of `percept correlate`, such as `time_column="RT"` or
+            `where={"task": "naming"}`.
+    """
+    named = {
+        "human": human,
+        "human_matrix": human_matrix,
+        "table": table,
+        "measure": measure,
+        "transform": transform,
+        "cross_validate": cross_validate,
+    }
+    return _table("correlate", results, named | options, quiet, ranks, options.get("encoding"))
+
+
+def decode(
+    models: PathLike | Iterable[PathLike],
+    *,
+    trials: Table | None = None,
+    steps: bool = False,
+    seed: int | None = None,
+    set: Mapping[str, object] | None = None,
+    quiet: bool = False,
+    **options: object,
+) -> pd.DataFrame:
+    """Tests saved models on new input.
+
+    Args:
+        models: One or more files that `run` saved with `save_model`.
+        trials: A table of stimuli, or a folder of images. Letters need the columns `item` and
+            `image`; words need `word` or `phones`. Other columns are carried along.
+        steps: Return a row for each phone and named word, not one for each trial.
+        seed: For the random draws of the test.
+        set: Test keys to change, such as {"test_blur": 2} or {"trial_roles": ["rhyme"]}.
+        quiet: Show only warnings.
+        options: Other options of `percept decode`, such as `phones="K AE T"` or `image="A.png"`.
+    """
+    named = {"trials": trials, "steps": steps, "seed": seed, "set": set}
+    if not isinstance(trials, pd.DataFrame):
+        return _table("decode", models, named | options, quiet)
+    paths = [models] if isinstance(models, str | os.PathLike) else list(models)
+    encoding = None if tables.to_csv(trials).isascii() else _encoding_of_model(paths[0])
+    rows = _table("decode", paths, named | options, quiet, encoding=encoding)
+    return _with_own_columns(rows, trials)
+
+
+def _encoding_of_model(path: PathLike) -> object:
+    """A model reads trials in the encoding of its study."""
+    # If the file is no model, the program says so.
+    with contextlib.suppress(OSError, KeyError), xr.open_dataset(path, engine="netcdf4") as model:
+        return yaml.safe_load(model.attrs["study"]).get("encoding")
+    return None
+
+
+def _with_own_columns(rows: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+    """The carried columns as the caller had them, whatever their type."""
+    given = trials[(trials.notna() & (trials.astype(str) != "")).any(axis="columns")]
+    if "trial" not in rows or rows.trial.max() != len(given):
+        return rows
+    for name in given.columns.drop("item", errors="ignore"):
+        carried = (
+            f"{name}_given" if f"{name}_given" in rows and f"{name}_given" not in given else name
+        )
+        if carried in rows:
+            rows[carried] = given[name].iloc[rows.trial - 1].reset_index(drop=True)
+    return rows
+
+
+def report(
+    results: PathLike | Iterable[PathLike],
+    output: PathLike | None = None,
+    *,
+    figures: Sequence[str] = (),
+    tables: Sequence[str] = (),
+    cell: Mapping[str, object] | None = None,
+    steps_by: str | None = None,
+    one_column: bool = False,
+    overwrite: bool = False,
+    **options: object,
+) -> "Report":
+    """The report of `percept-report`, as a mapping from names to Figures and DataFrames.
+
+    Args:
+        results: One or more finished result files.
+        output: Where to write the HTML page, if anywhere.
+        figures: Also write each figure beside the page as "pdf", "svg" or "png".
+        tables: Also write each table as "csv" or "latex".
+        cell: Draw only cells with these levels, in figures that have a panel for each.
+        steps_by: A column of the trials, with a time course for each of its values.
+        one_column: Fit every figure into a journal's column of 86 mm.
+        overwrite: Replace an existing page.
+        options: As for `correlate`, such as `human` or `human_matrix`.
+    """
+    # Imported late, since matplotlib is slow to load.
+    from .reports import build
+    from .reports.source import Request
+
+    with temporary_folder() as folder:
+        paths = [Path(word) for word in file_words("results", results, folder)]
+        target = build.Target(Path(output), figures, tables, overwrite) if output else None
+        if target:
+            target.check(paths)
+        words = option_words(options, Folder(folder.path, options.get("encoding")))
+        wanted = {key: value_text(key, level, folder) for key, level in (cell or {}).items()}
+        made = build.make(paths, Request(words, wanted, steps_by), one_column)
+    if target:
+        target.write(made, paths)
+    return made

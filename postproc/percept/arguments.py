@@ -1,0 +1,152 @@
+"""Python's values as the program's studies, options and input files."""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from . import tables
+from .program import Error, PathLike, path_word
+
+Study = Mapping[str, object] | PathLike
+Table: TypeAlias = pd.DataFrame | PathLike
+
+
+class Folder:
+    """Holds DataFrames as files. They are named by their contents, so that a study which is given
+    the same table again resumes, and one which is given another is refused."""
+
+    def __init__(self, path: Path, encoding: object = None) -> None:
+        """`encoding` is the one in which the program will read the files, if that is not UTF-8."""
+        self.path = path
+        self.encoding = str(encoding or "utf-8")
+
+    def store(self, key: str, table: pd.DataFrame) -> str:
+        if key == "trials" and "image" in table:
+            table = table.assign(image=table["image"].map(self._from_here, na_action="ignore"))
+        try:
+            contents = tables.to_csv(table).encode(self.encoding)
+        except (LookupError, UnicodeError) as error:
+            raise Error(
+                f"{key} cannot be written in the encoding {self.encoding}: {error}"
+            ) from None
+        path = self.path / f"{key}-{hashlib.sha256(contents).hexdigest()[:12]}.csv"
+        try:
+            self.path.mkdir(exist_ok=True)
+            if not path.exists():
+                # Other jobs may be storing the same table.
+                partial = path.with_suffix(f".{os.uname().nodename}-{os.getpid()}")
+                partial.write_bytes(contents)
+                partial.replace(path)
+        except OSError as error:
+            raise Error(f"{path}: cannot write: {error.strerror}", 1) from None
+        return str(path)
+
+    def _from_here(self, image: PathLike) -> str:
+        """The program looks for a table's images from the table's folder."""
+        if os.path.isabs(image):
+            return os.fspath(image)
+        return os.path.join(os.path.relpath(Path.cwd(), self.path.resolve()), image)
+
+    def named_by_argument(self, text: str) -> str:
+        """Calls each file in a message by the argument that it came from."""
+        return re.sub(re.escape(str(self.path)) + r"/(\w+)-[0-9a-f]+\.csv", r"<\1>", text)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Folder]:
+    with tempfile.TemporaryDirectory(prefix="percept-") as name:
+        folder = Folder(Path(name))
+        try:
+            yield folder
+        except Error as error:
+            raise type(error)(folder.named_by_argument(str(error)), error.status) from None
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | pd.DataFrame | Mapping)
+
+
+def _text(key: str, value: object, folder: Folder) -> str:
+    if isinstance(value, pd.DataFrame):
+        return folder.store(key, value)
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, os.PathLike):
+        return str(os.path.expanduser(value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))  # 1e5 presentations
+    return "none" if value is None else str(value)
+
+
+def _plain(key: str, value: object, folder: Folder) -> object:
+    """Only texts, lists and mappings, as YAML has."""
+    if key == "settings" and isinstance(value, pd.DataFrame):
+        value = {name: list(column) for name, column in value.items()}
+    if isinstance(value, Mapping):
+        return {str(name): _plain(str(name), part, folder) for name, part in value.items()}
+    if isinstance(value, Iterable) and _is_list(value):
+        return [_plain(key, part, folder) for part in value]
+    return _text(key, value, folder)
+
+
+def _encoding_of(study: Study, fixed: object) -> object:
+    if isinstance(fixed, Mapping) and "encoding" in fixed:
+        return fixed["encoding"]
+    if isinstance(study, Mapping):
+        return study.get("encoding")
+    with suppress(OSError, yaml.YAMLError, AttributeError):  # the program says what is wrong
+        return yaml.safe_load(Path(path_word(study)).read_bytes()).get("encoding")
+    return None
+
+
+def study_arguments(
+    study: Study, options: Mapping[str, object], tables_in: Path
+) -> tuple[list[str], str]:
+    """The arguments for a study and its options, and the standard input that goes with them."""
+    folder = Folder(tables_in, _encoding_of(study, options.get("set")))
+    words = option_words(options, folder)
+    if not isinstance(study, Mapping):
+        return [path_word(study), *words], ""
+    text = yaml.safe_dump(_plain("", study, folder), sort_keys=False, allow_unicode=True)
+    return ["-", *words], text
+
+
+def value_text(key: str, value: object, folder: Folder) -> str:
+    plain = _plain(key, value, folder)
+    return ",".join(plain) if isinstance(plain, list) else str(plain)
+
+
+def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:
+    """True is a flag, a list repeats the option, and a mapping gives it for each KEY=VALUE."""
+
+    words = []
+    for key, value in options.items():
+        name = f"--{key.replace('_', '-')}"
+        if isinstance(value, bool | np.bool_) or value is None:
+            words += [name] if value else []
+        elif isinstance(value, Mapping):
+            words += [
+                f"{name}={inner}={value_text(inner, part, folder)}" for inner, part in value.items()
+            ]
+        elif isinstance(value, Iterable) and _is_list(value) and key != "by":
+            words += [f"{name}={value_text(key, part, folder)}" for part in value]
+        else:
+            words.append(f"{name}={value_text(key, value, folder)}")
+    return words
+
+
+def file_words(key: str, files: Table | Iterable[Table], folder: Folder) -> list[str]:
+    listed = files if isinstance(files, Iterable) and _is_list(files) else [files]
+    return [
+        folder.store(key, one) if isinstance(one, pd.DataFrame) else path_word(one)
+        for one in listed
+    ]

@@ -1,0 +1,119 @@
+"""What happens while a word is heard: the user's trials by role, and people's fixations."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from .. import basic, style, wording
+from ..page import Section
+from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
+from ..style import GREY, Figure, panels, series, title
+
+MOST_CELLS, MOST_ROWS = 3, 8
+LISTENERS = {"model": "Model", "ideal": "Ideal listener", "exact": "Exact listener"}
+
+
+def _curve(axes: Axes, x: pd.Series, rows: pd.DataFrame, name: str, **look: object) -> None:
+    axes.plot(x, rows[name], **look)
+    if f"{name}_low" in rows:
+        low, high = rows[f"{name}_low"], rows[f"{name}_high"]
+        axes.fill_between(x, low, high, color=look["color"], alpha=0.2, linewidth=0)
+
+
+def _by_role(
+    steps: pd.DataFrame, groups: list[Cell], measures: dict[str, str], label: str
+) -> Figure:
+    columns = 2 if len(measures) > 1 else 3
+    figure, all_axes = panels(len(groups) * len(measures), columns, 2, "xy", len(measures))
+    roles = list(steps.role.unique())
+    contents = [(group, measure) for group in groups for measure in measures]
+    for axes, (group, measure) in zip(all_axes, contents, strict=True):
+        rows = select(steps, group)
+        for role, line in rows.groupby("role", sort=False):
+            # Further on, a mean would be that of a few long words.
+            line = line[line.trials >= line.trials.max() / 2].sort_values("position")
+            _curve(axes, line.position, line, measure, label=role, **series(roles.index(role)))
+        if measure == "score":
+            axes.axhline(0, color=GREY, linewidth=0.6)
+        else:
+            axes.set_ylim(-0.03, 1.03)
+        axes.locator_params(axis="x", integer=True)
+        title(axes, measures[measure], describe(group))
+    style.label_axes(all_axes, "Phones heard", label)
+    style.legend(figure)
+    return figure
+
+
+def _cells(result: Result, request: Request) -> tuple[list[Cell], str]:
+    cells, _ = shown_cells(result.finished, result.factors, request.wanted, MOST_CELLS)
+    all_shown = len(cells) == len(result.finished)
+    return cells, "" if all_shown else " Some cells are shown; --cell chooses others."
+
+
+def add_trials(page: Section, result: Result, request: Request) -> bool:
+    """Returns whether the result has trials with named words."""
+    if "step_row_count" not in result.data or not result.data.step_row_count.sum():
+        return False
+    steps = result.steps(request.steps_by)
+    cells, only = _cells(result, request)
+    by = [request.steps_by] if request.steps_by else []
+    groups = [cell | group for cell in cells for group in cells_of(select(steps, cell), by)]
+    groups = [group for group in groups if len(select(steps, group))]
+    if len(groups) > MOST_ROWS:
+        only += f" These are the first {MOST_ROWS} of {len(groups)} groups."
+    is_graded = [basic.has(select(steps, group), "probability") for group in groups[:MOST_ROWS]]
+    graded = [group for group, flag in zip(groups, is_graded, strict=False) if flag]
+    exact = [group for group, flag in zip(groups, is_graded, strict=False) if not flag]
+    caption = (
+        "Means over the trials, with 95% intervals over runs, up to the last phone that half of "
+        "the trials have."
+    )
+    caption += only if by else f" --steps-by keeps the values of a column apart.{only}"
+    first = steps[steps.position == 1]
+    if any(select(first, group).trials.nunique() > 1 for group in groups):
+        caption += " Not every trial has every role, so the lines are means of different trials."
+    if graded:
+        measures = {"probability": "Model", "ideal_probability": "Ideal listener"}
+        figure = _by_role(steps, graded, measures, "Probability")
+        page.add("time-course", "Time course, beside the ideal listener", caption, figure)
+    if exact:
+        page.add(
+            "time-course-scores" if graded else "time-course",
+            "Time course",
+            "A word is active while its score is above 0. These are the decoder's scores, not a "
+            f"prediction of fixations. {caption}",
+            _by_role(steps, exact, {"score": ""}, "Score less threshold"),
+        )
+    return True
+
+
+def _fixations(curves: pd.DataFrame, cells: list[Cell]) -> Figure:
+    listeners = [name for name in LISTENERS if basic.has(curves, name)]
+    contents = [(cell, listener) for cell in cells for listener in listeners]
+    figure, all_axes = panels(len(contents), len(listeners), 1.9, "xy")
+    for axes, (cell, listener) in zip(all_axes, contents, strict=True):
+        for index, (role, line) in enumerate(select(curves, cell).groupby("role", sort=False)):
+            look = series(index)
+            axes.plot(line.time, line.human, ls="", markersize=2.5, mfc="none", mew=0.6, **look)
+            _curve(axes, line.time, line, listener, color=look["color"], label=role)
+        title(axes, LISTENERS[listener], describe(cell))
+    all_axes[0].plot([], [], "o", mfc="none", mew=0.6, color="black", label="people")
+    style.label_axes(all_axes, f"Time ({wording.time_unit(curves.time)})", "Share of fixations")
+    style.legend(figure)
+    return figure
+
+
+def add_fixations(page: Section, result: Result, request: Request, fits: pd.DataFrame) -> None:
+    cells, only = _cells(result, request)
+    page.add(
+        "fixations",
+        "Fixations",
+        "People's curves, and each listener's choice among the named words, fitted to them. Bands "
+        "are 95% intervals over runs." + only,
+        _fixations(request.correlate([result], "--table", "curves"), cells),
+    )
+    page.add(
+        "fixation-fit",
+        "Fit to the fixations",
+        "Each listener's constants are fitted to these same curves.",
+        fits.dropna(axis="columns", how="all"),
+    )

@@ -1,0 +1,246 @@
+"""What the report on the cohort model shows, in order."""
+
+import contextlib
+from dataclasses import replace
+
+import pandas as pd
+
+from ...program import Error
+from .. import basic
+from ..figures import COSTS
+from ..page import Section
+from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
+from . import course
+from . import figures as draw
+from .methods import methods
+
+MEASURES = [
+    "word_count",
+    "prefix_count",
+    "word_accuracy",
+    "word_recognition",
+    "active_share",
+    "state_collisions",
+]
+LISTENERS = {
+    "clean_identification_accuracy": "clean words",
+    "identification_accuracy": "misheard words",
+    "ideal_identification_accuracy": "misheard, ideal listener",
+}
+ACCURACIES = ["word_accuracy", "word_recognition", "boundary_detection"]
+IDENTIFICATION = ["identification_accuracy", "ideal_identification_accuracy"]
+DEFINITIONS = (
+    " A word is exact if the active set equals its true cohort after every phone. False boundaries "
+    "are the share of phones within words at which the rule fires."
+)
+AGREEMENT = ["internal_correlation", "internal_partial_correlation", "reliability", "words"]
+MOST_FAILURES, MOST_CURVES, MOST_CELLS = 20, 3, 4
+
+
+def _failures(result: Result, cell: dict[str, str]) -> pd.DataFrame | None:
+    found = result.rows(cell, "word_row")
+    if not found or "first_error" not in found[0]:
+        return None
+    rows = found[0]
+    failed = (rows.first_error.values > 0).nonzero()[0][:MOST_FAILURES]
+    columns = ("word", "pronunciation", "first_error", "intruders", "missed")
+    return (
+        pd.DataFrame({name: rows[name].values[failed] for name in columns}) if len(failed) else None
+    )
+
+
+def _add_measures(page: Section, result: Result) -> None:
+    names = basic.measure_names(result)
+    speech = [name for name in names if name.startswith(("speech_", "exact_listener_"))]
+    boundaries = [name for name in names if "boundar" in name and name not in speech]
+    identification = [name for name in names if "identification" in name]
+    page.add(
+        "measures",
+        "Measures",
+        basic.INTERVALS + (DEFINITIONS if basic.has(result.finished, "word_accuracy") else ""),
+        basic.measures(result, MEASURES + boundaries),
+    )
+    if identification:
+        page.add(
+            "identification",
+            "Identification",
+            f"Words named at their end, among those of their length. {basic.INTERVALS}",
+            basic.measures(result, identification),
+        )
+    if len(speech) > 1:
+        page.add(
+            "running-speech",
+            "Running speech",
+            "Boundaries found in whole utterances, beside a listener that uses the same rule "
+            f"with the true cohorts. {basic.INTERVALS}",
+            basic.measures(result, speech),
+        )
+
+
+def _add_correlations(page: Section, result: Result, request: Request) -> None:
+    if result.summary.runs.max() < 2 or "recognition_point" not in result.data:
+        return
+    # Human data have tables of their own.
+    options = [word for word in request.options if word.startswith(("--measure", "--transform"))]
+    table = basic.correlations(
+        page, [result], replace(request, options=options), "--table", "cells"
+    )
+    if not table.empty and table.internal_correlation.notna().any():
+        page.add(
+            "internal-correlation",
+            "Agreement between runs",
+            "The mean Pearson r between two runs over their common words, with a 95% interval. "
+            "Much of it is the lexicon's own, so the partial r takes out the uniqueness point.",
+            basic.columns(table, AGREEMENT),
+            in_full=table,
+        )
+    elif not table.empty:
+        page.notes.append(
+            "No cell has an internal correlation, which takes two runs with three words in common "
+            "whose values differ."
+        )
+
+
+def _add_word_times(page: Section, result: Result, request: Request, fits: pd.DataFrame) -> None:
+    page.add(
+        "human",
+        "Human reaction times",
+        "Correlations over words, plain and with the controls partialled out.",
+        basic.columns(fits, ["n", "human_correlation", "p", "controls", "partial_correlation"]),
+        in_full=fits,
+    )
+    matched = request.correlate([result], "--table", "matched")
+    cells, _ = shown_cells(result.finished, result.factors, request.wanted, MOST_CELLS)
+    only = "" if len(cells) == len(result.finished) else " --cell chooses other cells."
+    if not matched.empty:
+        page.add(
+            "model-human",
+            "Model against human",
+            "A dot for each word, with the least-squares line, and Pearson's r with its 95% "
+            "interval. Length and frequency are not taken out here." + only,
+            draw.against_human(matched, fits, cells),
+        )
+    last = select(fits, {"predictor": fits.predictor.iloc[min(1, fits.predictor.nunique() - 1)]})
+    basic.add_by_key(page, "fit", result, last, ["human_correlation"])
+
+
+def _add_human(page: Section, result: Result, request: Request) -> None:
+    if not request.options:
+        return
+    # Without --cross-validate, the program picks the table that suits the human data.
+    options = [word for word in request.options if not word.startswith("--cross-validate")]
+    fits = replace(request, options=options).correlate([result])
+    if "listener" in fits:
+        course.add_fixations(page, result, request, fits)
+    elif "items" in fits:
+        page.add(
+            "human-trials",
+            "Human times for the trials",
+            "Held-out R² of each predictor alone, and its gain over the baseline of length and "
+            "frequency, with 95% intervals.",
+            basic.columns(fits, ["human_correlation", "held_out_r2", "gain"]),
+            in_full=fits,
+        )
+        # The learnt words have a fit of their own, unless people heard only pseudowords.
+        with contextlib.suppress(Error):
+            words = request.correlate([result], "--table", "predictors")
+            _add_word_times(page, result, request, words)
+    elif "predictor" in fits:
+        _add_word_times(page, result, request, fits)
+    basic.add_validation(page, [result], request)
+
+
+def _curves(result: Result) -> list[str]:
+    """The factors to draw along x: sizes and noise, and then any other numbers."""
+    known = [key for key in ("lexicon_size", "field_size", "test_noise") if key in result.factors]
+    return list(dict.fromkeys([*known, *basic.graded_factors(result)]))[:MOST_CURVES]
+
+
+def _add_accuracy(page: Section, result: Result, request: Request) -> None:
+    table, factors = result.finished, result.factors
+    lines = [
+        basic.headline(table, result.labels, "word_accuracy", "Words with exact cohorts"),
+        basic.headline(table, result.labels, "identification_accuracy", "Misheard words named"),
+        basic.headline(
+            table, result.labels, "ideal_identification_accuracy", "By the ideal listener"
+        ),
+    ]
+    page.headline = " ".join(filter(None, lines))
+    for key in _curves(result):
+        name = "noise" if key == "test_noise" else f"by-{key.replace('_', '-')}"
+        rows = select(
+            table, {other: level for other, level in request.wanted.items() if other != key}
+        )
+        basic.add_curve(page, name, rows, factors, key, ACCURACIES + IDENTIFICATION)
+    basic.add_by_key(page, "accuracy", result, table, ["word_accuracy", *IDENTIFICATION])
+    if basic.has(table, "identification_accuracy"):
+        basic.add_by_cell(page, "ideal-listener", table, factors, LISTENERS, "Words named (%)")
+    if basic.has(table, "word_accuracy") and factors and not _curves(result):
+        basic.add_by_cell(
+            page, "accuracy", table, factors, {"word_accuracy": ""}, "Words exact (%)"
+        )
+
+
+def _add_cost(page: Section, result: Result) -> None:
+    sizes = [key for key in ("lexicon_size", "field_size") if key in result.factors]
+    if sizes:
+        basic.add_curve(page, "cost", result.finished, result.factors, sizes[0], list(COSTS))
+
+
+def _best_cell(result: Result, wanted: Cell) -> Cell:
+    order = [
+        name for name in ("word_accuracy", *IDENTIFICATION, "word_count") if name in result.summary
+    ]
+    ranked = select(result.finished, wanted).sort_values(order, na_position="first")
+    return cells_of(ranked.tail(1), result.factors)[0]
+
+
+def _add_examples(page: Section, result: Result, best: Cell, has_trials: bool) -> None:
+    where = f" Shown for {describe(best)}." if best else ""
+    page.add(
+        "mexican-hat",
+        "The Mexican hat",
+        "The lateral weight between two units by their distance." + where,
+        draw.mexican_hat(result, best),
+    )
+    page.add(
+        "settling",
+        "One step of the field",
+        "The previous state plus a phone's input settles to a new state, as in the paper's figure "
+        "2." + where,
+        draw.settling(result, best),
+    )
+    page.add(
+        "time-course",
+        "While one word is heard",
+        "An example that percept chose; the keys trials and trial_roles give the time course of "
+        "your own items. Mean output for the target, for words with its first two phones (cohort "
+        "competitors), for words with its last three and another onset (rhymes), and for the other "
+        "words with another onset. These are the decoder's scores, not a prediction of fixations."
+        + where,
+        None if has_trials else draw.example_course(result, best),
+    )
+    page.add(
+        "failures",
+        "Words that failed",
+        f"Up to {MOST_FAILURES} of the first run, with what was active instead." + where,
+        _failures(result, best),
+    )
+
+
+def sections(results: list[Result], request: Request) -> list[Section]:
+    pages = []
+    for result in results:
+        page = basic.start(f"Spoken words: {result.path.name}", [result], request, methods(result))
+        pages.append(page)
+        if result.finished.empty:
+            continue
+        shown_cells(result.finished, result.factors, request.wanted, 1)  # words a wrong --cell
+        _add_accuracy(page, result, request)
+        _add_measures(page, result)
+        has_trials = course.add_trials(page, result, request)
+        _add_human(page, result, request)
+        _add_correlations(page, result, request)
+        _add_examples(page, result, _best_cell(result, request.wanted), has_trials)
+        _add_cost(page, result)
+    return pages

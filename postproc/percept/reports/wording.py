@@ -1,0 +1,117 @@
+"""Readers' words for the program's names."""
+
+import re
+
+import pandas as pd
+
+# Measures that are shown as percentages.
+SHARES = {
+    "accuracy": "Accuracy",
+    "word_accuracy": "Words exact",
+    "word_recognition": "Words recognised",
+    "active_share": "Phones with an active word",
+    "boundary_detection": "Boundaries detected",
+    "boundary_detection_literal": "Boundaries by the paper's test",
+    "boundary_ceiling": "Detectable boundaries",
+    "false_boundaries": "False boundaries",
+    "identification_accuracy": "Misheard words named",
+    "ideal_identification_accuracy": "By the ideal listener",
+    "clean_identification_accuracy": "Clean words named",
+    "speech_word_accuracy": "Words parsed",
+    "exact_listener_word_accuracy": "Exact listener's words parsed",
+    "speech_words_learnt": "Spoken words learnt",
+    "confusion_accuracy": "Network's accuracy",
+    "template_accuracy": "Template matcher's accuracy",
+    "untrained_accuracy": "Untrained accuracy",
+    "human_accuracy": "People's accuracy",
+    "chosen_share": "Folds that chose it",
+}
+HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
+    "rt": "Time (steps)",
+    "n": "n",
+    "p": "p",
+    "internal_correlation": "Internal r",
+    "internal_partial_correlation": "Internal r, partial",
+    "reliability": "Reliability of the mean",
+    "letters": "Letters with a time",
+    "letters_with_rt": "Letters with a time",
+    "runs_with_rt": "Runs with a time",
+    "human_n": "n",
+    "human_correlation": "r with people",
+    "human_p_holm": "p (Holm)",
+    "human_n_common": "n in all cells",
+    "n_common": "n in all cells",
+    "human_correlation_common": "r on those",
+    "partial_correlation": "Partial r",
+    "rarity_correlation": "r of frequency alone",
+    "confusion_correlation": "Network's r",
+    "template_correlation": "Template matcher's r",
+    "untrained_correlation": "Untrained r",
+    "confusion_partial_correlation": "Network's r given pixels",
+    "beats_template": "Network less template",
+    "hidden_correlation": "Hidden distances' r",
+    "pixel_correlation": "Pixel distances' r",
+    "human_agreement": "r between human studies",
+    "matrix_ceiling": "Ceiling",
+    "best_correlation": "r on all items",
+    "cross_validated_correlation": "Held-out r",
+    "word_count": "Words",
+    "prefix_count": "Prefixes",
+    "speech_precision": "Precision",
+    "speech_recall": "Recall",
+    "speech_f_score": "F",
+    "speech_utterances": "Utterances heard",
+    "speech_utterances_given": "Utterances given",
+    "exact_listener_precision": "Exact listener's precision",
+    "exact_listener_recall": "Exact listener's recall",
+    "exact_listener_f_score": "Exact listener's F",
+    "held_out_r2": "Held-out R²",
+    "gain": "Gain in R²",
+    "rms_error": "RMS error",
+    "run_seconds": "Computing time (s)",
+    "peak_memory": "Memory of a rank (MB)",
+    "uniqueness_point": "Uniqueness point (phones)",
+    "recognition_point": "Recognition point (phones)",
+    "lexicon_size": "Lexicon (words)",
+    "field_size": "Field (units a side)",
+    "test_noise": "Test noise (SD)",
+    "train_noise": "Training noise (SD)",
+    "test_blur": "Blur (pixels)",
+    "test_contrast": "Contrast",
+    "test_rotation": "Rotation (degrees)",
+    "test_shift": "Shift (pixels)",
+    "test_pixel_noise": "Pixel noise at test",
+    "lesion": "Share of units silenced",
+    "bp_rate": "Error-driven rate",
+    "rbm_rate": "RBM rate",
+}
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def heading(name: str) -> str:
+    words = spaced(name)
+    return HEADINGS.get(name, words[:1].upper() + words[1:])
+
+
+def scale(name: str) -> int:
+    return 100 if name in SHARES else 1
+
+
+def percent(share: float) -> str:
+    """Only a perfect score reads 100%."""
+    return f"{min(100 * share, 99.9):.1f}%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def time_unit(times: pd.Series) -> str:
+    """Nobody responds in 20 ms, or takes 20 s."""
+    return "ms" if times.abs().max() > 20 else "s"
+
+
+def level(text: str) -> str:
+    """A factor's level, with a sampled number rounded and a file without its folders."""
+    if re.fullmatch(r"-?\d+\.\d{5,}(e-?\d+)?", text):
+        return f"{float(text):.4g}"
+    return ", ".join(part.rstrip("/").rpartition("/")[2] or part for part in text.split(", "))

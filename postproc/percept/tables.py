@@ -1,0 +1,62 @@
+"""DataFrames to and from the program's CSV, with text kept as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+# Columns of letters, words and phones, which are text even if all of them are digits.
+TEXT_COLUMNS = frozenset(
+    {"letter", "other_letter", "item", "image", "role", "candidate", "cohort"}
+    | {"response", "forced_response", "ideal_response"}
+    | {"word", "homophones", "intruders", "missed", "phone", "phones", "pronunciation", "heard"}
+)
+# Numbers as they are printed. 007, +44 and a long serial number would not come back as they were.
+NUMBER = re.compile(r"-?((0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]+)?|inf)")
+FORMULA = r"'*[=+\-@\t\r]"
+GUARD = re.compile(f"^'(?={FORMULA})")
+
+
+def _column(cells: pd.Series, is_text: bool) -> pd.Series:
+    codes, distinct = pd.factorize(cells)
+    if not is_text and all(map(NUMBER.fullmatch, filter(None, distinct))):
+        values = np.array([float(text or "nan") for text in distinct])
+        whole = all(text.lstrip("-").isdigit() for text in distinct)
+        return pd.Series((values.astype(np.int64) if whole else values)[codes])
+    texts = [GUARD.sub("", text) or None for text in distinct]
+    return pd.Series(np.array(texts, dtype=object)[codes])
+
+
+def header(text: str) -> list[str]:
+    return [GUARD.sub("", name) for name in next(csv.reader(io.StringIO(text)), [])]
+
+
+def from_csv(text: str, text_columns: Iterable[str] = ()) -> pd.DataFrame:
+    """Only an empty cell is missing. The apostrophes that guard formulas are taken off."""
+    if not text:
+        return pd.DataFrame()
+    cells = pd.read_csv(io.StringIO(text), dtype=object, na_filter=False, skip_blank_lines=False)
+    as_text = TEXT_COLUMNS.union(text_columns)
+    columns = zip(header(text), cells, strict=True)
+    return pd.DataFrame({name: _column(cells[read], name in as_text) for name, read in columns})
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """For the program. An index becomes a column if it has a name or holds labels."""
+    labelled = any(table.index.names) or not pd.api.types.is_numeric_dtype(table.index)
+    return str(table.to_csv(index=labelled, quoting=csv.QUOTE_ALL))
+
+
+def to_spreadsheet(table: pd.DataFrame) -> str:
+    """CSV in which text that would be taken for a formula has a leading apostrophe."""
+
+    def guarded(cell: object) -> object:
+        is_formula = (
+            isinstance(cell, str) and re.match(FORMULA, cell) and not NUMBER.fullmatch(cell)
+        )
+        return f"'{cell}" if is_formula else cell
+
+    return str(table.apply(lambda column: column.map(guarded)).to_csv(index=False))
