@@ -39,6 +39,7 @@ static bool read_short_number(const char *text, char decimal, double *value) {
 }
 
 static bool read_number(const char *text, char decimal, double *value) {
+  if (g_ascii_isalpha(text[0])) return false;
   if (read_short_number(text, decimal, value)) return true;
   char plain[LONGEST_NUMBER + 1];
   size_t length = 0;

@@ -112,7 +112,7 @@ char *text_token(char **rest) {
   char *at = *rest;
   while (space_length(at)) at += space_length(at);
   char *token = at;
-  while (*at && !space_length(at)) at++;
+  while (g_ascii_isgraph(*at) || (*at && !space_length(at))) at++;
   *rest = at + space_length(at);
   *at = '\0';
   return token[0] ? token : NULL;
@@ -149,7 +149,7 @@ GPtrArray *text_words(const char *text) {
 bool text_listed(const char *list, const char *word) {
   const size_t length = strlen(word);
   if (!length || strchr(word, ' ')) return false;
-  for (const char *at = list; (at = strstr(at, word)); at++)
+  for (const char *at = strstr(list, word); at; at = strstr(at + 1, word))
     if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
   return false;
 }
@@ -157,7 +157,7 @@ bool text_listed(const char *list, const char *word) {
 /* Letters to add, drop, change or swap with a neighbour. */
 static int edit_distance(const char *a, const char *b) {
   const size_t rows = strlen(a) + 1, columns = strlen(b) + 1;
-  g_autofree int *cost = g_new0(int, rows *columns);
+  g_autofree int *cost = g_malloc0_n(rows * columns, sizeof *cost);
   for (size_t i = 0; i < rows; i++)
     for (size_t j = 0; j < columns; j++) {
       int *here = &cost[i * columns + j];

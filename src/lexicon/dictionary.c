@@ -30,26 +30,33 @@ typedef struct {
 
 /* The length of a number, and the blanks after it, that starts `fields` and does not end them. */
 static size_t leading_number(const char *fields) {
+  if (!g_ascii_isdigit(fields[0]) && fields[0] != '.' && fields[0] != '-') return 0;
   const size_t length = strcspn(fields, " \t");
-  if (!fields[length] || (!g_ascii_isdigit(fields[0]) && !strchr(".-", fields[0]))) return 0;
+  if (!fields[length]) return 0;
   g_autofree char *field = g_strndup(fields, length);
   return table_is_number(field) ? length + strspn(fields + length, " \t") : 0;
 }
 
 /* HTK puts the word's output symbol in brackets before the phones. */
 static char *after_output_symbol(char *fields) {
+  if (fields[0] != '[') return fields;
   const size_t length = strcspn(fields, " \t");
   char *next = fields + length + strspn(fields + length, " \t");
   const bool symbol =
-      fields[0] == '[' && fields[length - 1] == ']' && *next && *next != '[' &&
+      fields[length - 1] == ']' && *next && *next != '[' &&
       !(fields[length] == '\t' && leading_number(next) == 0 && table_is_number(next));
   return symbol ? next : fields;
 }
 
-/* Leaves all that follows the word as the row's phones. */
-static Row split_line(char *line, int number, Habits *habits) {
+static void cut_comment(char *line) {
+  if (!strchr(line, '#')) return;
   char *comment = strstr(line, strstr(line, "\t#") ? "\t#" : " #");
   if (comment && (comment[2] == ' ' || (!comment[2] && *comment == ' '))) *comment = '\0';
+}
+
+/* Leaves all that follows the word as the row's phones. */
+static Row split_line(char *line, int number, Habits *habits) {
+  cut_comment(line);
   Row row = {.frequency = NAN, .line = number};
   char *gap = habits->wide_gap && !strchr(line, '\t') ? strstr(line, "  ") : NULL;
   if (gap) *gap = '\t';
@@ -91,7 +98,7 @@ static char *split_cells(Row *row, char *fields, Habits *habits) {
 /* HTK ends pronunciations with a pause. */
 static void cut_pause(char *phones) {
   char *last = strrchr(phones, ' ');
-  if (last && text_listed("sp sil", last + 1)) *last = '\0';
+  if (last && last[1] == 's' && text_listed("sp sil", last + 1)) *last = '\0';
 }
 
 /* Further cells are more phones where each has one, and notes where the phones are plain to see. */
@@ -164,7 +171,11 @@ Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
       continue;
     }
     g_autofree char *phones = phones_separate(in.line, NO_ASCII_MARKS);
-    lexicon_draft(lexicon, (Row){in.line, phones, NAN, path, in.number});
+    lexicon_draft(lexicon, (Row){.spelling = in.line,
+                                 .phones = phones,
+                                 .frequency = NAN,
+                                 .path = path,
+                                 .line = in.number});
   }
   return PERCEPT_OK;
 }
@@ -172,7 +183,11 @@ Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
 bool looks_like_word_list(const char *start) {
   g_autofree char *copy = g_strdup(start);
   int single = 0, several = 0;
-  for (Lines in = lines_of(copy); lines_next(&in);)
-    if (!is_comment(in.line)) ++*(strpbrk(in.line, " \t") ? &several : &single);
+  for (Lines in = lines_of(copy); lines_next(&in);) {
+    if (is_comment(in.line)) continue;
+    const bool has_blank = strpbrk(in.line, " \t");
+    several += has_blank;
+    single += !has_blank;
+  }
   return single > 2 * several;
 }

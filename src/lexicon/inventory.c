@@ -38,7 +38,36 @@ static const char *objection(const char *label, bool digits_are_phones) {
   return letters >= SHORTEST_WORD && is_syllable(label) ? "a word" : NULL;
 }
 
+/* A letter's name, such as B for B IY, has its spelling among its own phones. */
+static bool is_spelt_as_a_phone(const Lexicon *lexicon, const Entry *entry) {
+  const char *spelling = entry->spelling;
+  return (phone_is_arpabet(spelling) || text_index_find(lexicon->phone_numbers, spelling) >= 0) &&
+         !text_listed(lexicon->pronunciations->pdata[entry->word], spelling);
+}
+
+/* Without its column of words, a dictionary would give each word's first phone as its spelling. */
+static Status check_spellings(const Lexicon *lexicon) {
+  enum { SAMPLE = 1000, FEWEST = 3 };
+  const GArray *entries = lexicon->entries;
+  int sampled = 0, phones = 0;
+  const Entry *example = NULL;
+  for (guint e = 0; e < entries->len; e += 1 + entries->len / SAMPLE) {
+    const Entry *entry = &g_array_index(entries, Entry, e);
+    sampled++;
+    if (!is_spelt_as_a_phone(lexicon, entry)) continue;
+    phones++;
+    example = entry;
+  }
+  if (lexicon->is_corpus || phones < FEWEST || 3 * phones <= 2 * sampled) return PERCEPT_OK;
+  return BAD_INPUT(
+      "%s: most words would be single phones, such as '%s' pronounced '%s'; start each "
+      "line with its word. phone_check: no accepts it",
+      lexicon->latest_path, example->spelling,
+      (char *)lexicon->pronunciations->pdata[example->word]);
+}
+
 Status inventory_check(const Lexicon *lexicon) {
+  TRY(check_spellings(lexicon));
   const bool digits_are_phones = may_have_digits(lexicon);
   const guint count = lexicon->phones->len;
   for (guint p = 0; p < count; p++) {

@@ -3,7 +3,8 @@
 
 #include "lexicon/lexicon.h"
 
-/* Fails on labels that are no phones, such as numbers, brackets and words, and on too many. */
+/* Fails on labels that are no phones, such as numbers, brackets and words, on too many, and
+   on words that are phones. */
 Status inventory_check(const Lexicon *lexicon);
 /* The phones, and the rarest with their counts and an example. */
 char *inventory_describe(const Lexicon *lexicon);

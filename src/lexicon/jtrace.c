@@ -48,8 +48,11 @@ static Status add_lexeme(const Reader *reader, int line) {
     return PERCEPT_OK;
   }
   g_autofree char *phones = phones_separate(phonology, NO_ASCII_MARKS);
-  lexicon_draft(reader->lexicon,
-                (Row){label[0] ? label : phonology, phones, frequency, reader->path, line});
+  lexicon_draft(reader->lexicon, (Row){.spelling = label[0] ? label : phonology,
+                                       .phones = phones,
+                                       .frequency = frequency,
+                                       .path = reader->path,
+                                       .line = line});
   return PERCEPT_OK;
 }
 

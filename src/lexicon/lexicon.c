@@ -61,10 +61,21 @@ void lexicon_remark(Lexicon *lexicon, const char *format, ...) {
 void lexicon_draft(Lexicon *lexicon, Row row) {
   if (row.spelling) {
     row.spelling = g_string_chunk_insert(lexicon->strings, row.spelling);
-    row.path = g_string_chunk_insert_const(lexicon->strings, row.path);
+    if (g_strcmp0(row.path, lexicon->latest_path) != 0)
+      lexicon->latest_path = g_string_chunk_insert(lexicon->strings, row.path);
+    row.path = lexicon->latest_path;
     row.phones = g_string_chunk_insert(lexicon->strings, row.phones);
   }
   g_array_append_val(lexicon->rows, row);
+}
+
+static void count_phone(Lexicon *lexicon, const char *label, const Row *row) {
+  const guint number = text_index_add(lexicon->phone_numbers, label);
+  if (number == lexicon->phones->len) {
+    const Phone phone = {.label = g_string_chunk_insert(lexicon->strings, label), .first = *row};
+    g_array_append_val(lexicon->phones, phone);
+  }
+  g_array_index(lexicon->phones, Phone, number).count++;
 }
 
 static Status add_word(Lexicon *lexicon, const Row *row, char *pronunciation) {
@@ -72,12 +83,7 @@ static Status add_word(Lexicon *lexicon, const Row *row, char *pronunciation) {
   g_array_append_vals(lexicon->latest_entry, &(int){-1}, 1);
   int length = 0;
   for (char *label = text_token(&pronunciation); label; label = text_token(&pronunciation)) {
-    const guint number = text_index_add(lexicon->phone_numbers, label);
-    if (number == lexicon->phones->len) {
-      const Phone phone = {.label = g_string_chunk_insert(lexicon->strings, label), .first = *row};
-      g_array_append_val(lexicon->phones, phone);
-    }
-    g_array_index(lexicon->phones, Phone, number).count++;
+    count_phone(lexicon, label, row);
     length++;
   }
   REQUIRE(length <= LONGEST_WORD, "a word of %d phones exceeds the limit of %d", length,

@@ -38,6 +38,7 @@ typedef struct {
   PhoneRules rules;
   GStringChunk *strings;
   GArray *rows;
+  const char *latest_path; /* of those rows */
   bool is_corpus;
   bool only_order;           /* the entries' frequencies are no counts; see counts.h */
   bool took_word_column;     /* a table had the column that word_column names */

@@ -93,14 +93,15 @@ static bool is_arpabet_vowel(const char *letters, size_t length) {
 }
 
 void digits_tally(DigitTally *tally, const char *phones) {
-  for (const char *label = phones; *label; label += strspn(label, " ")) {
-    const size_t length = strcspn(label, " ");
-    const char last = label[length ? length - 1 : 0];
-    if (length > 1 && g_ascii_isdigit(last) && g_ascii_isalpha(label[0])) {
-      tally->beyond_stress += last > '2';
-      ++*(is_arpabet_vowel(label, length - 1) ? &tally->arpabet : &tally->others);
-    }
-    label += length;
+  const char *label = phones;
+  for (const char *at = phones; *at; at++) {
+    if (*at == ' ') label = at + 1;
+    const bool ends_label = at[1] == ' ' || !at[1];
+    if (!g_ascii_isdigit(*at) || !ends_label || !g_ascii_isalpha(label[0])) continue;
+    const bool arpabet = is_arpabet_vowel(label, at - label);
+    tally->beyond_stress += *at > '2';
+    tally->arpabet += arpabet;
+    tally->others += !arpabet;
   }
 }
 
@@ -126,6 +127,7 @@ static bool is_modifier(gunichar character) {
 
 /* A mark of length or the like that stands by itself. A tone that does is meant as a phone. */
 static bool modifies_previous(const char *label) {
+  if (g_ascii_isalpha(label[0])) return false;
   const gunichar character = g_utf8_get_char(label);
   if (*g_utf8_next_char(label) || is_stress_mark(character)) return false;
   return character == ':' || g_unichar_ismark(character) ||
@@ -134,7 +136,9 @@ static bool modifies_previous(const char *label) {
 
 static void append_label(const PhoneRules *rules, const char *label, GString *text) {
   const size_t start = text->len;
-  for (const char *at = label; *at; at = g_utf8_next_char(at)) {
+  const char *at = label;
+  for (; g_ascii_isalnum(*at); at++) g_string_append_c(text, *at); /* most labels end here */
+  for (; *at; at = g_utf8_next_char(at)) {
     const gunichar character = g_utf8_get_char(at);
     /* Before a word, ¹ and ² are the accents of Swedish and Norwegian. */
     const bool leading = *at == '"' || *at == '%' || (rules->ascii_stress && strchr("',", *at)) ||
@@ -154,9 +158,12 @@ static const char *find_fold(const PhoneRules *rules, const char *label) {
   return g_hash_table_lookup(rules->folds, lower ? lower : label);
 }
 
+static bool marks_syllable_or_liaison(const char *label) {
+  return !g_ascii_isalpha(label[0]) && text_listed(". ‿", label);
+}
+
 Status phone_append(const PhoneRules *rules, const char *label, GString *pronunciation) {
-  if (g_str_equal(label, ".") || g_str_equal(label, "‿"))
-    return PERCEPT_OK; /* syllables, liaison */
+  if (marks_syllable_or_liaison(label)) return PERCEPT_OK;
   const size_t before = pronunciation->len;
   if (before && modifies_previous(label) && !(rules->folds && find_fold(rules, label))) {
     g_string_append(pronunciation, label);

@@ -150,7 +150,10 @@ Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexic
   lexicon->options = options_of(parameters);
   TRY(read_rules(parameters, assets, &lexicon->rules));
   if (g_file_test(path, G_FILE_TEST_IS_DIR))
-    TRY(read_folder(parameters, (Corpus){lexicon, assets, path, value->text, NULL}, &format));
+    TRY(read_folder(
+        parameters,
+        (Corpus){.lexicon = lexicon, .assets = assets, .folder = path, .label = value->text},
+        &format));
   else
     TRY(read_file(assets, value, path, lexicon, &format));
   TRY(lexicon_finish(lexicon));

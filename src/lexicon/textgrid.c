@@ -28,6 +28,8 @@ static Status next_number(Scanner *in, double *number) {
   *number = g_ascii_strtod(in->at, &end);
   REQUIRE(end != in->at && *number >= -1e12 && *number <= 1e12, "%s:%d: expected a number%s",
           in->path, in->line, *in->at ? "" : "; is the file truncated?");
+  REQUIRE(*end != ',', "%s:%d: a number has a comma, where Praat writes a point", in->path,
+          in->line);
   in->at = end;
   return PERCEPT_OK;
 }
@@ -36,7 +38,9 @@ static Status next_string(Scanner *in, const char **string) {
   skip_names(in);
   REQUIRE(*in->at == '"', "%s:%d: expected a text%s", in->path, in->line,
           *in->at ? "" : "; is the file truncated?");
-  char *start = in->at++, *out = start;
+  char *start = in->at;
+  char *out = start;
+  in->at++;
   while (*in->at && (in->at[0] != '"' || in->at[1] == '"')) {
     in->line += *in->at == '\n';
     in->at += *in->at == '"';
@@ -187,6 +191,9 @@ Status read_textgrid(Lexicon *lexicon, const char *path, GBytes *contents) {
   g_autoptr(GArray) tiers = g_array_new(FALSE, FALSE, sizeof(Tier));
   g_array_set_clear_func(tiers, tier_clear);
   for (int64_t i = 0; i < (int64_t)number; i++) TRY(read_tier(&in, &lexicon->options, tiers));
+  skip_names(&in);
+  REQUIRE(!*in.at, "%s:%d: there is more than the sizes of the tiers say; was the file edited?",
+          path, in.line);
   return pair_tiers(lexicon, path, tiers);
 }
 

@@ -10,12 +10,16 @@ static bool is_among(const char *characters, gunichar character) {
   return g_utf8_strchr(characters, -1, character);
 }
 
+static gunichar without_accents(gunichar character) {
+  gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+  g_unichar_fully_decompose(character, FALSE, parts, G_N_ELEMENTS(parts));
+  return parts[0];
+}
+
 bool is_syllable(const char *piece) {
   bool after_consonant = false;
   for (const char *at = piece; *at && *at != '_'; at = g_utf8_next_char(at)) {
-    gunichar base = g_utf8_get_char(at), accent = 0;
-    while (base > 0x7f && g_unichar_decompose(base, &base, &accent)) {
-    }
+    const gunichar base = without_accents(g_utf8_get_char(at));
     const bool vowel = is_among(VOWELS, base);
     if (vowel && after_consonant) return true;
     if (g_unichar_isalpha(base) && g_unichar_type(base) != G_UNICODE_MODIFIER_LETTER)
@@ -112,19 +116,25 @@ static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *ro
   return PERCEPT_OK;
 }
 
+/* Where a variant without slashes or brackets ends: at a semicolon, at a comma that is neither a
+   separator nor a stress mark, or at a slash or tilde between spaces. */
+static char *end_of_bare_variant(char *start, Notation notation) {
+  for (char *at = strpbrk(start, ",;/~"); at; at = strpbrk(at + 1, ",;/~")) {
+    const bool after_space = at > start && at[-1] == ' ';
+    const bool stress = notation.ascii_stress && (at[1] != ' ' || at == start || after_space);
+    if (*at == ';' || (*at == ',' && notation.separator != ',' && !stress)) return at;
+    if (*at != ',' && after_space && at[1] == ' ') return at - 1;
+  }
+  return start + strlen(start);
+}
+
 /* Cuts the next variant from `*rest` in place, without its slashes or brackets. */
 static Status next_variant(char **rest, Notation notation, char **variant) {
   char *start = *rest;
   const bool enclosed = (start[0] == '/' || start[0] == '[') && start[1];
   const char closing = start[0] == '/' ? '/' : ']';
-  char *end = enclosed ? strchr(start + 1, closing) : start;
+  char *end = enclosed ? strchr(start + 1, closing) : end_of_bare_variant(start, notation);
   REQUIRE(end, "has no closing %c", closing);
-  while (!enclosed && *end) {
-    const bool stress = notation.ascii_stress && (end[1] != ' ' || end == start || end[-1] == ' ');
-    if (*end == ';' || (*end == ',' && notation.separator != ',' && !stress)) break;
-    if (g_str_has_prefix(end, " / ") || g_str_has_prefix(end, " ~ ")) break;
-    end++;
-  }
   *rest = *end ? end + 1 + strspn(end + 1, enclosed ? " ,;~|" : " ,;~/") : end;
   *end = '\0';
   *variant = text_trim(start + enclosed);
@@ -137,6 +147,7 @@ static char *with_spaces(const char *variant, Notation notation) {
   if (!notation.separator)
     return phones_separate(variant, notation.ascii_stress ? ASCII_MARKS : IPA_MARKS);
   char *spaced = g_strdup(variant);
+  if (notation.separator == ' ' && !strpbrk(spaced, ".-")) return spaced;
   for (char *at = spaced; *at; at++) {
     /* A decimal number stays whole, to be found in the inventory. */
     const bool decimal = notation.separator == ' ' && g_ascii_isdigit(at[1]);

@@ -37,7 +37,11 @@ Status utterance_add(Lexicon *lexicon, const char *path, const GArray *words, GA
     for (guint p = first; p < end; p++)
       g_string_append_printf(sounds, "%s%s", p > first ? " " : "",
                              g_array_index(phones, Interval, p).label);
-    lexicon_draft(lexicon, (Row){word->label, sounds->str, 1, path, word->line});
+    lexicon_draft(lexicon, (Row){.spelling = word->label,
+                                 .phones = sounds->str,
+                                 .frequency = 1,
+                                 .path = path,
+                                 .line = word->line});
   }
   lexicon_draft(lexicon, (Row){.spelling = NULL});
   return PERCEPT_OK;

@@ -56,6 +56,8 @@ TEST(formats_are_recognised) {
       {"word,phones\nup,\"['AH1', 'P']\"\n", "csv", "up=AH P;"},
       {"\"word\" \"phones\"\n\"1\" \"up\" \"a p\"\n", "csv", "up=a p;"},
       {"UP(1), a p\nUP(2), u p\n", "csv", "UP=a p;UP=u p;"},
+      {"B B IY\nD D IY\nF EH F\nG JH IY\n", "dictionary", "B=B IY;D=D IY;F=EH F;G=JH IY;"},
+      {"or ɔ ɹ / ɚ\nto t u ~ t ə\n", "dictionary", "or=ɔ ɹ;or=ɚ;to=t u;to=t ə;"},
       {"k^t\nbébé\n", "tisk", "k^t=k ^ t;bébé=b é b é;"},
       {"<?xml version='1.0'?><lexicon><lexeme><phonology>-</phonology></lexeme><lexeme>"
        "<phonology>b^s</phonology><frequency>35</frequency></lexeme></lexicon>",
@@ -85,6 +87,8 @@ TEST(faults_name_their_line) {
       {"up AH1 P\nup 2 UH1 P\n", "words:2: 'up' would have the phone '2', which is a number"},
       {"up\t/ʌp/\noften\t/ɒf(t)ən/\n", "words:2: 'often' would have the phone '('"},
       {"一\tta1 li2\n二\tli2 ta1\n", "could part phones or syllables"},
+      {"K AE1 T\nD AO1 G\nAH1 P\n", "words: most words would be single phones"},
+      {"k a t\nt a k\na k t\nk i t\n", "words: most words would be single phones"},
       {"word,count,notes\ncat,3,x\n", "no column of phones"}};
   for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
     const char *format = "auto";
