@@ -143,7 +143,7 @@ static Status make_shares(const char *path, const char *const *labels, size_t n,
 }
 
 static double *both_orders_averaged(const double *values, size_t n, double sign) {
-  double *means = g_new(double, n *n);
+  double *means = g_malloc_n(n * n, sizeof *means);
   for (size_t a = 0; a < n; a++)
     for (size_t b = 0; b < n; b++) {
       const double pair[] = {values[a * n + b], values[b * n + a]};

@@ -21,15 +21,22 @@
   "incorrect wrong error err miss missed timeout timed_out too_slow no_response noresponse fa "    \
   "false_alarm erreur fehler"
 
-/* Shares or percentages: an item's mean accuracy, or OpenSesame's running one. */
-static bool holds_shares(const Table *table, int column) {
+/* Shares or percentages, such as an item's mean accuracy or OpenSesame's running one. A few of them
+   among `error_code`, which marks a single error, are slips in a column of codes. */
+static bool holds_shares(const Table *table, int column, double error_code) {
+  enum { ROWS_FOR_EACH_SLIP = 20 };
+  int shares = 0, errors = 0;
   for (int row = 0; row < table->rows; row++) {
     double value = 0;
     if (!table_to_number(table_cell(table, row, column), &value)) continue;
-    if (value > 0 && value <= 100 && (value != floor(value) || value > 9) && value != 99)
-      return true;
+    shares += value > 0 && value <= 100 && (value != floor(value) || value > 9) && value != 99;
+    errors += value == error_code;
   }
-  return false;
+  return shares > errors && (!errors || ROWS_FOR_EACH_SLIP * shares >= table->rows);
+}
+
+static bool holds_shares_correct(const Table *table, int column) {
+  return holds_shares(table, column, 0);
 }
 
 static bool holds_no_numbers(const Table *table, int column) {
@@ -72,7 +79,7 @@ static Status assign_roles(Table *table, const HumanOptions *options) {
                           .chosen = options->accuracy,
                           .yes = "correct hit right ok cr correct_rejection richtig juste",
                           .no = ERROR_CODES,
-                          .is_other = holds_shares},
+                          .is_other = holds_shares_correct},
       [HUMAN_LEXICALITY] = {.meaning = "lexicality",
                             .names = "isword lexicality",
                             .type = ROLE_FLAG,
@@ -167,7 +174,7 @@ static Status refuse_other_marks(const Table *table, const HumanOptions *options
         accuracy < 0 && !options->accuracy && !is_filtered(table, c, options->filters);
     const bool of_errors = table_is_named(table, c, "error err iserror incorrect wrong");
     const char *name = table->header[c];
-    REQUIRE(!of_errors || holds_shares(table, c) || !(unused || c == accuracy),
+    REQUIRE(!of_errors || holds_shares(table, c, 1) || !(unused || c == accuracy),
             "%s: '%s' seems to mark errors; keep the other trials with --where %s=VALUE, or all of "
             "them with --accuracy-column none",
             table->path, name, name);

@@ -64,6 +64,8 @@ TEST(doubts_name_the_option_that_settles_them) {
       {.text = "letter,a.rt,b.rt\nA,1,2\n", .cause = "'a.rt', 'b.rt'; name the column with --time"},
       {.text = "letter,rt,acc,corr\nA,4,1,0\n", .cause = "--accuracy-column"},
       {.text = "letter,rt,acc\nA,4,1\nB,5,-1\n", .cause = "h.csv:3: '-1' in 'acc'"},
+      {.text = "letter,rt,key.corr\nA,4,1\nA,9,0\nB,5,0.5\nB,5,1\n", .cause = "h.csv:4: '0.5' in"},
+      {.text = "letter,rt,error\nA,4,0\nA,9,1\nB,5,0.5\n", .cause = "--where error="},
       {.text = "letter,rt,error\nA,4,1\nB,5,0\n", .cause = "--where error="},
       {.text = "letter,rt,outcome\nA,4,correct\nB,5,wrong\n", .cause = "--accuracy-column outcome"},
       {.text = "letter,rt\nA,-0.4\nB,0.4\n", .cause = "--nonpositive-times"},
