@@ -4,6 +4,9 @@
 
 enum { SAMPLE_ROWS = 200, SAMPLE_BYTES = 1 << 21, COLUMN_LIMIT = 10000 };
 
+/* Set in the offset of a cell that stood in quotes. */
+static const uint32_t QUOTED = 1U << 31;
+
 typedef struct RowSpan {
   uint32_t first; /* index into cells */
   int line;
@@ -52,12 +55,17 @@ static char *scan_quoted(Scanner *in) {
   return end;
 }
 
-/* Cuts out the next field, trimmed; returns whether the row goes on. */
-static bool scan_field(Scanner *in, char **field) {
+typedef struct {
+  char *text; /* trimmed */
+  bool quoted, ends_row;
+} Field;
+
+static Field scan_field(Scanner *in) {
   char *start = after_blanks(in, in->at);
   in->at = start;
   char *end = *start == '"' ? scan_quoted(in) : NULL;
-  if (!end) {
+  const bool quoted = end != NULL;
+  if (!quoted) {
     for (end = start; !ends_field(in, *end);) end++;
     in->at = end;
   }
@@ -66,8 +74,7 @@ static bool scan_field(Scanner *in, char **field) {
   in->at += stop != '\0';
   *end = '\0';
   const bool tidy = end == start || (g_ascii_isgraph(*start) && g_ascii_isgraph(end[-1]));
-  *field = tidy ? start : text_trim(start);
-  return is_separator(in, stop);
+  return (Field){tidy ? start : text_trim(start), quoted, !is_separator(in, stop)};
 }
 
 static bool starts_with_quoted_name(const char *text) {
@@ -101,12 +108,13 @@ static Table *split(const char *text, size_t bytes, char separator, int row_limi
     }
     if (is_comment(in.at)) in.at += strcspn(in.at, "\n");
     RowSpan row = {.first = (uint32_t)cells, .line = in.line};
-    for (bool more = true; more;) {
-      char *cell = NULL;
-      more = scan_field(&in, &cell);
+    for (Field field = {0}; !field.ends_row;) {
+      field = scan_field(&in);
       if (row.count > COLUMN_LIMIT) continue;
-      table->cells[cells + row.count++] = (uint32_t)(cell - table->text);
-      if (cell[0]) row.filled = row.count;
+      table->cells[cells + row.count] =
+          (uint32_t)(field.text - table->text) | (field.quoted ? QUOTED : 0);
+      row.count++;
+      if (field.text[0]) row.filled = row.count;
     }
     if (separator == ' ') row.count = row.filled;
     if (!row.filled) continue;
@@ -342,7 +350,12 @@ void table_destroy(Table *table) {
 
 const char *table_cell(const Table *table, int row, int column) {
   const RowSpan *cells = span(table, row);
-  return column < cells->count ? table->text + table->cells[cells->first + column] : "";
+  return column < cells->count ? table->text + (table->cells[cells->first + column] & ~QUOTED) : "";
+}
+
+bool table_cell_is_na(const Table *table, int row, int column) {
+  return g_str_equal(table_cell(table, row, column), "NA") &&
+         !(table->cells[span(table, row)->first + column] & QUOTED);
 }
 
 int table_line(const Table *table, int row) { return span(table, row)->line; }

@@ -25,8 +25,7 @@ typedef struct {
   RoleType type;
   bool required;
   const char *setting; /* the key or option that names the column, if there is one */
-  /* The user's value of that: a name, a position from 1, or "none". NULL and "auto" name nothing.
-   */
+  /* Its value: a name, a position from 1, or "none". NULL and "auto" name nothing. */
   const char *chosen;
   bool shared_setting;  /* it serves other tables too, so this one may lack the chosen column */
   const char *yes, *no; /* a flag's further codes, space-separated */
@@ -76,6 +75,8 @@ char *table_reading(const Table *table);
 
 /* Trimmed; "" past the end of a short row. */
 const char *table_cell(const Table *table, int row, int column);
+/* Whether a cell is R's mark for a missing value, which unlike the text "NA" has no quotes. */
+bool table_cell_is_na(const Table *table, int row, int column);
 int table_line(const Table *table, int row);
 /* The header's names or, without one, the cells of the first row, for a message. */
 char *table_outline(const Table *table);

@@ -1,26 +1,71 @@
 #include "model/carried.h"
 
+#include <math.h>
+
+#include "base/text.h"
+
 static bool is_among(int column, const int *list, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (list[i] == column) return true;
   return false;
 }
 
-void carried_add(Bundle *tables, const char *name, const Table *table, const int *left_out,
-                 size_t left_out_count) {
+/* The values of a column of numbers that has commas; otherwise NULL. */
+static double *numbers_with_commas(const Table *table, int column) {
+  bool commas = false;
+  for (int row = 0; row < table->rows && !commas; row++)
+    commas = strchr(table_cell(table, row, column), ',');
+  g_autofree double *numbers = NULL;
+  return commas && table_numbers(table, column, &numbers) == PERCEPT_OK ? g_steal_pointer(&numbers)
+                                                                        : NULL;
+}
+
+/* With a decimal point and no marks between thousands; as it was written, as far as that goes. */
+static char *plain_number(const char *cell, double number) {
+  g_autofree char *pointed = g_strdelimit(g_strdup(cell), ",", '.');
+  double read = NAN;
+  const bool same = table_to_number(pointed, &read) && read == number;
+  return same || isnan(number) ? g_steal_pointer(&pointed) : text_from_number(number);
+}
+
+static void add_rows(Assets *assets, const char *name, const Table *table, const int *kept,
+                     int columns) {
+  g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
+  for (int c = 0; c < columns; c++) {
+    g_ptr_array_add(numbers, numbers_with_commas(table, kept[c]));
+    if (numbers->pdata[c])
+      assets_note(assets, "Trials %s: '%s' is read as numbers, which come back without commas.",
+                  name, table->header[kept[c]]);
+  }
+  for (int row = 0; row < table->rows; row++)
+    for (int c = 0; c < columns; c++) {
+      const char *cell = table_cell(table, row, kept[c]);
+      const double *values = numbers->pdata[c];
+      g_autofree char *number = values ? plain_number(cell, values[row]) : NULL;
+      bundle_add_text(assets_tables(assets), "trial_cell", number ? number : cell);
+    }
+}
+
+Status carried_add(Assets *assets, const char *name, const Table *table, const int *left_out,
+                   size_t left_out_count) {
+  Bundle *tables = assets_tables(assets);
   g_autofree const char **names = bundle_texts(tables, "trial_table", NULL);
-  if (g_strv_contains(names, name)) return;
+  if (g_strv_contains(names, name)) return PERCEPT_OK;
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   g_autofree int *kept = g_new(int, table->columns);
   int columns = 0;
-  for (int c = 0; c < table->columns; c++)
-    if (table->header[c][0] && !is_among(c, left_out, left_out_count)) kept[columns++] = c;
+  for (int c = 0; c < table->columns; c++) {
+    if (!table->header[c][0] || is_among(c, left_out, left_out_count)) continue;
+    REQUIRE(g_hash_table_add(seen, (char *)table->header[c]),
+            "%s: two columns are called '%s'; rename one", table->path, table->header[c]);
+    kept[columns++] = c;
+  }
   bundle_add_text(tables, "trial_table", name);
   bundle_add_int(tables, "trial_table_columns", columns);
   bundle_add_int(tables, "trial_table_rows", table->rows);
   for (int c = 0; c < columns; c++) bundle_add_text(tables, "trial_cell", table->header[kept[c]]);
-  for (int row = 0; row < table->rows; row++)
-    for (int c = 0; c < columns; c++)
-      bundle_add_text(tables, "trial_cell", table_cell(table, row, kept[c]));
+  add_rows(assets, name, table, kept, columns);
+  return PERCEPT_OK;
 }
 
 Carried carried_find(const Bundle *tables, const char *name) {

@@ -6,12 +6,13 @@
        trial_cell           text: each table's header and then its rows, end to end */
 #pragma once
 
-#include "base/bundle.h"
 #include "base/table.h"
+#include "model/assets.h"
 
-/* Adds a table, less the columns in `left_out`, unless one of that name is there. */
-void carried_add(Bundle *tables, const char *name, const Table *table, const int *left_out,
-                 size_t left_out_count);
+/* Adds a table to those of the assets, less the columns in `left_out`, unless one of that name is
+   there. Decimal commas become points. */
+Status carried_add(Assets *assets, const char *name, const Table *table, const int *left_out,
+                   size_t left_out_count);
 
 /* A view of one table. */
 typedef struct {

@@ -53,7 +53,8 @@ Status experiment_read_trials_table(const Parameters *parameters, Assets *assets
     g_autoptr(GBytes) contents = NULL;
     const Value *named = parameter_if_any(parameters, "encoding");
     TRY(assets_read(assets, path, value->text, &contents));
-    TRY(text_convert(path, contents, (Encoding){named ? named->text : NULL, "encoding"}, &text));
+    TRY(text_convert(path, contents, (Encoding){named ? named->text : NULL, "the key encoding"},
+                     &text));
   }
   TRY(table_parse(path, text, HEADER_ALWAYS, table));
   REQUIRE((*table)->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);
@@ -71,10 +72,8 @@ static Status read_stimuli(const Model *model, const Parameters *parameters, Ass
   if (table->dropped->len)
     assets_note(assets, "Trials %s: rows left out: %s.", value->text, table->dropped->str);
   TRY(model->read_trials(parameters, assets, file, &trials, stimuli));
-  carried_add(assets_tables(assets), value->text, table,
-              bundle_get(stimuli, REPEATED_COLUMNS, NULL),
-              bundle_count(stimuli, REPEATED_COLUMNS, sizeof(int)));
-  return PERCEPT_OK;
+  return carried_add(assets, value->text, table, bundle_get(stimuli, REPEATED_COLUMNS, NULL),
+                     bundle_count(stimuli, REPEATED_COLUMNS, sizeof(int)));
 }
 
 Status experiment_prepare_trials(const Model *model, const Parameters *parameters, Assets *assets,

@@ -60,8 +60,10 @@ Status value_parse(const Key *key, const char *text, const char *folder, const c
   for (const char *at = text; *at; at = g_utf8_next_char(at))
     REQUIRE(!g_unichar_iscntrl(g_utf8_get_char(at)), "the value of %s has a control character",
             key->name);
-  Value *value = *parsed = g_new(Value, 1);
-  *value = (Value){key, NULL, NAN, g_strdup(folder), g_strdup(origin)};
+  Value *value = g_new(Value, 1);
+  *value =
+      (Value){.key = key, .number = NAN, .folder = g_strdup(folder), .origin = g_strdup(origin)};
+  *parsed = value;
   g_autofree char *copy = g_strdup(text);
   const char *trimmed = text_trim(copy);
   g_autofree char *folded = text_fold(trimmed);

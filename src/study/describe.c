@@ -61,8 +61,8 @@ char *describe_example(const Model *model) {
   GString *yaml = g_string_new(NULL);
   g_string_printf(
       yaml,
-      "# %s\n# Check it with `percept plan FILE`, and run it with `percept run FILE -o "
-      "results.nc`.\n"
+      "# %s\n"
+      "# Check it with `percept plan FILE`, and run it with `percept run FILE -o results.nc`.\n"
       "# Every combination of the levels under `vary` is a cell. Paths start from this file.\n"
       "model: %s\n%s\n# The other keys follow, with their defaults.\n",
       model->help, model->name, model->example);

@@ -1,5 +1,5 @@
-/* The cells of a resolved study: every combination of its factors' levels. Cells are numbered with the last factor fastest, and job
-   `cell * runs + run` is one run of one cell. */
+/* The cells of a resolved study: every combination of its factors' levels. Cells are numbered with
+   the last factor fastest, and job `cell * runs + run` is one run of one cell. */
 #pragma once
 
 #include "base/sheet.h"

@@ -6,9 +6,11 @@
 
 const Key DESIGN_KEYS[] = {
     {"settings", KEY_PATH, "none", .words = "none", .fixed = true,
-     .help = "A table with a column for each key and a row for each setting; it is crossed with vary."},
+     .help =
+         "A table with a column for each key and a row for each setting; it is crossed with vary."},
     {"samples", KEY_INTEGER, "100", 1, MAX_LEVELS, .fixed = true,
-     .help = "How many settings to draw from the ranges and lists under sample; raising it keeps the earlier ones."},
+     .help = "How many settings to draw from the ranges and lists under sample; raising it keeps "
+             "the earlier ones."},
     {0}};
 enum { TABLE_KEY, SAMPLES_KEY };
 
@@ -44,7 +46,9 @@ static const Key *find_design_key(const char *name) {
 
 bool settings_take_key(const char *name) { return find_design_key(name); }
 
-bool settings_name_a_table(const Study *study) { return study->settings && study->settings->given[TABLE_KEY]; }
+bool settings_name_a_table(const Study *study) {
+  return study->settings && study->settings->given[TABLE_KEY];
+}
 
 Status settings_set(Study *study, const char *name, const char *text, Source source) {
   const Key *key = find_design_key(name);
@@ -79,8 +83,9 @@ Status settings_add_column(Study *study, int key, const char *const *texts, Sour
   for (; *texts; texts++) TRY(add_value(study->keys[key], *texts, source, columns[key]));
   REQUIRE(columns[key]->len, "%s has no settings", study->keys[key]->name);
   for (int other = 0; other < study->key_count; other++)
-    REQUIRE(!columns[other] || columns[other]->len == columns[key]->len, "%s has %u settings, but %s has %u",
-            study->keys[key]->name, columns[key]->len, study->keys[other]->name, columns[other]->len);
+    REQUIRE(!columns[other] || columns[other]->len == columns[key]->len,
+            "%s has %u settings, but %s has %u", study->keys[key]->name, columns[key]->len,
+            study->keys[other]->name, columns[other]->len);
   return PERCEPT_OK;
 }
 
@@ -100,20 +105,32 @@ static Status read_column(const Study *study, const Table *table, int column, GP
   const KeyType type = study->keys[key]->type;
   g_autofree char *folder = g_path_get_dirname(table->path);
   g_autofree double *numbers = NULL;
-  if ((type == KEY_INTEGER || type == KEY_REAL) && table_numbers(table, column, &numbers) != PERCEPT_OK)
+  if ((type == KEY_INTEGER || type == KEY_REAL) &&
+      table_numbers(table, column, &numbers) != PERCEPT_OK)
     g_clear_pointer(&numbers, g_free); /* it has words, such as auto: each cell is read by itself */
   columns[key] = study_new_levels();
   for (int row = 0; row < table->rows; row++) {
     const char *cell = table_cell(table, row, column);
     g_autofree char *origin = g_strdup_printf("%s:%d", table->path, table_line(table, row));
-    g_autofree char *number = numbers && table_is_number(cell) ? text_from_number(numbers[row]) : NULL;
+    /* 5% could mean 5 or 0.05, so it is left to be refused. */
+    const bool plain = numbers && table_is_number(cell) && !strchr(cell, '%');
+    g_autofree char *number = plain ? text_from_number(numbers[row]) : NULL;
     const Value *fixed = study_level(study, key, 0);
-    if (!cell[0] || g_str_equal(cell, "NA"))
-      TRY(add_value(fixed->key, fixed->text, (Source){fixed->origin, fixed->folder}, columns[key]));
+    if (!cell[0] || table_cell_is_na(table, row, column))
+      TRY(add_value(fixed->key, fixed->text, (Source){origin, fixed->folder}, columns[key]));
     else
-      TRY_AT(add_value(fixed->key, number ? number : cell, (Source){origin, folder}, columns[key]), "%s: ", origin);
+      TRY_AT(add_value(fixed->key, number ? number : cell, (Source){origin, folder}, columns[key]),
+             "%s: ", origin);
   }
   return PERCEPT_OK;
+}
+
+/* As the study's other files, if its model has a key for their encoding. */
+static Status read_text(const Study *study, const char *path, char **text) {
+  const Parameters parameters = design_parameters(study, 0);
+  const Value *named = parameter_if_any(&parameters, "encoding");
+  return named ? text_read_as(path, (Encoding){named->text, "the key encoding"}, text)
+               : text_read(path, text);
 }
 
 static Status read_table(Study *study, const Value *value, GPtrArray **columns) {
@@ -121,11 +138,12 @@ static Status read_table(Study *study, const Value *value, GPtrArray **columns) 
   g_ptr_array_add(study->paths, path);
   g_autofree char *text = NULL;
   g_autoptr(Table) table = NULL;
-  TRY(text_read(path, &text));
+  TRY(read_text(study, path, &text));
   TRY(table_parse(path, text, HEADER_ALWAYS, &table));
   int read = 0;
   for (int c = 0; c < table->columns; c++) {
-    /* R and pandas save row numbers without a name, and percept's own tables call them `setting`. */
+    /* R and pandas save row numbers without a name, and percept's own tables call them `setting`.
+     */
     if (!table->header[c][0] || g_ascii_strcasecmp(table->header[c], "setting") == 0) continue;
     TRY(read_column(study, table, c, columns));
     read++;
@@ -142,11 +160,16 @@ static Status find_columns(const Settings *settings, Study *study, Settings *fou
     written |= settings->columns[key] != NULL;
   }
   const bool tabled = table && !g_str_equal(table->text, "none");
-  REQUIRE(sampled + written + tabled <= 1, "a study has either settings or a sample, and only once");
-  if (samples && !sampled) return value_blame(samples, BAD_INPUT("there is no 'sample' that lists the keys to draw"));
+  REQUIRE(sampled + written + tabled <= 1,
+          "a study has either settings or a sample, and only once");
+  if (samples && !sampled)
+    return value_blame(samples, BAD_INPUT("there is no 'sample' that lists the keys to draw"));
   if (tabled) return value_blame(table, read_table(study, table, found->columns));
-  const char *count = samples ? samples->text : DESIGN_KEYS[SAMPLES_KEY].fallback;
-  if (sampled) return sample_draw((const SampleAxis *const *)settings->axes, study->key_count, (int)g_ascii_strtoll(count, NULL, 10), found->columns);
+  const char *asked = samples ? samples->text : DESIGN_KEYS[SAMPLES_KEY].fallback;
+  const int count = (int)g_ascii_strtoll(asked, NULL, 10);
+  if (sampled)
+    return sample_draw((const SampleAxis *const *)settings->axes, study->key_count, count,
+                       found->columns);
   for (int key = 0; key < study->key_count; key++)
     if (settings->columns[key]) found->columns[key] = g_ptr_array_ref(settings->columns[key]);
   return PERCEPT_OK;
@@ -157,7 +180,8 @@ static Status install(Study *study, GPtrArray *const *columns) {
   for (int key = 0; key < study->key_count; key++) {
     if (!columns[key] || study->overridden[key]) continue;
     if (study_varies(study, key))
-      return value_blame(study_level(study, key, 0), BAD_INPUT("it is under 'vary', but the settings give it too"));
+      return value_blame(study_level(study, key, 0),
+                         BAD_INPUT("it is under 'vary', but the settings give it too"));
     g_ptr_array_unref(study->levels[key]);
     study->levels[key] = g_ptr_array_ref(columns[key]);
     study->in_settings[key] = true;
@@ -171,21 +195,17 @@ static Status install(Study *study, GPtrArray *const *columns) {
   return PERCEPT_OK;
 }
 
-static char *describe_setting(GPtrArray *const *columns, const bool *ignored, int setting) {
-  GString *text = g_string_new(NULL);
-  for (int key = 0; key < MAX_KEYS; key++)
-    if (columns[key] && !ignored[key]) g_string_append_printf(text, "%s\n", ((Value *)columns[key]->pdata[setting])->text);
-  return g_string_free(text, FALSE);
-}
-
-/* The first setting from `from` on that repeats one in `seen`, once the `ignored` keys are left out; or -1. */
-static int find_repeat(GPtrArray *const *columns, const bool *ignored, int from, int count, TextIndex *seen) {
-  for (int setting = from; setting < count; setting++) {
-    g_autofree char *text = describe_setting(columns, ignored, setting);
-    if (text_index_find(seen, text) >= 0) return setting;
-    text_index_add(seen, text);
+/* Adds a setting to those `seen`, less any `ignored` keys, and tells whether it was among them. */
+static bool is_repeat(GPtrArray *const *columns, const bool *ignored, int setting,
+                      TextIndex *seen) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int key = 0; key < MAX_KEYS; key++) {
+    if (!columns[key] || (ignored && ignored[key])) continue;
+    const Value *value = columns[key]->pdata[setting];
+    g_string_append_printf(text, "%s\n", value->text);
   }
-  return -1;
+  const int known = text_index_count(seen);
+  return text_index_add(seen, text->str) < known;
 }
 
 /* A row that is written twice is a slip. Rows that only --set has made equal are run once. */
@@ -195,19 +215,24 @@ static Status remove_repeats(const Study *study, GPtrArray **columns) {
   if (first == study->key_count) return PERCEPT_OK;
   const int count = (int)columns[first]->len;
   g_autoptr(TextIndex) rows = text_index_create();
-  const int repeat = find_repeat(columns, (const bool[MAX_KEYS]){0}, 0, count, rows);
-  REQUIRE(repeat < 0, "%s: setting %d repeats an earlier one", ((Value *)columns[first]->pdata[repeat])->origin, repeat);
+  for (int setting = 0; setting < count; setting++) {
+    const Value *value = columns[first]->pdata[setting];
+    REQUIRE(!is_repeat(columns, NULL, setting, rows), "%s: setting %d repeats an earlier one",
+            value->origin, setting);
+  }
   g_autoptr(TextIndex) seen = text_index_create();
-  g_autofree bool *dropped = g_new0(bool, count);
-  for (int at = find_repeat(columns, study->overridden, 0, count, seen); at >= 0; at = find_repeat(columns, study->overridden, at + 1, count, seen))
-    dropped[at] = true;
+  g_autofree bool *dropped = g_new0(bool, columns[first]->len);
+  for (int setting = 0; setting < count; setting++)
+    dropped[setting] = is_repeat(columns, study->overridden, setting, seen);
   for (int key = 0; text_index_count(seen) < count && key < study->key_count; key++) {
     if (!columns[key]) continue;
     g_autoptr(GPtrArray) all = columns[key];
     columns[key] = study_new_levels();
     for (int setting = 0; setting < count; setting++) {
       const Value *value = all->pdata[setting];
-      if (!dropped[setting]) TRY(add_value(value->key, value->text, (Source){value->origin, value->folder}, columns[key]));
+      if (!dropped[setting])
+        TRY(add_value(value->key, value->text, (Source){value->origin, value->folder},
+                      columns[key]));
     }
   }
   return PERCEPT_OK;

@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "study/settings.h"
 
-const Key COMMON_KEYS[] = {
-    {"runs", KEY_INTEGER, "1", 1, MAX_RUNS, NULL, "Independent networks in each cell.", true},
-    {"seed", KEY_INTEGER, "1", 0, 999999999999999, NULL,
-     "With the run number, decides every random draw.", false},
-    {0}};
+const Key COMMON_KEYS[] = {{"runs", KEY_INTEGER, "1", 1, MAX_RUNS,
+                            .help = "Independent networks in each cell.", .fixed = true},
+                           {"seed", KEY_INTEGER, "1", 0, 999999999999999,
+                            .help = "With the run number, decides every random draw."},
+                           {0}};
 
 GPtrArray *study_new_levels(void) {
   return g_ptr_array_new_with_free_func((GDestroyNotify)value_destroy);

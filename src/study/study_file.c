@@ -10,7 +10,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_document_t, yaml_document_delete)
 
 /* Where a key may stand. */
 typedef enum { FIXED, VARIED, LISTED, SAMPLED, PART_COUNT } Part;
-static const char *const PART_NAMES[] = {[VARIED] = "vary", [LISTED] = "settings", [SAMPLED] = "sample"};
+static const char *const PART_NAMES[] = {
+    [VARIED] = "vary", [LISTED] = "settings", [SAMPLED] = "sample"};
 
 typedef struct {
   yaml_document_t *document;
@@ -53,10 +54,13 @@ static bool is_named(const Reader *reader, const yaml_node_pair_t *pair, const c
 }
 
 /* Ends the texts with NULL. */
-static Status level_texts(const Reader *reader, const Key *key, const yaml_node_t *node, GPtrArray *texts) {
-  REQUIRE(node->type == YAML_SEQUENCE_NODE, "the levels of %s must be a list, such as [a, b]", key->name);
+static Status level_texts(const Reader *reader, const Key *key, const yaml_node_t *node,
+                          GPtrArray *texts) {
+  REQUIRE(node->type == YAML_SEQUENCE_NODE, "the levels of %s must be a list, such as [a, b]",
+          key->name);
   size_t bytes = 0;
-  for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++) {
+  for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
+       item++) {
     TRY(value_text(reader, key, node_at(reader, *item), texts));
     bytes += strlen(texts->pdata[texts->len - 1]);
     REQUIRE(bytes <= reader->longest, "the levels of %s are too long", key->name);
@@ -69,10 +73,13 @@ static Status level_texts(const Reader *reader, const Key *key, const yaml_node_
 static Status read_range(const Reader *reader, const yaml_node_t *node, SampleAxis *axis) {
   const char *const names[] = {"from", "to", "scale"};
   const char *texts[G_N_ELEMENTS(names)] = {NULL};
-  for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start; pair < node->data.mapping.pairs.top; pair++) {
+  for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+       pair < node->data.mapping.pairs.top; pair++) {
     size_t n = 0;
     while (n < G_N_ELEMENTS(names) && !is_named(reader, pair, names[n])) n++;
-    REQUIRE(n < G_N_ELEMENTS(names) && !texts[n], "a range has 'from', 'to' and 'scale', each once, but here is '%s'", scalar(node_at(reader, pair->key)));
+    REQUIRE(n < G_N_ELEMENTS(names) && !texts[n],
+            "a range has 'from', 'to' and 'scale', each once, but here is '%s'",
+            scalar(node_at(reader, pair->key)));
     texts[n] = scalar(node_at(reader, pair->value));
   }
   return sample_axis_set_range(axis, texts[0], texts[1], texts[2]);
@@ -82,8 +89,11 @@ static Status read_axis(const Reader *reader, int index, const yaml_node_t *node
   const Key *key = reader->study->keys[index];
   g_autoptr(SampleAxis) axis = sample_axis_create(key, source.origin, source.folder);
   g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-  REQUIRE(node->type != YAML_SCALAR_NODE, "%s is sampled from a list, such as [a, b], or a range, such as {from: 1, to: 9}", key->name);
-  TRY(node->type == YAML_MAPPING_NODE ? read_range(reader, node, axis) : level_texts(reader, key, node, texts));
+  REQUIRE(node->type != YAML_SCALAR_NODE,
+          "%s is sampled from a list, such as [a, b], or a range, such as {from: 1, to: 9}",
+          key->name);
+  TRY(node->type == YAML_MAPPING_NODE ? read_range(reader, node, axis)
+                                      : level_texts(reader, key, node, texts));
   for (guint i = 0; i + 1 < texts->len; i++) TRY(sample_axis_add_choice(axis, texts->pdata[i]));
   return settings_add_axis(reader->study, index, g_steal_pointer(&axis));
 }
@@ -93,7 +103,8 @@ static Status read_key(Reader *reader, const yaml_node_pair_t *pair, Part part) 
   g_autofree char *origin = g_strdup_printf("%s:%zu", reader->name, line_of(name));
   const Source source = {origin, reader->folder};
   if (part == FIXED && settings_take_key(scalar(name))) {
-    REQUIRE(node->type == YAML_SCALAR_NODE, "%s takes one value; settings may also be lines such as 'key: [a, b]'", scalar(name));
+    REQUIRE(node->type == YAML_SCALAR_NODE,
+            "%s takes one value; settings may also be lines such as 'key: [a, b]'", scalar(name));
     return study_set(reader->study, scalar(name), scalar(node), source);
   }
   int index = 0;
@@ -102,7 +113,8 @@ static Status read_key(Reader *reader, const yaml_node_pair_t *pair, Part part) 
   REQUIRE(!reader->given[part][index], "%s is given twice", key->name);
   reader->given[part][index] = true;
   if (part == SAMPLED) return read_axis(reader, index, node, source);
-  if (part == FIXED && reader->given[VARIED][index]) return PERCEPT_OK; /* `vary` wins, wherever it stands */
+  if (part == FIXED && reader->given[VARIED][index])
+    return PERCEPT_OK; /* `vary` wins, wherever it stands */
   g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
   TRY((part == FIXED ? value_text : level_texts)(reader, key, node, list));
   const char *const *texts = (const char *const *)list->pdata;
@@ -115,19 +127,24 @@ static Status read_key(Reader *reader, const yaml_node_pair_t *pair, Part part) 
 static Part part_begun_by(const Reader *reader, const yaml_node_pair_t *pair) {
   Part part = SAMPLED;
   while (part > FIXED && !is_named(reader, pair, PART_NAMES[part])) part--;
-  const bool names_table = part == LISTED && node_at(reader, pair->value)->type != YAML_MAPPING_NODE;
+  const bool names_table =
+      part == LISTED && node_at(reader, pair->value)->type != YAML_MAPPING_NODE;
   return names_table ? FIXED : part;
 }
 
 static Status read_mapping(Reader *reader, const yaml_node_t *mapping, Part part) {
   if (mapping->type == YAML_SCALAR_NODE && !scalar(mapping)[0]) return PERCEPT_OK;
-  REQUIRE(mapping->type == YAML_MAPPING_NODE, "%s:%zu: '%s' must hold indented lines such as 'key: [a, b]'", reader->name, line_of(mapping), PART_NAMES[part]);
-  for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start; pair < mapping->data.mapping.pairs.top; pair++) {
+  REQUIRE(mapping->type == YAML_MAPPING_NODE,
+          "%s:%zu: '%s' must hold indented lines such as 'key: [a, b]'", reader->name,
+          line_of(mapping), PART_NAMES[part]);
+  for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+       pair < mapping->data.mapping.pairs.top; pair++) {
     const Part begun = part == FIXED ? part_begun_by(reader, pair) : FIXED;
     if (begun != FIXED)
       TRY(read_mapping(reader, node_at(reader, pair->value), begun));
     else if (part != FIXED || !is_named(reader, pair, "model"))
-      TRY_AT(read_key(reader, pair, part), "%s:%zu: ", reader->name, line_of(node_at(reader, pair->key)));
+      TRY_AT(read_key(reader, pair, part), "%s:%zu: ", reader->name,
+             line_of(node_at(reader, pair->key)));
   }
   return PERCEPT_OK;
 }
@@ -179,7 +196,8 @@ static Status check_syntax(const char *yaml, const char *name) {
   }
 }
 
-static Status parse(const char *yaml, const char *name, const char *folder, const Model *const *models, Study **study) {
+static Status parse(const char *yaml, const char *name, const char *folder,
+                    const Model *const *models, Study **study) {
   TRY(check_syntax(yaml, name));
   g_auto(yaml_parser_t) parser;
   start_parser(&parser, yaml);
@@ -189,7 +207,10 @@ static Status parse(const char *yaml, const char *name, const char *folder, cons
   const yaml_node_t *root = yaml_document_get_root_node(&document);
   REQUIRE(root && root->type == YAML_MAPPING_NODE,
           "%s:1: a study is lines of 'key: value', starting with 'model'", name);
-  Reader reader = {.document = &document, .name = name, .folder = folder, .longest = MAX(LONGEST_STUDY, strlen(yaml))};
+  Reader reader = {.document = &document,
+                   .name = name,
+                   .folder = folder,
+                   .longest = MAX(LONGEST_STUDY, strlen(yaml))};
   const Model *model = NULL;
   TRY(find_model(&reader, root, models, &model));
   reader.study = study_create(model);
@@ -197,19 +218,22 @@ static Status parse(const char *yaml, const char *name, const char *folder, cons
   return read_mapping(&reader, root, FIXED);
 }
 
-Status study_parse(const char *yaml, const char *name, const char *folder, const Model *const *models, Study **study) {
+Status study_parse(const char *yaml, const char *name, const char *folder,
+                   const Model *const *models, Study **study) {
   REQUIRE(strlen(yaml) <= LONGEST_STUDY, "%s: larger than the limit of 1 MB for a study", name);
   return parse(yaml, name, folder, models, study);
 }
 
-Status study_restore(const char *yaml, const char *name, const Model *const *models, Study **study) {
+Status study_restore(const char *yaml, const char *name, const Model *const *models,
+                     Study **study) {
   g_autoptr(Study) parsed = NULL;
   TRY(parse(yaml, name, NULL, models, &parsed));
   REQUIRE(!settings_name_a_table(parsed), "%s has been edited: it names a table of settings", name);
   TRY(study_resolve(parsed, study));
   for (int index = 0; index < (*study)->key_count; index++) {
     const Key *key = (*study)->keys[index];
-    if (key->earlier && !(*study)->stated[index]) TRY(study_set(*study, key->name, key->earlier, (Source){0}));
+    if (key->earlier && !(*study)->stated[index])
+      TRY(study_set(*study, key->name, key->earlier, (Source){0}));
   }
   return PERCEPT_OK;
 }

@@ -1,5 +1,6 @@
 """Test keys that share a training, tables of settings, and samples."""
 
+import csv
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +66,20 @@ def test_shards_plans_and_growth_keep_a_training_whole() -> None:
     xr.testing.assert_equal(xr.load_dataset("out.nc"), run(settings, *more, output="whole.nc"))
 
 
+def test_trials_come_back_as_from_a_clean_file() -> None:
+    words = write("words.txt", "NA n a\nno n o\n")
+    trials = write("t.csv", 'word;soa;code;pair\n"NA";0,50;007;a,b\nno;1.200,5;08;NA\n')
+    settings = SMALL_COHORT | {"lexicon": str(words), "trials": str(trials)}
+    run(settings)
+    rows = list(csv.DictReader(percept("export", "out.nc", "trials").stdout.splitlines()))
+    assert [[row[name] for name in ("word", "soa", "code", "pair")] for row in rows] == [
+        ["NA", "0.50", "007", "a,b"],
+        ["no", "1200.5", "08", "NA"],
+    ]
+    write("t.csv", "word,soa,soa\nno,1,2\n")
+    assert "two columns are called 'soa'" in refusal("run", "out.yaml", "-o", "other.nc")
+
+
 def test_decode_changes_only_test_keys_and_checks_the_inputs() -> None:
     run(SMALL_COHORT | {"lexicon": str(write("words.txt", "cat\ndog\n"))}, "--save-model", "m.nc")
     again = ("decode", "m.nc", "--variable", "word_accuracy", "--csv")
@@ -122,6 +137,8 @@ def test_a_sample_is_sobol_and_raising_it_keeps_the_earlier_settings() -> None:
         ({}, "hiden_units\n8\n", "did you mean 'hidden_units'"),
         ({}, "hidden_units\n8\nmany\n", "chosen.csv:3: hidden_units must be"),
         ({}, "hidden_units,shift\n8,1\n8,1.0\n", "chosen.csv:3: setting 1 repeats"),
+        ({}, "hidden_units,shift\n8,\n8,NA\n", "chosen.csv:3: setting 1 repeats"),
+        ({}, "bp_rate\n5%\n", "chosen.csv:2: bp_rate must be"),
         ({}, "runs\n8\n", "runs cannot be varied"),
         ({"vary": {"shift": [1, 2]}}, "shift\n3\n", "the settings give it too"),
         ({"sample": SAMPLE}, "shift\n3\n", "either settings or a sample"),

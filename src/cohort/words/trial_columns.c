@@ -50,6 +50,5 @@ void trial_columns_clear(TrialColumns *self) {
 
 const char *trial_word(const Table *table, const TrialColumns *self, int row, int role) {
   const int column = g_array_index(self->words, int, role);
-  const char *spelling = column < 0 ? "" : table_cell(table, row, column);
-  return g_str_equal(spelling, "NA") ? "" : spelling;
+  return column < 0 || table_cell_is_na(table, row, column) ? "" : table_cell(table, row, column);
 }
