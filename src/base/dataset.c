@@ -21,7 +21,7 @@ struct Dataset {
   GStringChunk *texts;
 };
 
-enum { TEXT_CHUNK = 256, LARGEST_IMAGE = 8 << 20 };
+enum { TEXT_CHUNK = 256, ROW_CHUNK = 64, VALUE_CHUNK = 4096, LARGEST_IMAGE = 8 << 20 };
 
 static const nc_type NETCDF_TYPES[] = {NC_DOUBLE, NC_FLOAT, NC_INT, NC_STRING, NC_UBYTE};
 
@@ -38,7 +38,11 @@ static Status check(const Dataset *dataset, int code) {
                  system ? g_strerror(errno) : nc_strerror(code));
 }
 
-#define NC(call) TRY(check(dataset, (errno = 0, (call))))
+#define NC(call)                                                                                   \
+  do {                                                                                             \
+    errno = 0;                                                                                     \
+    TRY(check(dataset, call));                                                                     \
+  } while (0)
 
 /* HDF5's own exit handler crashes on a file that it could not write, so this stands in for it. */
 static void end_hdf5(void) {
@@ -137,7 +141,8 @@ static Status define(Dataset *dataset, const Block *block, int *variable) {
     const Extent *extent = &block->extents[d];
     if (nc_inq_dimid(dataset->id, extent->name, &dimensions[d]) != NC_NOERR)
       NC(nc_def_dim(dataset->id, extent->name, extent->length, &dimensions[d]));
-    chunks[d] = extent->length ? extent->length : block->dimensions > 1 ? 64 : 4096;
+    const size_t growth = block->dimensions > 1 ? ROW_CHUNK : VALUE_CHUNK;
+    chunks[d] = extent->length ? extent->length : growth;
     grows |= !extent->length;
   }
   NC(nc_def_var(dataset->id, block->name, NETCDF_TYPES[block->type], block->dimensions, dimensions,
@@ -232,11 +237,6 @@ Status dataset_read_attribute(const Dataset *dataset, const char *name, char **t
   return PERCEPT_OK;
 }
 
-char *dataset_attribute(const Dataset *dataset, const char *name) {
-  char *text = NULL;
-  return dataset_read_attribute(dataset, name, &text) == PERCEPT_OK ? text : g_strdup("");
-}
-
 Status dataset_read_attributes(const Dataset *dataset, const char *const *names, Bundle *texts) {
   for (; *names; names++) {
     g_autofree char *value = NULL;
@@ -280,6 +280,31 @@ Status dataset_open(const char *path, const char *kind, Dataset **opened) {
   REQUIRE(g_str_equal(found, kind), "%s is a %s file, where a %s file is needed", path, found,
           kind);
   return PERCEPT_OK;
+}
+
+static int global_attribute_name(int file, int number, char *name) {
+  return nc_inq_attname(file, NC_GLOBAL, number, name);
+}
+
+static Status list_names(const Dataset *dataset, int (*count_them)(int, int *),
+                         int (*name_one)(int, int, char *), GStrv *names) {
+  int count = 0;
+  NC(count_them(dataset->id, &count));
+  *names = g_new0(char *, count + 1);
+  for (int number = 0; number < count; number++) {
+    char name[NC_MAX_NAME + 1];
+    NC(name_one(dataset->id, number, name));
+    (*names)[number] = g_strdup(name);
+  }
+  return PERCEPT_OK;
+}
+
+Status dataset_list_attributes(const Dataset *dataset, GStrv *names) {
+  return list_names(dataset, nc_inq_natts, global_attribute_name, names);
+}
+
+Status dataset_list_variables(const Dataset *dataset, GStrv *names) {
+  return list_names(dataset, nc_inq_nvars, nc_inq_varname, names);
 }
 
 bool dataset_has(const Dataset *dataset, const char *variable) {

@@ -69,9 +69,10 @@ Status dataset_recognise(const char *path, bool *is_netcdf);
 bool dataset_is_netcdf(const char *path);
 /* A global attribute; "" if it is absent. `*text` starts as NULL. */
 Status dataset_read_attribute(const Dataset *dataset, const char *name, char **text);
-char *dataset_attribute(const Dataset *dataset, const char *name);
 /* Adds a text for each in a NULL-ended list. */
 Status dataset_read_attributes(const Dataset *dataset, const char *const *names, Bundle *texts);
+Status dataset_list_attributes(const Dataset *dataset, GStrv *names);
+Status dataset_list_variables(const Dataset *dataset, GStrv *names);
 bool dataset_has(const Dataset *dataset, const char *variable);
 /* Fills in the type and extents of the whole variable; the names live as long as the process. */
 Status dataset_describe(const Dataset *dataset, const char *variable, Block *block);

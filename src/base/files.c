@@ -188,9 +188,17 @@ static bool flush_to_disk(const char *path) {
   return close(file) == 0 && flushed;
 }
 
+/* A file that its owner had made private stays so. Some file systems have no permissions to set. */
+static void inherit_permissions(const char *original, const char *partial) {
+  struct stat about;
+  if (stat(original, &about) == 0)
+    (void)chmod(partial, (about.st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+}
+
 Status file_publish(const char *path) {
   g_autofree char *partial = file_partial_path(path);
   g_autofree char *folder = g_path_get_dirname(path);
+  inherit_permissions(path, partial);
   ENSURE(flush_to_disk(partial) && rename(partial, path) == 0, "%s: cannot write: %s", path,
          g_strerror(errno));
   /* Some file systems cannot flush a folder, and some folders cannot be opened. */
@@ -231,6 +239,7 @@ Status file_copy(const char *from, const char *to) {
   g_autofree char *partial = file_partial_path(to);
   Copy copy = {to, fopen(partial, "wbe")};
   ENSURE(copy.file, "%s: cannot write: %s", to, g_strerror(errno));
+  inherit_permissions(from, partial);
   const Status copied = visit_chunks(from, copy_chunk, &copy);
   const bool closed = fclose(copy.file) == 0;
   TRY(copied);

@@ -14,8 +14,9 @@ static void finish_cell(Tally *tally) {
   tally->cells_concerned += tally->concerned > 0;
   if (tally->concerned && tally->cells_concerned <= MOST_LINES) {
     g_autofree char *cell = design_describe(tally->study, tally->cell);
-    g_string_append_printf(tally->lines, WARNING_PREFIX "%d of %d runs%s%s: %s.\n", tally->concerned,
-                           tally->runs, cell[0] ? " with " : "", cell, tally->concern);
+    g_string_append_printf(tally->lines, WARNING_PREFIX "%d of %d runs%s%s: %s.\n",
+                           tally->concerned, tally->runs, cell[0] ? " with " : "", cell,
+                           tally->concern);
   }
   tally->runs = 0;
   tally->concerned = 0;

@@ -1,6 +1,7 @@
 #include "store/earlier.h"
 
 #include "base/files.h"
+#include "store/additions.h"
 #include "store/checkpoints.h"
 
 /* A file that cannot be read, or that holds runs, is never offered for overwriting. */
@@ -27,6 +28,10 @@ static bool carries_on(const Study *study, const Results *journal) {
   return design_embed(journal->study, trial, &cells) == PERCEPT_OK;
 }
 
+static bool supersedes(const Results *file, const Results *journal) {
+  return file && file->revision >= journal->revision && results_cover(file, journal);
+}
+
 static Status find_parts(const char *output, const char *path, bool exists, Study *study,
                          GPtrArray *kept, Earlier *self) {
   const Model *const models[] = {study->model, NULL};
@@ -41,9 +46,9 @@ static Status find_parts(const char *output, const char *path, bool exists, Stud
   if (replaces && !has_work) replaces = carries_on(study, journal);
   if (replaces) self->replaces = g_strdup(bundle_text(journal->manifest, MANIFEST_REPLACES));
   if (exists && !replaces) TRY(open_file(output, models, &self->file.results));
-  if (has_work && !(self->file.results && results_cover(self->file.results, journal) &&
-                    self->file.results->revision >= journal->revision))
-    self->journal.results = g_steal_pointer(&journal);
+  const Results *file = self->file.results;
+  if (file) TRY(results_additions(file, &self->additions));
+  if (has_work && !supersedes(file, journal)) self->journal.results = g_steal_pointer(&journal);
   const EarlierPart *latest = earlier_latest(self);
   if (latest) study_adopt(study, latest->results->study, kept);
   return PERCEPT_OK;
@@ -129,6 +134,7 @@ static void part_clear(EarlierPart *part) {
 void earlier_clear(Earlier *self) {
   part_clear(&self->file);
   part_clear(&self->journal);
+  g_free(self->additions);
   g_free(self->replaces);
   *self = (Earlier){0};
 }

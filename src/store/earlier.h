@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
   EarlierPart file, journal;
-  char *replaces; /* the checksum of a result file that is being replaced, or NULL */
+  char *additions; /* what the user has added to the file, as in additions.h */
+  char *replaces;  /* the checksum of a result file that is being replaced, or NULL */
 } Earlier;
 
 /* Reads what is there, and lets the study adopt the keys that it leaves unstated; `kept` is as for

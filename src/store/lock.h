@@ -9,7 +9,7 @@ typedef struct Lock Lock;
 /* If the last holder died on another node, this takes ten seconds to make sure. */
 Status lock_acquire(const char *output, Lock **lock);
 /* Fails if another job took the lock while this one was suspended. It is cheap: call it before each
- * write. */
+   write. */
 Status lock_check(Lock *lock);
 /* As far as is known. */
 bool lock_is_held(const Lock *lock);

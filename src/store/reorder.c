@@ -105,8 +105,18 @@ static Status read_numbers(Reader *self, const char *name, size_t length, size_t
     return add_order(self, name, NULL, count, count);
   g_autofree int *numbers = NULL;
   TRY(dataset_read_all(self->file, name, VALUE_INT, &count, &numbers));
-  for (size_t i = 0; i < count; i++) needed = MAX(needed, (size_t)numbers[i] + 1);
+  for (size_t i = 0; i < count; i++) needed = MAX(needed, (size_t)MAX(numbers[i], 0) + 1);
   return add_order(self, name, numbers, count, length ? length : MIN(needed, most));
+}
+
+/* No row may be missing, so each number is below their count. */
+static Status read_row_numbers(Reader *self, const char *axis) {
+  Block block;
+  TRY(describe_coordinate(self, axis, &block));
+  const Status status = read_numbers(self, axis, block_count(&block), 0);
+  REQUIRE(status != PERCEPT_BAD_INPUT,
+          "%s has been edited: rows of '%s' were removed or renumbered", self->path, axis);
+  return status;
 }
 
 static Status read_design(Reader *self) {
@@ -134,7 +144,7 @@ static Status read_axis(Reader *self, const Output *output, const char *axis) {
     g_autofree const char **labels = bundle_texts(self->labels, axis, NULL);
     TRY(read_labels(self, axis, labels));
   } else if (dataset_has(self->file, axis)) {
-    TRY(read_numbers(self, axis, 0, INT_MAX));
+    TRY(read_row_numbers(self, axis));
   } else {
     Block block;
     TRY(dataset_describe(self->file, output->name, &block));

@@ -165,6 +165,16 @@ Status results_find(const Results *results, const char *name, const Output **fou
   return BAD_INPUT("%s has no variable '%s'; it has %s", results->path, name, names->str);
 }
 
+/* `runs` is the length of the values' run dimension. */
+static void blank_unfinished_runs(const Results *results, size_t runs, size_t per_run,
+                                  double *values) {
+  const size_t all_runs = design_runs(results->study);
+  for (size_t place = 0; place < runs * design_cells(results->study); place++) {
+    if (results->finished[place / runs * all_runs + place % runs]) continue;
+    for (size_t i = 0; i < per_run; i++) values[place * per_run + i] = NAN;
+  }
+}
+
 Status results_numbers(Results *results, const char *name, double **values, size_t *count) {
   const Output *output = NULL;
   TRY(results_find(results, name, &output));
@@ -179,10 +189,7 @@ Status results_numbers(Results *results, const char *name, double **values, size
   TRY(dataset_read_all(results->dataset, name, VALUE_DOUBLE, &total, values));
   for (size_t i = 0; output->type == VALUE_INT && i < total; i++)
     if ((*values)[i] == MISSING_INT) (*values)[i] = NAN;
-  for (size_t place = 0; output->layout != PER_CELL && per_run && place < total / per_run; place++)
-    for (size_t i = 0; i < per_run && !results->finished[place / runs * all_runs + place % runs];
-         i++)
-      (*values)[place * per_run + i] = NAN;
+  if (output->layout != PER_CELL) blank_unfinished_runs(results, runs, per_run, *values);
   if (count) *count = total;
   return PERCEPT_OK;
 }

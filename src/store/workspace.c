@@ -82,6 +82,20 @@ static Status back_up(const Workspace *self, const EarlierPart *part) {
   return file_copy(part->results->path, part->results->from_journal ? journal : backup);
 }
 
+/* The name has the checksum, so that the copy never replaces that of another edit. */
+static Status keep_additions(const Workspace *self) {
+  if (!self->earlier.additions) return PERCEPT_OK;
+  g_autofree char *checksum = NULL;
+  TRY(file_checksum(self->output, &checksum));
+  g_autofree char *backup = g_strdup_printf("%s.edited-%.8s", self->output, checksum);
+  TRY(file_copy(self->output, backup));
+  fprintf(stderr,
+          WARNING_PREFIX
+          "the new %s will lack what was added to it (%s), so the present one is kept as %s.\n",
+          self->output, self->earlier.additions, backup);
+  return PERCEPT_OK;
+}
+
 typedef struct {
   Workspace *workspace;
   const EarlierPart *part; /* NULL for the same study */
@@ -134,8 +148,9 @@ static bool can_append(const Workspace *self) {
 Status workspace_start(Workspace *self) {
   TRY(back_up(self, &self->earlier.file));
   TRY(back_up(self, &self->earlier.journal));
-  if (!self->resumed) TRY(checkpoints_remove(self->output));
+  TRY(keep_additions(self));
   TRY(lock_check(self->lock));
+  if (!self->resumed) TRY(checkpoints_remove(self->output));
   if (can_append(self)) {
     TRY(journal_continue(self->earlier.journal.results->journal));
     self->journal = g_steal_pointer(&self->earlier.journal.results->journal);

@@ -26,8 +26,8 @@ Status workspace_match(Workspace *workspace, Bundle *manifest, Assets *assets);
 /* Whether the output is already this very study. Some of its runs may be outdated. */
 bool workspace_is_current(const Workspace *workspace);
 
-/* Makes the journal ready for records. What holds outdated runs is first copied to its backup path.
- */
+/* Makes the journal ready for records. What holds outdated runs is first copied to its backup path,
+   and a file with additions to one that a warning names. */
 Status workspace_start(Workspace *workspace);
 Status workspace_add(Workspace *workspace, int job, const void *record, size_t bytes);
 /* Adds the runs of a result file of the same study. */

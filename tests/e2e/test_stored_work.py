@@ -219,6 +219,26 @@ def test_an_edit_that_loses_the_labels_is_refused(
     assert cause in refusal("summary", "edited.nc")
 
 
+def test_what_a_user_added_to_a_result_is_kept_when_it_grows() -> None:
+    run(TINY_LETTERS | {"vary": {"shift": [1, 2]}})
+    rewrite(lambda data: data.assign(slow=data.rt > 1).sortby("run").assign_attrs(remark="mine"))
+    Path("edited.nc").chmod(0o600)
+    before, job = Path("edited.nc").read_bytes(), ("run", "out.yaml", "-o", "edited.nc", "--quiet")
+    assert not percept(*job).stderr
+    said = percept(*job, "--set", "runs=4").stderr
+    (kept,) = Path().glob("edited.nc.*")
+    assert f"('slow', 'remark'), so the present one is kept as {kept}" in said
+    assert kept.read_bytes() == before
+    assert {path.stat().st_mode & 0o777 for path in (kept, Path("edited.nc"))} == {0o600}
+    assert "added" not in percept(*job, "--set", "runs=5").stderr
+
+
+def test_renumbered_rows_are_refused() -> None:
+    run(SMALL_COHORT)
+    rewrite(lambda data: data.assign_coords(word_row=data.word_row + 2 * 10**9))
+    assert "rows of 'word_row' were removed or renumbered" in refusal("summary", "edited.nc")
+
+
 def test_sorted_rows_stay_with_their_runs() -> None:
     run(SMALL_COHORT | {"lexicon_size": 5, "runs": 3})
     rewrite(lambda data: data.sortby("word"))
