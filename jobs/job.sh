@@ -31,15 +31,17 @@ if [[ ${SLURM_ARRAY_TASK_ID:-} ]]; then
   set -- "${@:1:$#-3}" --shard "$SLURM_ARRAY_TASK_ID/${*: -2:1}" -o "${*: -1}.part-$SLURM_ARRAY_TASK_ID.nc"
 fi
 output=${*: -1}
+# The journal and checkpoints lie beside the file that a link leads to.
+stored=$(readlink -m -- "$output")
 
 # Changes once the program has written anything.
-stored_files() { stat -L -c '%i %s %y' -- "$output" "$output.journal" 2>/dev/null | cksum; }
+stored_files() { stat -c '%i %s %y' -- "$stored" "$stored.journal" 2>/dev/null | cksum; }
 
 # Changes once a run, or a part of a long one, has been saved.
 saved_work() {
   local runs bytes=0 size
   runs=$("$percept" summary -- "$output" 2>&1 >/dev/null | grep -Eo '[0-9]+ of ' | tr -d '\n')
-  for size in $(stat -c %s -- "$output".checkpoint-* 2>/dev/null); do ((bytes += size)); done
+  for size in $(stat -c %s -- "$stored".checkpoint-* 2>/dev/null); do ((bytes += size)); done
   echo "${runs:-0 of }$bytes"
 }
 
@@ -74,10 +76,13 @@ $out_of_time && ((status > 2)) || exit "$status"
 
 if [[ $(saved_work) == "$saved_before" ]]; then ((++idle_attempts)); else idle_attempts=0; fi
 remember || exit 1
+advice="submit the job again with a longer --time."
+[[ " $* " != *" --overwrite "* || $(stored_files) == "$first_found" ]] ||
+  advice+=" Leave out --overwrite, to keep what is saved."
 if ((idle_attempts >= most_idle_attempts)); then
-  echo "$idle_attempts attempts in a row made no progress within the time limit; submit the job again with a longer --time." >&2
+  echo "$idle_attempts attempts in a row made no progress within the time limit; $advice" >&2
 elif ((${SLURM_RESTART_COUNT:-0} >= most_requeues)); then
-  echo "Requeued $most_requeues times without finishing; submit the job again with a longer --time." >&2
+  echo "Requeued $most_requeues times without finishing; $advice" >&2
 else
   echo "Out of time; requeueing job $job." >&2
   scontrol requeue "$job"

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import signal
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ from driver import (
     ROOT,
     SMALL_COHORT,
     SMALL_LETTERS,
+    TINY_LETTERS,
+    failing,
     needs_root,
     percept,
     refusal,
@@ -122,6 +125,38 @@ def test_an_array_can_be_submitted_again_whatever_became_of_its_merge(slurm: Slu
     finish(slurm)
     assert "JobState=COMPLETED" in slurm("scontrol", "show", "job", merge)
     xr.testing.assert_equal(xr.load_dataset("out.nc"), expected)
+
+
+def test_a_merge_that_was_killed_is_finished_by_submitting_again(slurm: Slurm) -> None:
+    """It is killed as it starts to write the result that is to replace another."""
+    expected = run(SMALL_LETTERS, output="whole.nc")
+    run(SMALL_LETTERS | {"seed": 2})
+    options = [study(SMALL_LETTERS), "-o", "out.nc", "--array", 2]
+    killing = failing("write", "out.nc.partial", signal=signal.SIGKILL.value)
+    exports = " ".join(shlex.quote(f"{name}={value}") for name, value in killing.items())
+    in_the_merge = with_module(f"[[ $SLURM_JOB_NAME != percept-merge ]] || export {exports}")
+    slurm(*in_the_merge, *options, "--overwrite")
+    finish(slurm)
+    assert all(Path(f"out.nc.{left}").exists() for left in ("lock", "journal", "partial"))
+    assert "seed: 2" in xr.load_dataset("out.nc").attrs["study"]
+    slurm(SUBMIT, *options)
+    finish(slurm)
+    xr.testing.assert_equal(xr.load_dataset("out.nc"), expected)
+    assert [path.name for path in Path().glob("out.nc.*") if path.suffix != ".log"] == []
+
+
+def test_an_overwrite_through_a_link_resumes_after_a_requeue(slurm: Slurm) -> None:
+    Path("scratch").mkdir()
+    Path("out.nc").symlink_to("scratch/out.nc")
+    endless = study(TINY_LETTERS | {"runs": 10**5})
+    job = submit(slurm, endless, "-o", "out.nc", "--time", 10, "--overwrite")
+    journal, log = Path("scratch/out.nc.journal"), Path("out.nc.log")
+    wait_until(lambda: journal.exists() and journal.stat().st_size > 20000)
+    slurm("scancel", "-b", "-s", "USR1", job)
+    wait_until(lambda: log.read_text().count("Running") == 2)
+    slurm("scancel", job)
+    finish(slurm)
+    assert "Resuming" in log.read_text()
 
 
 def test_a_job_submitted_from_a_job_is_its_own(slurm: Slurm) -> None:

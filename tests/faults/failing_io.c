@@ -5,11 +5,13 @@
    FAIL_FROM    the first such call that fails, counting from 1
    FAIL_COUNT   how many fail; all that follow if it is unset
    FAIL_ERROR   their errno
+   FAIL_SIGNAL  a signal that the process gets at such a call
    FAIL_LOG     a file that gets a line for each */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -37,6 +39,7 @@ static bool fails_on_path(const char *kind, const char *path) {
     fprintf(log, "%s %s\n", kind, path);
     fclose(log);
   }
+  if (getenv("FAIL_SIGNAL")) raise((int)number("FAIL_SIGNAL", 0));
   errno = (int)number("FAIL_ERROR", EIO);
   return true;
 }
