@@ -9,13 +9,13 @@ static Status run(char **arguments) {
 }
 
 const Command EXPORT_COMMAND = {
-    "export",
-    "OUT.nc VARIABLE",
-    "Print one variable as tidy CSV, for R or pandas",
-    "`percept help MODEL` lists the variables. VARIABLE may also be `trials`, with a row for each\n"
-    "trial of each run, or `steps`, with rows for each step of those trials.",
-    NULL,
-    2,
-    2,
-    FIRST_RANK,
-    run};
+    .name = "export",
+    .arguments = "OUT.nc VARIABLE",
+    .summary = "Print one variable as tidy CSV, for R or pandas",
+    .details = "`percept help MODEL` lists the variables. VARIABLE may also be `trials`, with a "
+               "row for each\n"
+               "trial of each run, or `steps`, with rows for each step of those trials.",
+    .fewest = 2,
+    .most = 2,
+    .ranks = FIRST_RANK,
+    .run = run};

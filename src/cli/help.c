@@ -5,19 +5,22 @@ static gboolean markdown;
 
 void print_overview(void) {
   puts("Usage: percept COMMAND [ARGUMENT]... [OPTION]...\n\n"
-       "Simulates letter perception and spoken-word recognition, on one core or under "
-       "MPI.\n\nCommands:");
+       "Simulates letter perception and spoken-word recognition, on one core or under MPI.\n\n"
+       "Commands:");
   for (const Command *const *command = COMMANDS; *command; command++)
     printf("  %-10s  %s\n", (*command)->name, (*command)->summary);
   fputs("\nModels:", stdout);
   for (int kind = 0; percept_kind_name(kind); kind++) printf(" %s", percept_kind_name(kind));
-  puts("\n\nOptions:\n  -h, --help     Describe percept, or the command that it follows\n  -V, "
-       "--version  Print the version\n\n"
-       "Examples:\n  percept init -o study.yaml\n  mpirun -n 4 percept run study.yaml -o "
-       "results.nc\n"
-       "  percept correlate results.nc\n  percept-report results.nc -o report.html\n\n"
-       "Exit status: 0 done, 2 bad usage or input, 1 other failure, 75 stopped early with work "
-       "saved.");
+  puts("\n\nOptions:\n"
+       "  -h, --help     Describe percept, or the command that it follows\n"
+       "  -V, --version  Print the version\n\n"
+       "Examples:\n"
+       "  percept init -o study.yaml\n"
+       "  mpirun -n 4 percept run study.yaml -o results.nc\n"
+       "  percept correlate results.nc\n"
+       "  percept-report results.nc -o report.html\n\n"
+       "Exit status: 0 done, 2 bad usage or input, 1 other failure, "
+       "75 stopped early with work saved.");
 }
 
 static void print_option(char letter, const char *name, const char *value, const char *help) {
@@ -69,12 +72,12 @@ static Status run(char **arguments) {
 static const GOptionEntry OPTIONS[] = {
     FLAG_OPTION("markdown", &markdown, "Print the reference as Markdown"), {0}};
 
-const Command HELP_COMMAND = {"help",
-                              "[COMMAND|MODEL]",
-                              "Describe a command, or a model's keys and variables",
-                              "With no argument, it lists the commands.",
-                              OPTIONS,
-                              0,
-                              1,
-                              FIRST_RANK,
-                              run};
+const Command HELP_COMMAND = {.name = "help",
+                              .arguments = "[COMMAND|MODEL]",
+                              .summary = "Describe a command, or a model's keys and variables",
+                              .details = "With no argument, it lists the commands.",
+                              .options = OPTIONS,
+                              .fewest = 0,
+                              .most = 1,
+                              .ranks = FIRST_RANK,
+                              .run = run};

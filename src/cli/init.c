@@ -23,12 +23,13 @@ static const GOptionEntry OPTIONS[] = {
     FLAG_OPTION("overwrite", &overwrite, "Replace the output"),
     {0}};
 
-const Command INIT_COMMAND = {"init",
-                              "[MODEL]",
-                              "Write a commented study to start from",
-                              "The study runs as it is, and lists every key with its default.",
-                              OPTIONS,
-                              0,
-                              1,
-                              FIRST_RANK,
-                              run};
+const Command INIT_COMMAND = {.name = "init",
+                              .arguments = "[MODEL]",
+                              .summary = "Write a commented study to start from",
+                              .details =
+                                  "The study runs as it is, and lists every key with its default.",
+                              .options = OPTIONS,
+                              .fewest = 0,
+                              .most = 1,
+                              .ranks = FIRST_RANK,
+                              .run = run};

@@ -13,7 +13,8 @@ enum { GRACE_SECONDS = 3 };
 static volatile sig_atomic_t speaks = 1;
 
 static void on_alarm(int signal_number G_GNUC_UNUSED) {
-  static const char message[] = "percept: stopped by a signal; the same command resumes\n";
+  static const char message[] =
+      "percept: stopped by a signal; the same command, without any --overwrite, resumes\n";
   if (speaks) (void)!write(STDERR_FILENO, message, sizeof message - 1);
   _exit(PERCEPT_STOPPED);
 }
@@ -99,7 +100,7 @@ static Status dispatch(char **words) {
 
 static Status dispatch_as_rank(char **words) {
   TRY(process_reserve_memory());
-  comm_start();
+  process_join_ranks();
   speaks = process_speaks();
   const Status status = dispatch(words);
   comm_rest(MPI_COMM_WORLD);

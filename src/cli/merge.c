@@ -15,14 +15,14 @@ static const GOptionEntry OPTIONS[] = {
     FLAG_OPTION("overwrite", &overwrite, "Replace the output"),
     {0}};
 
-const Command MERGE_COMMAND = {"merge",
-                               "PART.nc... -o OUT.nc",
-                               "Join the parts made with --shard",
-                               "Missing, duplicated, unfinished and foreign parts are named and "
-                               "refused. An output that holds\n"
-                               "some of the same runs is completed.",
-                               OPTIONS,
-                               1,
-                               INT_MAX,
-                               FIRST_RANK,
-                               run};
+const Command MERGE_COMMAND = {
+    .name = "merge",
+    .arguments = "PART.nc... -o OUT.nc",
+    .summary = "Join the parts made with --shard",
+    .details = "Missing, duplicated, unfinished and foreign parts are named and refused.\n"
+               "An output that holds some of the same runs is completed.",
+    .options = OPTIONS,
+    .fewest = 1,
+    .most = INT_MAX,
+    .ranks = FIRST_RANK,
+    .run = run};

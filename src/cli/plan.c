@@ -22,12 +22,13 @@ static const GOptionEntry OPTIONS[] = {
     {0}};
 
 const Command PLAN_COMMAND = {
-    "plan",
-    "STUDY.yaml",
-    "Check a study and estimate its time and memory",
-    "It reads every input and times a few shortened runs on this machine, but stores nothing.",
-    OPTIONS,
-    1,
-    1,
-    EVERY_RANK,
-    run};
+    .name = "plan",
+    .arguments = "STUDY.yaml",
+    .summary = "Check a study and estimate its time and memory",
+    .details =
+        "It reads every input and times a few shortened runs on this machine, but stores nothing.",
+    .options = OPTIONS,
+    .fewest = 1,
+    .most = 1,
+    .ranks = EVERY_RANK,
+    .run = run};

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/comm.h"
@@ -68,6 +69,26 @@ void process_prepare(void) {
     launched = g_getenv("PMIX_RANK") || (g_getenv("PMI_RANK") && number_in("PMI_SIZE", 0) != 1);
   }
   if (!launched) prepare_lone_mpi();
+}
+
+/* While MPI starts, the process that launched this one; otherwise 0. */
+static atomic_int launcher;
+
+static void *end_if_orphaned(void *unused G_GNUC_UNUSED) {
+  for (int parent = launcher; parent; parent = launcher) {
+    if (getppid() != parent) _exit(PERCEPT_FAILED);
+    g_usleep(G_USEC_PER_SEC / 10);
+  }
+  return NULL;
+}
+
+/* PMIx waits for ever if the launcher is killed while MPI starts. Later, MPI notices by itself. */
+void process_join_ranks(void) {
+  launcher = getppid();
+  GThread *watcher = g_thread_try_new("launcher", end_if_orphaned, NULL, NULL);
+  comm_start();
+  launcher = 0;
+  if (watcher) g_thread_unref(watcher);
 }
 
 bool process_is_launched(void) { return launched; }

@@ -7,6 +7,8 @@
 void process_prepare(void);
 /* Whether a launcher started this process as a rank of a job. */
 bool process_is_launched(void);
+/* Starts MPI in such a process. */
+void process_join_ranks(void);
 /* Fails if `ulimit -v` leaves too little for MPI and the BLAS, which would hang or abort. */
 Status process_reserve_memory(void);
 /* Fails if srun started several copies that MPI has not joined. */

@@ -72,14 +72,16 @@ static const GOptionEntry OPTIONS[] = {
     {0}};
 
 const Command RUN_COMMAND = {
-    "run",
-    "STUDY.yaml -o OUT.nc",
-    "Run a study, or carry on with it",
-    "Start it under mpirun or `srun --mpi=pmix` to use more cores. Finished runs are never lost:\n"
-    "repeat the command to resume, or to add runs or levels. USR1, TERM and INT stop it with\n"
-    "status 75. PETSc's -log_view profiles a cohort study.",
-    OPTIONS,
-    1,
-    1,
-    EVERY_RANK,
-    run};
+    .name = "run",
+    .arguments = "STUDY.yaml -o OUT.nc",
+    .summary = "Run a study, or carry on with it",
+    .details =
+        "Start it under mpirun or `srun --mpi=pmix` to use more cores. Finished runs are never "
+        "lost:\n"
+        "repeat the command to resume, or to add runs or levels. USR1, TERM and INT stop it with\n"
+        "status 75. PETSc's -log_view profiles a cohort study.",
+    .options = OPTIONS,
+    .fewest = 1,
+    .most = 1,
+    .ranks = EVERY_RANK,
+    .run = run};
