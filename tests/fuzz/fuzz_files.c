@@ -1,10 +1,8 @@
 /* The readers that take a path: journals, human data, other simulators' tables and TIMIT. */
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "analysis/human.h"
 #include "analysis/sources.h"
 #include "api/registry.h"
+#include "input_file.h"
 #include "lexicon/readers.h"
 
 static void read_as_timit(const char *path) {
@@ -25,14 +23,11 @@ static void read_as_timit(const char *path) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static int file = -1;
-  if (file < 0) file = memfd_create("input", 0);
-  if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) g_error("cannot write the input");
-  g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
-  g_autoptr(Journal) journal = NULL;
+  g_autofree char *path = input_file(data, size);
+  g_autoptr(Results) journal = NULL;
   g_autoptr(Human) human = NULL;
   g_autoptr(Ensemble) ensemble = ensemble_create(NULL, TRANSFORM_NONE);
-  journal_open(path, JOURNAL_READ, &journal);
+  results_open_journal(path, MODELS, &journal);
   bundle_destroy(bundle_unpack(data, size));
   human_read(&(HumanOptions){.path = path}, &human);
   ensemble_read_tables(ensemble,
