@@ -15,12 +15,23 @@ size_t block_count(const Block *block) {
 
 Block block_vector(const char *name, const char *dimension, size_t length, ValueType type,
                    const void *data, const char *help) {
-  return (Block){name, NULL, help, type, 1, {extent_whole(dimension, length)}, data};
+  return (Block){.name = name,
+                 .help = help,
+                 .type = type,
+                 .dimensions = 1,
+                 .extents = {extent_whole(dimension, length)},
+                 .data = data};
 }
 
 Block block_rows(const char *name, Extent rows, Extent columns, const float *data,
                  const char *help) {
-  return (Block){name, "1", help, VALUE_FLOAT, 2, {rows, columns}, data};
+  return (Block){.name = name,
+                 .units = "1",
+                 .help = help,
+                 .type = VALUE_FLOAT,
+                 .dimensions = 2,
+                 .extents = {rows, columns},
+                 .data = data};
 }
 
 void bundle_add_values(Bundle *bundle, const char *name, ValueType type, const void *values,
@@ -47,11 +58,15 @@ size_t bundle_count_values(const Bundle *bundle, const char *name, ValueType typ
   return count;
 }
 
-Status dataset_write_from(Dataset *dataset, Block block, const Bundle *arrays) {
+static Status write_array(Dataset *dataset, Block block, const Bundle *arrays, const char *name) {
   g_autofree const char **texts =
-      block.type == VALUE_TEXT ? bundle_texts(arrays, block.name, NULL) : NULL;
-  block.data = texts ? (const void *)texts : bundle_get(arrays, block.name, NULL);
+      block.type == VALUE_TEXT ? bundle_texts(arrays, name, NULL) : NULL;
+  block.data = texts ? (const void *)texts : bundle_get(arrays, name, NULL);
   return dataset_write(dataset, &block);
+}
+
+Status dataset_write_from(Dataset *dataset, Block block, const Bundle *arrays) {
+  return write_array(dataset, block, arrays, block.name);
 }
 
 Bundle *block_pack(const Block *block) {
@@ -77,10 +92,7 @@ Status dataset_write_packed(Dataset *dataset, const Bundle *packed) {
                  .units = bundle_get(packed, "units", NULL),
                  .help = bundle_text(packed, "help"),
                  .type = (ValueType)bundle_int(packed, "type")};
-  g_autofree const char **texts =
-      block.type == VALUE_TEXT ? bundle_texts(packed, "data", NULL) : NULL;
-  block.data = texts ? (const void *)texts : bundle_get(packed, "data", NULL);
   for (const char **name = names; *name; name++, numbers += 3)
     block.extents[block.dimensions++] = (Extent){*name, numbers[0], numbers[1], numbers[2]};
-  return dataset_write(dataset, &block);
+  return write_array(dataset, block, packed, "data");
 }

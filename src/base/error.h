@@ -28,7 +28,9 @@ const char *error_message(void);
 #define TRY_AT(call, ...)                                                                          \
   do {                                                                                             \
     const Status tried = (call);                                                                   \
-    if (tried != PERCEPT_OK) return error_prefix(__VA_ARGS__), tried;                              \
+    if (tried == PERCEPT_OK) break;                                                                \
+    error_prefix(__VA_ARGS__);                                                                     \
+    return tried;                                                                                  \
   } while (0)
 
 /* A condition on the user's input. */

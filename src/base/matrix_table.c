@@ -20,8 +20,8 @@ static Status read_column(const Reader *in, int column, const char *label) {
   if (label) TRY_AT(in->find(label, in->context, &second), "%s: in the header, ", table->path);
   for (int row = 0; row < table->rows; row++) {
     const int line = table_line(table, row);
-    const char *name = table_cell(table, row, in->labels),
-               *other = label ? label : table_cell(table, row, 1);
+    const char *name = table_cell(table, row, in->labels);
+    const char *other = label ? label : table_cell(table, row, 1);
     TRY_AT(in->find(name, in->context, &first), "%s:%d: ", table->path, line);
     if (!label) TRY_AT(in->find(other, in->context, &second), "%s:%d: ", table->path, line);
     if (first < 0 || second < 0 || isnan(numbers[row])) continue;
@@ -42,8 +42,8 @@ static bool holds_notes(const Reader *in, int column) {
 
 /* The first, unless that holds values and the last does not. */
 static int label_column(const Table *table) {
-  const char *first = table_cell(table, table->rows / 2, 0),
-             *last = table_cell(table, table->rows / 2, table->columns - 1);
+  const char *first = table_cell(table, table->rows / 2, 0);
+  const char *last = table_cell(table, table->rows / 2, table->columns - 1);
   return table_is_number(first) && table_is_text(last) ? table->columns - 1 : 0;
 }
 
@@ -52,14 +52,15 @@ Status matrix_table_parse(const char *path, const char *text, int count, LabelFi
   g_autoptr(Table) table = NULL;
   TRY(table_parse(path, text, HEADER_ALWAYS, &table));
   REQUIRE(table->columns > 1, "%s: a matrix needs a column of labels and columns of values", path);
-  *values = g_new(double, (size_t)count *count);
+  const size_t pairs = (size_t)count * count;
+  *values = g_new(double, pairs);
   const Reader in = {.table = table,
                      .find = find,
                      .context = context,
                      .count = count,
                      .labels = label_column(table),
                      .values = *values};
-  for (size_t i = 0; i < in.count * in.count; i++) in.values[i] = NAN;
+  for (size_t i = 0; i < pairs; i++) in.values[i] = NAN;
   const char *second = table_cell(table, 0, 1);
   if (table->columns == 3 && in.labels == 0 && table_is_text(second)) {
     REQUIRE(!table_is_number(table->header[2]), "%s: the three columns need a header", path);

@@ -150,8 +150,8 @@ Status agenda_close(Agenda *self, Status outcome, int ranks, double idle_seconds
                    self->options->overwrite ? " without --overwrite" : "");
   const double seconds = clock_seconds() - progress->started;
   g_autofree char *timing = g_strdup_printf(
-      "ranks: %d\nruns: %u\ntrainings: %d\nseconds: %.4f\nidle_fraction: %.5f\njournal_seconds: "
-      "%.4f\n",
+      "ranks: %d\nruns: %u\ntrainings: %d\n"
+      "seconds: %.4f\nidle_fraction: %.5f\njournal_seconds: %.4f\n",
       ranks, self->schedule->jobs->len, schedule_task_count(self->schedule), seconds,
       idle_seconds / (MAX(ranks - 1, 1) * seconds), archive_seconds(self->archive));
   TRY(workspace_finish(self->workspace, (const char *[]){"last_job", timing, NULL}));

@@ -57,15 +57,15 @@ static int longer_first(const void *one, const void *other) {
   return a->seconds != b->seconds ? (a->seconds < b->seconds) * 2 - 1 : a->cell - b->cell;
 }
 
-/* Deals the tasks of some cells run by run, so that more runs leave the earlier ones where they
- * were. */
-static void deal_cells(const Schedule *schedule, Shard shard, const bool *old, bool which,
+/* Deals the tasks of the old cells, or else of the new, run by run, so that more runs leave the
+   earlier ones where they were. */
+static void deal_cells(const Schedule *schedule, Shard shard, const bool *old, bool of_old,
                        bool *mine) {
   const int cells = design_cells(schedule->study), runs = design_runs(schedule->study);
   g_autofree Lot *lots = g_new0(Lot, cells);
   for (int cell = 0; cell < cells; cell++) {
     lots[cell].cell = cell;
-    if (old[cell] == which) lots[schedule->trainings[cell]].seconds += schedule->seconds[cell];
+    if (old[cell] == of_old) lots[schedule->trainings[cell]].seconds += schedule->seconds[cell];
   }
   qsort(lots, cells, sizeof *lots, longer_first);
   g_auto(Dealer) dealer = dealer_create(shard.count);
@@ -76,7 +76,7 @@ static void deal_cells(const Schedule *schedule, Shard shard, const bool *old, b
     for (const Lot *lot = lots; lot < lots + cells && lot->seconds > 0; lot++)
       parts[lot->cell] = deal(&dealer, lot);
     for (int cell = 0; cell < cells; cell++)
-      if (old[cell] == which)
+      if (old[cell] == of_old)
         mine[cell * runs + run] = parts[schedule->trainings[cell]] == shard.index;
   }
 }
@@ -84,8 +84,8 @@ static void deal_cells(const Schedule *schedule, Shard shard, const bool *old, b
 /* A journal of format 1 does not list its jobs. They were dealt cell by cell. */
 static void deal_as_format_1(const Schedule *schedule, Shard shard, const EarlierPart *earlier,
                              bool *held) {
-  const int cells = design_cells(earlier->results->study),
-            runs = design_runs(earlier->results->study);
+  const int cells = design_cells(earlier->results->study);
+  const int runs = design_runs(earlier->results->study);
   g_autofree Lot *lots = g_new(Lot, cells);
   for (int cell = 0; cell < cells; cell++)
     lots[cell] = (Lot){cell, schedule->estimates[earlier->cells[cell]].seconds};

@@ -9,7 +9,7 @@ static const double FLAT = 1e-12;
 
 /* Copies of the series, one after another, cut to the items that all have. */
 static double *complete_items(const double *const *series, int series_count, int count, int *n) {
-  double *kept = g_new0(double, (size_t)series_count *count + 1);
+  double *kept = g_malloc0_n((size_t)series_count * count + 1, sizeof *kept);
   *n = 0;
   for (int i = 0; i < count; i++) {
     bool complete = true;

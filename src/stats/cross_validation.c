@@ -197,7 +197,7 @@ Status cross_validate(const Contest *contest, int folds, Validation *result) {
   const int groups = MIN(count, MOST_GROUPS);
   g_autofree int *fold_of = g_new0(int, contest->items);
   g_autofree int *group_of = g_new0(int, contest->items);
-  g_autofree int *chosen = g_new0(int, (size_t)folds *(groups + 1));
+  g_autofree int *chosen = g_malloc0_n((size_t)folds * (groups + 1), sizeof *chosen);
   Moments held_out[MOST_GROUPS + 1] = {0};
   Deal deal = {.lists = lists,
                .folds = folds,

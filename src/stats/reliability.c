@@ -75,7 +75,9 @@ static Blocks gather_blocks(const RunValues *values, const GArray *lots) {
     for (int i = 0; i < items; i++) {
       blocks.sum[i] += sums[i];
       blocks.count[i] += counts[i];
-      if (counts[i] == 0) sums[i] = counts[i] = NAN;
+      if (counts[i] > 0) continue;
+      sums[i] = NAN;
+      counts[i] = NAN;
     }
     run_values_add(blocks.sums, (RunEntries){items, NULL, sums});
     run_values_add(blocks.counts, (RunEntries){items, NULL, counts});
