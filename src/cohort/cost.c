@@ -10,9 +10,11 @@
 /* Seconds for what one rank does while the others wait: to start a run, to list the words, their
    tree and their twins, and to record the results of a word. */
 static const double START_SECONDS = 0.02, LISTING_A_SOUND = 1.5e-7, RECORDING_A_WORD = 6e-6;
-/* Bytes that each rank holds: work space, and lists with an entry for each word or sound. */
-static const double WORK_BYTES = 25e6, WORK_BYTES_A_UNIT = 6000, RANK_BYTES_A_SOUND = 22;
-/* The same for the vocabulary, the tree and the twins of a node, with what building them takes. */
+/* Bytes that each rank holds: work space; its pointers to the words' texts and its list of
+   boundaries; and the verdicts on each state that a test hears. */
+static const double WORK_BYTES = 25e6, WORK_BYTES_A_UNIT = 6000, RANK_BYTES_A_WORD = 110,
+                    RANK_BYTES_A_VERDICT = 30;
+/* Bytes for the vocabulary, the tree and the twins of a node, with what building them takes. */
 static const double NODE_BYTES_A_SOUND = 30;
 /* A round of settling takes about ten exchanges, and a run about forty rounds or their like. */
 enum { EXCHANGES = 400 };
@@ -134,8 +136,10 @@ Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
       .divided_bytes = 4 * units * size.words + decoder.divided_bytes,
       .node_bytes = NODE_BYTES_A_SOUND * size.sounds + size.state_bytes * decoder.states +
                     MAX(decoder.node_bytes, size.state_bytes * held_in_tests),
-      .rank_bytes = WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_SOUND * size.sounds +
-                    decoder.rank_bytes,
+      .rank_bytes =
+          WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_WORD * size.words +
+          RANK_BYTES_A_VERDICT * (is_tested_clean(parameters) ? size.prefixes : 2 * size.sounds) +
+          decoder.rank_bytes,
       /* States have room to be active everywhere. */
       .reserved_bytes = MAX(0, 5.125 * units - size.state_bytes) * (decoder.states + held_in_tests),
       .most_ranks = MAX(4, (int)useful_ranks)};

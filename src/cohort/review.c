@@ -82,7 +82,8 @@ const char *cohort_outdated(const Run *run, int revision, const Bundle *record) 
     return "training no longer depends on threshold or test_noise";
   if (trains_margin_on_clean_states(parameters) && bundle_int(record, "state_collisions") > 0)
     return "words whose states collide have new thresholds";
-  /* With exact cohorts, every word is active and no boundary is found under the ceiling's. */
+  /* With exact cohorts, every word is active and no boundary is found under the ceiling's. Other
+     weights would now be found, but the stored ones were proved in the same way. */
   if (!is_tested_clean(parameters) || share_in(record, "word_accuracy") != 1)
     return "a boundary now counts only after an active word, and where one can be detected";
   return words_differ(run, record) ? "the lexicon or its ranking is now read differently" : NULL;
