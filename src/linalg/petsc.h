@@ -20,7 +20,8 @@ void petsc_event_end(const char *event, double operations);
 /* Turns a PETSc error code into a status. */
 Status petsc_status(int code);
 
-struct _p_Mat;
+/* PETSc's Mat, without its headers. */
+typedef struct _p_Mat *SparseMatrix; // NOLINT(bugprone-reserved-identifier): PETSc's name
 /* Counts the entries in a row of a sparse matrix, and copies out their columns unless that is NULL.
  */
-int petsc_row_columns(struct _p_Mat *matrix, int row, int *columns);
+int petsc_row_columns(SparseMatrix matrix, int row, int *columns);

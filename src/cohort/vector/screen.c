@@ -29,6 +29,7 @@ static void order_in_quads(int8_t *restrict out, const int8_t *restrict in, size
 static Rounding round_state(uint8_t *out, const float *state, int width, float centre) {
   const float scale = 1.0F / STATE_LEVELS;
   Bytes bytes[MOST_UNITS / WIDTH];
+  memset(bytes, 0, width);
   Floats length = {0}, error = {0};
   for (int at = 0; at < width; at += WIDTH) {
     const Floats exact = *(const Floats *)(state + at);
@@ -48,6 +49,7 @@ static Rounding round_weights(int8_t *packed, int word, const float *weights, in
   const float peak = peak_of(weights, width);
   const float scale = peak / INT8_MAX, inverse = INT8_MAX / peak;
   Bytes bytes[MOST_UNITS / WIDTH];
+  memset(bytes, 0, width);
   Floats length = {0}, error = {0}, error_sum = {0};
   for (int at = 0; at < width; at += WIDTH) {
     const Floats exact = *(const Floats *)(weights + at), levels = nearest_integer(exact * inverse);

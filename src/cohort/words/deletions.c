@@ -26,7 +26,7 @@ static Lists list_remnants(const PrefixTree *tree, int *remnant_count) {
   for (int p = 0; p < prefix_count(tree); p++) room += tree->depths[p] + 2 + G_N_ELEMENTS(ENDINGS);
   Lists lists = {.count = prefix_count(tree),
                  .starts = g_new0(int, prefix_count(tree) + 1),
-                 .items = g_new(int, narrow(room))};
+                 .items = g_new0(int, narrow(room))};
   for (int p = 0, end = 0; p < prefix_count(tree); p++) {
     int phones[LONGEST_WORD], length = 0; /* backwards */
     for (int q = p; q != AT_REST; q = tree->steps[q].parent)
@@ -46,7 +46,7 @@ static Lists list_remnants(const PrefixTree *tree, int *remnant_count) {
 static Lists transpose(const Lists *lists, int count) {
   const int entries = lists->starts[lists->count];
   Lists turned = {
-      .count = count, .starts = g_new0(int, count + 2), .items = g_new(int, entries + 1)};
+      .count = count, .starts = g_new0(int, count + 2), .items = g_new0(int, entries + 1)};
   int *ends = turned.starts + 1;
   for (int at = 0; at < entries; at++) ends[lists->items[at] + 1]++;
   for (int item = 0; item < count; item++) ends[item + 1] += ends[item];

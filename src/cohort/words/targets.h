@@ -5,10 +5,10 @@
 #include "cohort/words/prefix_tree.h"
 
 typedef struct {
-  Range own;           /* this rank's words */
-  struct _p_Mat *rows; /* theirs, in a matrix of this rank's alone */
-  int *cohort_sizes;   /* for each prefix */
-  SharedRows *held;    /* those, by the node */
+  Range own;         /* this rank's words */
+  SparseMatrix rows; /* theirs, in a matrix of this rank's alone */
+  int *cohort_sizes; /* for each prefix */
+  SharedRows *held;  /* those, by the node */
 } Targets;
 
 /* Collective, but each rank may destroy its part whenever it likes. */

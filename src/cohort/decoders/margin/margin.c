@@ -177,11 +177,10 @@ static void review(Solver *solver, WordQueue *queue) {
 
 Status train_margin(const Learner *learner, const Guides *guides, WordQueue *queue) {
   const size_t stride = learner->layer->stride;
-  const int slots = MIN(BLOCK_WORDS, queue->left);
   g_autoptr(Screen) screen = screen_create(learner->layer);
   g_autoptr(Dual) dual = dual_create(guides->whitened, (int)stride);
-  g_autofree WorkingSet *sets = g_new(WorkingSet, slots);
-  g_autofree float *weights = aligned_new(float, stride *slots);
+  g_autofree WorkingSet *sets = g_new(WorkingSet, BLOCK_WORDS);
+  g_autofree float *weights = aligned_new(float, stride *MIN(BLOCK_WORDS, queue->left));
   Solver solver = {.learner = learner,
                    .guides = guides,
                    .screen = screen,
@@ -191,7 +190,7 @@ Status train_margin(const Learner *learner, const Guides *guides, WordQueue *que
                        learner->states->count<2 * (int)stride, .enough = learner->copies> 1
                            ? NOISY_ENOUGH
                            : CLEAN_ENOUGH};
-  for (int slot = 0; slot < slots; slot++) solver.sets[slot] = &sets[slot];
+  for (int slot = 0; slot < BLOCK_WORDS; slot++) solver.sets[slot] = &sets[slot];
   while (queue->left || solver.count) {
     TRY(take_words(&solver, queue));
     TRY(solve(&solver));
