@@ -10,7 +10,7 @@
 static const double NEIGHBOURS_OF_A_WORD = 1e-5, DUAL_OF_A_WORD = 1.4e-5, SOLVE_PER_UNIT = 1.8e-8;
 static const double REPLAY_PER_UNIT = 5e-7;
 /* For each prefix: seconds to list its deletions, and their bytes on a node and on each rank. */
-static const double DELETIONS_SECONDS = 1e-6, DELETIONS_NODE_BYTES = 100, DELETIONS_RANK_BYTES = 30;
+static const double DELETIONS_SECONDS = 1e-6, DELETIONS_NODE_BYTES = 150, DELETIONS_RANK_BYTES = 30;
 /* ScaLAPACK's block, of which a factorisation takes the diagonal ones in turn. */
 enum { FACTOR_BLOCK = 64 };
 

@@ -2,6 +2,7 @@
 
 #include <petscmat.h>
 
+#include "base/memory.h"
 #include "cohort/words/deletions.h"
 
 enum { WORDS_AT_ONCE = 2048 };
@@ -61,6 +62,7 @@ Status neighbours_create(Topology *topology, const PrefixTree *tree, const Targe
                               {&self->transposed.columns, entries * sizeof(PetscInt)},
                               {&self->ones, entries * sizeof(PetscScalar)}};
   TRY(shared_arrays_create(topology, arrays, G_N_ELEMENTS(arrays), &self->held));
+  memory_release(); /* finding the remnants took several times as much */
   PetscErrorCode code = wrap(&self->deletions, prefixes, remnants, self->ones);
   if (!code) code = wrap(&self->transposed, remnants, prefixes, self->ones);
   return comm_agree(topology->comm, petsc_status(code));
