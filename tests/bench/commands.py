@@ -10,7 +10,19 @@ import netCDF4
 import numpy as np
 import pandas as pd
 import xarray as xr
-from harness import PERCEPT, ROOT, SCRATCH, check, execute, heading, job_timing, percept, row, study
+from harness import (
+    AVX2_ONLY,
+    PERCEPT,
+    ROOT,
+    SCRATCH,
+    check,
+    execute,
+    heading,
+    job_timing,
+    percept,
+    row,
+    study,
+)
 
 TINY = {
     "model": "letters",
@@ -34,8 +46,6 @@ def two_ranks() -> None:
     jobs = {
         "Letters, 108 short networks": letters | {"presentations": 80000},
         "Letters, 108 default networks": letters,
-        "Cohort, 7,368 words": {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 7368},
-        "Cohort, 30,000 words": {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 30000},
     }
     for work, settings in jobs.items():
         one, two = (study(settings, ranks=ranks)[0].seconds for ranks in (1, 2))
@@ -125,12 +135,19 @@ def many_words() -> None:
     columns = {"run": np.arange(runs).repeat(words), "word": made.lexicon_index}
     pd.DataFrame(columns | {"rt": made.recognition_point}).to_csv(tidy, index=False)
     found = []
-    for source, path in (("a result file", results), ("CSV", tidy)):
-        outcome = percept("correlate", path, "--csv", repeats=3)
+    sources = [("a result file", results, {}), ("CSV", tidy, {})]
+    sources += [(f"{source} under AVX2", path, AVX2_ONLY) for source, path, _ in sources]
+    for source, path, env in sources:
+        outcome = percept("correlate", path, "--csv", repeats=3, env=env)
         found.append(pd.read_csv(io.StringIO(outcome.output)).internal_correlation[0])
         work = f"`correlate`, 1,000 runs on 7,368 words from {source}, in s"
         row(work, f"{outcome.seconds:.2f} s", "", outcome.seconds, most=2)
-    check(abs(found[0] - found[1]) < 1e-9, "the result file and its table disagree")
+    check(np.ptp(found) < 1e-9, "the result file and its table disagree")
+
+
+def many_words_alone() -> None:
+    heading("The internal correlation of many words")
+    many_words()
 
 
 def sparse_words() -> None:

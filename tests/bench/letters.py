@@ -3,10 +3,11 @@
 import string
 from typing import Any
 
-from harness import AVX2_ONLY, check, heading, job_timing, peer, row, study
+import xarray as xr
+from harness import AVX2_ONLY, RELEASE, check, heading, job_timing, peer, row, study
 
 # A batch makes the mean of its changes, so larger ones need higher rates to learn as much.
-RATES = {1: (0.03, 0.1), 16: (0.3, 0.4), 100: (0.6, 0.8)}
+RATES = {1: (0.03, 0.1), 10: (0.2, 0.3), 16: (0.3, 0.4), 100: (0.6, 0.8)}
 BASE = {
     "hidden_layers": 1,
     "hidden_units": 128,
@@ -33,7 +34,11 @@ SHAPES = {
 }
 
 
-def cases() -> list[tuple[str, dict[str, Any], float]]:
+HEADLINES = ("`bp`, 1 layer, batch 1", "`rbm`, 1 layer, batch 10", "`rbm`, 1 layer, batch 16")
+Case = tuple[str, dict[str, Any], float]  # the work, its settings and the target
+
+
+def cases() -> list[Case]:
     listed = [("bp", "1 layer", batch, {}, 10 if batch == 1 else 5) for batch in RATES]
     for name in ("rbm", "hybrid", "rbm_bp"):
         for depth in (1, 2, 3):
@@ -59,18 +64,18 @@ def cases() -> list[tuple[str, dict[str, Any], float]]:
     ]
 
 
-def compare(env: dict[str, str], target_for_all: float = 0) -> None:
-    listed = cases()
+def timed(settings: dict[str, Any], **how: Any) -> tuple[float, xr.Dataset]:  # noqa: ANN401
+    """percept's time includes drawing the weights and testing; the peers' is training alone."""
+    attempts = [study(PERCEPT_ONLY | settings, **how)[1] for _ in range(3)]
+    results = min(attempts, key=lambda attempt: job_timing(attempt)["seconds"])
+    presentations = results.sizes["run"] * settings["presentations"]
+    return 1e6 * job_timing(results)["seconds"] / presentations, results
+
+
+def compare(listed: list[Case], env: dict[str, str]) -> None:
     theirs = peer("peer_letters.py", [settings for _, settings, _ in listed], env)
     for (work, settings, target), best in zip(listed, theirs, strict=True):
-        # percept's time includes drawing the weights and testing; the peers' is training alone.
-        attempts = [study(PERCEPT_ONLY | settings, env=env)[1] for _ in range(3)]
-        results = min(attempts, key=lambda attempt: job_timing(attempt)["seconds"])
-        ours = (
-            1e6
-            * job_timing(results)["seconds"]
-            / (results.sizes["run"] * settings["presentations"])
-        )
+        ours, results = timed(settings, env=env)
         accuracy, chance = float(results.accuracy.mean()), 1 / len(settings["alphabet"])
         check(
             min(accuracy, best["accuracy"]) > 2 * chance,
@@ -82,15 +87,30 @@ def compare(env: dict[str, str], target_for_all: float = 0) -> None:
             f"{ours:.2f} µs, {accuracy:.0%} right",
             against,
             best["microseconds"] / ours,
-            least=target_for_all or target,
+            least=target,
         )
 
 
 def best_kernels() -> None:
     heading("Letter networks, 1024-128-26 unless stated")
-    compare({})
+    compare(cases(), {})
 
 
 def avx2_kernels() -> None:
     heading("Letter networks, with percept and its peers held to AVX2")
-    compare(AVX2_ONLY, 3)
+    listed = [(work, settings, aim if work in HEADLINES else 3) for work, settings, aim in cases()]
+    compare(listed, AVX2_ONLY)
+
+
+def headlines() -> None:
+    """The three rows with the hardest targets, against the peers and then the release."""
+    listed = [case for case in cases() if case[0] in HEADLINES]
+    heading("Letter networks, with percept and its peers held to AVX2")
+    compare(listed, AVX2_ONLY)
+    heading("Letter networks, against the release")
+    for kernels, env in (("AVX2", AVX2_ONLY), ("best kernels", {})):
+        for work, settings, _ in listed:
+            ours = timed(settings, env=env)[0]
+            theirs = timed(settings, env=env, program=RELEASE)[0]
+            against = f"release {theirs:.2f} µs"
+            row(f"{work}, {kernels}", f"{ours:.2f} µs", against, theirs / ours, least=1)

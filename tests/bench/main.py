@@ -12,6 +12,8 @@ import listener
 SECTIONS = {
     "letters": letters.best_kernels,
     "avx2": letters.avx2_kernels,
+    "letter-headlines": letters.headlines,
+    "many-words": commands.many_words_alone,
     "cohort": cohort.whole_job,
     "settling": cohort.settling,
     "release": scale.against_release,
