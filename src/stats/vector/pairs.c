@@ -4,8 +4,8 @@
 #include "kernels/vector/vector.h"
 
 enum { DOUBLES = WIDTH / 2, VECTORS = PANEL_RUNS / DOUBLES, HELD = 4 };
-/* A block of runs passes over the same stretch of the panel while that is in the cache. */
-enum { BLOCK_RUNS = 32, STRETCH = 512 };
+/* A block of runs passes over the same stretch of the panel while that is in the nearest cache. */
+enum { BLOCK_RUNS = 32, STRETCH = 128, VALUES_IN_CACHE_LINE = 8 };
 
 typedef double Doubles __attribute__((vector_size(8 * DOUBLES), may_alias));
 
@@ -38,6 +38,13 @@ INLINE bool sum_stretch(Sums *out, const double *half, bool of_values, SparseRun
   const size_t first = runs.starts[run] + offset;
   const bool more = first + STRETCH < runs.starts[run + 1];
   const size_t end = more ? first + STRETCH : runs.starts[run + 1];
+  /* A block has more runs than the processor follows by itself, so the next stretch is asked for.
+   */
+  const size_t ahead = end + STRETCH < runs.starts[run + 1] ? end + STRETCH : runs.starts[run + 1];
+  for (size_t at = end; from == 0 && at < ahead; at += VALUES_IN_CACHE_LINE) {
+    __builtin_prefetch(runs.values + at, 0, 2);
+    __builtin_prefetch(runs.items + at, 0, 2);
+  }
   for (size_t at = first; at < end; at++) {
     const Doubles *others = (const Doubles *)(half + (size_t)runs.items[at] * PANEL_RUNS);
     const Doubles own = runs.values[at] - (Doubles){0}, own_square = own * own;
