@@ -2,12 +2,19 @@
 
 Kernels kernels;
 KernelSet kernel_set;
+BitPositions bit_positions[256];
 
 void kernels_fill_portable(Kernels *table);
 void kernels_fill_avx2(Kernels *table);
 void kernels_fill_avx512(Kernels *table);
 
 __attribute__((constructor)) static void start_portable(void) { kernels_fill_portable(&kernels); }
+
+__attribute__((constructor)) static void list_bit_positions(void) {
+  for (int byte = 0; byte < 256; byte++)
+    for (int bit = 0, found = 0; bit < 8; bit++)
+      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
+}
 
 static bool is_supported(KernelSet set) {
 #ifdef __x86_64__

@@ -12,6 +12,10 @@ enum { LANES = 16 };
 /* Binary units are stored as words of this many bits. */
 enum { SEGMENT = 32 };
 
+/* The positions of the set bits of each byte. */
+typedef uint16_t BitPositions __attribute__((vector_size(16)));
+extern BitPositions bit_positions[256];
+
 /* Sixteen xoshiro128+ generators (Blackman & Vigna 2021) side by side. */
 typedef struct {
   _Alignas(64) uint32_t words[4][LANES];

@@ -3,14 +3,6 @@
 #include "base/comm.h"
 #include "base/memory.h"
 
-BitPositions bit_positions[256];
-
-__attribute__((constructor)) static void list_bit_positions(void) {
-  for (int byte = 0; byte < 256; byte++)
-    for (int bit = 0, found = 0; bit < 8; bit++)
-      if (byte >> bit & 1) bit_positions[byte][found++] = (uint16_t)bit;
-}
-
 /* Spans pass over all the weights, which pays from about this many images. */
 enum { SPANS_FROM = 6 };
 

@@ -47,7 +47,8 @@ INLINE Ints lifted_products(const Coarse *const *a, const Coarse *const *b, int 
     UNROLL
     for (int i = 0; i < half; i++) {
       const Floats one = (Floats)sums[i], other = (Floats)sums[i + half];
-      sums[i] = (Ints)zip_low(one, other) + (Ints)zip_high(one, other);
+      const Zipped pair = zip(one, other, half);
+      sums[i] = (Ints)pair.low + (Ints)pair.high;
     }
   }
   return sums[0];

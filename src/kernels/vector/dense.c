@@ -2,6 +2,7 @@
 #include "kernels/vector/vector.h"
 
 enum { TILE_ROWS = 4, TILE_VECTORS = WIDTH == 16 ? 4 : 3, CHAINS = 4 };
+enum { ROW_VECTORS = 4, OUTER_VECTORS = 8 };
 
 INLINE void multiply_tile(Floats *c, Strided a, const Floats *b, size_t step, int k, const int rows,
                           const int n) {
@@ -26,26 +27,51 @@ INLINE void multiply_tile(Floats *c, Strided a, const Floats *b, size_t step, in
   }
 }
 
-/* A single row has too few sums to keep the processor busy, so each is split into CHAINS. */
+/* A single row has too few sums to keep the processor busy, so each is split into CHAINS. As many
+   of those as fit in the registers are summed in one pass. */
 INLINE void multiply_row(Floats *c, Strided a, const Floats *b, size_t step, int k, const int n) {
-  Floats sum[CHAINS][TILE_VECTORS] = {0};
-  for (; k > 0; k -= CHAINS) {
-    UNROLL
-    for (int chain = 0; chain < CHAINS; chain++, a.data += a.column_step, b += step) {
+  const int together = CHAINS * n <= TILE_ROWS * TILE_VECTORS ? CHAINS : CHAINS / 2;
+  Floats sum[CHAINS][ROW_VECTORS] = {0};
+  UNROLL
+  for (int first = 0; first < CHAINS; first += together) {
+    const float *factors = a.data + (ptrdiff_t)first * a.column_step;
+    const Floats *rows = b + first * step;
+    for (int left = k; left > 0; left -= CHAINS) {
       UNROLL
-      for (int v = 0; v < n; v++) sum[chain][v] = fused(splat(*a.data), b[v], sum[chain][v]);
+      for (int chain = 0; chain < together; chain++) {
+        const Floats factor = splat(factors[(ptrdiff_t)chain * a.column_step]);
+        UNROLL
+        for (int v = 0; v < n; v++)
+          sum[first + chain][v] = fused(factor, rows[chain * step + v], sum[first + chain][v]);
+      }
+      factors += (ptrdiff_t)CHAINS * a.column_step;
+      rows += CHAINS * step;
+    }
+    UNROLL
+    for (int chain = first; chain < first + together; chain += 2) {
+      UNROLL
+      for (int v = 0; v < n; v++) sum[chain][v] += sum[chain + 1][v];
     }
   }
   UNROLL
-  for (int v = 0; v < n; v++) c[v] += (sum[0][v] + sum[1][v]) + (sum[2][v] + sum[3][v]);
+  for (int v = 0; v < n; v++) c[v] += sum[0][v] + sum[2][v];
+}
+
+/* With one term to each sum, the row of b stays in the registers. */
+INLINE void multiply_outer(Floats *c, Strided a, const Floats *b, size_t step, int m, const int n) {
+  Floats row[OUTER_VECTORS];
+  UNROLL
+  for (int v = 0; v < n; v++) row[v] = b[v];
+#pragma GCC unroll 2
+  for (int r = 0; r < m; r++) {
+    const Floats factor = splat(a.data[(ptrdiff_t)r * a.row_step]);
+    UNROLL
+    for (int v = 0; v < n; v++) c[r * step + v] = fused(factor, row[v], c[r * step + v]);
+  }
 }
 
 INLINE void multiply_columns(Floats *c, Strided a, const Floats *b, size_t step, int m, int k,
                              const int n) {
-  if (m == 1 && k % CHAINS == 0) {
-    multiply_row(c, a, b, step, k, n);
-    return;
-  }
   for (; m >= TILE_ROWS; m -= TILE_ROWS, c += TILE_ROWS * step) {
     multiply_tile(c, a, b, step, k, TILE_ROWS, n);
     a.data += (ptrdiff_t)TILE_ROWS * a.row_step;
@@ -55,9 +81,19 @@ INLINE void multiply_columns(Floats *c, Strided a, const Floats *b, size_t step,
 
 static void multiply_add(float *c, Strided a, const float *b, int m, int n, int k) {
   const int step = n / WIDTH;
-#define STEP(v) multiply_columns((Floats *)c + at, a, (const Floats *)b + at, step, m, k, v)
-  IN_BLOCKS(step, TILE_VECTORS, STEP)
-#undef STEP
+#define OUTER(v) multiply_outer((Floats *)c + at, a, (const Floats *)b + at, step, m, v)
+#define ROW(v) multiply_row((Floats *)c + at, a, (const Floats *)b + at, step, k, v)
+#define TILES(v) multiply_columns((Floats *)c + at, a, (const Floats *)b + at, step, m, k, v)
+  if (k == 1) {
+    IN_BLOCKS(step, OUTER_VECTORS, OUTER)
+  } else if (m == 1 && k % CHAINS == 0) {
+    IN_BLOCKS(step, ROW_VECTORS, ROW)
+  } else {
+    IN_BLOCKS(step, TILE_VECTORS, TILES)
+  }
+#undef OUTER
+#undef ROW
+#undef TILES
 }
 
 /* Lane i of the result is the total of v[i], adding halves, then quarters, and so on. */
@@ -65,7 +101,10 @@ INLINE Floats totals(Floats v[WIDTH]) {
   UNROLL
   for (int half = WIDTH / 2; half > 0; half /= 2) {
     UNROLL
-    for (int i = 0; i < half; i++) v[i] = zip_low(v[i], v[i + half]) + zip_high(v[i], v[i + half]);
+    for (int i = 0; i < half; i++) {
+      const Zipped pair = zip(v[i], v[i + half], half);
+      v[i] = pair.low + pair.high;
+    }
   }
   return v[0];
 }
@@ -99,8 +138,8 @@ INLINE Floats dot_tile(const Floats *x, const Floats *weights, size_t step, cons
   return totals(partial);
 }
 
-static void dot_rows(float *out, const float *x, const float *weights, int rows, int width,
-                     int batch) {
+INLINE void dot_tiles(float *out, const float *x, const float *weights, int rows, int width,
+                      int batch) {
   for (size_t row = 0; row < (size_t)rows; row += WIDTH)
     for (size_t b = 0; b < (size_t)batch; b++) {
       const Floats *image = (const Floats *)(x + b * width),
@@ -113,16 +152,28 @@ static void dot_rows(float *out, const float *x, const float *weights, int rows,
     }
 }
 
+/* Most alphabets pad to this width, where the loop along a row is too short to pay for itself. */
+enum { SHORT_ROW = 2 * LANES };
+
+static void dot_rows(float *out, const float *x, const float *weights, int rows, int width,
+                     int batch) {
+  if (width == SHORT_ROW)
+    dot_tiles(out, x, weights, rows, SHORT_ROW, batch);
+  else
+    dot_tiles(out, x, weights, rows, width, batch);
+}
+
 INLINE void transpose_tile(float *out, size_t out_stride, const float *in, size_t in_stride) {
   Floats v[WIDTH], zipped[WIDTH];
   UNROLL
   for (int i = 0; i < WIDTH; i++) v[i] = *(const Floats *)(in + i * in_stride);
   UNROLL
-  for (int round = 1; round < WIDTH; round *= 2) {
+  for (int span = WIDTH / 2; span > 0; span /= 2) {
     UNROLL
     for (int i = 0; i < WIDTH; i += 2) {
-      zipped[i] = zip_low(v[i / 2], v[(i + WIDTH) / 2]);
-      zipped[i + 1] = zip_high(v[i / 2], v[(i + WIDTH) / 2]);
+      const Zipped pair = zip(v[i / 2], v[(i + WIDTH) / 2], span);
+      zipped[i] = pair.low;
+      zipped[i + 1] = pair.high;
     }
     UNROLL
     for (int i = 0; i < WIDTH; i++) v[i] = zipped[i];

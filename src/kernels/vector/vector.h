@@ -21,7 +21,6 @@ typedef __m512i Register;
 #define IN_SET(name) name##_avx2
 #define SET_NAME "avx2"
 #define X86(operation) _mm256_##operation
-#define ZIP_FROM(i) ZIP4(i)
 typedef __m256i Register;
 #else
 #define WIDTH 4
@@ -58,8 +57,23 @@ INLINE Floats choose(Ints mask, Floats yes, Floats no) {
   return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
 }
 INLINE Floats magnitude(Floats x) { return (Floats)((Ints)x & 0x7fffffff); }
-INLINE Floats zip_low(Floats a, Floats b) { return SHUFFLE(a, b, ZIP_FROM(0)); }
-INLINE Floats zip_high(Floats a, Floats b) { return SHUFFLE(a, b, ZIP_FROM(WIDTH / 2)); }
+
+typedef struct {
+  Floats low, high;
+} Zipped;
+
+/* One round of a transposition, which has one for each `span` from WIDTH / 2 down to 1. AVX2 has no
+   zip across its halves, so it exchanges them first and then zips within each. */
+INLINE Zipped zip(Floats a, Floats b, int span) {
+#if defined(SET_avx2)
+  if (span == WIDTH / 2)
+    return (Zipped){_mm256_permute2f128_ps(a, b, 0x20), _mm256_permute2f128_ps(a, b, 0x31)};
+  return (Zipped){_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)};
+#else
+  (void)span;
+  return (Zipped){SHUFFLE(a, b, ZIP_FROM(0)), SHUFFLE(a, b, ZIP_FROM(WIDTH / 2))};
+#endif
+}
 
 #ifdef X86
 INLINE Floats fused(Floats a, Floats b, Floats c) { return X86(fmadd_ps)(a, b, c); }
@@ -87,6 +101,35 @@ INLINE unsigned lane_bits(Ints mask) {
   return (unsigned)_mm256_movemask_ps((Floats)mask);
 #else
   return (mask[0] & 1U) | (mask[1] & 2U) | (mask[2] & 4U) | (mask[3] & 8U);
+#endif
+}
+
+/* The set bits of each byte, of which only the low four may be set. */
+INLINE Bits nibble_counts(Bits nibbles) {
+#ifdef X86
+  const uint32_t counts[] = {0x02010100, 0x03020201, 0x03020201, 0x04030302};
+  Bits table;
+  for (int lane = 0; lane < WIDTH; lane++) table[lane] = counts[lane % 4];
+  return (Bits)X86(shuffle_epi8)((Register)table, (Register)nibbles);
+#else
+  nibbles -= nibbles >> 1 & 0x05050505;
+  return (nibbles & 0x03030303) + (nibbles >> 2 & 0x03030303);
+#endif
+}
+
+/* Writes the lanes that `bits` names one after another. It may write a whole vector. */
+INLINE void compress(void *out, Bits values, unsigned bits) {
+#if defined(SET_avx512)
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32((__mmask16)bits, (Register)values));
+#elif defined(SET_avx2)
+  const Register lanes = _mm256_cvtepu16_epi32((__m128i)bit_positions[bits]);
+  _mm256_storeu_si256(out, _mm256_permutevar8x32_epi32((Register)values, lanes));
+#else
+  for (size_t i = 0, kept = 0; i < WIDTH; i++) {
+    const uint32_t value = values[i];
+    memcpy((char *)out + kept * sizeof value, &value, sizeof value);
+    kept += bits >> i & 1;
+  }
 #endif
 }
 

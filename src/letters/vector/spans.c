@@ -7,35 +7,53 @@
 
 enum { SLICE = 8 }; /* vectors of each row that are worked on together */
 
-/* Takes each image's first span, then each one's second, and so on, so that no branch depends on
-   a single image. */
-static void find_in_segment(Segment *segment, const uint32_t *bits, size_t words, int images) {
-  uint64_t left[MOST_SPANNED + 1]; /* the image in the top bits, and the units not yet in a span */
-  uint32_t any = 0;
-  int waiting = 0, count = 0;
-  for (uint64_t b = 0; b < (uint64_t)images; b++) {
-    any |= segment->bits[b] = bits[b * words];
-    left[waiting] = b << 48 | bits[b * words];
-    waiting += bits[b * words] != 0;
+/* The position of each lane's lowest set bit, read from its exponent; SEGMENT if it has none. */
+INLINE Bits lowest_position(Bits x) {
+  const Bits exponents = (Bits) __builtin_convertvector((Ints)(x & -x), Floats) >> 23;
+  return ((exponents - 127) & (SEGMENT - 1) & (Bits)(x != 0)) | ((Bits)(x == 0) & SEGMENT);
+}
+
+/* Takes each image's first span, then each one's second, and so on, with an image in each lane. */
+static void find_in_segment(Segment *segment, int vectors) {
+  Bits left[MOST_SPANNED / WIDTH]; /* the units not yet in a span */
+  Bits lanes, anywhere = {0};
+  for (int lane = 0; lane < WIDTH; lane++) lanes[lane] = lane;
+  for (int v = 0; v < vectors; v++) {
+    left[v] = ((const Bits *)segment->bits)[v];
+    anywhere |= left[v];
   }
-  for (int kept = 0; waiting; waiting = kept, kept = 0)
-    for (int i = 0; i < waiting; i++) {
-      /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): all below `waiting` are set */
-      const uint64_t units = left[i], carried = units + (units & -units);
-      segment->spans[count++] = (Span){(uint16_t)(units >> 48), (uint8_t)__builtin_ctzll(units),
-                                       (uint8_t)__builtin_ctzll(carried)};
-      left[kept] = units & carried;
-      kept += (uint32_t)(units & carried) != 0;
-    }
-  segment->count = count;
+  uint32_t any = 0;
+  for (int lane = 0; lane < WIDTH; lane++) any |= anywhere[lane];
   segment->first = any ? __builtin_ctz(any) : 0;
   segment->end = any ? SEGMENT - __builtin_clz(any) : 0;
+  int count = 0;
+  while (lane_bits(anywhere != 0)) {
+    anywhere = (Bits){0};
+    for (int v = 0; v < vectors; v++) {
+      const Bits units = left[v], carried = units + (units & -units);
+      const Bits found =
+          (lanes + v * WIDTH) | lowest_position(units) << 16 | lowest_position(carried) << 24;
+      const unsigned inked = lane_bits(units != 0);
+      compress(segment->spans + count, found, inked);
+      count += __builtin_popcount(inked);
+      left[v] = units & carried;
+      anywhere |= left[v];
+    }
+  }
+  segment->count = count;
 }
 
 static void find_spans(Spans *spans, const uint32_t *bits, int words, int count) {
+  const int vectors = (count + WIDTH - 1) / WIDTH;
   spans->segment_count = words;
   spans->images = count;
-  for (int s = 0; s < words; s++) find_in_segment(&spans->segments[s], bits + s, words, count);
+  for (size_t s = 0; vectors && s < (size_t)words; s++) {
+    uint32_t *column = spans->segments[s].bits;
+    ((Bits *)column)[vectors - 1] = (Bits){0};
+#pragma GCC unroll 4
+    for (size_t b = 0; b < (size_t)count; b++) column[b] = bits[b * words + s];
+  }
+  for (int s = 0; s < words; s++) find_in_segment(&spans->segments[s], vectors);
 }
 
 INLINE void sum_slice(Floats *out, const Floats *bias, const Floats *weights, size_t step,
@@ -52,7 +70,10 @@ INLINE void sum_slice(Floats *out, const Floats *bias, const Floats *weights, si
     for (int v = 0; v < n; v++) totals[segment->first][v] = total[v];
     for (size_t row = segment->first, end = segment->end; row < end; row++) {
       UNROLL
-      for (int v = 0; v < n; v++) totals[row + 1][v] = total[v] += weights[row * step + v];
+      for (int v = 0; v < n; v++) {
+        total[v] += weights[row * step + v];
+        totals[row + 1][v] = total[v];
+      }
     }
     for (const Span *at = segment->spans, *end = at + segment->count; at < end; at++) {
       const Span span = *at;
@@ -100,7 +121,8 @@ INLINE void add_slice(Floats *weights, size_t step, const Spans *spans, const Fl
     for (size_t row = segment->first, end = segment->end; row < end; row++) {
       UNROLL
       for (int v = 0; v < n; v++) {
-        weights[row * step + v] += total[v] += edges[row][v];
+        total[v] += edges[row][v];
+        weights[row * step + v] += total[v];
         edges[row][v] = splat(0);
       }
     }
@@ -116,30 +138,43 @@ static void add_to_spans(float *weights, int width, const Spans *spans, const fl
 #undef STEP
 }
 
-/* The set bits of each byte, counted by halving. */
-INLINE Bits byte_counts(Bits x) {
-  x -= x >> 1 & 0x55555555;
-  x = (x & 0x33333333) + (x >> 2 & 0x33333333);
-  return (x + (x >> 4)) & 0x0f0f0f0f;
+enum { SEGMENTS_A_BYTE_HOLDS = 31, LOW_NIBBLES = 0x0f0f0f0f };
+
+/* Adds the units that images `first` to `first + WIDTH` share with each image from `later` on. */
+INLINE void add_overlaps(float *out, const Segment *const *inked, int count, int first, int later,
+                         int images) {
+  enum { TOGETHER = 4 };
+  for (int a = later / TOGETHER * TOGETHER; a < images; a += TOGETHER) {
+    Bits bytes[TOGETHER] = {0};
+    for (int s = 0; s < count; s++) {
+      const Bits earlier = *(const Bits *)&inked[s]->bits[first];
+      const Bits low = earlier & LOW_NIBBLES, high = earlier & ~(uint32_t)LOW_NIBBLES;
+      UNROLL
+      for (int i = 0; i < TOGETHER; i++) {
+        const uint32_t own = inked[s]->bits[a + i];
+        bytes[i] += nibble_counts(low & own) + nibble_counts((high & own) >> 4);
+      }
+    }
+    UNROLL
+    for (int i = 0; i < TOGETHER; i++) {
+      if (a + i < later || a + i >= images) continue;
+      const Bits halves = (bytes[i] & 0x00ff00ff) + (bytes[i] >> 8 & 0x00ff00ff);
+      *(Floats *)&out[(a + i) * MOST_SPANNED + first] +=
+          __builtin_convertvector((Ints)((halves & 0xffff) + (halves >> 16)), Floats);
+    }
+  }
 }
 
 static void overlaps(float *out, const Spans *spans, int batch) {
-  enum { SEGMENTS_A_BYTE_HOLDS = 31 };
   const Segment *inked[SEGMENTS_A_BYTE_HOLDS];
-  for (int i = 0; i < spans->images * MOST_SPANNED; i++) out[i] = 1;
+  for (int a = 0; a < spans->images; a++)
+    for (int b = 0; b < spans->images; b += WIDTH) *(Floats *)&out[a * MOST_SPANNED + b] = splat(1);
   for (int next = 0; next < spans->segment_count;) {
     int count = 0;
     for (; next < spans->segment_count && count < SEGMENTS_A_BYTE_HOLDS; next++)
       if (spans->segments[next].count) inked[count++] = &spans->segments[next];
-    for (int a = batch; a < spans->images; a++)
-      for (int b = 0; b < a / batch * batch; b += WIDTH) {
-        Bits bytes = {0};
-        for (int s = 0; s < count; s++)
-          bytes += byte_counts(*(const Bits *)&inked[s]->bits[b] & inked[s]->bits[a]);
-        const Bits halves = (bytes & 0x00ff00ff) + (bytes >> 8 & 0x00ff00ff);
-        *(Floats *)&out[a * MOST_SPANNED + b] +=
-            __builtin_convertvector((Ints)((halves & 0xffff) + (halves >> 16)), Floats);
-      }
+    for (int first = 0; first < spans->images; first += WIDTH)
+      add_overlaps(out, inked, count, first, (first / batch + 1) * batch, spans->images);
   }
 }
 

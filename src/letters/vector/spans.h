@@ -10,12 +10,14 @@ typedef struct {
   uint16_t image;
   uint8_t first, end;
 } Span;
+_Static_assert(sizeof(Span) == 4 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "spans are made in the lanes of a vector");
 
 typedef struct {
   _Alignas(64) uint32_t bits[MOST_SPANNED]; /* for each image, its units that are on */
   int first, end;                           /* the units that any image has on lie between these */
   int count;
-  Span spans[MOST_SPANNED * SEGMENT / 2];
+  Span spans[MOST_SPANNED * SEGMENT / 2 + LANES];
 } Segment;
 
 /* A binary layer in up to MOST_SPANNED images. */

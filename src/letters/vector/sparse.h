@@ -9,10 +9,6 @@ typedef struct {
   int count;
 } Active;
 
-/* The positions of the set bits of each byte. */
-typedef uint16_t BitPositions __attribute__((vector_size(16)));
-extern BitPositions bit_positions[256];
-
 struct RowKernels {
   /* From `words` of bits for each image. A list needs room for LANES more than its units. */
   void (*list_units)(Active *lists, const uint32_t *bits, int words, int batch);
