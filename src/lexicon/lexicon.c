@@ -18,6 +18,7 @@ Lexicon *lexicon_create(void) {
                        .latest_entry = g_array_new(FALSE, FALSE, sizeof(int)),
                        .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
                        .phone_numbers = text_index_create(),
+                       .short_phones = g_new0(uint16_t, UINT16_MAX + 1),
                        .phones = g_array_new(FALSE, FALSE, sizeof(Phone)),
                        .tokens = g_array_new(FALSE, FALSE, sizeof(int)),
                        .left_out = g_tree_new(compare_texts),
@@ -35,6 +36,7 @@ void lexicon_destroy(Lexicon *lexicon) {
   g_array_unref(lexicon->latest_entry);
   g_array_unref(lexicon->entries);
   text_index_destroy(lexicon->phone_numbers);
+  g_free(lexicon->short_phones);
   g_array_unref(lexicon->phones);
   g_array_unref(lexicon->tokens);
   g_tree_unref(lexicon->left_out);
@@ -69,8 +71,16 @@ void lexicon_draft(Lexicon *lexicon, Row row) {
   g_array_append_val(lexicon->rows, row);
 }
 
+/* Nearly all labels have one or two bytes, and hashing them would take a tenth of the reading. */
+static guint phone_number(Lexicon *lexicon, const char *label) {
+  if (label[1] && label[2]) return text_index_add(lexicon->phone_numbers, label);
+  uint16_t *known = &lexicon->short_phones[(uint8_t)label[0] << 8 | (uint8_t)label[1]];
+  if (!*known) *known = (uint16_t)(text_index_add(lexicon->phone_numbers, label) + 1);
+  return *known - 1;
+}
+
 static void count_phone(Lexicon *lexicon, const char *label, const Row *row) {
-  const guint number = text_index_add(lexicon->phone_numbers, label);
+  const guint number = phone_number(lexicon, label);
   if (number == lexicon->phones->len) {
     const Phone phone = {.label = g_string_chunk_insert(lexicon->strings, label), .first = *row};
     g_array_append_val(lexicon->phones, phone);

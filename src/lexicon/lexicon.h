@@ -47,8 +47,9 @@ typedef struct {
   GArray *latest_entry;      /* for each word */
   GArray *entries;
   TextIndex *phone_numbers;
-  GArray *phones; /* of Phone */
-  GArray *tokens; /* a corpus's words, with UTTERANCE_END after each utterance */
+  uint16_t *short_phones; /* the same plus one, by a label's two bytes */
+  GArray *phones;         /* of Phone */
+  GArray *tokens;         /* a corpus's words, with UTTERANCE_END after each utterance */
   int utterances, phone_tokens;
   GTree *left_out;    /* reason -> count */
   GPtrArray *reading; /* remarks on how it was read */

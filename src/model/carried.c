@@ -28,14 +28,35 @@ static char *plain_number(const char *cell, double number) {
   return same || isnan(number) ? g_steal_pointer(&pointed) : text_from_number(number);
 }
 
-static void add_rows(Assets *assets, const char *name, const Table *table, const int *kept,
-                     int columns) {
+/* The first row with a number such as 1.200, if no number in the column tells what its point is. */
+static int doubtful_point(const Table *table, int column) {
+  int doubtful = -1;
+  for (int row = table->rows - 1; row >= 0; row--) {
+    const char *cell = table_cell(table, row, column), *point = strrchr(cell, '.');
+    if (!point || table_is_missing(cell)) continue;
+    if (strlen(point) != strlen(".000") || cell[0] == '0' || !table_is_number(cell)) return -1;
+    doubtful = row;
+  }
+  return doubtful;
+}
+
+static Status add_rows(Assets *assets, const char *name, const Table *table, const int *kept,
+                       int columns) {
   g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
+  bool commas = false;
   for (int c = 0; c < columns; c++) {
     g_ptr_array_add(numbers, numbers_with_commas(table, kept[c]));
+    commas |= numbers->pdata[c] != NULL;
     if (numbers->pdata[c])
       assets_note(assets, "Trials %s: '%s' is read as numbers, which come back without commas.",
                   name, table->header[kept[c]]);
+  }
+  for (int c = 0; commas && table->separator != ',' && c < columns; c++) {
+    const int row = numbers->pdata[c] ? -1 : doubtful_point(table, kept[c]);
+    REQUIRE(row < 0,
+            "%s:%d: other columns have commas, so the point of '%s' could mark thousands; write "
+            "the table without thousands marks, or with decimal points",
+            table->path, table_line(table, row), table_cell(table, row, kept[c]));
   }
   for (int row = 0; row < table->rows; row++)
     for (int c = 0; c < columns; c++) {
@@ -44,6 +65,7 @@ static void add_rows(Assets *assets, const char *name, const Table *table, const
       g_autofree char *number = values ? plain_number(cell, values[row]) : NULL;
       bundle_add_text(assets_tables(assets), "trial_cell", number ? number : cell);
     }
+  return PERCEPT_OK;
 }
 
 Status carried_add(Assets *assets, const char *name, const Table *table, const int *left_out,
@@ -64,8 +86,7 @@ Status carried_add(Assets *assets, const char *name, const Table *table, const i
   bundle_add_int(tables, "trial_table_columns", columns);
   bundle_add_int(tables, "trial_table_rows", table->rows);
   for (int c = 0; c < columns; c++) bundle_add_text(tables, "trial_cell", table->header[kept[c]]);
-  add_rows(assets, name, table, kept, columns);
-  return PERCEPT_OK;
+  return add_rows(assets, name, table, kept, columns);
 }
 
 Carried carried_find(const Bundle *tables, const char *name) {

@@ -14,6 +14,9 @@ const Key DESIGN_KEYS[] = {
     {0}};
 enum { TABLE_KEY, SAMPLES_KEY };
 
+/* R and pandas save row numbers without a name, and percept's own tables call them `setting`. */
+#define OTHER_COLUMNS "- setting note notes remark remarks comment comments"
+
 struct Settings {
   Value *given[2]; /* for each of the DESIGN_KEYS, or NULL */
   GPtrArray *columns[MAX_KEYS];
@@ -142,9 +145,7 @@ static Status read_table(Study *study, const Value *value, GPtrArray **columns) 
   TRY(table_parse(path, text, HEADER_ALWAYS, &table));
   int read = 0;
   for (int c = 0; c < table->columns; c++) {
-    /* R and pandas save row numbers without a name, and percept's own tables call them `setting`.
-     */
-    if (!table->header[c][0] || g_ascii_strcasecmp(table->header[c], "setting") == 0) continue;
+    if (table_is_named(table, c, OTHER_COLUMNS)) continue;
     TRY(read_column(study, table, c, columns));
     read++;
   }

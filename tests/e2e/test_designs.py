@@ -76,6 +76,8 @@ def test_trials_come_back_as_from_a_clean_file() -> None:
         ["NA", "0.50", "007", "a,b"],
         ["no", "1200.5", "08", "NA"],
     ]
+    write("t.csv", "word;soa;count\nno;0,5;35\nno;1;1.200\n")
+    assert "t.csv:3: other columns have commas" in refusal("run", "out.yaml", "-o", "other.nc")
     write("t.csv", "word,soa,soa\nno,1,2\n")
     assert "two columns are called 'soa'" in refusal("run", "out.yaml", "-o", "other.nc")
 
@@ -93,7 +95,7 @@ def test_decode_changes_only_test_keys_and_checks_the_inputs() -> None:
 
 @pytest.mark.sanitized
 def test_a_table_of_settings_is_crossed_with_vary_and_grows() -> None:
-    write("in/chosen.csv", "Hidden units;bp_rate;architecture\n8;0,5;bp\n\n16;;rbm_bp\n")
+    write("in/chosen.csv", "Hidden units;bp_rate;architecture;Notes\n8;0,5;bp;x\n\n16;;rbm_bp\n")
     settings = TINY_LETTERS | {"settings": "chosen.csv", "vary": {"shift": [1, 2]}}
     results = run(settings, output="in/out.nc", ranks=2)
     assert results.rt.dims == ("setting", "shift", "run", "letter")
