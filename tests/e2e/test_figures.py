@@ -152,7 +152,7 @@ def reduced(path: Path) -> dict[str, object]:
     else:
         small = {"lexicon_size": 60, "field_size": 12, "noise_copies": 2, "training_tokens": 8}
         small |= (
-            {"lexicon": SYNTHETIC / "synthetic.dict", "lexicon_format": "auto"}
+            {"lexicon": SYNTHETIC / "synthetic.dict", "lexicon_format": "auto", "lexicon_size": 9}
             if study.get("lexicon") == "TIMIT"
             else {}
         )

@@ -190,7 +190,8 @@ def by_key(table: pd.DataFrame, keys: list[str], crossed: list[str], measure: st
             axes.plot(x[rows.index], values, label=describe(group), **look)
             intervals(axes, x[rows.index], rows, measure, FAINT)
         label = wording.heading(key)
-        axes.set_xlabel(label if few else _mark_levels(axes, x, label))
+        label = label if few else _mark_levels(axes, x, label)
+        axes.set_xlabel(textwrap.fill(label, 20 if style.widest() < PAGE else 32))
     for lines in (lines for axes in all_axes for lines in axes.collections):
         lines.set_zorder(1)
     figure.supylabel(wording.heading(measure), fontsize=8)

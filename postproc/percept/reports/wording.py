@@ -20,7 +20,7 @@ SHARES = {
     "speech_word_accuracy": "Words parsed",
     "exact_listener_word_accuracy": "Exact listener's words parsed",
     "speech_words_learnt": "Spoken words learnt",
-    "confusion_accuracy": "Network's accuracy",
+    "confusion_accuracy": "Forced-choice accuracy",
     "template_accuracy": "Template matcher's accuracy",
     "untrained_accuracy": "Untrained accuracy",
     "human_accuracy": "People's accuracy",

@@ -107,13 +107,15 @@ def add_fixations(page: Section, result: Result, request: Request, fits: pd.Data
     page.add(
         "fixations",
         "Fixations",
-        "People's curves, and each listener's choice among the named words, fitted to them. Bands "
-        "are 95% intervals over runs." + only,
+        "People's curves, and each listener's choice among the named words, fitted to them. The "
+        "share who look at any named word is taken from people, and is not predicted. Bands are "
+        "95% intervals over runs." + only,
         _fixations(request.correlate([result], "--table", "curves"), cells),
     )
     page.add(
         "fixation-fit",
         "Fit to the fixations",
-        "Each listener's constants are fitted to these same curves.",
-        fits.dropna(axis="columns", how="all"),
+        "Each listener's four constants are fitted to these same curves. The CSV has them.",
+        basic.columns(fits, ["rms_error", *(name for name in fits if name.endswith("_advantage"))]),
+        in_full=fits,
     )

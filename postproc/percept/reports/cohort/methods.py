@@ -41,7 +41,7 @@ def methods(result: Result) -> str:
             (exact and settings.uses("threshold", "auto"), "The threshold was {threshold}."),
             (
                 graded,
-                "The softmax decoder, which is not the paper's, learnt from fresh tokens in which "
+                "The softmax decoder is not the paper's. It learnt from fresh tokens in which "
                 "a share of {confusion_rate} of the phones was misheard (phone features: "
                 "{phone_features}). The number of tokens of each word was {training_tokens}. Log "
                 "frequency had a weight of {frequency_weight} as a prior, and a word was "
@@ -69,7 +69,10 @@ def methods(result: Result) -> str:
                 "false_boundaries" in result.summary,
                 "A boundary counted only after a word that was active at its end.",
             ),
-            (uses("trials", "none"), "The trials of {trials} were each heard from rest."),
+            (
+                uses("trials", "none"),
+                "The words of {trials} were learnt too, and each of its trials was heard from rest.",
+            ),
             (uses("trial_roles", "none"), "Their competitors had the roles {trial_roles}."),
         ],
     )

@@ -53,7 +53,7 @@ def _add_measures(page: Section, result: Result) -> None:
     names = basic.measure_names(result)
     speech = [name for name in names if name.startswith(("speech_", "exact_listener_"))]
     boundaries = [name for name in names if "boundar" in name and name not in speech]
-    identification = [name for name in names if "identification" in name]
+    identification = [name for name in names if name.endswith("identification_accuracy")]
     page.add(
         "measures",
         "Measures",

@@ -17,6 +17,12 @@ FITS = {
     "hidden_correlation": "hidden distances",
     "pixel_correlation": "pixel distances",
 }
+CONFUSION_COLUMNS = [
+    "confusion_accuracy",
+    *list(FITS)[:3],
+    "beats_template",
+    "confusion_partial_correlation",
+]
 # A cell's name, its rows of `--table pairs`, and its row of `--table cells`.
 Shown = list[tuple[str, pd.DataFrame, pd.Series]]
 
@@ -40,7 +46,7 @@ def _matrices(shown: Shown) -> Figure:
     down, across = letters.get_indexer(first.letter), letters.get_indexer(first.other_letter)
     parts = [("People", f"{shown[0][2].human_accuracy:.0%} correct", first.human)]
     parts += [
-        (name or "Networks", f"{fit.confusion_accuracy:.0%} correct", pairs.confusion)
+        (name or "Networks", f"{fit.confusion_accuracy:.0%} correct if forced", pairs.confusion)
         for name, pairs, fit in shown
     ]
     most = max(100 * first.human.max(), 1)
@@ -96,14 +102,19 @@ def add(
     if not stems:
         return
     stem = stems[0]
-    names = ["confusion_accuracy", "human_accuracy", *FITS, "beats_template"]
-    names += ["confusion_partial_correlation", "human_agreement", "matrix_ceiling"]
+    first = table.iloc[0]
+    people = {
+        "People's accuracy was {:.0%}.": first.human_accuracy,
+        "One human study agrees with the others at r = {:.2f}.": first.human_agreement,
+        "A perfect model would score {:.2f}.": first.matrix_ceiling,
+    }
+    known = [sentence.format(value) for sentence, value in people.items() if pd.notna(value)]
     page.add(
         "human-matrix",
         "Fit to the human matrix",
         "Pearson r over the pairs of different letters, beside the same for the baselines. The 95% "
-        "intervals leave out one letter at a time.",
-        basic.columns(table, names),
+        f"intervals leave out one letter at a time. {' '.join(known)}",
+        basic.columns(table, CONFUSION_COLUMNS if stem == "confusion" else list(FITS)),
         in_full=table,
     )
     if len(table) <= figures.MOST_ROWS:

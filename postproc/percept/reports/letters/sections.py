@@ -89,6 +89,7 @@ def _add_accuracy(
     page.headline = basic.headline(
         measures, label_columns(measures), "accuracy", "Test images named correctly"
     )
+    page.headline += " Silence counts as an error."
     if "setting" in factors:
         basic.add_by_key(page, "accuracy", results[0], table, ["accuracy"])
     elif factors:
@@ -134,7 +135,7 @@ def _add_correlations(
         "Table 1",
         "The internal r is the mean Pearson r between the letter times of two runs. Brackets hold "
         "95% intervals. A letter has no time in a run that never named it correctly." + pooled,
-        basic.columns(table, ["accuracy", "internal_correlation", "human_correlation", "letters"]),
+        basic.columns(table, ["accuracy", "internal_correlation", "human_correlation"]),
         in_full=_table_one_in_full(table),
     )
     basic.add_by_key(page, "fit", results[0], table, FITS)
