@@ -17,6 +17,8 @@ const char *cohort_concern(const Parameters *parameters G_GNUC_UNUSED, const Bun
   const int prefixes = bundle_int(record, "prefix_count");
   if (collisions && collisions == prefixes) return "every state collides with another";
   if (share_in(record, "active_share") == 0) return "no word is ever active";
+  if (share_in(record, "clean_identification_accuracy") < 0.5)
+    return "most clean words are named wrongly";
   if (2 * collisions > prefixes) return "most states collide with another";
   return NULL;
 }

@@ -3,11 +3,11 @@
 import sys
 
 import commands
+import listener
 import scale
 
 import cohort
 import letters
-import listener
 
 SECTIONS = {
     "letters": letters.best_kernels,

@@ -23,7 +23,7 @@ from scipy.stats import entropy
 from test_cohort import trace
 from test_lexicons import synthetic_timit
 
-PHONES = "P B T D K G S M AE IY UW".split()
+PHONES = ["P", "B", "T", "D", "K", "G", "S", "M", "AE", "IY", "UW"]
 QUICK = {"decoder": "softmax", "field_size": 16, "training_tokens": 64, "test_tokens": 20}
 FEATURES = """Phone;voiced;place;vowel;height
 p;-;lips;-;0
@@ -154,6 +154,7 @@ def test_it_nears_the_ideal_listener_and_is_at_chance_untrained() -> None:
     ideal = float(results.ideal_identification_accuracy[1])
     assert ideal == pytest.approx(np.mean(named), abs=0.05)
     assert ideal - 0.08 < trained < ideal + 0.02
+    assert "most clean words are named wrongly" in percept("summary", "out.nc").stderr
     assert dead == pytest.approx(4 / 60)
     assert list(results.clean_identification_accuracy) == [pytest.approx(4 / 60), 1]
 
@@ -179,7 +180,7 @@ def test_features_shape_the_patterns_and_the_mishearing() -> None:
     write("confusions.csv", ",P,T\nP,3,1\n")
     settings = synthetic_lexicon() | {"phone_features": "features.csv", "confusion_rate": 0.2}
     notes = run(settings, "--save-model", "model.nc").attrs["notes"]
-    assert "categories: place" in notes
+    assert "categories: place (open, lips, tip, back, nose, teeth)" in notes
     assert "alike in all: IY UW" in notes
     model = xr.load_dataset("model.nc")
     phones = list(model.phone.values)
@@ -280,7 +281,7 @@ def test_a_corpus_is_tested_on_another_part() -> None:
     corpus = synthetic_timit("lower")
     settings = SMALL_COHORT | {"lexicon": corpus, "test_corpus": corpus}
     assert "the phone 'd'" in refusal("run", study(settings), "-o", "out.nc")
-    labels = "sh iy k ae t t ae k".split()
+    labels = ["sh", "iy", "k", "ae", "t", "t", "ae", "k"]
     lines = [f"{i} {i + 1} {label}\n" for i, label in enumerate(labels)]
     write(f"{corpus}/test/dr1/mxyz0/si9.phn", "".join(lines))
     write(f"{corpus}/test/dr1/mxyz0/si9.wrd", "0 2 she\n2 5 cat\n5 8 tack\n")

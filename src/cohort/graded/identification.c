@@ -83,7 +83,7 @@ static Status flush_tokens(CohortNetwork *network, InputNoise noise, Tokens *tok
 static Status speak(CohortNetwork *network, const Speaking *speaking, int length,
                     TokenVisitor visit, void *context, int *unsettled) {
   const Vocabulary *vocabulary = network->vocabulary;
-  g_autofree Sound *sounds = g_new(Sound, (size_t)TOKENS_AT_ONCE * length);
+  g_autofree Sound *sounds = g_new0(Sound, (size_t)TOKENS_AT_ONCE * length);
   g_autofree float *ends = aligned_new(float, (size_t)TOKENS_AT_ONCE * network->field->stride);
   Tokens tokens = {.length = length, .sounds = sounds, .ends = ends};
   for (int word = 0; word < vocabulary->word_count; word++)

@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "base/table.h"
+#include "cohort/input/feature_rows.h"
 #include "cohort/words/vocabulary.h"
 #include "lexicon/input.h"
 
-enum { MOST_FEATURES = 1000, MOST_SEGMENTS = 4 };
+enum { MOST_FEATURES = 1000 };
 enum { PHONE_ROLE };
 static const Role ROLES[] = {
     [PHONE_ROLE] = {.meaning = "phones",
@@ -16,15 +16,8 @@ static const Role ROLES[] = {
                     .type = ROLE_LABEL,
                     .required = true}};
 
-/* The rows whose mean gives a phone's features: one, or one for each segment of a diphthong. */
-typedef struct {
-  int count, rows[MOST_SEGMENTS];
-} Match;
-
 typedef struct {
   Table *table;
-  bool caseless;
-  TextIndex *row_of; /* by plain label */
   int phones;
   Match *matches;
   GArray *columns; /* feature x phone */
@@ -33,102 +26,10 @@ typedef struct {
 
 static void reader_clear(Reader *in) {
   table_destroy(in->table);
-  text_index_destroy(in->row_of);
   g_free(in->matches);
   g_array_unref(in->columns);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
-
-/* Dictionaries differ in whether they tie affricates, and in which g they write. */
-static char *plain_label(const char *label, bool caseless) {
-  GString *plain = g_string_new(label);
-  g_string_replace(plain, "\u0361", "", 0);
-  g_string_replace(plain, "\u035c", "", 0);
-  g_string_replace(plain, "\u0261", "g", 0);
-  if (caseless) g_string_ascii_down(plain);
-  return g_string_free(plain, FALSE);
-}
-
-static bool same_values(const Table *table, int one, int other) {
-  for (int c = 0; c < table->columns; c++)
-    if (c != table->column_of[PHONE_ROLE] &&
-        !g_str_equal(table_cell(table, one, c), table_cell(table, other, c)))
-      return false;
-  return true;
-}
-
-/* Case is ignored unless the table's labels use both, as SAMPA's do. */
-static void index_rows(Reader *in) {
-  g_autofree const char **labels = g_new0(const char *, in->table->rows + 1);
-  for (int row = 0; row < in->table->rows; row++)
-    labels[row] = table_text(in->table, row, PHONE_ROLE);
-  in->caseless = text_case_of(labels) != NULL;
-  in->row_of = text_index_create();
-  for (int row = in->table->rows - 1; row >= 0; row--) {
-    g_autofree char *plain = plain_label(labels[row], in->caseless);
-    text_index_set(in->row_of, plain, row);
-  }
-}
-
-static int find_row(const Reader *in, const char *label) {
-  g_autofree char *plain = plain_label(label, in->caseless);
-  return text_index_find(in->row_of, plain);
-}
-
-/* As it is written, or without its stress, or, in IPA, by its segments. */
-static Match match_phone(const Reader *in, const char *label, bool by_segments) {
-  int row = find_row(in, label);
-  if (row >= 0) return (Match){1, {row}};
-  g_autoptr(GString) unstressed = g_string_new(NULL);
-  if (phone_append(&(PhoneRules){0}, label, unstressed) != PERCEPT_OK) return (Match){0};
-  row = find_row(in, unstressed->str);
-  if (row >= 0) return (Match){1, {row}};
-  if (!by_segments) return (Match){0};
-  g_autofree char *separated = phones_separate(unstressed->str, IPA_MARKS);
-  char *rest = separated;
-  Match match = {0};
-  for (const char *segment = text_token(&rest); segment; segment = text_token(&rest)) {
-    row = find_row(in, segment);
-    if (row < 0 || match.count == MOST_SEGMENTS) return (Match){0};
-    match.rows[match.count++] = row;
-  }
-  return match;
-}
-
-static bool any_is_ipa(const char *const *phones) {
-  for (; *phones; phones++)
-    if (!g_str_is_ascii(*phones)) return true;
-  return false;
-}
-
-static Status match_phones(Reader *in, const char *const *phones, GString *averaged) {
-  const bool ipa = any_is_ipa(phones);
-  g_autoptr(GString) lacking = g_string_new(NULL);
-  in->matches = g_new(Match, in->phones);
-  for (int p = 0; p < in->phones; p++) {
-    in->matches[p] = match_phone(in, phones[p], ipa);
-    if (in->matches[p].count == 0) g_string_append_printf(lacking, " %s", phones[p]);
-    if (in->matches[p].count > 1) g_string_append_printf(averaged, " %s", phones[p]);
-  }
-  REQUIRE(!lacking->len, "%s has no features for these phones of the lexicon:%s", in->table->path,
-          lacking->str);
-  return PERCEPT_OK;
-}
-
-static Status check_repeats(const Reader *in) {
-  const Table *table = in->table;
-  g_autofree bool *used = g_new0(bool, table->rows);
-  for (int p = 0; p < in->phones; p++)
-    for (int i = 0; i < in->matches[p].count; i++) used[in->matches[p].rows[i]] = true;
-  for (int row = 0; row < table->rows; row++) {
-    const char *label = table_text(table, row, PHONE_ROLE);
-    const int first = find_row(in, label);
-    REQUIRE(!used[first] || same_values(table, first, row),
-            "%s:%d: '%s' has other features on line %d", table->path, table_line(table, row), label,
-            table_line(table, first));
-  }
-  return PERCEPT_OK;
-}
 
 /* NaN for a text, which names a category. */
 static double cell_value(const char *cell) {
@@ -161,19 +62,25 @@ static void add_feature(Reader *in, const char *name, const double *of_row, doub
   keep_feature(in, name, values);
 }
 
-/* A change of category changes two features, so each counts a half. */
-static void add_categories(Reader *in, int column, double *of_row) {
+/* A change of category changes two features, so each counts a half. Lists them in `note`. */
+static void add_categories(Reader *in, int column, double *of_row, GString *note) {
   const Table *table = in->table;
+  g_autoptr(GPtrArray) categories = g_ptr_array_new_with_free_func(g_free);
+  for (int row = 0; row < table->rows; row++)
+    g_ptr_array_add(categories, text_fold(table_cell(table, row, column)));
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  g_string_append_printf(note, " %s (", table->header[column]);
   for (int p = 0; p < in->phones; p++)
     for (int i = 0; i < in->matches[p].count; i++) {
-      const char *category = table_cell(table, in->matches[p].rows[i], column);
-      if (!g_hash_table_add(seen, (char *)category)) continue;
+      char *category = categories->pdata[in->matches[p].rows[i]];
+      if (!g_hash_table_add(seen, category)) continue;
       for (int row = 0; row < table->rows; row++)
-        of_row[row] = g_str_equal(table_cell(table, row, column), category);
+        of_row[row] = g_str_equal(categories->pdata[row], category);
       g_autofree char *name = g_strconcat(table->header[column], "=", category, NULL);
       add_feature(in, name, of_row, 0.5);
+      g_string_append_printf(note, "%s%s", g_hash_table_size(seen) > 1 ? ", " : "", category);
     }
+  g_string_append_c(note, ')');
 }
 
 static Status add_column(Reader *in, int column, GString *categorical) {
@@ -198,8 +105,7 @@ static Status add_column(Reader *in, int column, GString *categorical) {
       table->path, table_line(table, text_row), table->header[column],
       table_cell(table, text_row, column), table_cell(table, value_row, column),
       table_line(table, value_row));
-  g_string_append_printf(categorical, " %s", table->header[column]);
-  add_categories(in, column, of_row);
+  add_categories(in, column, of_row, categorical);
   return PERCEPT_OK;
 }
 
@@ -248,9 +154,10 @@ static Status read_features(Reader *in, const char *const *phones, Assets *asset
   g_autoptr(GString) categorical = g_string_new(NULL);
   REQUIRE(table->columns <= MOST_FEATURES, "%s: more than the limit of %d features", table->path,
           MOST_FEATURES);
-  index_rows(in);
-  TRY(match_phones(in, phones, averaged));
-  TRY(check_repeats(in));
+  in->matches = g_new0(Match, in->phones);
+  TRY(feature_rows_match(table, table->column_of[PHONE_ROLE], phones, in->matches));
+  for (int p = 0; p < in->phones; p++)
+    if (in->matches[p].count > 1) g_string_append_printf(averaged, " %s", phones[p]);
   for (int c = 0; c < table->columns; c++)
     if (c != table->column_of[PHONE_ROLE] && !table_counts_rows(table, c))
       TRY(add_column(in, c, categorical));

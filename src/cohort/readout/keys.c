@@ -1,9 +1,19 @@
 /* The keys of what is tested and kept. */
 #include "cohort/cohort.h"
+#include "cohort/words/vocabulary.h"
 
 static const char *without_trials(const Parameters *parameters,
                                   const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "trials", "none") ? "there are no trials" : NULL;
+}
+
+static const char *without_priors(const Parameters *parameters, const Assets *assets) {
+  if (unless_softmax(parameters, assets) && !parameter_is(parameters, "speech_rule", "best_parse"))
+    return "the decoder is not softmax, and speech_rule is not best_parse";
+  g_autoptr(Vocabulary) vocabulary = vocabulary_whole(parameters, assets);
+  for (int word = 0; word < vocabulary->word_count; word++)
+    if (vocabulary->frequencies[word] > 0) return NULL;
+  return "the words have no frequencies; give word_ranking a table of them";
 }
 
 const Key READOUT_KEYS[] = {
@@ -30,7 +40,7 @@ const Key READOUT_KEYS[] = {
     {"frequency_weight", KEY_REAL, "1", 0, 10,
      .help = "Multiplies each word's log frequency as its prior, for softmax and best_parse; 0 is "
              "none.",
-     .test = true},
+     .test = true, .idle = without_priors},
     {"response_criterion", KEY_REAL, "0.8", 0.5, 0.999999,
      .help = "softmax: the probability at which a word is recognised.", .test = true,
      .idle = unless_softmax},

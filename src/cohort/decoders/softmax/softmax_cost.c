@@ -36,5 +36,7 @@ DecoderCost softmax_cost(const Parameters *parameters, Workload size) {
       units * (size.rates.settle * (test_tokens * size.sounds + word_states) +
                size.rates.float_product * size.words *
                    (SHARE_OF_A_LENGTH * test_tokens * size.words + word_states));
+  cost.serial_seconds = cost.seconds[STAGE_WHITEN] + states * units * READING_A_UNIT;
+  cost.traffic_bytes = states * units;
   return cost;
 }

@@ -1,0 +1,16 @@
+/* Finds a lexicon's phones among the rows of a table of features. */
+#pragma once
+
+#include "base/table.h"
+
+enum { MOST_SEGMENTS = 4 };
+
+/* The rows whose mean gives a phone's features: one, or one for each segment of a diphthong. */
+typedef struct {
+  int count, rows[MOST_SEGMENTS];
+} Match;
+
+/* `column` has the table's labels, and `phones` ends with NULL. Fails, naming them, if any of the
+   phones has no row, or rows that disagree. */
+Status feature_rows_match(const Table *table, int column, const char *const *phones,
+                          Match *matches);
