@@ -14,6 +14,7 @@ static const double SYNC_SECONDS = 1, SYNC_SPACING = 100;
 struct Archive {
   Workspace *workspace;
   const char *model_pattern;
+  bool keeps_models;                /* those that are there belong to earlier work on this output */
   GHashTable *models, *checkpoints; /* that are being written: by job, and by path */
   double next_sync, seconds;
 };
@@ -22,6 +23,7 @@ Archive *archive_create(Workspace *workspace, const char *model_pattern) {
   Archive *archive = g_new0(Archive, 1);
   archive->workspace = workspace;
   archive->model_pattern = model_pattern;
+  archive->keeps_models = earlier_latest(&workspace->earlier) && !workspace->earlier.replaces;
   archive->models = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)dataset_destroy);
   archive->checkpoints =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)journal_destroy);
@@ -130,17 +132,23 @@ void archive_drop_checkpoint(Archive *archive, int job) {
   if (g_hash_table_remove(archive->checkpoints, path)) unlink(path);
 }
 
-/* A model that an earlier revision saved at the path is kept beside it. */
+/* Leaves `*model` NULL if the file is to stay: saved again for a new test condition, it would have
+   that condition's keys. A model of an earlier revision is kept beside the new one. */
 static Status start_model(const Archive *archive, int job, Dataset **model) {
   const Workspace *workspace = archive->workspace;
   g_autofree char *path = path_of_model(archive, job);
   g_autoptr(SavedModel) old = NULL;
-  if (path_exists(path) &&
-      saved_model_open(path, (const Model *[]){workspace->study->model, NULL}, &old) ==
-          PERCEPT_OK &&
-      old->revision < manifest_revision(workspace->manifest)) {
+  bool exists = false;
+  TRY(path_probe(path, &exists));
+  const Status opened =
+      exists ? saved_model_open(path, (const Model *[]){workspace->study->model, NULL}, &old)
+             : PERCEPT_BAD_INPUT;
+  if (opened == PERCEPT_FAILED) return opened;
+  if (opened == PERCEPT_OK && old->revision < manifest_revision(workspace->manifest)) {
     g_autofree char *backup = backup_path_of(path, old->revision);
     TRY(file_copy(path, backup));
+  } else if (opened == PERCEPT_OK && archive->keeps_models) {
+    return PERCEPT_OK;
   }
   return saved_model_create(path, workspace->study, workspace->manifest, job, model);
 }

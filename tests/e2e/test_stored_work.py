@@ -353,6 +353,17 @@ def test_saved_models_stay_with_their_cells() -> None:
     assert "--overwrite" not in message
 
 
+def test_a_new_test_condition_leaves_the_saved_models_as_they_are() -> None:
+    job = ("run", study(TINY_LETTERS), "-o", "out.nc", "--save-model", "m{run}.nc")
+    percept(*job, "--vary", "test_contrast=1,0.5")
+    before = Path("m0.nc").read_bytes()
+    percept(*job, "--vary", "test_contrast=1,0.5,0.1", "--set", "runs=4", ranks=2)
+    assert Path("m0.nc").read_bytes() == before
+    assert "test_contrast: 1\n" in xr.load_dataset("m3.nc").attrs["study"]
+    percept(*job, "--set", "test_contrast=0.5", "--overwrite")
+    assert "test_contrast: 0.5\n" in xr.load_dataset("m0.nc").attrs["study"]
+
+
 def runs_done_by_parts(settings: dict[str, object], parts: range = range(3)) -> int:
     done = 0
     for part in parts:
