@@ -7,7 +7,7 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static int line_at(const char *start, const char *position) {
+int text_line_at(const char *start, const char *position) {
   int line = 1;
   for (; start < position; start++) line += *start == '\n';
   return line;
@@ -48,7 +48,7 @@ static char *normalised(const char *at, size_t bytes) {
 Status text_decode(const char *path, const void *data, size_t bytes, char **text) {
   const char *end = NULL;
   REQUIRE(g_utf8_validate_len(data, bytes, &end),
-          "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, line_at(data, end));
+          "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, text_line_at(data, end));
   *text = normalised(bytes ? data : "", bytes);
   return PERCEPT_OK;
 }
@@ -73,8 +73,8 @@ Status text_convert(const char *path, GBytes *contents, Encoding encoding, char 
   g_autofree char *shown = g_ascii_strup(name, -1);
   REQUIRE(converted && valid == bytes && strlen(converted) == length,
           "%s:%d: this is not %s text; name its encoding with %s, such as latin1 or utf-16", path,
-          converted && valid == bytes ? line_at(converted, converted + strlen(converted))
-                                      : line_at(data, data + valid),
+          converted && valid == bytes ? text_line_at(converted, converted + strlen(converted))
+                                      : text_line_at(data, data + valid),
           shown, encoding.setting);
   return text_decode(path, converted, length, text);
 }

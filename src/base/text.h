@@ -26,6 +26,9 @@ static inline Lines lines_of(char *text) { return (Lines){text, text, 0}; }
 /* Gives the next line that is not blank, trimmed. */
 bool lines_next(Lines *lines);
 
+/* The number of the line, from 1, on which `position` lies. */
+int text_line_at(const char *start, const char *position);
+
 /* Trims spaces, no-break ones included, in place. */
 char *text_trim(char *text);
 /* Cuts the next blank-separated token from `*rest` in place; NULL when none is left. */

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#define DIGITS "0123456789"
+
 enum { LONGEST_VALUE = 8192 };
 
 char *key_describe(const Key *key) {
@@ -25,13 +27,21 @@ char *key_describe(const Key *key) {
   }
 }
 
+/* As in 1,500; or as in 20.000 for a whole number, which needs no decimals. */
+static bool has_doubtful_mark(const Key *key, const char *text) {
+  if (key->type != KEY_INTEGER && key->type != KEY_REAL) return false;
+  text += text[0] == '-' || text[0] == '+';
+  const size_t leading = strspn(text, DIGITS);
+  const char *mark = text + leading;
+  return leading >= 1 && leading <= 3 && text[0] != '0' &&
+         (*mark == ',' || (*mark == '.' && key->type == KEY_INTEGER)) &&
+         strspn(mark + 1, DIGITS) == 3 && !strpbrk(mark, "eE");
+}
+
 static bool parse_number(const Key *key, const char *text, double *number) {
   g_autoptr(GString) plain = g_string_new(text);
   g_string_replace(plain, "_", "", 0);
-  /* A comma is a decimal mark unless it could also mark thousands. */
-  char *comma = strchr(plain->str, ',');
-  const bool thousands = comma && strlen(comma) == 4 && plain->str[0] != '0';
-  if (comma && key->type == KEY_REAL && !thousands) *comma = '.';
+  g_string_replace(plain, ",", ".", 1);
   return text_to_number(plain->str, number) && *number >= key->least && *number <= key->most &&
          (key->type == KEY_REAL || *number == floor(*number));
 }
@@ -66,6 +76,10 @@ Status value_parse(const Key *key, const char *text, const char *folder, const c
   *parsed = value;
   g_autofree char *copy = g_strdup(text);
   const char *trimmed = text_trim(copy);
+  REQUIRE(!has_doubtful_mark(key, trimmed),
+          "%s is '%s', which could have a decimal mark or a mark between thousands; write %s",
+          key->name, trimmed,
+          key->type == KEY_INTEGER ? "only its digits" : "a decimal point, or only its digits");
   g_autofree char *folded = text_fold(trimmed);
   const char *word = canonical_word(key, folded);
   if (word)

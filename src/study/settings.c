@@ -115,8 +115,10 @@ static Status read_column(const Study *study, const Table *table, int column, GP
   for (int row = 0; row < table->rows; row++) {
     const char *cell = table_cell(table, row, column);
     g_autofree char *origin = g_strdup_printf("%s:%d", table->path, table_line(table, row));
-    /* 5% could mean 5 or 0.05, so it is left to be refused. */
-    const bool plain = numbers && table_is_number(cell) && !strchr(cell, '%');
+    /* 5% could mean 5 or 0.05, and a count of 20.000 need not be 20: they are left to be refused.
+     */
+    const bool plain = numbers && table_is_number(cell) && !strchr(cell, '%') &&
+                       (type == KEY_REAL || numbers[row] >= 1000);
     g_autofree char *number = plain ? text_from_number(numbers[row]) : NULL;
     const Value *fixed = study_level(study, key, 0);
     if (!cell[0] || table_cell_is_na(table, row, column))

@@ -1,6 +1,7 @@
 /* Reads a study from YAML. */
 #include <yaml.h>
 
+#include "base/text.h"
 #include "study/settings.h"
 
 enum { LONGEST_STUDY = 1 << 20, DEEPEST_NESTING = 8 };
@@ -221,7 +222,11 @@ static Status parse(const char *yaml, const char *name, const char *folder,
 Status study_parse(const char *yaml, const char *name, const char *folder,
                    const Model *const *models, Study **study) {
   REQUIRE(strlen(yaml) <= LONGEST_STUDY, "%s: larger than the limit of 1 MB for a study", name);
-  return parse(yaml, name, folder, models, study);
+  const Status status = parse(yaml, name, folder, models, study);
+  const char *space = strstr(yaml, "\u00a0"); /* as pasted from a web page */
+  if (status == PERCEPT_OK || !space) return status;
+  return BAD_INPUT("%s (line %d has a no-break space, which is no space to YAML)", error_message(),
+                   text_line_at(yaml, space));
 }
 
 Status study_restore(const char *yaml, const char *name, const Model *const *models,

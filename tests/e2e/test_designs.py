@@ -141,6 +141,8 @@ def test_a_sample_is_sobol_and_raising_it_keeps_the_earlier_settings() -> None:
         ({}, "hidden_units,shift\n8,1\n8,1.0\n", "chosen.csv:3: setting 1 repeats"),
         ({}, "hidden_units,shift\n8,\n8,NA\n", "chosen.csv:3: setting 1 repeats"),
         ({}, "bp_rate\n5%\n", "chosen.csv:2: bp_rate must be"),
+        ({}, "presentations;shift\n20.000;1\n", "chosen.csv:2: presentations is '20.000'"),
+        ({}, "presentations\tshift\n20,000\t1\n", "chosen.csv:2: presentations is '20,000'"),
         ({}, "runs\n8\n", "runs cannot be varied"),
         ({"vary": {"shift": [1, 2]}}, "shift\n3\n", "the settings give it too"),
         ({"sample": SAMPLE}, "shift\n3\n", "either settings or a sample"),

@@ -22,6 +22,16 @@ TEST(a_resolved_study_reads_back) {
   assert_near(parameter_real(&parameters, "bp_rate"), 0.25, 0);
 }
 
+TEST(a_mark_that_can_only_be_decimal_is_read) {
+  g_autoptr(Study) study = parsed("model: letters\nbp_rate: 1.500\nhidden_units: 8,0\n"
+                                  "presentations: 1.250e4\ntest_contrast: 0,125");
+  const Parameters parameters = design_parameters(study, 0);
+  assert_near(parameter_real(&parameters, "bp_rate"), 1.5, 0);
+  assert_int_equal(parameter_int(&parameters, "hidden_units"), 8);
+  assert_int_equal(parameter_int(&parameters, "presentations"), 12500);
+  assert_near(parameter_real(&parameters, "test_contrast"), 0.125, 0);
+}
+
 TEST(faults_name_their_line) {
   const char *faults[][2] = {
       {"model: letters\n\nhiden_units: 3",
@@ -38,6 +48,9 @@ TEST(faults_name_their_line) {
       {"model: letters\nvary:\n  seed: [1, 1.0]", "twice"},
       {"model: letters\nseed: [1, 2]", "under 'vary'"},
       {"model: letters\nvary:\n\tseed: [1]", "s.yaml:3: YAML is indented with spaces"},
+      {"model: letters\npresentations: 20.000", "s.yaml:2: presentations is '20.000', which could"},
+      {"model: letters\nbp_rate: 1,500", "s.yaml:2: bp_rate is '1,500', which could"},
+      {"model: letters\nruns:\u00a02\nseed: 1", "line 2 has a no-break space"},
       {"runs: 2", "'model' is missing"}};
   for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
     g_autoptr(Study) study = NULL;
@@ -64,6 +77,7 @@ TEST(a_grown_design_holds_every_earlier_cell) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_resolved_study_reads_back),
+                                     cmocka_unit_test(a_mark_that_can_only_be_decimal_is_read),
                                      cmocka_unit_test(faults_name_their_line),
                                      cmocka_unit_test(a_grown_design_holds_every_earlier_cell)};
   return cmocka_run_group_tests(tests, NULL, NULL);
