@@ -3,7 +3,7 @@
 # LAUNCHER is srun, mpirun or here. The last arguments of a run are -o OUT.nc or, in an array,
 # --parts N STEM.
 set -uo pipefail
-launcher=$1 percept=$3
+launcher=$1
 read -r -a modules <<<"$2"
 shift 2
 most_requeues=100 most_idle_attempts=2
@@ -37,12 +37,14 @@ stored=$(readlink -m -- "$output")
 # Changes once the program has written anything.
 stored_files() { stat -c '%i %s %y' -- "$stored" "$stored.journal" 2>/dev/null | cksum; }
 
-# Changes once a run, or a part of a long one, has been saved.
+# The bytes of the runs, and parts of long ones, that are saved. To read a large journal would take
+# more time and memory than the job has left. It starts with two copies of an entry that is no run,
+# whose length follows 8 of its 24 bytes of frame; see docs/files.md.
 saved_work() {
-  local runs bytes=0 size
-  runs=$("$percept" summary -- "$output" 2>&1 >/dev/null | grep -Eo '[0-9]+ of ' | tr -d '\n')
-  for size in $(stat -c %s -- "$stored".checkpoint-* 2>/dev/null); do ((bytes += size)); done
-  echo "${runs:-0 of }$bytes"
+  local bytes=0 size
+  for size in $(stat -c %s -- "$stored.journal" "$stored".checkpoint-* 2>/dev/null); do ((bytes += size)); done
+  for size in $(od -An -tu8 -j8 -N8 -- "$stored.journal" 2>/dev/null); do ((bytes -= 2 * (24 + size))); done
+  echo "$bytes"
 }
 
 # What the attempts of this job hand on: how the first found the files, and how many in a row have

@@ -198,6 +198,23 @@ def test_a_job_that_makes_no_progress_stops_requeueing(slurm: Slurm) -> None:
     assert "made no progress" in log.read_text()
 
 
+def test_a_part_requeues_while_it_progresses_and_the_merge_waits(slurm: Slurm) -> None:
+    endless = study(TINY_LETTERS | {"runs": 10**5, "presentations": 20000})
+    words = slurm(SUBMIT, endless, "-o", "out.nc", "--array", 1, "--time", 10).split()
+    array, merge = words[2], words[5].rstrip(";")
+    journal, log = Path("out.part-0.nc.journal"), Path("out.nc.part-0.log")
+    for attempt in (1, 2):
+        wait_until(lambda n=attempt: log.exists() and log.read_text().count("Running") == n)
+        wait_until(journal.exists)
+        enough = journal.stat().st_size + 5000
+        wait_until(lambda size=enough: journal.stat().st_size > size)
+        slurm("scancel", "-b", "-s", "USR1", array)
+    wait_until(lambda: log.read_text().count("requeueing") == 2)
+    assert "Reason=Dependency " in slurm("scontrol", "show", "job", merge)
+    slurm("scancel", array, merge)
+    finish(slurm)
+
+
 @pytest.mark.parametrize("options", ["-n 1", "-n 2", "-n 2 --mpi=pmix"])
 def test_commands_typed_into_an_interactive_step_run_alone(slurm: Slurm, options: str) -> None:
     source = study(SMALL_COHORT)
