@@ -348,7 +348,8 @@ Status dataset_read(Dataset *dataset, const Block *block, void *data) {
   NC(nc_get_vara_string(dataset->id, id, first, count, data));
   char **texts = data;
   for (size_t i = 0; i < block_count(block); i++) {
-    char *kept = g_string_chunk_insert(dataset->texts, texts[i] ? texts[i] : "");
+    /* Each is kept once, however many runs repeat it. */
+    char *kept = g_string_chunk_insert_const(dataset->texts, texts[i] ? texts[i] : "");
     nc_free_string(1, &texts[i]);
     texts[i] = kept;
   }
