@@ -1,9 +1,10 @@
+#include <math.h>
+
 #include "base/text.h"
 #include "cli/command.h"
-#include "percept/percept.h"
 
 static char *output, *model_path, *shard, *max_time;
-static double checkpoint_seconds = -1;
+static double checkpoint_seconds = NAN;
 static gboolean overwrite, only_coordinate, quiet;
 
 /* Seconds, a number with s, m, h or d, or H:MM:SS. */
@@ -45,7 +46,8 @@ static Status run(char **arguments) {
   options.overwrite = overwrite;
   options.only_coordinate = only_coordinate;
   options.quiet = quiet;
-  if (checkpoint_seconds >= 0) options.checkpoint_seconds = checkpoint_seconds;
+  REQUIRE(!(checkpoint_seconds < 0), "--checkpoint-interval cannot be %g", checkpoint_seconds);
+  if (!isnan(checkpoint_seconds)) options.checkpoint_seconds = checkpoint_seconds;
   if (shard) TRY(parse_shard(shard, &options));
   if (max_time) TRY(parse_duration(max_time, &options.max_seconds));
   PerceptStudy *study = NULL;
