@@ -1,5 +1,6 @@
 """Stopping, resuming, growing, sharding and merging."""
 
+import os
 import signal
 from pathlib import Path
 
@@ -57,6 +58,14 @@ def test_a_signal_stops_with_75_and_the_command_resumes(
     xr.testing.assert_equal(xr.load_dataset("out.nc"), uninterrupted)
     assert "already complete" in percept("run", "study.yaml", "-o", "out.nc").stderr
     assert sorted(path.name for path in Path().iterdir()) == ["out.nc", "study.yaml"]
+
+
+def test_max_time_interrupts_a_large_field() -> None:
+    """Counted in processor time, which other work on the machine does not lengthen."""
+    before = os.times().children_user
+    large = study(SMALL_COHORT | {"field_size": 96})
+    percept("run", large, "-o", "out.nc", "--max-time", 1, status=75)
+    assert os.times().children_user - before < 4
 
 
 def test_a_second_job_on_the_same_output_is_refused() -> None:
