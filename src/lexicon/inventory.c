@@ -66,11 +66,26 @@ static Status check_spellings(const Lexicon *lexicon) {
       (char *)lexicon->pronunciations->pdata[example->word]);
 }
 
+/* SAMPA has braces as vowels, but Unisyn and GlobalPhone put them around every transcription. */
+static Status check_braces(const Lexicon *lexicon) {
+  guint enclosed = 0;
+  for (guint w = 0; w < lexicon->pronunciations->len; w++) {
+    const char *pronunciation = lexicon->pronunciations->pdata[w];
+    enclosed += pronunciation[0] == '{' && strchr(pronunciation, '}');
+  }
+  REQUIRE(2 * enclosed <= lexicon->pronunciations->len,
+          "%s: braces and what they mark would be phones, as in '%s'; leave only the word and its "
+          "phones on each line. phone_check: no accepts it",
+          lexicon->latest_path, (char *)lexicon->pronunciations->pdata[0]);
+  return PERCEPT_OK;
+}
+
 Status inventory_check(const Lexicon *lexicon) {
   TRY(check_spellings(lexicon));
+  TRY(check_braces(lexicon));
   const bool digits_are_phones = may_have_digits(lexicon);
   const guint count = lexicon->phones->len;
-  for (guint p = 0; p < count; p++) {
+  for (guint p = 0; p < count && !lexicon_is_disc(lexicon); p++) {
     const Phone *phone = phone_at(lexicon, p);
     const char *fault = objection(phone->label, digits_are_phones);
     REQUIRE(!fault, "%s:%d: '%s' would have the phone '%s', which is %s; " ADVICE,

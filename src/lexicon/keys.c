@@ -41,8 +41,8 @@ const Key LEXICON_KEY_TABLE[] = {
              "of those, in the lexicon."},
     {"word_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of words are called."},
     {"phone_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of phones are called."},
-    {"phone_separator", KEY_CHOICE, "auto", .words = "auto space dot none",
-     .help = "What stands between the phones of a transcription."},
+    {"phone_separator", KEY_CHOICE, "auto", .words = "auto space dot none disc",
+     .help = "What stands between the phones of a transcription; disc is none, in CELEX's DISC."},
     {"phone_check", KEY_CHOICE, "yes", .words = "yes no",
      .help = "Whether to refuse a lexicon whose phones look misread: numbers, brackets, words, or "
              "hundreds."},

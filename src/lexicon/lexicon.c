@@ -135,10 +135,10 @@ static bool is_enclosed(const char *label) {
 }
 
 /* Aligners write noise and unknown words as <unk>, [noise], {LG} or ++BREATH++, or give them a
-   phone such as spn. In a list of words, the braces are SAMPA's vowels. */
+   phone such as spn. Braces that the phones have too are SAMPA's vowels, or the file's syntax. */
 static bool is_noise(const Row *row) {
-  const bool spelt_as_heard = row->spelling[0] == '{' && g_str_has_prefix(row->phones, "{ ");
-  if (is_enclosed(row->spelling) && !spelt_as_heard) return true;
+  const bool both_in_braces = row->spelling[0] == '{' && row->phones[0] == '{';
+  if (is_enclosed(row->spelling) && !both_in_braces) return true;
   if (strchr(row->phones, ' ')) return strstr(row->phones, "spn") || strstr(row->phones, "<usb>");
   return is_enclosed(row->phones) ||
          text_listed("sil sp spn nsn SIL SP SPN NSN noise NOISE", row->phones);

@@ -29,7 +29,7 @@ typedef struct {
   Encoding encoding;
   const char *word_column, *phones_column, *frequency_column;
   const char *word_tier, *phone_tier;
-  const char *phone_separator; /* space, dot or none */
+  const char *phone_separator; /* space, dot, none or disc */
   bool any_phones;             /* skips the check of the inventory */
 } LexiconOptions;
 

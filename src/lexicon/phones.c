@@ -181,8 +181,10 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
 
 char *phones_separate(const char *transcription, Marks marks) {
   enum { TIE_ABOVE = 0x361, TIE_BELOW = 0x35c, JOINER = 0x200d };
-  const char *stresses = marks == NO_ASCII_MARKS ? "" : marks == ASCII_MARKS ? "\"%'," : "\"%";
-  const char *modifiers = marks == NO_ASCII_MARKS ? "" : ":~'`\\=";
+  static const char *const STRESSES[] = {
+      [NO_ASCII_MARKS] = "", [IPA_MARKS] = "\"%", [ASCII_MARKS] = "\"%',", [DISC_MARKS] = "\"'"};
+  const char *stresses = STRESSES[marks];
+  const char *modifiers = marks == IPA_MARKS || marks == ASCII_MARKS ? ":~'`\\=" : "";
   GString *spaced = g_string_new(NULL);
   bool has_base = false; /* the phone being written has more than its leading marks */
   bool tied = false;
@@ -206,6 +208,15 @@ char *phones_separate(const char *transcription, Marks marks) {
     tied = character == TIE_ABOVE || character == TIE_BELOW;
   }
   return g_string_free(spaced, FALSE);
+}
+
+char *phone_plain(const char *label) {
+  static const char *const SAME[][2] = {
+      {"\u0361", ""}, {"\u035c", ""}, {"ɡ", "g"}, {"ɚ", "ə˞"}, {"ɝ", "ɜ˞"}};
+  GString *plain = g_string_new(label);
+  for (size_t i = 0; i < G_N_ELEMENTS(SAME); i++)
+    g_string_replace(plain, SAME[i][0], SAME[i][1], 0);
+  return g_string_free(plain, FALSE);
 }
 
 bool phone_is_arpabet(const char *label) {

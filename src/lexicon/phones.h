@@ -23,11 +23,15 @@ Status phone_append(const PhoneRules *rules, const char *label, GString *pronunc
 /* What ASCII punctuation is in a transcription without spaces. */
 typedef enum {
   NO_ASCII_MARKS, /* phones like any other, as in written words and TRACE */
-  IPA_MARKS,  /* : ~ and ' modify the phone before, " and % mark stress, and - parts syllables */
-  ASCII_MARKS /* the same, but ' and , mark stress */
+  IPA_MARKS,   /* : ~ and ' modify the phone before, " and % mark stress, and - parts syllables */
+  ASCII_MARKS, /* the same, but ' and , mark stress */
+  DISC_MARKS   /* ' and " mark stress, - parts syllables, and the rest are phones */
 } Marks;
 /* Puts spaces between the characters, keeping diacritics, modifiers and ties with their own. */
 char *phones_separate(const char *transcription, Marks marks);
+/* One spelling for what the IPA can write in two ways: without tie bars, with g for ɡ, and with a
+   hook of its own for ɚ and ɝ. */
+char *phone_plain(const char *label);
 bool phone_is_timit(const char *label);
 /* In capitals, with or without a stress digit. */
 bool phone_is_arpabet(const char *label);

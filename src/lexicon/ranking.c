@@ -49,8 +49,10 @@ static Status score_by_table(const Parameters *parameters, Assets *assets, Lexic
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   g_autoptr(Counts) counts = NULL;
-  const CountColumns columns = {input_choice(parameters, "word_column"),
-                                input_choice(parameters, "frequency_column")};
+  CountColumns columns = {input_choice(parameters, "word_column"),
+                          input_choice(parameters, "frequency_column")};
+  /* A position in the lexicon's table says nothing of this one. */
+  if (lexicon->took_word_column && table_is_number(columns.word)) columns.word = NULL;
   TRY(input_read(parameters, assets, "word_ranking", &path, &text));
   TRY(counts_parse(path, text, columns, &counts));
   for (int row = 0; row < counts->table->rows; row++) {

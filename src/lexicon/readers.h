@@ -20,6 +20,10 @@ bool looks_like_lexicon_table(const char *start);
 /* Drafts an array of Row whose phones are transcriptions as a file has them. How they are written
    is told from all of them together. */
 Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows);
+/* CELEX's DISC has a character for each phone, many of them punctuation. */
+static inline bool lexicon_is_disc(const Lexicon *lexicon) {
+  return g_strcmp0(lexicon->options.phone_separator, "disc") == 0;
+}
 /* Whether a piece of a transcription has a consonant and then a vowel, and so is no one phone. */
 bool is_syllable(const char *piece);
 

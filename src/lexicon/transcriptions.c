@@ -33,6 +33,7 @@ typedef struct {
   char separator;    /* between phones; 0 if each character is one */
   bool ascii_stress; /* ' and , mark stress */
   bool enclosed;     /* most stand between slashes or brackets */
+  bool disc;         /* no character encloses, parts variants or modifies */
 } Notation;
 
 /* What a separator makes of a sample of the transcriptions. */
@@ -87,6 +88,23 @@ static Status tell_separator(const char *path, const GArray *rows, Notation *not
   return PERCEPT_OK;
 }
 
+/* DISC and SAMPA both write 'ka-t@, but differ on these characters. Only SAMPA has colons. */
+static Status rule_out_disc(const char *path, const GArray *rows) {
+  const Row *doubtful = NULL;
+  bool hyphens = false;
+  for (guint r = 0; r < rows->len; r++) {
+    const Row *row = &g_array_index(rows, Row, r);
+    if (strchr(row->phones, ':') || !g_str_is_ascii(row->phones)) return PERCEPT_OK;
+    hyphens |= strchr(row->phones, '-') != NULL;
+    if (!doubtful && strpbrk(row->phones, "=~()|/")) doubtful = row;
+  }
+  REQUIRE(!hyphens || !doubtful,
+          "%s:%d: the punctuation of '%s' could be phones, as in CELEX's DISC, or marks, as in "
+          "SAMPA; set phone_separator to disc or none",
+          path, doubtful->line, doubtful->phones);
+  return PERCEPT_OK;
+}
+
 static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *rows,
                             Notation *notation) {
   guint enclosed = 0, apostrophes = 0, stress_marks = 0, single_labels = 0;
@@ -99,6 +117,7 @@ static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *ro
   }
   *notation =
       (Notation){.ascii_stress = apostrophes > stress_marks, .enclosed = 2 * enclosed > rows->len};
+  if (lexicon_is_disc(lexicon)) *notation = (Notation){.ascii_stress = true, .disc = true};
   const char *chosen = lexicon->options.phone_separator;
   if (chosen)
     notation->separator = g_str_equal(chosen, "space") ? ' ' : g_str_equal(chosen, "dot") ? '.' : 0;
@@ -106,7 +125,11 @@ static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *ro
     notation->separator = ' ';
   else
     TRY(tell_separator(path, rows, notation));
-  if (notation->separator && notation->separator != ' ')
+  if (!chosen && !notation->separator && notation->ascii_stress && !notation->enclosed)
+    TRY(rule_out_disc(path, rows));
+  if (notation->disc)
+    lexicon_remark(lexicon, "each character of DISC is a phone");
+  else if (notation->separator && notation->separator != ' ')
     lexicon_remark(lexicon, "'%c' parts the phones", notation->separator);
   else
     lexicon_remark(lexicon, notation->separator ? "spaces part the phones"
@@ -119,7 +142,7 @@ static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *ro
 /* Where a variant without slashes or brackets ends: at a semicolon, at a comma that is neither a
    separator nor a stress mark, or at a slash or tilde between spaces. */
 static char *end_of_bare_variant(char *start, Notation notation) {
-  for (char *at = strpbrk(start, ",;/~"); at; at = strpbrk(at + 1, ",;/~")) {
+  for (char *at = strpbrk(start, ",;/~"); at && !notation.disc; at = strpbrk(at + 1, ",;/~")) {
     const bool after_space = at > start && at[-1] == ' ';
     const bool stress = notation.ascii_stress && (at[1] != ' ' || at == start || after_space);
     if (*at == ';' || (*at == ',' && notation.separator != ',' && !stress)) return at;
@@ -131,7 +154,7 @@ static char *end_of_bare_variant(char *start, Notation notation) {
 /* Cuts the next variant from `*rest` in place, without its slashes or brackets. */
 static Status next_variant(char **rest, Notation notation, char **variant) {
   char *start = *rest;
-  const bool enclosed = (start[0] == '/' || start[0] == '[') && start[1];
+  const bool enclosed = !notation.disc && (start[0] == '/' || start[0] == '[') && start[1];
   const char closing = start[0] == '/' ? '/' : ']';
   char *end = enclosed ? strchr(start + 1, closing) : end_of_bare_variant(start, notation);
   REQUIRE(end, "has no closing %c", closing);
@@ -144,6 +167,7 @@ static Status next_variant(char **rest, Notation notation, char **variant) {
 }
 
 static char *with_spaces(const char *variant, Notation notation) {
+  if (notation.disc) return phones_separate(variant, DISC_MARKS);
   if (!notation.separator)
     return phones_separate(variant, notation.ascii_stress ? ASCII_MARKS : IPA_MARKS);
   char *spaced = g_strdup(variant);
@@ -224,10 +248,8 @@ static bool starts_with_title(const GArray *rows, Notation notation) {
   return false;
 }
 
-Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows) {
-  if (!rows->len) return PERCEPT_OK;
-  Notation notation;
-  TRY(tell_notation(lexicon, path, rows, &notation));
+static Status check_columns(const Lexicon *lexicon, const char *path, const GArray *rows,
+                            Notation notation) {
   guint reversed = 0, numbers = 0, counts = 0;
   for (guint r = 0; r < rows->len; r++) {
     const Row *row = &g_array_index(rows, Row, r);
@@ -246,6 +268,14 @@ Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows
   REQUIRE(2 * numbers <= rows->len || lexicon->options.word_column,
           "%s:%d: the words would be numbers; name the columns with word_column and phones_column",
           path, g_array_index(rows, Row, 0).line);
+  return PERCEPT_OK;
+}
+
+Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows) {
+  if (!rows->len) return PERCEPT_OK;
+  Notation notation;
+  TRY(tell_notation(lexicon, path, rows, &notation));
+  TRY(check_columns(lexicon, path, rows, notation));
   const bool titled = starts_with_title(rows, notation);
   if (titled) lexicon_leave_out(lexicon, "title lines");
   for (guint r = titled; r < rows->len; r++) {

@@ -146,6 +146,17 @@ def test_keys_settle_what_a_file_cannot() -> None:
     assert "word_column" in refused(table)
     assert pronunciations(table, **columns, word_ranking="lexicon", lexicon_size=1) == {"V p"}
 
+    ranking = {"word_ranking": str(write("counts.txt", "upper 90\nup 40\n")), "lexicon_size": 1}
+    assert pronunciations(table, word_column=2, phones_column=5, **ranking) == {"V p @"}
+
+    disc = write("disc.txt", "Katze\t'k&-=@\nZeit\t'=Wt\nKäse\t'k)-z@\nÖffnung\t/f-\"nUN\n")
+    assert pronunciations(disc, phone_separator="disc") == {
+        "k & = @",
+        "= W t",
+        "k ) z @",
+        "/ f n U N",
+    }
+
     syllables = write("syllables.txt", "a\tta1 li2\nb\tli2 ta4\n")
     assert "phone_separator" in refused(syllables)
     assert pronunciations(syllables, phone_separator="space") == {"ta1 li2", "li2 ta4"}

@@ -58,6 +58,7 @@ TEST(formats_are_recognised) {
       {"UP(1), a p\nUP(2), u p\n", "csv", "UP=a p;UP=u p;"},
       {"B B IY\nD D IY\nF EH F\nG JH IY\n", "dictionary", "B=B IY;D=D IY;F=EH F;G=JH IY;"},
       {"or ɔ ɹ / ɚ\nto t u ~ t ə\n", "dictionary", "or=ɔ ɹ;or=ɚ;to=t u;to=t ə;"},
+      {"at { t\nyou j }\n", "dictionary", "at={ t;you=j };"},
       {"k^t\nbébé\n", "tisk", "k^t=k ^ t;bébé=b é b é;"},
       {"<?xml version='1.0'?><lexicon><lexeme><phonology>-</phonology></lexeme><lexeme>"
        "<phonology>b^s</phonology><frequency>35</frequency></lexeme></lexicon>",
@@ -89,6 +90,9 @@ TEST(faults_name_their_line) {
       {"一\tta1 li2\n二\tli2 ta1\n", "could part phones or syllables"},
       {"K AE1 T\nD AO1 G\nAH1 P\n", "words: most words would be single phones"},
       {"k a t\nt a k\na k t\nk i t\n", "words: most words would be single phones"},
+      {"up::RB: { * uh p } :{up}:9\nit::PRP: { * i t } :{it}:7\n", "words: braces"},
+      {"{ab} {{a WB} {p WB}}\n{da} {{d WB} {a WB}}\n", "words: braces"},
+      {"Tal\t'tal\nKatze\t'k&-=@\n", "words:2: the punctuation of ''k&-=@' could be phones"},
       {"word,count,notes\ncat,3,x\n", "no column of phones"}};
   for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
     const char *format = "auto";
