@@ -11,6 +11,7 @@
 #include "cohort/input/features.h"
 #include "cohort/input/mishearing.h"
 #include "cohort/input/patterns.h"
+#include "cohort/input/utterances.h"
 #include "cohort/model_file.h"
 #include "cohort/readout/boundaries.h"
 #include "cohort/readout/example.h"
@@ -25,7 +26,7 @@ static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(features_prepare(parameters, assets));
   TRY(mishearing_prepare(parameters, assets));
   TRY(confusions_prepare(parameters, assets));
-  TRY(speech_prepare(parameters, assets));
+  TRY(utterances_prepare(parameters, assets));
   return cost_prepare(parameters, assets);
 }
 

@@ -178,9 +178,7 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   copy_rows(field->resting, field->stride, bundle_get(texts, "resting_state", NULL), field->units,
             1, field->units);
 
-  const double threshold = parameter_real(parameters, "threshold");
-  network->saved_test_noise = parameter_real(parameters, "test_noise");
-  network->criterion = criterion_of(parameters, threshold, network->saved_test_noise);
+  network->criterion = criterion_of(parameters);
   network->has_thresholds = true;
   network->unsettled_in_training = bundle_int(texts, "unsettled_in_training");
   return vocabulary_spell_out(v);

@@ -26,7 +26,6 @@ typedef struct {
   double *mishearing;  /* of a graded decoder's training, as in input/mishearing.h; else NULL */
   Criterion criterion; /* of the layer's present thresholds */
   bool has_thresholds;
-  double saved_test_noise; /* of the study from which it was loaded */
   int unsettled_in_training, restored_words;
 
   /* From network_list_prefixes. */

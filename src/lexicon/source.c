@@ -83,7 +83,7 @@ static void warn_of_idle_keys(const Parameters *parameters, Assets *assets, cons
     if (g_str_equal(value->text, value->key->fallback) || text_listed(FORMATS_OF_KEY[k][1], format))
       continue;
     if (g_str_equal(value->key->name, "frequency_column") && ranking_is_table(parameters)) continue;
-    assets_warn(assets, "%s has no effect, since the lexicon is read as %s.", value->key->name,
+    assets_warn(assets, "%s has no effect on the lexicon, which is read as %s.", value->key->name,
                 format);
   }
 }
@@ -102,7 +102,17 @@ static Status read_rules(const Parameters *parameters, Assets *assets, PhoneRule
   return phone_rules_parse(rules, path, text, parameter_int(parameters, "phone_map_column"));
 }
 
-static Status read_folder(const Parameters *parameters, Corpus corpus, const char **format) {
+/* What a key names, and how to take it. */
+typedef struct {
+  const char *title;
+  const Value *value;
+  const char *format; /* auto, until it is recognised */
+  const char *split;  /* of a TIMIT that has parts */
+  bool unsplit;       /* it was a TIMIT without them */
+} Origin;
+
+static Status read_folder(const Parameters *parameters, Corpus corpus, Origin *origin) {
+  const char **format = &origin->format;
   g_autoptr(GPtrArray) paths = NULL;
   TRY(folder_list(corpus.folder, &paths));
   corpus.paths = paths;
@@ -117,16 +127,13 @@ static Status read_folder(const Parameters *parameters, Corpus corpus, const cha
   if (g_str_equal(*format, "textgrid")) return read_textgrids(&corpus);
   REQUIRE(g_str_equal(*format, "timit"),
           "%s is a folder, so it needs TIMIT's .phn and .wrd files or TextGrids", corpus.folder);
-  const Value *split = parameter(parameters, "timit_split");
-  if (g_str_equal(split->text, "test") && !timit_has_parts(&corpus))
-    return value_blame(
-        split, BAD_INPUT("%s has no folder called test, so it cannot be split", corpus.folder));
-  if (!timit_has_parts(&corpus))
+  origin->unsplit = !timit_has_parts(&corpus);
+  if (origin->unsplit)
     lexicon_remark(corpus.lexicon,
                    "it has no train and test folders, so timit_split has no effect");
-  return read_timit(&corpus, (TimitOptions){parameter_text(parameters, "timit_split"),
-                                            parameter_is(parameters, "timit_sa", "yes"),
-                                            parameter_is(parameters, "timit_recordings", "one")});
+  return read_timit(&corpus,
+                    (TimitOptions){origin->split, parameter_is(parameters, "timit_sa", "yes"),
+                                   parameter_is(parameters, "timit_recordings", "one")});
 }
 
 static Status read_file(Assets *assets, const Value *value, const char *path, Lexicon *lexicon,
@@ -140,29 +147,48 @@ static Status read_file(Assets *assets, const Value *value, const char *path, Le
   return lexicon_parse(lexicon, path, text, format);
 }
 
-Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon) {
-  const Value *value = parameter(parameters, "lexicon");
-  const char *format = parameter_text(parameters, "lexicon_format");
+static Status read_origin(const Parameters *parameters, Assets *assets, Origin *origin,
+                          Lexicon *lexicon) {
+  const Value *value = origin->value;
   g_autofree char *path =
       g_str_equal(value->text, "cmudict") ? find_cmudict() : value_path(value, value->text);
   REQUIRE(path,
           "CMUdict is not installed: install pocketsphinx-en-us, or set lexicon to a copy of it");
   lexicon->options = options_of(parameters);
   TRY(read_rules(parameters, assets, &lexicon->rules));
-  if (g_file_test(path, G_FILE_TEST_IS_DIR))
-    TRY(read_folder(
-        parameters,
-        (Corpus){.lexicon = lexicon, .assets = assets, .folder = path, .label = value->text},
-        &format));
-  else
-    TRY(read_file(assets, value, path, lexicon, &format));
+  const Corpus corpus = {
+      .lexicon = lexicon, .assets = assets, .folder = path, .label = value->text};
+  TRY(g_file_test(path, G_FILE_TEST_IS_DIR)
+          ? read_folder(parameters, corpus, origin)
+          : read_file(assets, value, path, lexicon, &origin->format));
   TRY(lexicon_finish(lexicon));
   g_autofree char *description = lexicon_describe(lexicon);
-  REQUIRE(lexicon->pronunciations->len, "%s: the lexicon is empty (read as %s: %s)", path, format,
-          description);
-  assets_note(assets, "Lexicon %s (%s): %s", value->text, format, description);
+  REQUIRE(lexicon->pronunciations->len, "%s: the lexicon is empty (read as %s: %s)", path,
+          origin->format, description);
+  assets_note(assets, "%s %s (%s): %s", origin->title, value->text, origin->format, description);
   g_autofree char *inventory = inventory_describe(lexicon);
   assets_note(assets, "%s", inventory);
-  warn_of_idle_keys(parameters, assets, format);
+  return PERCEPT_OK;
+}
+
+Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon) {
+  const Value *split = parameter(parameters, "timit_split");
+  Origin origin = {.title = "Lexicon",
+                   .value = parameter(parameters, "lexicon"),
+                   .format = parameter_text(parameters, "lexicon_format"),
+                   .split = split->text};
+  TRY(read_origin(parameters, assets, &origin, lexicon));
+  if (origin.unsplit && g_str_equal(split->text, "test"))
+    return value_blame(split, BAD_INPUT("%s has no folder called test, so it cannot be split",
+                                        origin.value->text));
+  warn_of_idle_keys(parameters, assets, origin.format);
+  return PERCEPT_OK;
+}
+
+Status test_corpus_read(const Parameters *parameters, Assets *assets, const Value *value,
+                        Lexicon *corpus) {
+  Origin origin = {.title = "Test corpus", .value = value, .format = "auto", .split = "test"};
+  TRY(read_origin(parameters, assets, &origin, corpus));
+  REQUIRE(corpus->tokens->len, "%s has no utterances; it must be a corpus", value->text);
   return PERCEPT_OK;
 }

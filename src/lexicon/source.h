@@ -10,6 +10,10 @@
   "phone_separator phone_check word_ranking"
 
 Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon);
+/* The corpus that `value` names, under the study's rules for phones. Of a TIMIT with parts, TEST.
+ */
+Status test_corpus_read(const Parameters *parameters, Assets *assets, const Value *value,
+                        Lexicon *corpus);
 /* One file's text, which is cut up. `*format` is "auto" or a format, and is left as the one used.
  */
 Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char **format);

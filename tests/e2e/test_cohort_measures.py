@@ -117,7 +117,7 @@ def test_a_collision_in_french_spoils_only_its_own_words() -> None:
 
 
 def test_the_summary_says_how_many_sentences_were_heard() -> None:
-    write("sentences.txt", "cat bat\nthe cat\ndog pat\n")
+    write("sentences.txt", "# a note\ncat bat\nthe cat\ndog pat\n")
     run(SMALL_COHORT | {"sentences": "sentences.txt"})
     summary = table("summary", "out.nc", "--csv")
     assert (summary.speech_utterances[0], summary.speech_utterances_given[0]) == (2, 3)

@@ -75,6 +75,13 @@ def test_noise_is_fresh_unless_seeded_and_the_trace_says_how() -> None:
     assert "no effect" in percept("decode", "model.nc", "--word", "cat", "--seed", 1).stderr
 
 
+def test_decode_has_noise_only_if_it_is_asked_for() -> None:
+    run(SMALL_COHORT | {"test_noise": 0.1}, "--save-model", "model.nc")
+    for more, noise in (((), "0"), (("--set", "test_noise=0.1"), "0.1")):
+        percept("decode", "model.nc", "--word", "cat", "-o", "t.nc", "--overwrite", *more)
+        assert xr.load_dataset("t.nc").attrs["noise"] == noise
+
+
 def test_trials_give_responses_and_scores() -> None:
     write("trials.csv", TRIALS)
     settings = SMALL_COHORT | {"field_size": 32, "trials": "trials.csv", "trial_roles": ["rival"]}

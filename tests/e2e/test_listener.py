@@ -21,7 +21,7 @@ from driver import (
 from scipy.special import softmax
 from scipy.stats import entropy
 from test_cohort import trace
-from test_lexicons import synthetic_timit
+from test_lexicons import synthetic_timit, textgrid
 
 PHONES = ["P", "B", "T", "D", "K", "G", "S", "M", "AE", "IY", "UW"]
 QUICK = {"decoder": "softmax", "field_size": 16, "training_tokens": 64, "test_tokens": 20}
@@ -219,6 +219,16 @@ def test_ipa_is_matched_without_ties_and_by_segments() -> None:
     assert "the mean of their segments for: aw" in run(settings).attrs["notes"]
 
 
+def test_either_spelling_of_an_ipa_phone_is_found() -> None:
+    write("words.tsv", "cow\tk a͡ʊ\nogre\tʊ ɡ ɚ\n")
+    write("features.csv", "ipa,syl,voi,low\nk,-,-,-\ng,-,+,-\na,+,+,+\nʊ,+,+,-\nə˞,+,+,0\n")
+    write("t.csv", "phones\nk aʊ\nʊ g ə˞\n")
+    settings = {"lexicon": "words.tsv", "phone_features": "features.csv", "trials": "t.csv"}
+    results = run(SMALL_COHORT | settings)
+    assert "the mean of their segments for: a͡ʊ" in results.attrs["notes"]
+    assert list(results.trial_response) == ["cow", "ogre"]
+
+
 def test_substitutions_reach_trials_and_any_pronunciation_is_correct() -> None:
     write("t.csv", "word,phones\nbat,\nbat,B+P:0 AE T\ndog,D AA G\n")
     write("confusions.csv", ",B,P,AA,AO\nB,0,1,0,0\nAA,0,0,0,1\n")
@@ -290,3 +300,12 @@ def test_a_corpus_is_tested_on_another_part() -> None:
     assert results.speech_utterances == 1
     assert results.speech_f_score == 1
     assert results.speech_words_learnt == results.speech_word_accuracy == 2 / 3
+
+
+def test_a_test_corpus_needs_no_parts() -> None:
+    results = run(SMALL_COHORT | dict.fromkeys(["lexicon", "test_corpus"], synthetic_timit("nltk")))
+    assert results.speech_utterances == 4
+    grid = textgrid(("words", "bat cat"), ("phones", "B AE1 T K AE1 T"))
+    results = run(SMALL_COHORT | {"test_corpus": grid})
+    assert results.speech_words_learnt == 1
+    assert "no effect" not in results.attrs["notes"]

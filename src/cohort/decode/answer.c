@@ -14,14 +14,14 @@
 enum { WORDS_ON_A_SCREEN = 8, MOST_NOISE = 10 };
 
 const Option COHORT_OPTIONS[] = {
-    {"word", "WORD", "A word of the model's lexicon"},
+    {"word", "WORD", "A word of the lexicon, learnt or not"},
     {"phones", "\"K AE T\"", "Any phones; B+P:0.3 is a blend with 0.3 of P"},
     {"sequences", "FILE", "Phones, a sequence a line; - is standard input, which is the default"},
     {"sentence", "TEXT", "Words, heard as running speech"},
     {"sentences", "FILE", "The same, a sentence a line"},
     {"segment", NULL, "Find word boundaries in phones too"},
     {"noise", "SD", "Gaussian noise on the field's input, fresh unless --seed is given"},
-    {"threshold", "X", "In place of the model's"},
+    {"threshold", "X", "In place of the model's; it counts from each word's output_zero"},
     {"top", "N", "Name this many words of a cohort; 0 is all (8, or all in CSV)"},
     {"states", NULL, "Store the field's states in the trace"},
     {0}};
@@ -114,9 +114,8 @@ static Status read_settings(const CohortNetwork *network, const Request *request
                  .csv = request->csv,
                  .threshold = NAN,
                  .noise = test_noise(run, DRAW_SPEECH_NOISE)};
-  /* The noise under which the model was once tested is no part of it, but --set may ask for some.
-   */
-  if (settings->noise.deviation == network->saved_test_noise) settings->noise.deviation = 0;
+  /* The noise of the model's own study is no part of it. That of --set has no origin. */
+  if (parameter(run->parameters, "test_noise")->origin) settings->noise.deviation = 0;
   double shown_words = request->csv ? 0 : WORDS_ON_A_SCREEN;
   TRY(read_number(request, "noise", &settings->noise.deviation));
   TRY(read_number(request, "threshold", &settings->threshold));

@@ -75,7 +75,7 @@ static Status add_file(Reader *in, const char *path, LineReader add) {
   TRY(text_read(path, &text));
   const char *name = g_str_equal(path, "-") ? "standard input" : path;
   for (Lines lines = lines_of(text); lines_next(&lines);) {
-    if (g_str_has_prefix(lines.line, "# ")) continue;
+    if (sentence_is_comment(lines.line)) continue;
     in->lacked_word = false;
     const Status status = add(in, lines.line);
     if (status == PERCEPT_OK) continue;

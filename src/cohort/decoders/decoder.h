@@ -18,6 +18,6 @@ const Decoder *decoder_of(const Parameters *parameters);
 
 /* Collective: gives the layer the thresholds that the run's test keys ask for. */
 Status network_set_thresholds(CohortNetwork *network);
-Criterion criterion_of(const Parameters *parameters, double threshold, double test_noise);
+Criterion criterion_of(const Parameters *parameters);
 /* Whether each word's threshold is its own `clean_threshold`. */
 bool criterion_is_clean(Criterion criterion);

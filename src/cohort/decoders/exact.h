@@ -12,5 +12,6 @@ DecoderCost exact_cost_margin(const Parameters *parameters, Workload size);
 DecoderCost exact_cost_perceptron(const Parameters *parameters, Workload size);
 DecoderCost exact_cost_delta(const Parameters *parameters, Workload size);
 
+/* In thresholds.c. */
 void levels_from_margins(CohortNetwork *network);
 void levels_from_zero(CohortNetwork *network);

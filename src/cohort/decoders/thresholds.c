@@ -122,12 +122,15 @@ static Status set_by_validation(CohortNetwork *network, double deviation) {
   return PERCEPT_OK;
 }
 
-Criterion criterion_of(const Parameters *parameters, double threshold, double test_noise) {
+Criterion criterion_of(const Parameters *parameters) {
+  const double threshold = parameter_real(parameters, "threshold");
   if (parameter_is(parameters, "decoder", "softmax")) return (Criterion){.given = 0};
   if (!isnan(threshold)) return (Criterion){.given = threshold};
   if (!parameter_is(parameters, "decoder", "margin")) return (Criterion){.given = 0};
   const double train_noise = parameter_real(parameters, "train_noise");
-  return (Criterion){.given = NAN, .noise = train_noise > 0 ? train_noise : test_noise};
+  return (Criterion){.given = NAN,
+                     .noise =
+                         train_noise > 0 ? train_noise : parameter_real(parameters, "test_noise")};
 }
 
 bool criterion_is_clean(Criterion criterion) {
@@ -140,10 +143,8 @@ static bool same_criterion(Criterion one, Criterion other) {
 }
 
 Status network_set_thresholds(CohortNetwork *network) {
-  const Parameters *parameters = network->run->parameters;
   const OutputLayer *layer = network->layer;
-  const Criterion wanted = criterion_of(parameters, parameter_real(parameters, "threshold"),
-                                        parameter_real(parameters, "test_noise"));
+  const Criterion wanted = criterion_of(network->run->parameters);
   if (network->has_thresholds && same_criterion(wanted, network->criterion)) return PERCEPT_OK;
   network->has_thresholds = false;
   if (criterion_is_clean(wanted))

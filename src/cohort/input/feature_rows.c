@@ -12,14 +12,9 @@ typedef struct {
   Match *matches;
 } Matcher;
 
-/* Dictionaries differ in whether they tie affricates, and in which g they write. */
 static char *plain_label(const char *label, bool caseless) {
-  GString *plain = g_string_new(label);
-  g_string_replace(plain, "\u0361", "", 0);
-  g_string_replace(plain, "\u035c", "", 0);
-  g_string_replace(plain, "\u0261", "g", 0);
-  if (caseless) g_string_ascii_down(plain);
-  return g_string_free(plain, FALSE);
+  g_autofree char *plain = phone_plain(label);
+  return caseless ? g_ascii_strdown(plain, -1) : g_steal_pointer(&plain);
 }
 
 static bool same_values(const Matcher *in, int one, int other) {
@@ -56,7 +51,8 @@ static Match match_phone(const Matcher *in, const char *label, bool by_segments)
   row = find_row(in, unstressed->str);
   if (row >= 0) return (Match){1, {row}};
   if (!by_segments) return (Match){0};
-  g_autofree char *separated = phones_separate(unstressed->str, IPA_MARKS);
+  g_autofree char *untied = phone_plain(unstressed->str);
+  g_autofree char *separated = phones_separate(untied, IPA_MARKS);
   char *rest = separated;
   Match match = {0};
   for (const char *segment = text_token(&rest); segment; segment = text_token(&rest)) {
@@ -80,8 +76,10 @@ static Status match_phones(Matcher *in, const char *const *phones) {
     in->matches[p] = match_phone(in, phones[p], ipa);
     if (in->matches[p].count == 0) g_string_append_printf(lacking, " %s", phones[p]);
   }
-  REQUIRE(!lacking->len, "%s has no features for these phones of the lexicon:%s", in->table->path,
-          lacking->str);
+  REQUIRE(!lacking->len,
+          "%s has no features for these phones of the lexicon:%s; give them rows, or fold them "
+          "with phone_map",
+          in->table->path, lacking->str);
   return PERCEPT_OK;
 }
 

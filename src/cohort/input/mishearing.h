@@ -15,5 +15,5 @@ double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary);
 
 /* As the running totals of confusions.h. */
 double *mishearing_totals(const double *chances, int phones);
-/* A copy of the chances of training, unless the test has the running totals of a matrix. */
+/* A copy of the chances of training, replaced by those of a test's running totals if `given`. */
 double *mishearing_in_test(const double *trained, const double *given, int phones);

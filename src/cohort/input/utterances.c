@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "cohort/draws.h"
 #include "cohort/input/confusions.h"
-#include "cohort/words/pronunciations.h"
 #include "lexicon/input.h"
 #include "lexicon/sentences.h"
 
@@ -13,6 +12,7 @@ static int look_up(const char *text, const Vocabulary *vocabulary, GArray *token
   g_autofree char *copy = g_strdup(text);
   int left_out = 0;
   for (Lines in = lines_of(copy); lines_next(&in);) {
+    if (sentence_is_comment(in.line)) continue;
     const guint before = tokens->len;
     g_autofree char *unknown = sentence_look_up(in.line, vocabulary_find, vocabulary, tokens);
     if (tokens->len > before) g_array_append_vals(tokens, &(int){UTTERANCE_END}, 1);
@@ -54,26 +54,6 @@ static Status read_sentences(const Parameters *parameters, Assets *assets, Bundl
   return PERCEPT_OK;
 }
 
-/* With the study's rules for phones. Of a TIMIT that has parts, it takes TEST. */
-static Status read_as_lexicon(const Parameters *parameters, Assets *assets, Lexicon *corpus) {
-  const Value *given = parameter(parameters, "test_corpus");
-  const char *const changes[][2] = {
-      {"lexicon", given->text}, {"lexicon_format", "auto"}, {"timit_split", "test"}};
-  g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)value_destroy);
-  Parameters changed = *parameters;
-  for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
-    Value *value = NULL;
-    const Status status = value_parse(parameter(parameters, changes[i][0])->key, changes[i][1],
-                                      given->folder, NULL, &value);
-    g_ptr_array_add(values, value);
-    TRY(status);
-    parameters_replace(&changed, value);
-  }
-  TRY(lexicon_read(&changed, assets, corpus));
-  REQUIRE(corpus->tokens->len, "%s has no utterances; it must be a corpus", given->text);
-  return PERCEPT_OK;
-}
-
 /* Adds a word's phones, or returns the first that the lexicon lacks. */
 static char *spell_out(const char *pronunciation, const TextIndex *phones, GArray *sounds) {
   g_autofree char *copy = g_strdup(pronunciation);
@@ -88,7 +68,7 @@ static char *spell_out(const char *pronunciation, const TextIndex *phones, GArra
 
 static Status read_corpus(const Parameters *parameters, Assets *assets, Bundle *product) {
   g_autoptr(Lexicon) corpus = lexicon_create();
-  TRY(read_as_lexicon(parameters, assets, corpus));
+  TRY(test_corpus_read(parameters, assets, parameter(parameters, "test_corpus"), corpus));
   g_autofree const char **labels = vocabulary_phones(parameters, assets);
   g_autoptr(TextIndex) phones = text_index_of(labels);
   g_autoptr(GArray) sounds = g_array_new(FALSE, FALSE, sizeof(int));

@@ -15,6 +15,7 @@ typedef struct {
   int left_out;    /* utterances */
 } Utterances;
 
+/* Reads the study's `sentences` or `test_corpus`, if it has one. */
 Status utterances_prepare(const Parameters *parameters, Assets *assets);
 /* About how many phones the sentences or the test corpus have. */
 double utterances_size(const Parameters *parameters, const Assets *assets);

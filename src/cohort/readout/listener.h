@@ -22,8 +22,7 @@ typedef struct {
   const OutputLayer *layer; /* with the thresholds that it was judged by */
   const Activation *active; /* on the first rank if they were asked for, by word */
   int active_count;
-  /* Of a graded decoder, or else NULL: now, and after the last sound of the sequence that was
-   * heard. */
+  /* Of a graded decoder, or else NULL: now, and after the sequence's last sound. */
   const Belief *belief, *last_belief;
 } Percept;
 

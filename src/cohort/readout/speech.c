@@ -3,10 +3,6 @@
 #include "cohort/readout/listener.h"
 #include "cohort/readout/parse.h"
 
-Status speech_prepare(const Parameters *parameters, Assets *assets) {
-  return utterances_prepare(parameters, assets);
-}
-
 double speech_size(const Parameters *parameters, const Assets *assets) {
   enum { FIELDS_OF_A_PARSE = 4 }; /* at each phone */
   const bool parses = parameter_is(parameters, "speech_rule", "best_parse");

@@ -3,8 +3,6 @@
 
 #include "cohort/network.h"
 
-/* Reads the study's `sentences` or `test_corpus`, if it has one. */
-Status speech_prepare(const Parameters *parameters, Assets *assets);
 /* Collective. */
 Status speech_test(CohortNetwork *network, Bundle *record);
 /* How many utterances that test would hear with these words. */

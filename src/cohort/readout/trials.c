@@ -3,7 +3,6 @@
 
 #include "cohort/input/confusions.h"
 #include "cohort/readout/experiment.h"
-#include "cohort/words/pronunciations.h"
 
 static void experiment_clear(Experiment *self) {
   g_free(self->roles);

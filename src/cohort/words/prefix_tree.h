@@ -10,7 +10,7 @@ typedef struct {
   Step *steps;                     /* one for each prefix */
   int *of_sound;                   /* beside vocabulary->sounds: the prefix that ends there */
   int *depths;                     /* 0 for a single phone */
-  int *first_child, *next_sibling; /* -1 ends a list; */
+  int *first_child, *next_sibling; /* -1 ends a list */
   int first_root;                  /* the first child of the empty prefix */
   SharedRows *held;                /* the arrays, if a node shares them */
 } PrefixTree;

@@ -41,7 +41,7 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   return PERCEPT_OK;
 }
 
-static const Recipe RECIPE = {"lexicon", LEXICON_KEYS " word_ranking", build};
+static const Recipe RECIPE = {"lexicon", LEXICON_KEYS, build};
 
 Status vocabulary_prepare(const Parameters *parameters, Assets *assets) {
   TRY(assets_prepare(assets, &RECIPE, parameters));
@@ -273,6 +273,13 @@ GPtrArray *vocabulary_homophones(const Vocabulary *self) {
   return joined;
 }
 
+TextIndex *vocabulary_by_pronunciation(const Vocabulary *self) {
+  TextIndex *word_of = text_index_create();
+  for (int word = 0; word < self->word_count; word++)
+    text_index_set(word_of, self->pronunciations[word], word);
+  return word_of;
+}
+
 int vocabulary_find(const char *spelling, const void *vocabulary) {
   Vocabulary *self = (Vocabulary *)vocabulary;
   if (!self->word_of) {
@@ -285,8 +292,22 @@ int vocabulary_find(const char *spelling, const void *vocabulary) {
   return text_index_find(self->word_of, spelling);
 }
 
+/* The only phone that is this one in another of the IPA's spellings, or -1. */
+static int find_respelt(const char *label, const char *const *phones) {
+  g_autofree char *wanted = phone_plain(label);
+  int found = -1;
+  for (int p = 0; phones[p]; p++) {
+    g_autofree char *plain = phone_plain(phones[p]);
+    if (!g_str_equal(plain, wanted)) continue;
+    if (found >= 0) return -1;
+    found = p;
+  }
+  return found;
+}
+
 Status phone_find(const char *label, const void *phones, int *index) {
   *index = text_find(label, phones);
+  if (*index < 0) *index = find_respelt(label, phones);
   if (*index >= 0) return PERCEPT_OK;
   g_autofree char *known = g_strjoinv(" ", (char **)phones);
   return BAD_INPUT("unknown phone '%s'; the lexicon has: %s", label, known);

@@ -8,7 +8,7 @@
 
 /* The study keys that decide a run's words, besides its seed. */
 #define EXTRA_WORD_KEYS "extra_words trials trial_roles"
-#define VOCABULARY_KEYS LEXICON_KEYS " word_ranking lexicon_size " EXTRA_WORD_KEYS
+#define VOCABULARY_KEYS LEXICON_KEYS " lexicon_size " EXTRA_WORD_KEYS
 
 typedef struct {
   int word_count, phone_count;
@@ -56,7 +56,8 @@ bool word_begins_with(const Vocabulary *vocabulary, int word, int start);
 bool vocabulary_sounds_alike(const Vocabulary *one, const Vocabulary *other);
 /* For each word of a selected vocabulary, its other spellings joined by "|", or NULL. */
 GPtrArray *vocabulary_homophones(const Vocabulary *vocabulary);
+TextIndex *vocabulary_by_pronunciation(const Vocabulary *vocabulary);
 /* A WordFinder: the first listed pronunciation of a folded spelling, or -1. */
 int vocabulary_find(const char *spelling, const void *vocabulary);
-/* A LabelFinder over a NULL-ended list of phones. */
+/* A LabelFinder over a NULL-ended list of phones, which allows another case or spelling. */
 Status phone_find(const char *label, const void *phones, int *index);

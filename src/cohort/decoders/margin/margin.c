@@ -181,15 +181,14 @@ Status train_margin(const Learner *learner, const Guides *guides, WordQueue *que
   g_autoptr(Dual) dual = dual_create(guides->whitened, (int)stride);
   g_autofree WorkingSet *sets = g_new(WorkingSet, BLOCK_WORDS);
   g_autofree float *weights = aligned_new(float, stride *MIN(BLOCK_WORDS, queue->left));
+  const bool few_states = learner->states->count < 2 * (int)stride;
   Solver solver = {.learner = learner,
                    .guides = guides,
                    .screen = screen,
                    .dual = dual,
                    .weights = weights,
-                   .from_exact_states =
-                       learner->states->count<2 * (int)stride, .enough = learner->copies> 1
-                           ? NOISY_ENOUGH
-                           : CLEAN_ENOUGH};
+                   .enough = learner->copies > 1 ? NOISY_ENOUGH : CLEAN_ENOUGH,
+                   .from_exact_states = few_states};
   for (int slot = 0; slot < BLOCK_WORDS; slot++) solver.sets[slot] = &sets[slot];
   while (queue->left || solver.count) {
     TRY(take_words(&solver, queue));
