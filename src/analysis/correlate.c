@@ -29,6 +29,7 @@ typedef struct {
   Sources sources;
   Ensemble *ensemble;
   bool from_tables;
+  char *human_text; /* of --human */
   Human *human;
   HumanMatrices matrices;
   Findings *findings;
@@ -43,6 +44,7 @@ static void analysis_clear(Analysis *self) {
   findings_destroy(self->findings);
   human_matrices_clear(&self->matrices);
   human_destroy(self->human);
+  g_free(self->human_text);
   ensemble_destroy(self->ensemble);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Analysis, analysis_clear)
@@ -94,7 +96,7 @@ static Status read_runs(Analysis *self) {
 static Status compare_times(Analysis *self) {
   const CorrelateOptions *options = self->options;
   const Ensemble *ensemble = self->ensemble;
-  TRY(human_read(&options->human, &self->human));
+  TRY(human_parse(&options->human, self->human_text, &self->human));
   human_describe(self->human, self->sources.notes);
   if (ensemble->items->spelling) {
     const bool measure_alone = options->measure || ensemble->transform || self->from_tables;
@@ -106,21 +108,26 @@ static Status compare_times(Analysis *self) {
   return PERCEPT_OK;
 }
 
+static Status compare_matrices(Analysis *self, const char *const *paths, const char *const *texts) {
+  TRY(human_matrices_parse(paths, texts, self->options->human.matrix_kind, self->ensemble,
+                           self->options->common_only, self->sources.notes, &self->matrices));
+  findings_add_matrices(self->findings, &self->matrices);
+  return PERCEPT_OK;
+}
+
 /* --human also takes a matrix. */
 static Status compare_with_people(Analysis *self) {
   const HumanOptions *human = &self->options->human;
-  const char *const given_as_times[] = {human->path, NULL};
-  const char *const *matrices = (const char *const *)human->matrices;
-  if (human->path && !matrices && !self->ensemble->items->label &&
-      is_item_matrix(human->path, item_labels(self->ensemble)))
-    matrices = given_as_times;
-  else if (human->path)
-    TRY(compare_times(self));
-  if (!matrices) return PERCEPT_OK;
-  TRY(human_matrices_read(matrices, human, self->ensemble, self->options->common_only,
-                          self->sources.notes, &self->matrices));
-  findings_add_matrices(self->findings, &self->matrices);
-  return PERCEPT_OK;
+  if (human->path && !human->matrices && !self->ensemble->items->label &&
+      is_item_matrix(human->path, self->human_text, item_labels(self->ensemble)))
+    return compare_matrices(self, (const char *[]){human->path, NULL},
+                            (const char *[]){self->human_text, NULL});
+  if (human->path) TRY(compare_times(self));
+  if (!human->matrices) return PERCEPT_OK;
+  g_auto(GStrv) texts = g_new0(char *, g_strv_length(human->matrices) + 1);
+  for (int m = 0; human->matrices[m]; m++)
+    TRY(human_read_text(human, human->matrices[m], &texts[m]));
+  return compare_matrices(self, (const char *const *)human->matrices, (const char *const *)texts);
 }
 
 static Status describe_items(Analysis *self) {
@@ -195,8 +202,10 @@ static void print_tables(const Analysis *self, FILE *out) {
 
 static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   TRY(check_options(self));
+  const HumanOptions *human = &self->options->human;
+  if (human->path) TRY(human_read_text(human, human->path, &self->human_text));
   bool fitted_trials = false;
-  TRY(correlate_trials(&self->sources, self->options, out, &fitted_trials));
+  TRY(correlate_trials(&self->sources, self->options, self->human_text, out, &fitted_trials));
   if (fitted_trials) return PERCEPT_OK;
   TRY(read_runs(self));
   TRY(describe_items(self));

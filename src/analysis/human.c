@@ -146,18 +146,27 @@ Status human_parse(const HumanOptions *options, const char *text, Human **human)
   return parse(options, text, false, human);
 }
 
-static Status read_file(const HumanOptions *options, bool with_nonwords, Human **human) {
-  g_autofree char *text = NULL;
-  TRY(text_read_as(options->path, (Encoding){options->encoding, "--encoding"}, &text));
-  return parse(options, text, with_nonwords, human);
+Status human_parse_with_nonwords(const HumanOptions *options, const char *text, Human **human) {
+  return parse(options, text, true, human);
+}
+
+Status human_read_text(const HumanOptions *options, const char *path, char **text) {
+  return text_read_as(path, (Encoding){options->encoding, "--encoding"}, text);
 }
 
 Status human_read(const HumanOptions *options, Human **human) {
-  return read_file(options, false, human);
+  g_autofree char *text = NULL;
+  TRY(human_read_text(options, options->path, &text));
+  return human_parse(options, text, human);
 }
 
-Status human_read_with_nonwords(const HumanOptions *options, Human **human) {
-  return read_file(options, true, human);
+TextIndex *human_folded_items(const Human *self) {
+  TextIndex *index = text_index_create();
+  for (int i = self->item_count - 1; i >= 0; i--) {
+    g_autofree char *folded = text_fold(self->items->pdata[i]);
+    text_index_set(index, folded, i);
+  }
+  return index;
 }
 
 void human_describe(const Human *self, FILE *out) {

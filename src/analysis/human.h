@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/table.h"
+#include "base/text_index.h"
 #include "percept/results.h"
 
 typedef PerceptHumanOptions HumanOptions;
@@ -25,10 +26,14 @@ typedef struct {
   Table *table;
 } Human;
 
+/* Any file of human data. It may be a pipe, so each is read once, whatever it turns out to hold. */
+Status human_read_text(const HumanOptions *options, const char *path, char **text);
 /* Errors, nonwords and timeouts are left out. */
-Status human_read(const HumanOptions *options, Human **human);
-Status human_read_with_nonwords(const HumanOptions *options, Human **human);
 Status human_parse(const HumanOptions *options, const char *text, Human **human);
+Status human_parse_with_nonwords(const HumanOptions *options, const char *text, Human **human);
+Status human_read(const HumanOptions *options, Human **human);
+/* The first item with each caseless form. */
+TextIndex *human_folded_items(const Human *human);
 /* Says which columns were read, and what was left out. */
 void human_describe(const Human *human, FILE *out);
 void human_destroy(Human *human);

@@ -8,12 +8,9 @@
 
 enum { MOST_ITEMS = 4096 };
 
-bool is_item_matrix(const char *path, const char *const *labels) {
-  g_autofree char *text = NULL;
+bool is_item_matrix(const char *path, const char *text, const char *const *labels) {
   g_autoptr(Table) table = NULL;
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || text_read(path, &text) != PERCEPT_OK ||
-      table_parse(path, text, HEADER_ALWAYS, &table) != PERCEPT_OK)
-    return false;
+  if (table_parse(path, text, HEADER_ALWAYS, &table) != PERCEPT_OK) return false;
   int across = 0, down = 0;
   for (int c = 0; c < table->columns; c++) across += text_find(table->header[c], labels) >= 0;
   if (across < FEWEST_ITEMS || 2 * across <= table->columns) return false;
@@ -118,6 +115,51 @@ static Status tell_kind(const char *path, const char *text, Shape shape, const c
   return PERCEPT_OK;
 }
 
+static bool has_row(const double *values, size_t n, size_t item) {
+  return spread_of(values + item * n, (int)n, 1).n > 0;
+}
+
+static bool has_item(const double *values, size_t n, size_t item) {
+  return has_row(values, n, item) || spread_of(values + item, (int)n, n).n > 0;
+}
+
+/* Whether no pair has a value in both orders, and all have one. The letters may be in any order. */
+static bool is_triangle(const double *values, size_t n) {
+  size_t pairs = 0, given = 0;
+  for (size_t a = 0; a < n; a++)
+    for (size_t b = 0; b < a; b++) {
+      if (!isnan(values[a * n + b] + values[b * n + a])) return false;
+      given += !isnan(values[a * n + b]) || !isnan(values[b * n + a]);
+    }
+  for (size_t a = 0, present = 0; a < n; a++)
+    if (has_item(values, n, a)) pairs += present++;
+  return given == pairs;
+}
+
+/* Printed confusions leave out their zeros or, once made symmetric, one triangle. Beside written
+   zeros, an empty cell is missing. */
+static void fill_empty_cells(double *values, size_t n, GString *reading) {
+  const bool triangle = is_triangle(values, n);
+  bool has_zeros = false;
+  for (size_t i = 0; i < n * n; i++) has_zeros |= values[i] == 0 && i / n != i % n;
+  g_autofree bool *present = g_new0(bool, n);
+  for (size_t a = 0; a < n; a++) present[a] = has_item(values, n, a);
+  int empty = 0;
+  for (size_t a = 0; a < n; a++) {
+    if (!triangle && !has_row(values, n, a)) continue;
+    for (size_t b = 0; b < n; b++) {
+      if (a == b || !present[a] || !present[b] || !isnan(values[a * n + b])) continue;
+      values[a * n + b] = triangle ? values[b * n + a] : has_zeros ? NAN : 0;
+      empty++;
+    }
+  }
+  if (triangle)
+    g_string_append(reading, "; its one triangle stands for both");
+  else if (empty)
+    g_string_append_printf(reading, "; empty cells %s: %d",
+                           has_zeros ? "left out, since others hold 0" : "taken for 0", empty);
+}
+
 /* Each stimulus is shown equally often, or its responses are shares, so its totals are alike. */
 static bool put_stimuli_in_rows(double *values, size_t n) {
   if (!(unevenness(values, n, false) < 0.02 && unevenness(values, n, true) > 0.05)) return false;
@@ -140,6 +182,18 @@ static Status make_shares(const char *path, const char *const *labels, size_t n,
     }
   }
   return PERCEPT_OK;
+}
+
+/* Makes rows of shares, and adds what it took to the reading. */
+static Status settle_confusions(const char *path, const char *const *labels, size_t n,
+                                double *values, GString *reading) {
+  fill_empty_cells(values, n, reading);
+  if (put_stimuli_in_rows(values, n))
+    g_string_append(reading, "; the stimuli are its columns, whose totals are alike");
+  if (!(spread_of(values, (int)n, n + 1).mean > 0))
+    g_string_append(reading, "; it has no correct responses, so its rows are made shares of the "
+                             "errors alone, unlike the networks'");
+  return make_shares(path, labels, n, values);
 }
 
 static double *both_orders_averaged(const double *values, size_t n, double sign) {
@@ -166,33 +220,23 @@ Status human_matrix_parse(const char *path, const char *text, const char *kind,
   TRY(matrix_table_parse(path, text, (int)n, find_letter, &(Finder){labels, common_only, written},
                          &values));
   for (size_t a = 0; a < n; a++) {
-    const bool present =
-        spread_of(values + a * n, (int)n, 1).n || spread_of(values + a, (int)n, n).n;
-    REQUIRE(present || common_only, "%s: missing letter '%s'; --common-letters compares the rest",
-            path, labels[a]);
+    REQUIRE(has_item(values, n, a) || common_only,
+            "%s: missing letter '%s'; --common-letters compares the rest", path, labels[a]);
     if (!written->pdata[a]) written->pdata[a] = g_strdup("");
   }
   const char *evidence = "as --matrix-kind says";
   if (!kind) TRY(tell_kind(path, text, shape_of(values, n), &kind, &evidence));
   const bool confusions = g_str_equal(kind, "confusion");
-  const bool turned = confusions && put_stimuli_in_rows(values, n);
-  if (confusions) TRY(make_shares(path, labels, n, values));
+  g_autoptr(GString) reading = g_string_new(evidence);
+  if (confusions) TRY(settle_confusions(path, labels, n, values, reading));
   self->kind = kind;
   self->letter_case = text_case_of((const char *const *)written->pdata);
   self->reading =
-      g_strdup_printf("Human matrix %s: read as a %s matrix, %s%s.", path, kind, evidence,
-                      turned ? "; the stimuli are its columns, whose totals are alike" : "");
+      g_strdup_printf("Human matrix %s: read as a %s matrix, %s.", path, kind, reading->str);
   self->dissimilarities =
       both_orders_averaged(values, n, g_str_equal(kind, "dissimilarity") ? 1 : -1);
   if (confusions) self->shares = g_steal_pointer(&values);
   return PERCEPT_OK;
-}
-
-Status human_matrix_read(const char *path, const char *encoding, const char *kind,
-                         const char *const *labels, bool common_only, HumanMatrix **matrix) {
-  g_autofree char *text = NULL;
-  TRY(text_read_as(path, (Encoding){encoding, "--encoding"}, &text));
-  return human_matrix_parse(path, text, kind, labels, common_only, matrix);
 }
 
 void human_matrix_destroy(HumanMatrix *self) {

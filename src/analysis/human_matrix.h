@@ -11,13 +11,11 @@ typedef struct {
   double *shares;          /* confusions only: stimulus x response, each row summing to 1 */
 } HumanMatrix;
 
-/* `kind` is NULL if the file must tell it; `encoding` is NULL for UTF-8. */
-Status human_matrix_read(const char *path, const char *encoding, const char *kind,
-                         const char *const *labels, bool common_only, HumanMatrix **matrix);
+/* `kind` is NULL if the file must tell it. */
 Status human_matrix_parse(const char *path, const char *text, const char *kind,
                           const char *const *labels, bool common_only, HumanMatrix **matrix);
 void human_matrix_destroy(HumanMatrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HumanMatrix, human_matrix_destroy)
 
 /* Whether a file has the letters along its header and down a side. */
-bool is_item_matrix(const char *path, const char *const *labels);
+bool is_item_matrix(const char *path, const char *text, const char *const *labels);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/ensemble.h"
-#include "analysis/human.h"
 #include "stats/pair_fit.h"
 
 /* One human matrix, or several as one. */
@@ -17,10 +16,10 @@ typedef struct {
   double ceiling; /* the square root of the mean's reliability */
 } HumanMatrices;
 
-/* Fails if no cell has anything to compare them with. */
-Status human_matrices_read(const char *const *paths, const HumanOptions *options,
-                           const Ensemble *ensemble, bool common_only, FILE *notes,
-                           HumanMatrices *matrices);
+/* `kind` is as for human_matrix_parse. Fails if no cell has anything to compare them with. */
+Status human_matrices_parse(const char *const *paths, const char *const *texts, const char *kind,
+                            const Ensemble *ensemble, bool common_only, FILE *notes,
+                            HumanMatrices *matrices);
 void human_matrices_clear(HumanMatrices *matrices);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HumanMatrices, human_matrices_clear)
 

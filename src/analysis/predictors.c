@@ -73,11 +73,7 @@ Status predictors_create(const Ensemble *ensemble, const Human *human, bool meas
   for (const char *const *name = ensemble->items->predictors; !measure_alone && *name; name++)
     self->names[self->count++] = *name;
   if (!self->count) self->names[self->count++] = ensemble->measure;
-  g_autoptr(TextIndex) known = text_index_create();
-  for (int i = human->item_count - 1; i >= 0; i--) {
-    g_autofree char *folded = text_fold(human->items->pdata[i]);
-    text_index_set(known, folded, i);
-  }
+  g_autoptr(TextIndex) known = human_folded_items(human);
   int matched = 0;
   for (int c = 0; c < cell_count(ensemble); c++) {
     self->cells[c] = predict(self, cell_at(ensemble, c), known);

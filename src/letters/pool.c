@@ -112,9 +112,8 @@ static Status check_hold_out(const Parameters *parameters, Assets *assets,
     REQUIRE(
         hold != HOLD_FILES || pool->file_counts[letter] > 1,
         "'%s' has only one image file or face, apart from copies and shifted copies, so none can "
-        "be "
-        "held out to test; add another, or set held_out: variants to test on its own positions and "
-        "sizes, or held_out: none with test_folder or test_fonts",
+        "be held out to test; add another, or set held_out: variants to test on its own positions "
+        "and sizes, or held_out: none with test_folder or test_fonts",
         letters[letter]);
     REQUIRE(
         pool_image_count(pool, letter) > 1,

@@ -198,6 +198,14 @@ def test_a_human_table_as_people_save_it() -> None:
     )
 
 
+def test_times_of_digits_may_be_called_target_and_come_through_a_pipe() -> None:
+    results = run(SMALL_LETTERS | {"alphabet": "0123456789", "deadline": "none"})
+    times = 500 + np.arange(10) ** 2 % 7
+    human = "target,rt\n" + "".join(f"{digit},{time}\n" for digit, time in enumerate(times))
+    found = table("correlate", "out.nc", "--human", "/dev/stdin", "--csv", stdin=human)
+    assert found.human_correlation[0] == close(stats.pearsonr(results.rt.mean("run"), times)[0])
+
+
 def test_the_matrix_of_5000_runs_agrees_with_pandas() -> None:
     runs = synthetic_runs(5000, 1, 0.05)
     runs.iloc[2500:] += 3 * np.cos(np.arange(26))

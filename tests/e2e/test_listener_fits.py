@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from driver import refusal, run, table, write
+from driver import SMALL_COHORT, refusal, run, table, write
 from scipy.special import softmax
 from test_listener import PHONES, synthetic_lexicon
 
@@ -68,6 +68,16 @@ def test_times_are_fitted_beside_length_and_frequency(results: Path) -> None:
     assert not (table("correlate", results, "--human", "noise.csv", "--csv").gain_low > 0).any()
     older = table("correlate", results, "--human", "people.csv", "--csv", "--table", "predictors")
     assert older.matched_words[0] == 60
+
+
+def test_only_the_softmax_cells_of_a_study_have_an_ideal_listener() -> None:
+    words = ["cat", "cattle", "cap", "bat", "pat", "dog", "llama"]
+    trials = write("t.csv", "word\n" + "\n".join(words))
+    vary = {"decoder": ["margin", "softmax"]}
+    run(SMALL_COHORT | {"trials": str(trials), "training_tokens": 8, "vary": vary})
+    people = "word,rt\n" + "".join(f"{word},{500 + i * i % 7}\n" for i, word in enumerate(words))
+    fits = table("correlate", "out.nc", "--human", "/dev/stdin", "--csv", stdin=people)
+    assert list(fits.decoder[fits.predictor == "ideal_rt"]) == ["softmax"]
 
 
 def synthetic_fixations(results: Path) -> pd.DataFrame:

@@ -102,9 +102,34 @@ TEST(a_matrix_tells_its_kind_or_is_refused) {
   }
 }
 
+TEST(empty_cells_of_confusions_are_zeros_or_the_other_triangle) {
+  const char *const letters[] = {"A", "B", "C", NULL};
+  const struct {
+    const char *text, *said;
+    double a_as_b, a_as_c;
+  } cases[] = {
+      {",A,B,C\nA,7,3,\nB,2,8,\nC,,1,9\n", "taken for 0: 3", 0.3, 0},
+      {"shown,said,n\nA,A,7\nA,B,3\nB,A,2\nB,B,8\nC,B,1\nC,C,9\n", "taken for 0: 3", 0.3, 0},
+      {",A,B,C\nA,7,3,\nB,2,8,0\nC,0,1,9\n", "left out, since others hold 0: 1", 0.3, NAN},
+      {",C,A,B\nC,9,,\nA,1,6,\nB,0,3,7\n", "one triangle", 0.3, 0.1},
+      {",A,B,C\nA,,3,1\nB,2,,1\nC,1,1,\n", "errors alone", 0.75, 0.25}};
+  for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
+    g_autoptr(HumanMatrix) matrix = NULL;
+    assert_ok(human_matrix_parse("m.csv", cases[c].text, "confusion", letters, false, &matrix));
+    EXPECT(strstr(matrix->reading, cases[c].said), "%s", matrix->reading);
+    assert_near(matrix->shares[1], cases[c].a_as_b, 1e-12);
+    if (isnan(cases[c].a_as_c))
+      assert_true(isnan(matrix->shares[2]));
+    else
+      assert_near(matrix->shares[2], cases[c].a_as_c, 1e-12);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(only_correct_trials_are_averaged),
-                                     cmocka_unit_test(doubts_name_the_option_that_settles_them),
-                                     cmocka_unit_test(a_matrix_tells_its_kind_or_is_refused)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(only_correct_trials_are_averaged),
+      cmocka_unit_test(doubts_name_the_option_that_settles_them),
+      cmocka_unit_test(a_matrix_tells_its_kind_or_is_refused),
+      cmocka_unit_test(empty_cells_of_confusions_are_zeros_or_the_other_triangle)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

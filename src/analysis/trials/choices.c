@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/item_outputs.h"
+#include "analysis/trials/trial_runs.h"
 #include "base/text.h"
 
 static const double BLUNTEST = 0.01, SHARPEST = 40, LEAST_PROBABILITY = 1e-300;
@@ -39,25 +40,16 @@ static void step_rows_clear(StepRows *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepRows, step_rows_clear)
 
-/* NULL if the record has none. */
-static double *values_of(const Model *model, const Bundle *record, const char *name) {
-  int count = 0;
-  double *values = item_output_values(model, record, name, &count);
-  for (int i = 0; i < count; i++)
-    if (!isnan(values[i])) return values;
-  g_free(values);
-  return NULL;
-}
-
 static double *strengths_of(const Model *model, const Bundle *record, ListenerKind listener,
                             int count) {
   const TrialOutputs *outputs = &model->items->trials;
-  if (listener == BY_EXACT) return values_of(model, record, outputs->in_cohort);
-  double *strengths = values_of(
+  if (listener == BY_EXACT) return trial_values(model, record, outputs->in_cohort);
+  double *strengths = trial_values(
       model, record, listener == BY_IDEAL ? outputs->ideal_probability : outputs->probability);
   for (int i = 0; strengths && i < count; i++)
     strengths[i] = log(fmax(strengths[i], LEAST_PROBABILITY));
-  return strengths || listener == BY_IDEAL ? strengths : values_of(model, record, outputs->score);
+  return strengths || listener == BY_IDEAL ? strengths
+                                           : trial_values(model, record, outputs->score);
 }
 
 static Status number_roles(StepRows *rows, const char *const *names, const Fixations *fixations) {
@@ -129,7 +121,7 @@ Status choices_of_run(const Model *model, const Bundle *record, const Fixations 
   const TrialOutputs *outputs = &model->items->trials;
   g_auto(StepRows) rows = {0};
   rows.trials = item_output_values(model, record, outputs->step_trial, &rows.count);
-  rows.positions = values_of(model, record, outputs->position);
+  rows.positions = trial_values(model, record, outputs->position);
   rows.strengths = strengths_of(model, record, listener, rows.count);
   if (!rows.strengths) return PERCEPT_OK;
   g_autofree const char **names = bundle_texts(record, outputs->role, NULL);

@@ -182,7 +182,7 @@ static Status find_roles(Tables *tables) {
     if (text_listed(BASELINE_NAMES, name)) tables->baseline = role;
     for (size_t time = 0; time < (size_t)people->time_count; time++) {
       const double share = people->shares[time * people->role_count + role];
-      REQUIRE(!(share < 0 || share > 1.005), "%s: at the time %g, '%s' has a share of %g",
+      REQUIRE(!(share < 0 || share > LARGEST_SHARE), "%s: at the time %g, '%s' has a share of %g",
               people->path, people->times[time], name, share);
     }
   }

@@ -13,7 +13,6 @@
 
 enum { FEWEST_TIMES = 5, MOST_TIMES = 100000 };
 enum { TIME, KIND, SHARE, COLUMN_ROLES };
-static const double ROUNDING = 1.005;
 
 typedef struct {
   double time, share;
@@ -101,7 +100,7 @@ static Status make_shares(const Fixations *self, GArray *readings, bool *percent
     *percent |= list[i].role == (int)target && list[i].share > 2;
   for (guint i = 0; i < readings->len; i++) {
     const double share = *percent ? list[i].share / 100 : list[i].share;
-    REQUIRE(list[i].role != (int)target || (share >= 0 && share <= ROUNDING),
+    REQUIRE(list[i].role != (int)target || (share >= 0 && share <= LARGEST_SHARE),
             "%s:%d: %g is neither a share nor a percentage", self->path, list[i].line,
             list[i].share);
     list[i].share = share;
@@ -146,10 +145,9 @@ static Status parse(Fixations *self, Table *table, const HumanOptions *options, 
   return PERCEPT_OK;
 }
 
-Status fixations_read(const HumanOptions *options, FILE *notes, Fixations **fixations) {
-  g_autofree char *text = NULL;
+Status fixations_parse(const HumanOptions *options, const char *text, FILE *notes,
+                       Fixations **fixations) {
   g_autoptr(Table) table = NULL;
-  TRY(text_read_as(options->path, (Encoding){options->encoding, "--encoding"}, &text));
   TRY(table_parse(options->path, text, HEADER_IF_TEXT, &table));
   if (!is_long(table) && find_column(table, TARGET_NAMES, true) < 0) return PERCEPT_OK;
   *fixations = g_new(Fixations, 1);

@@ -4,6 +4,7 @@
 #include "analysis/human.h"
 
 enum { MOST_ROLES = 32 };
+static const double LARGEST_SHARE = 1.005; /* allows for rounding */
 
 typedef struct {
   const char *path;
@@ -15,6 +16,7 @@ typedef struct {
 
 /* The table has a column of times, and either one for each role, of which one is `target`, or the
    columns `role` and `fixations`. `*fixations` is left NULL if it is not such a table. */
-Status fixations_read(const HumanOptions *options, FILE *notes, Fixations **fixations);
+Status fixations_parse(const HumanOptions *options, const char *text, FILE *notes,
+                       Fixations **fixations);
 void fixations_destroy(Fixations *fixations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixations, fixations_destroy)

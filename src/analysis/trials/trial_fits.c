@@ -15,16 +15,19 @@ static const char *option_for_items(const CorrelateOptions *options) {
   return options->human.matrices ? "--human-matrix" : NULL;
 }
 
-Status correlate_trials(const Sources *sources, const CorrelateOptions *options, FILE *out,
-                        bool *done) {
+Status correlate_trials(const Sources *sources, const CorrelateOptions *options,
+                        const char *human_text, FILE *out, bool *done) {
   const char *table = options->table, *other = option_for_items(options);
   const bool asked = table && text_listed("trials fixations curves", table);
   REQUIRE(!asked || options->human.path, "--table %s needs --human", table);
   REQUIRE(!asked || !other, "%s does not apply to --table %s", other, table);
   *done = false;
   if (!options->human.path || (!asked && (table || other))) return PERCEPT_OK;
+  TrialsHeld held = HAS_TRIALS;
+  if (!asked) TRY(trials_held_by(sources, &held));
+  if (held == TAKES_NO_TRIALS) return PERCEPT_OK;
   g_autoptr(Fixations) fixations = NULL;
-  TRY(fixations_read(&options->human, sources->notes, &fixations));
+  TRY(fixations_parse(&options->human, human_text, sources->notes, &fixations));
   const bool of_times = g_strcmp0(table, "trials") == 0;
   REQUIRE(!fixations || !of_times, "%s holds fixations; its tables are fixations and curves",
           options->human.path);
@@ -36,9 +39,8 @@ Status correlate_trials(const Sources *sources, const CorrelateOptions *options,
     *done = true;
     return print_fixations(sources, fixations, g_strcmp0(table, "curves") == 0, options->csv, out);
   }
-  bool have_trials = asked;
-  if (!asked) TRY(sources_have_trials(sources, &have_trials));
-  if (have_trials) TRY(print_trial_times(sources, &options->human, options->csv, out, done));
+  if (held == HAS_TRIALS)
+    TRY(print_trial_times(sources, &options->human, human_text, options->csv, out, done));
   REQUIRE(*done || !asked, "none of the items in %s is a trial's item", options->human.path);
   return PERCEPT_OK;
 }

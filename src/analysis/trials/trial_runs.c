@@ -1,5 +1,6 @@
 #include "analysis/trials/trial_runs.h"
 
+#include "analysis/item_outputs.h"
 #include "analysis/pooling.h"
 
 typedef struct {
@@ -9,20 +10,27 @@ typedef struct {
   Pool *pool;
 } Gatherer;
 
-static bool has_trials(const Results *results) {
+static TrialsHeld trials_in(const Results *results) {
   const Items *items = results->study->model->items;
+  if (!items || !items->trials.item) return TAKES_NO_TRIALS;
   const Output *output = NULL;
-  return items && items->trials.item &&
-         results_find(results, items->trials.item, &output) == PERCEPT_OK;
+  return results_find(results, items->trials.item, &output) == PERCEPT_OK ? HAS_TRIALS
+                                                                          : LACKS_TRIALS;
 }
 
-Status sources_have_trials(const Sources *sources, bool *have) {
-  *have = false;
+Status trials_held_by(const Sources *sources, TrialsHeld *held) {
+  *held = TAKES_NO_TRIALS;
   if (!dataset_is_netcdf(sources->paths[0])) return PERCEPT_OK;
   g_autoptr(Results) results = NULL;
   TRY(results_open(sources->paths[0], sources->models, &results));
-  *have = has_trials(results);
+  *held = trials_in(results);
   return PERCEPT_OK;
+}
+
+double *trial_values(const Model *model, const Bundle *record, const char *name) {
+  int count = 0;
+  g_autofree double *values = item_output_values(model, record, name, &count);
+  return spread_of(values, count, 1).n ? g_steal_pointer(&values) : NULL;
 }
 
 static Status add_run(int job, const Bundle *record, void *context) {
@@ -40,7 +48,8 @@ Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const Tr
   for (const char *const *path = sources->paths; *path; path++) {
     g_autoptr(Results) results = NULL;
     TRY(sources->open_results(*path, &results));
-    REQUIRE(has_trials(results), "%s has no trials of words; give its study the key trials", *path);
+    REQUIRE(trials_in(results) == HAS_TRIALS,
+            "%s has no trials of words; give its study the key trials", *path);
     self.model = results->study->model;
     ensemble->items = self.model->items;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();

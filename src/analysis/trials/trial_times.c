@@ -51,12 +51,15 @@ static Status add_run(Ensemble *ensemble, Cell *cell, const Model *model, const 
     places[t] = item < 0 ? self->human->item_count : item;
   }
   g_autofree double *lengths = item_output_values(model, record, outputs->length, &count);
+  /* The ideal listener's times may all be missing, so its entropy tells whether it was there. */
+  g_autofree double *ideal = trial_values(model, record, outputs->ideal_measures[1]);
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   need(outputs, names);
   for (guint n = 0; lengths && n < names->len; n++) {
     const char *name = names->pdata[n];
     g_autofree double *values = item_output_values(model, record, name, &count);
-    const bool is_time = name == outputs->measures[0] || name == outputs->ideal_measures[0];
+    const bool is_time =
+        name == outputs->measures[0] || (ideal && name == outputs->ideal_measures[0]);
     for (int t = 0; t < count; t++) {
       if (name == outputs->correct) values[t] = !isnan(values[t]); /* whether it is a word */
       if (is_time && isnan(values[t])) values[t] = lengths[t] + 1;
@@ -201,16 +204,12 @@ static const Model *model_with(const Model *const *models, const Items *items) {
   return *models;
 }
 
-Status print_trial_times(const Sources *sources, const HumanOptions *options, bool csv, FILE *out,
-                         bool *matched) {
+Status print_trial_times(const Sources *sources, const HumanOptions *options, const char *text,
+                         bool csv, FILE *out, bool *matched) {
   g_autoptr(Human) human = NULL;
-  TRY(human_read_with_nonwords(options, &human));
+  TRY(human_parse_with_nonwords(options, text, &human));
   g_autoptr(TextIndex) as_written = text_index_of((const char *const *)human->items->pdata);
-  g_autoptr(TextIndex) folded = text_index_create();
-  for (int i = human->item_count - 1; i >= 0; i--) {
-    g_autofree char *item = text_fold(human->items->pdata[i]);
-    text_index_set(folded, item, i);
-  }
+  g_autoptr(TextIndex) folded = human_folded_items(human);
   Matcher matcher = {.human = human, .as_written = as_written, .folded = folded};
   g_autoptr(Ensemble) ensemble = ensemble_create(NULL, TRANSFORM_NONE);
   TRY(ensemble_read_trials(ensemble, sources,

@@ -6,5 +6,5 @@
 #include "analysis/sources.h"
 
 /* Prints nothing, and leaves `*matched` false, if none of the people's items is a trial's. */
-Status print_trial_times(const Sources *sources, const HumanOptions *options, bool csv, FILE *out,
-                         bool *matched);
+Status print_trial_times(const Sources *sources, const HumanOptions *options, const char *text,
+                         bool csv, FILE *out, bool *matched);
