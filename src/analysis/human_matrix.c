@@ -190,9 +190,13 @@ static Status settle_confusions(const char *path, const char *const *labels, siz
   fill_empty_cells(values, n, reading);
   if (put_stimuli_in_rows(values, n))
     g_string_append(reading, "; the stimuli are its columns, whose totals are alike");
-  if (!(spread_of(values, (int)n, n + 1).mean > 0))
-    g_string_append(reading, "; it has no correct responses, so its rows are made shares of the "
-                             "errors alone, unlike the networks'");
+  int lacking = 0;
+  for (size_t a = 0; a < n; a++) lacking += has_row(values, n, a) && !(values[a * n + a] > 0);
+  if (lacking)
+    g_string_append_printf(
+        reading,
+        "; rows without correct responses, so that their shares are of the errors alone: %d",
+        lacking);
   return make_shares(path, labels, n, values);
 }
 

@@ -175,7 +175,9 @@ static void add_row(const Findings *findings, const char *name, Shares shares, S
   const double alone = shares.values - before.values;
   sheet_text(sheet, "factor", name);
   sheet_number(sheet, ensemble->measure, alone, 3);
-  sheet_number(sheet, with_item, shares.values_by_item - before.values_by_item - alone, 3);
+  /* Where levels lack different items, the difference can fall below 0. */
+  const double by_item = shares.values_by_item - before.values_by_item - alone;
+  sheet_number(sheet, with_item, by_item < 0 ? 0 : by_item, 3);
   sheet_number(sheet, "internal_correlation", shares.internal - before.internal, 3);
   if (findings->human) sheet_number(sheet, "human_correlation", shares.human - before.human, 3);
   if (confounded) sheet_text(sheet, "confounded_with", confounded);

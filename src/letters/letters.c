@@ -71,10 +71,17 @@ static const char *concern(const Parameters *parameters G_GNUC_UNUSED, const Bun
   const int *silent = bundle_get(record, "silent_count", NULL);
   const double *accuracy = bundle_get(record, "accuracy", NULL);
   if (!letters || !silent || !accuracy) return NULL;
-  if (memcmp(shown, silent, letters * sizeof(int)) == 0) return "never responded";
+  double trials = 0, silences = 0;
+  for (size_t letter = 0; letter < letters; letter++) {
+    trials += shown[letter];
+    silences += silent[letter];
+  }
+  if (silences == trials) return "never responded";
   /* Less than a twentieth of the way from guessing to naming everything. */
   const double chance = 1 / (double)letters;
-  return *accuracy < chance + (1 - chance) / 20 ? "ended at or near chance" : NULL;
+  if (*accuracy >= chance + (1 - chance) / 20) return NULL;
+  return 2 * silences > trials ? "silent on most trials, and so at or near chance"
+                               : "ended at or near chance";
 }
 
 static const char *outdated(const Run *run, int revision, const Bundle *record) {

@@ -236,6 +236,7 @@ def test_a_bad_table_of_trials_is_refused_before_training(rows: str, cause: str)
     ("keys", "said"),
     [
         ({"bp_rate": 0}, "chance"),
+        ({"deadline": 15}, "silent on most trials"),
         ({"lesion": 1}, "never responded"),
         ({"rbm_rate": 0.1}, "the architecture is bp"),
         ({"test_sampling": "yes"}, "units that are not sampled"),

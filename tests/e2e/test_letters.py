@@ -54,6 +54,12 @@ def test_every_architecture_learns_and_bp_names_95_percent() -> None:
     assert float(results.internal_correlation.sel(architecture="bp")) == pytest.approx(expected)
 
 
+def test_with_raw_frequencies_the_default_networks_agree() -> None:
+    vary = {"architecture": ["rbm", "rbm_bp", "bp"]}
+    results = run({"model": "letters", "runs": 6, "frequency": "raw", "vary": vary}, ranks=2)
+    assert (results.internal_correlation >= [0.75, 0.85, 0.85]).all()
+
+
 def test_frequencies_set_the_shares_of_training() -> None:
     results = run(SMALL_LETTERS | {"log_unit": 500, "vary": {"frequency": ["none", "raw", "log"]}})
     counts = pd.read_csv(INPUTS / "letters-french.csv", comment="#").percent.values

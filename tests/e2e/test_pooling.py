@@ -118,6 +118,12 @@ def test_confounded_factors_do_not_each_explain_everything() -> None:
     assert shares.rt["b + twin"] == pytest.approx(eta("a", "b") - eta("a"))
 
 
+def test_a_level_that_lacks_letters_has_no_negative_share() -> None:
+    slow, quick = tidy_runs(1, model="slow"), tidy_runs(2, model="quick").assign(rt=1)
+    pd.concat([slow, quick[quick.letter == "A"]]).to_csv("runs.csv", index=False)
+    assert variance("runs.csv", "--by", "model").rt_with_letter["model"] == 0
+
+
 def test_a_setting_stands_for_its_keys() -> None:
     write("chosen.csv", "hidden_units,bp_rate\n16,1\n24,2\n")
     run(TINY | {"settings": "chosen.csv", "vary": {"frequency": ["none", "log"]}})

@@ -112,7 +112,7 @@ TEST(empty_cells_of_confusions_are_zeros_or_the_other_triangle) {
       {"shown,said,n\nA,A,7\nA,B,3\nB,A,2\nB,B,8\nC,B,1\nC,C,9\n", "taken for 0: 3", 0.3, 0},
       {",A,B,C\nA,7,3,\nB,2,8,0\nC,0,1,9\n", "left out, since others hold 0: 1", 0.3, NAN},
       {",C,A,B\nC,9,,\nA,1,6,\nB,0,3,7\n", "one triangle", 0.3, 0.1},
-      {",A,B,C\nA,,3,1\nB,2,,1\nC,1,1,\n", "errors alone", 0.75, 0.25}};
+      {",A,B,C\nA,,3,1\nB,2,,1\nC,1,1,\n", "errors alone: 3", 0.75, 0.25}};
   for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
     g_autoptr(HumanMatrix) matrix = NULL;
     assert_ok(human_matrix_parse("m.csv", cases[c].text, "confusion", letters, false, &matrix));
