@@ -17,7 +17,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 import percept
-from percept.reports import glyphs
+from percept.reports import glyphs, wording
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning:percept")
 LETTERS = list(string.ascii_uppercase)
@@ -93,6 +93,23 @@ def test_a_sampled_design_has_its_fit_against_each_key() -> None:
     assert np.allclose(drawn, cells[["bp_rate", "confusion_correlation"]], equal_nan=True)
 
 
+def test_files_of_one_name_with_other_inputs_keep_their_own_labels_and_accuracy() -> None:
+    paths = ["rising/out.nc", "falling/out.nc"]
+    for path, counts in zip(paths, ("A,1\nB,10\nC,900\n", "A,9\nB,8\nC,7\n"), strict=True):
+        write(path.replace("out.nc", "counts.csv"), "letter,count\n" + counts)
+        keys = {"alphabet": "ABC", "frequency": "raw", "frequency_table": "counts.csv"}
+        percept.run(write(path.replace(".nc", ".yaml"), yaml.dump(SMALL_LETTERS | keys)), path)
+    report = percept.report(paths)
+    accuracies = [percept.summary(path).accuracy[0] for path in paths]
+    assert list(report["table-1"].accuracy) == accuracies != accuracies[::-1]
+    assert [label.get_text() for label in report["accuracy"].axes[0].get_yticklabels()] == paths
+
+
+def test_a_level_with_a_slash_is_not_taken_for_a_path() -> None:
+    levels = ["b/p", "/b/", "/home/me/a.ttf, fonts/b.ttf"]
+    assert list(map(wording.level, levels)) == ["b/p", "/b/", "a.ttf, fonts/b.ttf"]
+
+
 def test_kana_get_a_font_or_else_their_code_points(monkeypatch: pytest.MonkeyPatch) -> None:
     fonts = execute(["fc-list", ":charset=3042", "file"]).stdout.split(": \n")
     kana = {"alphabet": "あいうえ", "fonts": fonts[0] or pytest.skip("needs a font with kana")}
@@ -132,6 +149,8 @@ def test_words_have_the_users_items_the_ideal_listener_and_people() -> None:
     assert np.allclose(people.get_ydata(), rising)
     assert np.allclose(model.get_ydata(), curves.query("role == 'target'").model.head(9))
     assert {"ideal-listener", "time-course-scores", "fixation-fit"} <= set(report)
+    assert "every cell" not in report.sections[0].headline  # each decoder has its own measures
+    assert not report["identification"].columns.str.startswith("runs_with").any()
     assert "different trials" in Path("r.html").read_text()
     assert_sound_in_a_browser("r.html")
 

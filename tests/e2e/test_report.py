@@ -221,7 +221,7 @@ def test_means_have_the_programs_intervals(settings: dict[str, object], name: st
     expected = table("summary", "out.nc", "--csv")[columns]
     pd.testing.assert_frame_equal(pd.read_csv("r-files/measures.csv")[columns], expected)
     assert "{:.1f} [{:.1f},\xa0{:.1f}]".format(*100 * expected.iloc[0]) in page
-    assert f": {expected[name][0]:.0%}.</strong>" in page
+    assert f": {expected[name][0]:.0%}." in re.search("<strong>(.*)</strong>", page)[1]
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,14 @@ def start(title: str, results: list[Result], request: Request, paragraph: str) -
 
 def measures(result: Result, names: list[str]) -> pd.DataFrame:
     """Those of the named measures that the result has, with their intervals."""
+    table = result.finished
+
+    def is_telling(name: str) -> bool:
+        """A dash already shows that none of a cell's runs has a value."""
+        return not name.startswith("runs_with_") or table[name].between(1, table.runs - 1).any()
+
     wanted = [name + end for name in ("runs", *names) for end in ("", "_low", "_high")]
-    return result.finished[result.labels + [name for name in wanted if name in result.summary]]
+    return table[result.labels + [name for name in wanted if name in table and is_telling(name)]]
 
 
 def measure_names(result: Result) -> list[str]:
@@ -96,7 +102,11 @@ def headline(table: pd.DataFrame, factors: list[str], measure: str, subject: str
         return ""
     worst, best = table.loc[table[measure].idxmin()], table[measure].max()
     if wording.percent(worst[measure]) == wording.percent(best):
-        return f"{subject}: {wording.percent(best)}{' in every cell' if len(table) > 1 else ''}."
+        measured = table[measure].count()
+        scope = " where it was measured"
+        if measured == len(table):
+            scope = " in every cell" if measured > 1 else ""
+        return f"{subject}: {wording.percent(best)}{scope}."
     where = describe({key: worst[key] for key in factors if pd.notna(worst[key])})
     return (
         f"{subject}: from {wording.percent(worst[measure])} ({where}) to {wording.percent(best)}."
@@ -179,13 +189,14 @@ def _add_items(page: Section, result: Result, request: Request) -> None:
         for axis in set(values.dims) - leading
         if values.dtype.kind in "iuf"
     ]
-    cells, _ = shown_cells(result.finished, result.factors, request.wanted, MOST_PANELS)
+    most = style.room_for(MOST_PANELS)
+    cells, _ = shown_cells(result.finished, result.factors, request.wanted, most)
     for name, axis in variables[:MOST_VARIABLES]:
         rows = read_table(program.call("export", result.path, name).text, [axis])
         page.add(
             f"{name}-by-{axis}".replace("_", "-"),
             f"{name} by {axis}".replace("_", " ").capitalize(),
-            f"A dot for each of up to {figures.MOST_RUNS} runs, in up to {MOST_PANELS} cells, "
+            f"A dot for each of up to {figures.MOST_RUNS} runs, in up to {most} cells, "
             "which --cell chooses.",
             figures.by_item([(describe(cell), select(rows, cell)) for cell in cells], axis, name),
         )

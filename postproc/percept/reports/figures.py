@@ -97,7 +97,7 @@ def by_factor(
         elif measure in COSTS and table[measure].max() > 16 * table[measure].min() > 0:
             label = style.logarithmic(axes, "y", label)
         elif table[measure].min() >= 0:
-            axes.set_ylim(0, min(axes.get_ylim()[1], 1.5 * table[measure].max()) or 1)
+            axes.set_ylim(0, min(1.05 * axes.get_ylim()[1], 1.5 * table[measure].max()) or 1)
             mark_cut_intervals(axes, x, table, measure)
         if chance and measure in wording.SHARES:
             axes.axhline(100 * chance, color=GREY, linewidth=0.6, linestyle=":", label="chance")
@@ -160,6 +160,8 @@ def by_cell(
             heading, (0, 1), (0, 3), "axes fraction", "offset points", ha="center", size=7
         )
     axes.grid(axis="x", color="#e5e5e5")
+    for row in range(1, len(rows), 2) if len(groups) > 1 else []:
+        axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=-1)
     return figure
 
 

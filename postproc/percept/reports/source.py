@@ -1,5 +1,6 @@
 """Result files, and the tables that the percept program makes of them."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -127,6 +128,12 @@ class Result:
         ]
 
 
+def file_names(results: list[Result]) -> dict[str, str]:
+    """For each path, as much of it as tells it from the others."""
+    shared = os.path.commonpath([result.path.parent for result in results])
+    return {str(result.path): os.path.relpath(result.path, shared) for result in results}
+
+
 @dataclass
 class Request:
     """What the user asks of the results of one model."""
@@ -141,7 +148,8 @@ class Request:
         done = program.call("correlate", *paths, *self.options, "--csv", *words)
         given = [word.partition("=")[2] for word in self.options]
         self.remarks += without_folders(done.notes, [*paths, *given]).splitlines()
-        return read_table(done.text, ["factor", *results[0].labels])
+        table = read_table(done.text, ["factor", *results[0].labels])
+        return table.replace({"input_files": file_names(results)})
 
     def value(self, option: str) -> str:
         given = dict(word.partition("=")[::2] for word in self.options)

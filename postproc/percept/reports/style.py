@@ -53,6 +53,11 @@ def widest() -> float:
     return float(matplotlib.rcParams["figure.figsize"][0])
 
 
+def room_for(cells: int) -> int:
+    """Of so many that fit a page's width, those that fit one above another in a column."""
+    return cells if widest() == PAGE else max(1, round(cells / 3))
+
+
 class Figure(matplotlib.figure.Figure):
     """A figure that keeps the style wherever it is saved, and shows itself in a notebook."""
 

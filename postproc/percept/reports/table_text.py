@@ -58,7 +58,7 @@ def bounds(table: pd.DataFrame, name: str) -> list[str]:
 def _decimals(name: str, values: pd.Series) -> int:
     if name in wording.SHARES:
         return 2 if values.between(99.95, 100, inclusive="left").any() else 1
-    if name.endswith("correlation"):
+    if "correlation" in name or name in ("reliability", "beats_template", "noise_ceiling"):
         return 2
     if pd.api.types.is_integer_dtype(values):
         return 0
@@ -88,7 +88,8 @@ def _numbers(table: pd.DataFrame, name: str) -> list[str]:
 def _column(table: pd.DataFrame, name: str, is_label: bool) -> Column:
     if pd.api.types.is_numeric_dtype(table[name]):
         return Column(wording.heading(name), _numbers(table, name), numeric=True)
-    word = wording.spaced if name in ("predictor", "factor", "fit") else wording.level
+    words = {"predictor": wording.spaced, "factor": wording.spaced, "fit": wording.fit}
+    word = words.get(name, wording.level)
     cells = ["–" if pd.isna(value) else word(value) if is_label else value for value in table[name]]
     return Column(wording.heading(name), cells, numeric=False)
 

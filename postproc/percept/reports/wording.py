@@ -28,6 +28,7 @@ SHARES = {
 }
 HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "rt": "Time (steps)",
+    "rt_with_letter": "Time by letter",
     "n": "n",
     "p": "p",
     "internal_correlation": "Internal r",
@@ -86,9 +87,23 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "rbm_rate": "RBM rate",
 }
 
+# The rows of the table of cross-validation.
+FITS = {
+    "human": "times",
+    "rarity": "frequency alone",
+    "confusion": "network",
+    "template": "template matcher",
+    "hidden": "hidden distances",
+    "pixel": "pixel distances",
+}
+
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+def fit(name: str) -> str:
+    return FITS.get(name, spaced(name))
 
 
 def heading(name: str) -> str:
@@ -111,7 +126,7 @@ def time_unit(times: pd.Series) -> str:
 
 
 def level(text: str) -> str:
-    """A factor's level, with a sampled number rounded and a file without its folders."""
+    """A factor's level, with a sampled number rounded and an absolute path cut to its last name."""
     if re.fullmatch(r"-?\d+\.\d{5,}(e-?\d+)?", text):
         return f"{float(text):.4g}"
-    return ", ".join(part.rstrip("/").rpartition("/")[2] or part for part in text.split(", "))
+    return ", ".join(re.sub(r"^/.+/([^/]+)/?$", r"\1", part) for part in text.split(", "))

@@ -44,7 +44,9 @@ def _by_role(
 
 
 def _cells(result: Result, request: Request) -> tuple[list[Cell], str]:
-    cells, _ = shown_cells(result.finished, result.factors, request.wanted, MOST_CELLS)
+    cells, _ = shown_cells(
+        result.finished, result.factors, request.wanted, style.room_for(MOST_CELLS)
+    )
     all_shown = len(cells) == len(result.finished)
     return cells, "" if all_shown else " Some cells are shown; --cell chooses others."
 
@@ -58,9 +60,10 @@ def add_trials(page: Section, result: Result, request: Request) -> bool:
     by = [request.steps_by] if request.steps_by else []
     groups = [cell | group for cell in cells for group in cells_of(select(steps, cell), by)]
     groups = [group for group in groups if len(select(steps, group))]
-    if len(groups) > MOST_ROWS:
-        only += f" These are the first {MOST_ROWS} of {len(groups)} groups."
-    is_graded = [basic.has(select(steps, group), "probability") for group in groups[:MOST_ROWS]]
+    most = style.room_for(MOST_ROWS)
+    if len(groups) > most:
+        only += f" These are the first {most} of {len(groups)} groups."
+    is_graded = [basic.has(select(steps, group), "probability") for group in groups[:most]]
     graded = [group for group, flag in zip(groups, is_graded, strict=False) if flag]
     exact = [group for group, flag in zip(groups, is_graded, strict=False) if not flag]
     caption = (
@@ -95,7 +98,8 @@ def _fixations(curves: pd.DataFrame, cells: list[Cell]) -> Figure:
             look = series(index)
             axes.plot(line.time, line.human, ls="", markersize=2.5, mfc="none", mew=0.6, **look)
             _curve(axes, line.time, line, listener, color=look["color"], label=role)
-        title(axes, LISTENERS[listener], describe(cell))
+        note = "" if basic.has(select(curves, cell), listener) else " (none for this decoder)"
+        title(axes, LISTENERS[listener] + note, describe(cell))
     all_axes[0].plot([], [], "o", mfc="none", mew=0.6, color="black", label="people")
     style.label_axes(all_axes, f"Time ({wording.time_unit(curves.time)})", "Share of fixations")
     style.legend(figure)

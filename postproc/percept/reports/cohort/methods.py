@@ -71,7 +71,7 @@ def methods(result: Result) -> str:
             ),
             (
                 uses("trials", "none"),
-                "The words of {trials} were learnt too, and each of its trials was heard from rest.",
+                "The words of {trials} were learnt too, and each trial was heard from rest.",
             ),
             (uses("trial_roles", "none"), "Their competitors had the roles {trial_roles}."),
         ],

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ...program import Error
-from .. import basic
+from .. import basic, style
 from ..figures import COSTS
 from ..page import Section
 from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
@@ -110,7 +110,9 @@ def _add_word_times(page: Section, result: Result, request: Request, fits: pd.Da
         in_full=fits,
     )
     matched = request.correlate([result], "--table", "matched")
-    cells, _ = shown_cells(result.finished, result.factors, request.wanted, MOST_CELLS)
+    cells, _ = shown_cells(
+        result.finished, result.factors, request.wanted, style.room_for(MOST_CELLS)
+    )
     only = "" if len(cells) == len(result.finished) else " --cell chooses other cells."
     if not matched.empty:
         page.add(
@@ -174,10 +176,12 @@ def _add_accuracy(page: Section, result: Result, request: Request) -> None:
         basic.add_curve(page, name, rows, factors, key, ACCURACIES + IDENTIFICATION)
     basic.add_by_key(page, "accuracy", result, table, ["word_accuracy", *IDENTIFICATION])
     if basic.has(table, "identification_accuracy"):
-        basic.add_by_cell(page, "ideal-listener", table, factors, LISTENERS, "Words named (%)")
+        graded = table.dropna(subset="identification_accuracy")
+        basic.add_by_cell(page, "ideal-listener", graded, factors, LISTENERS, "Words named (%)")
     if basic.has(table, "word_accuracy") and factors and not _curves(result):
+        exact = table.dropna(subset="word_accuracy")
         basic.add_by_cell(
-            page, "accuracy", table, factors, {"word_accuracy": ""}, "Words exact (%)"
+            page, "accuracy", exact, factors, {"word_accuracy": ""}, "Words exact (%)"
         )
 
 

@@ -50,7 +50,7 @@ def _matrices(shown: Shown) -> Figure:
         for name, pairs, fit in shown
     ]
     most = max(100 * first.human.max(), 1)
-    figure, all_axes = panels(len(parts), height=2.4 if len(parts) > 4 else 3)
+    figure, all_axes = panels(len(parts), height=2.4 if len(parts) > 4 else 2.8)
     for axes, (name, accuracy, shares) in zip(all_axes, parts, strict=True):
         matrix = np.full((len(letters), len(letters)), np.nan)
         matrix[down, across] = matrix[across, down] = 100 * shares
@@ -59,7 +59,14 @@ def _matrices(shown: Shown) -> Figure:
         title(axes, name, accuracy)
     label = "Confusions of the pair (%)"
     figure.colorbar(
-        image, ax=all_axes, label=label, extend="max", location="bottom", shrink=0.5, aspect=30
+        image,
+        ax=all_axes,
+        label=label,
+        extend="max",
+        location="bottom",
+        shrink=0.5,
+        aspect=30,
+        pad=0.01,
     )
     return figure
 
@@ -124,8 +131,9 @@ def add(
     shown = [(name, select(pairs, cell), select(table, cell).iloc[0]) for name, cell in cells]
     shown = [each for each in shown if pd.notna(each[2][f"{stem}_correlation"])]
     only = ""
-    if len(table) > min(len(shown), MOST_CELLS):
-        shown = sorted(shown, key=lambda each: -float(each[2][f"{stem}_correlation"]))[:MOST_CELLS]
+    most = style.room_for(MOST_CELLS)
+    if len(table) > min(len(shown), most):
+        shown = sorted(shown, key=lambda each: -float(each[2][f"{stem}_correlation"]))[:most]
         only = " Shown for the best fits among the cells drawn below; --cell chooses others."
     if shown and stem == "confusion":
         page.add(

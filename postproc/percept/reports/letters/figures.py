@@ -171,14 +171,14 @@ def _label_blocks(axes: Axes, runs: pd.DataFrame, factors: list[str]) -> None:
 def run_map(matrix: xr.Dataset, table: pd.DataFrame, factors: list[str]) -> Figure:
     if style.widest() < PAGE:
         figure = style.blank(PAGE, 5.6)
-        left, right = figure.subplots(2, height_ratios=[1.1, 1])
+        left, right = (half.subplots() for half in figure.subfigures(2, height_ratios=[1.1, 1]))
     else:
         figure = style.blank(PAGE, 3.9)
         left, right = figure.subplots(1, 2, width_ratios=[1.6, 1])
     colours = matplotlib.colormaps["RdBu_r"].with_extremes(bad="#bbbbbb")
     values = matrix.correlation.values.astype("float32")
     image = left.imshow(values, cmap=colours, vmin=-1, vmax=1, interpolation="antialiased")
-    figure.colorbar(image, ax=left, label="Correlation (r)", shrink=0.7)
+    left.figure.colorbar(image, ax=left, label="Correlation (r)", shrink=0.7)
     _label_blocks(left, table.iloc[matrix.cell.values], factors)
     groups = cells_of(table, factors[:1])
     for index, group in enumerate(groups if len(groups) <= 6 else [{}]):

@@ -38,7 +38,8 @@ def methods(results: list[Result]) -> str:
             ),
             (uses("architecture", "bp"), "The RBMs' learning rate was {rbm_rate}."),
             (
-                has("architecture", "bp", "rbm_bp", "hybrid"),
+                has("architecture", "bp", "rbm_bp")
+                or (has("architecture", "hybrid") and not uses("delta_rate", "auto")),
                 "The rate of error-driven learning was {bp_rate}.",
             ),
             (

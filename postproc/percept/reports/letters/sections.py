@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 import xarray as xr
 
-from .. import basic, wording
+from .. import basic, style, wording
 from ..page import Section
-from ..source import Cell, Request, Result, describe, label_columns, select, shown_cells
+from ..source import Cell, Request, Result, describe, file_names, label_columns, select, shown_cells
 from . import confusions, pictures
 from . import figures as draw
 from .methods import methods
@@ -57,8 +57,8 @@ def _factors(table: pd.DataFrame, results: list[Result]) -> list[str]:
 def _measures(results: list[Result]) -> pd.DataFrame:
     tables = [basic.measures(result, basic.measure_names(result)) for result in results]
     if len(results) > 1:
-        for result, table in zip(results, tables, strict=True):
-            table.insert(0, "file", result.path.name)
+        for name, table in zip(file_names(results).values(), tables, strict=True):
+            table.insert(0, "file", name)
     table = pd.concat(tables, ignore_index=True)
     labels = dict.fromkeys(name for each in tables for name in label_columns(each))
     return table[[*labels, *(name for name in table if name not in labels)]]
@@ -67,16 +67,12 @@ def _measures(results: list[Result]) -> pd.DataFrame:
 def _with_accuracy(table: pd.DataFrame, results: list[Result]) -> pd.DataFrame:
     """`summary` has it for each file, so a cell that pools files gets the lowest."""
     names = ["accuracy", "accuracy_low", "accuracy_high"]
-    files = [
-        result.finished.assign(
-            **{
-                key: result.levels(key)[0]
-                for key in label_columns(table)
-                if key not in result.labels and result.levels(key)
-            }
-        )
-        for result in results
-    ]
+    unpooled = set(file_names(results).values()) == set(table.get("input_files", ()))
+    files = []
+    for result, name in zip(results, file_names(results).values(), strict=True):
+        fixed = [key for key in label_columns(table) if key not in result.labels]
+        levels = {key: level for key in fixed for level in result.levels(key)}
+        files.append(result.finished.assign(**levels, **{"input_files": name} if unpooled else {}))
     keys = [key for key in label_columns(table) if all(key in file for file in files)]
     lowest = pd.concat(files).assign(one=1).sort_values("accuracy").drop_duplicates([*keys, "one"])
     return table.assign(one=1).merge(lowest[[*keys, "one", *names]], "left").drop(columns="one")
@@ -115,14 +111,17 @@ def _add_map(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "matrix.nc"
         request.correlate(results, "--matrix", path)
-        figure = draw.run_map(xr.load_dataset(path), table, factors)
+        matrix = xr.load_dataset(path)
+    has_pair = matrix.correlation.count("other_run") > 1  # besides the run itself
+    if not has_pair.any():
+        return
     page.add(
         "run-map",
         "Run by run",
         "Pearson's r between the letter times of every two runs, in the order of Table 1. "
-        "Blocks are families of runs that agree; grey pairs were excluded. Beside it, the runs on "
+        "Blocks are families of runs that agree; grey pairs were excluded. With it, the runs on "
         "the two leading eigenvectors.",
-        figure,
+        draw.run_map(matrix, table, factors),
     )
 
 
@@ -232,7 +231,8 @@ def _add_pictures(page: Section, results: list[Result], cells: Named, only: str)
     page.add(
         "confusions",
         "Confusions",
-        "Responses to each letter's test images in the cell's first run." + only,
+        "Responses to each letter's test images in the cell's first run. What a row lacks of 100% "
+        "was silence." + only,
         pictures.confusions(held),
     )
     page.add("stimuli", "Sample stimuli", "A test image of each letter.", pictures.stimuli(held))
@@ -255,7 +255,7 @@ def sections(results: list[Result], request: Request) -> list[Section]:
     # The paper's two factors are the last to be fixed.
     by_interest = sorted(factors, key=lambda key: key not in ("architecture", "frequency"))
     shown, fixed = shown_cells(
-        table[table.runs > 0], by_interest, request.wanted, basic.MOST_PANELS
+        table[table.runs > 0], by_interest, request.wanted, style.room_for(basic.MOST_PANELS)
     )
     cells = [
         (describe({key: cell[key] for key in factors if key not in fixed}), cell) for cell in shown
@@ -269,7 +269,9 @@ def sections(results: list[Result], request: Request) -> list[Section]:
     _add_correlations(page, results, table, factors)
     confusions.add(page, results, request, table, factors, cells)
     basic.add_validation(page, results, request)
-    page.add("measures", "Measures", basic.INTERVALS, _measures(results))
+    measures = _measures(results)
+    unrepeated = measures.filter(regex="^(?!internal_correlation)")
+    page.add("measures", "Measures", basic.INTERVALS, unrepeated, in_full=measures)
     if len(table) > 1:
         basic.add_variance(page, results, request)
     _add_times(page, results, request, table, cells, only)
