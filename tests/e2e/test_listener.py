@@ -168,6 +168,10 @@ def test_a_stopped_training_resumes_on_other_ranks_with_the_same_weights() -> No
     job.send_signal(signal.SIGTERM)
     job.communicate()
     assert not Path("model.nc").exists()
+    (checkpoint,) = Path().glob("*.checkpoint-*")
+    with checkpoint.open("r+b") as damaged:
+        damaged.seek(1000)
+        damaged.write(b"a damaged piece")
     percept(*words, ranks=2)
     assert xr.load_dataset("out.nc").restored_words == 400
     xr.testing.assert_equal(

@@ -40,7 +40,9 @@ static Bundle *choose_pieces(Host *host, int words) {
   for (;;) {
     g_autoptr(Bundle) piece = host->load_piece(host, (int)headings->len);
     if (!piece) break;
-    g_array_append_vals(headings, bundle_get(piece, "heading", NULL), 1);
+    const Heading *heading = bundle_get(piece, "heading", NULL);
+    const Heading damaged = {0};
+    g_array_append_vals(headings, heading ? heading : &damaged, 1);
   }
   int64_t latest = 0;
   for (int i = (int)headings->len - 1; i >= 0; i--) {
