@@ -82,9 +82,17 @@ static double recording_seconds(const Parameters *parameters, Workload size) {
   return parameter_is(parameters, "word_results", "yes") ? RECORDING_A_WORD * size.words : 0;
 }
 
+/* The screen is rough where scores keep far from the thresholds. */
+static bool has_wide_margins(const Parameters *parameters, Workload size) {
+  const double units = field_units(parameters);
+  return parameter_is(parameters, "decoder", "margin") &&
+         parameter_real(parameters, "train_noise") == 0 && size.prefixes < units * units;
+}
+
 /* Returns their sum. */
 static double predict(const Parameters *parameters, const Assets *assets, Workload size,
                       double seconds[STAGE_COUNT]) {
+  if (has_wide_margins(parameters, size)) size.rates.byte_product = size.rates.rough_product;
   const DecoderCost decoder = decoder_of(parameters)->cost(parameters, size);
   const double per_state =
       field_units(parameters) * (size.rates.settle + size.rates.byte_product * size.words);

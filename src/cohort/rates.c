@@ -55,13 +55,13 @@ static double time_settling(const Field *field, float *rows) {
   return seconds / count / field->units;
 }
 
-static double time_screening(const States *states) {
+static double time_screening(const States *states, Fineness fineness) {
   g_autoptr(OutputLayer) layer =
       output_layer_create((Range){0, BLOCK_WORDS}, states->field->stride);
   g_autoptr(Screen) screen = screen_create(layer);
   int words[BLOCK_WORDS], calls = 0;
   for (int word = 0; word < BLOCK_WORDS; word++) words[word] = word;
-  screen_load(screen, words, BLOCK_WORDS);
+  screen_load(screen, words, BLOCK_WORDS, fineness);
   const Hit *hits = NULL;
   const double start = processor_seconds();
   do {
@@ -92,7 +92,8 @@ Status rates_measure(const Parameters *parameters, Rates *rates) {
   TRY(states_create(topology, field, SCREEN_ROWS, &states));
   rates->settle = SETTLING_IN_A_RUN * time_settling(field, rows);
   states_append(states, rows, SCREEN_ROWS);
-  rates->byte_product = SCREEN_IN_A_RUN * time_screening(states);
+  rates->byte_product = SCREEN_IN_A_RUN * time_screening(states, FINE);
+  rates->rough_product = SCREEN_IN_A_RUN * time_screening(states, ROUGH);
   rates->float_product = PRODUCT_IN_A_RUN * time_product();
   return PERCEPT_OK;
 }

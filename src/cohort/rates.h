@@ -1,16 +1,18 @@
-/* The speed of the three loops in which a cohort run spends its time. */
+/* The speed of the loops in which a cohort run spends its time. */
 #pragma once
 
 #include "model/parameters.h"
 
 /* Seconds for each unit of a state that settles, and for each multiplication of a product. */
 typedef struct {
-  double settle, float_product, byte_product;
+  double settle, float_product, byte_product, rough_product;
 } Rates;
 
-/* With the default field, on the machine of docs/performance.md. */
-static const Rates USUAL_RATES = {
-    .settle = 1.15e-8, .float_product = 1.1e-11, .byte_product = 1.55e-12};
+/* With the default field, on a Zen 5 core. */
+static const Rates USUAL_RATES = {.settle = 1.15e-8,
+                                  .float_product = 1.1e-11,
+                                  .byte_product = 1.55e-12,
+                                  .rough_product = 1.55e-12};
 
 /* For this field on this core, in a fraction of a second. It counts processor time, so a busy login
    node does not spoil it. */

@@ -186,6 +186,40 @@ TEST(screened_verdicts_are_exact) {
   }
 }
 
+/* Full states meet weights of one sign, which is the worst case for sums in 16 bits. */
+TEST(every_estimate_is_within_its_slack) {
+  for (int set = 0; next_kernels(&set);) {
+    Random random = seeded(set);
+    g_autofree float *exact = random_floats(&random, ROWS * WIDTH, 0.999);
+    for (int i = 0; i < ROWS * WIDTH; i++) exact[i] = i < WIDTH ? 0.9999F : MAX(exact[i], 0);
+    const Field field = {.units = WIDTH, .stride = WIDTH, .resting = exact + WIDTH};
+    g_autoptr(Topology) topology = topology_create(MPI_COMM_SELF);
+    g_autoptr(States) states = NULL;
+    assert_ok(states_create(topology, &field, ROWS, &states));
+    states_append(states, exact, ROWS);
+    g_autoptr(OutputLayer) layer = output_layer_create((Range){0, WORDS}, WIDTH);
+    int words[WORDS];
+    for (int word = 0; word < WORDS; word++) {
+      words[word] = word;
+      for (int i = 0; i < WIDTH; i++)
+        word_weights(layer, word)[i] =
+            (float)(word % 3 - 1 + word % 2 * (random_uniform(&random) - 0.5));
+    }
+    for (Fineness fineness = FINE; fineness <= ROUGH; fineness++) {
+      g_autoptr(Screen) screen = screen_create(layer);
+      const int count = MIN(WORDS, BLOCK_WORDS), rows = MIN(ROWS, SCREEN_ROWS);
+      screen_load(screen, words, count, fineness);
+      for (int slot = 0; slot < count; slot++) screen->cutoffs[slot] = INT_MIN;
+      const Hit *hits = NULL;
+      assert_int_equal(screen_range(screen, states, (Range){0, rows}, &hits), rows * count);
+      for (const Hit *hit = hits; hit < hits + rows * count; hit++)
+        assert_near(screen_estimate(screen, states, hit->word, hit->sum),
+                    word_score(layer, hit->word, exact + hit->row * WIDTH),
+                    screen_slack(screen, states, hit->word) + 1e-12);
+    }
+  }
+}
+
 TEST(rivals_keep_every_sum_above_their_cutoff) {
   for (int trial = 0; trial < 50; trial++) {
     Random random = seeded(trial);
@@ -209,6 +243,7 @@ int main(void) {
       cmocka_unit_test(a_mixture_settles_where_the_plain_rule_does),
       cmocka_unit_test(packed_states_keep_their_bits),
       cmocka_unit_test(screened_verdicts_are_exact),
+      cmocka_unit_test(every_estimate_is_within_its_slack),
       cmocka_unit_test(rivals_keep_every_sum_above_their_cutoff)};
   (void)kernels_select("portable");
   comm_start();

@@ -9,6 +9,7 @@ typedef struct {
   float zero;    /* the threshold with `threshold: 0` */
   float floor;   /* the lowest on its own training states */
   float ceiling; /* a proven bound on all other training states; infinite if unknown */
+  float rival;   /* the highest that was found on one of those, if it is above zero */
   float threshold;
 } Levels;
 

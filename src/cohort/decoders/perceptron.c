@@ -127,7 +127,7 @@ Status train_perceptron(const Learner *learner, const WordBlock *block) {
   /* A word that gets through an epoch without error never changes again. */
   for (int e = 0; count && e < decoder_epochs(learner->parameters); e++) {
     for (int slot = 0; slot < count; slot++) words[slot] = word_in(&epoch, slot)->number;
-    screen_load(screen, words, count);
+    screen_load(screen, words, count, FINE);
     for (int slot = 0; slot < count; slot++) {
       screen_aim(screen, learner->states, slot);
       epoch.erred[slot] = false;

@@ -6,6 +6,10 @@
 
 /* Covers the single-precision rounding of the norms themselves, many times over. */
 static const double SLACK_FACTOR = 1.01, SLACK_FLOOR = 1e-5;
+/* Of the way from a word's usual score to its threshold. A wider slack would let too much through.
+ */
+static const double MOST_OF_HEADROOM = 0.4;
+enum { SAMPLED_WORDS = 32, ROUGH_FROM_STATES = 2000 };
 
 Screen *screen_create(const OutputLayer *layer) {
   Screen *self = g_new0(Screen, 1);
@@ -21,16 +25,21 @@ void screen_destroy(Screen *self) {
   g_free(self->cutoffs);
   g_free(self->packed);
   g_free(self->hits);
+  g_free(self->rough_states);
   g_free(self);
 }
 
 void screen_reload(Screen *self, int slot) {
   self->roundings[slot] = screen_kernels()->round_weights(
-      self->packed, slot, word_weights(self->layer, self->words[slot]), self->layer->stride);
+      self->packed, slot, word_weights(self->layer, self->words[slot]), self->layer->stride,
+      self->rough);
 }
 
-void screen_load(Screen *self, const int *words, int count) {
+void screen_load(Screen *self, const int *words, int count, Fineness fineness) {
   self->count = count;
+  self->rough = fineness == ROUGH && screen_kernels()->rough_is_faster;
+  if (self->rough && !self->rough_states)
+    self->rough_states = aligned_new(uint8_t, (size_t)SCREEN_ROWS * self->layer->stride);
   for (int slot = 0; slot < BLOCK_WORDS; slot++) self->cutoffs[slot] = INT_MAX;
   for (int slot = 0; slot < count; slot++) {
     self->words[slot] = words[slot];
@@ -38,23 +47,42 @@ void screen_load(Screen *self, const int *words, int count) {
   }
 }
 
-static double sum_unit(const Rounding *weights) { return (double)weights->scale / STATE_LEVELS; }
+/* Judged by a few of the words, each on one state. */
+static bool rough_slack_is_small(Screen *self, const int *words, int count, const States *states) {
+  screen_load(self, words, MIN(count, SAMPLED_WORDS), ROUGH);
+  double slack = 0, headroom = 0;
+  for (int slot = 0; slot < self->count; slot++) {
+    const int row = (int)((int64_t)states->count * slot / self->count);
+    slack += screen_slack(self, states, slot);
+    headroom -= word_margin(self->layer, words[slot], states_row(states, row));
+  }
+  return slack < MOST_OF_HEADROOM * headroom;
+}
+
+void screen_load_for(Screen *self, const int *words, int count, const States *states) {
+  const bool rough =
+      states->count >= ROUGH_FROM_STATES && rough_slack_is_small(self, words, count, states);
+  screen_load(self, words, count, rough ? ROUGH : FINE);
+}
+
+static double sum_unit(const Screen *self, int slot) {
+  return (double)self->roundings[slot].scale * (self->rough ? ROUGH_STEP : 1) / STATE_LEVELS;
+}
 
 double screen_estimate(const Screen *self, const States *states, int slot, int sum) {
-  return sum_unit(&self->roundings[slot]) * sum +
-         (double)states->centre * self->roundings[slot].error_sum;
+  return sum_unit(self, slot) * sum + (double)states->centre * self->roundings[slot].error_sum;
 }
 
 double screen_slack(const Screen *self, const States *states, int slot) {
   const Rounding *weights = &self->roundings[slot];
-  return SLACK_FACTOR *
-             (states->worst_error * weights->length + states->worst_length * weights->error) +
-         SLACK_FLOOR * (states->worst_length + 1) * weights->length;
+  const double error = self->rough ? states->worst_rough_error : states->worst_error;
+  const double length = states->worst_length + (self->rough ? states->worst_error + error : 0);
+  return SLACK_FACTOR * (error * weights->length + length * weights->error) +
+         SLACK_FLOOR * (length + 1) * weights->length;
 }
 
 int screen_cutoff(const Screen *self, const States *states, int slot, double score) {
-  const double sum =
-      (score - screen_estimate(self, states, slot, 0)) / sum_unit(&self->roundings[slot]);
+  const double sum = (score - screen_estimate(self, states, slot, 0)) / sum_unit(self, slot);
   return (int)fmin(fmax(floor(sum), INT_MIN), INT_MAX);
 }
 
@@ -84,9 +112,12 @@ int screen_rows(Screen *self, const States *states, const int *rows, int count, 
   if (!self->hits) self->hits = g_new(Hit, SCREEN_ROWS * BLOCK_WORDS);
   *hits = self->hits;
   petsc_event_begin(EVENT_SCREEN);
+  const ScreenWords words = {.packed = self->packed,
+                             .cutoffs = self->cutoffs,
+                             .count = round_up(self->count, LANES),
+                             .rough_states = self->rough ? self->rough_states : NULL};
   const int found = screen_kernels()->screen(states->rounded->data, self->layer->stride, rows,
-                                             count, self->packed, round_up(self->count, LANES),
-                                             self->cutoffs, self->hits);
+                                             count, words, self->hits);
   petsc_event_end(EVENT_SCREEN, 2.0 * count * self->count * self->layer->stride);
   return found;
 }
@@ -130,7 +161,7 @@ static Status screen_layer(const OutputLayer *layer, bool (*skip)(const Levels *
     int words[BLOCK_WORDS], count = 0;
     for (; word < end && count < BLOCK_WORDS; word++)
       if (!skip || !skip(word_levels(layer, word))) words[count++] = word;
-    screen_load(screen, words, count);
+    screen_load_for(screen, words, count, states);
     if (count) TRY(screen_nearly_active(screen, states, rows, visit, context, stages));
   }
   return PERCEPT_OK;

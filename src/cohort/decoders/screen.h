@@ -21,15 +21,22 @@ typedef struct {
   Rounding roundings[BLOCK_WORDS];
   int *cutoffs; /* only sums above a slot's cutoff are hits */
   int8_t *packed;
-  Hit *hits; /* room for one call's, made on the first */
+  bool rough;
+  uint8_t *rough_states; /* room for one call's */
+  Hit *hits;             /* room for one call's, made on the first */
 } Screen;
 
 Screen *screen_create(const OutputLayer *layer);
 void screen_destroy(Screen *screen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_destroy)
 
+/* Rough rounding has two or three times the slack, and is used only where it is faster. */
+typedef enum { FINE, ROUGH } Fineness;
+
 /* Rounds the words' present weights into the slots. */
-void screen_load(Screen *screen, const int *words, int count);
+void screen_load(Screen *screen, const int *words, int count, Fineness fineness);
+/* The same, roughly if the states lie far enough under the thresholds. */
+void screen_load_for(Screen *screen, const int *words, int count, const States *states);
 void screen_reload(Screen *screen, int slot);
 
 /* The true score is within the slack of the estimate. */

@@ -20,7 +20,7 @@ static float clean_threshold(const Levels *levels) {
 
 /* Clean training may leave rivals above the decoder's own 0. Zero then rises to clear them. */
 static float zero_above_rivals(const Levels *levels) {
-  return levels->floor > levels->ceiling ? MAX(levels->zero, levels->ceiling) : levels->zero;
+  return levels->floor > levels->rival ? MAX(levels->zero, levels->rival) : levels->zero;
 }
 
 /* Training's ceiling leaves out the twins of a word's own states, so it proves nothing of them. */

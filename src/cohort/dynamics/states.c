@@ -52,16 +52,18 @@ const float *states_row(const States *self, int row) {
 static void append_rounded(States *self, const float *own, Range rows) {
   const size_t stride = self->field->stride;
   uint8_t *rounded = (uint8_t *)self->rounded->data + rows.first * stride;
-  float worst[] = {self->worst_error, self->worst_length};
+  float worst[] = {self->worst_error, self->worst_length, self->worst_rough_error};
   for (int i = 0; i < rows.count; i++) {
     const Rounding rounding = screen_kernels()->round_state(rounded + i * stride, own + i * stride,
                                                             (int)stride, self->centre);
     worst[0] = MAX(worst[0], rounding.error);
     worst[1] = MAX(worst[1], rounding.length);
+    worst[2] = MAX(worst[2], rounding.rough_error);
   }
-  comm_reduce(self->rounded->topology->comm, worst, 2, MPI_FLOAT, MPI_MAX);
+  comm_reduce(self->rounded->topology->comm, worst, G_N_ELEMENTS(worst), MPI_FLOAT, MPI_MAX);
   self->worst_error = worst[0];
   self->worst_length = worst[1];
+  self->worst_rough_error = worst[2];
   shared_rows_publish(self->rounded, rows);
 }
 

@@ -43,7 +43,7 @@ typedef struct {
   struct Unpacked *latest; /* of states_row */
   int capacity, count, unsettled;
   /* Over all rounded states r: the largest |state - r| and |r - centre|. */
-  float centre, worst_error, worst_length;
+  float centre, worst_error, worst_length, worst_rough_error;
 } States;
 
 /* Collective. */

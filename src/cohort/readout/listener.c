@@ -268,7 +268,7 @@ static GPtrArray *load_screens(const OutputLayer *layer) {
     int words[BLOCK_WORDS];
     for (int i = 0; i < BLOCK_WORDS; i++) words[i] = layer->words.first + at + i;
     Screen *screen = screen_create(layer);
-    screen_load(screen, words, MIN(BLOCK_WORDS, layer->words.count - at));
+    screen_load(screen, words, MIN(BLOCK_WORDS, layer->words.count - at), FINE);
     g_ptr_array_add(screens, screen);
   }
   return screens;

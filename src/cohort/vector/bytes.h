@@ -3,6 +3,9 @@
 
 #include "kernels/vector/vector.h"
 
+/* The widest set is chosen for eight-bit products only where the processor has it. */
+enum { HAS_VNNI = WIDTH == 16 };
+
 typedef int8_t Bytes __attribute__((vector_size(WIDTH), may_alias));
 
 INLINE float total(Floats v) {

@@ -10,7 +10,7 @@
 
 /* Weights are laid out [tile][quad][word of the tile][4]. A slab of a tile's quads stays in the
    nearest cache while all the rows pass. */
-enum { TILE_VECTORS = WIDTH == 16 ? 8 : 4, TILE_WORDS = TILE_VECTORS * WIDTH, SLAB_QUADS = 64 };
+enum { TILE_VECTORS = 8, TILE_WORDS = TILE_VECTORS * WIDTH, SLAB_QUADS = 64 };
 enum { MOST_UNITS = LARGEST_SIDE * LARGEST_SIDE, MOST_SLABS = MOST_UNITS / 4 / SLAB_QUADS };
 _Static_assert(PACKED_WORDS % TILE_WORDS == 0, "packed weights hold whole tiles");
 
@@ -26,28 +26,35 @@ static void order_in_quads(int8_t *restrict out, const int8_t *restrict in, size
   memcpy(out + at, in + at, width - at);
 }
 
+#define ROUGH_LEVEL(level) (((level) + ROUGH_STEP / 2) / ROUGH_STEP)
+
 static Rounding round_state(uint8_t *out, const float *state, int width, float centre) {
   const float scale = 1.0F / STATE_LEVELS;
   Bytes bytes[MOST_UNITS / WIDTH];
   memset(bytes, 0, width);
-  Floats length = {0}, error = {0};
+  Floats length = {0}, error = {0}, rough_error = {0};
   for (int at = 0; at < width; at += WIDTH) {
     const Floats exact = *(const Floats *)(state + at);
     const Floats levels = nearest_integer(exact * (float)STATE_LEVELS);
     const Floats offset = levels * scale - centre, lost = exact - levels * scale;
     bytes[at / WIDTH] = to_bytes(levels);
+    const Ints rough = ROUGH_LEVEL(__builtin_convertvector(levels, Ints));
+    const Floats lost_if_rough =
+        exact - __builtin_convertvector(rough, Floats) * (ROUGH_STEP * scale);
     length += offset * offset;
     error += lost * lost;
+    rough_error += lost_if_rough * lost_if_rough;
   }
   order_in_quads((int8_t *)out, (const int8_t *)bytes, width);
   return (Rounding){.scale = scale,
                     .length = __builtin_sqrtf(total(length)),
-                    .error = __builtin_sqrtf(total(error))};
+                    .error = __builtin_sqrtf(total(error)),
+                    .rough_error = __builtin_sqrtf(total(rough_error))};
 }
 
-static Rounding round_weights(int8_t *packed, int word, const float *weights, int width) {
-  const float peak = peak_of(weights, width);
-  const float scale = peak / INT8_MAX, inverse = INT8_MAX / peak;
+/* In the order of the quads, with levels up to `top` for a weight of `peak`. */
+static Rounding round_to(int8_t *quads, const float *weights, int width, float peak, float top) {
+  const float scale = peak / top, inverse = top / peak;
   Bytes bytes[MOST_UNITS / WIDTH];
   memset(bytes, 0, width);
   Floats length = {0}, error = {0}, error_sum = {0};
@@ -59,15 +66,47 @@ static Rounding round_weights(int8_t *packed, int word, const float *weights, in
     error += lost * lost;
     error_sum += lost;
   }
-  int8_t quads[MOST_UNITS];
   order_in_quads(quads, (const int8_t *)bytes, width);
-  int8_t *tile = packed + (size_t)(word / TILE_WORDS) * TILE_WORDS * width;
-  for (size_t at = 0; at < (size_t)width; at += 4)
-    memcpy(tile + at * TILE_WORDS + (size_t)(word % TILE_WORDS) * 4, quads + at, 4);
   return (Rounding){.scale = scale,
                     .length = __builtin_sqrtf(total(length)),
                     .error = __builtin_sqrtf(total(error)),
                     .error_sum = total(error_sum)};
+}
+
+/* A 16-bit sum takes one half of each quad of a slab. This is the most that its positive weights,
+   or its negative ones, add up to. */
+static int heaviest_half(const int8_t *quads, int width) {
+  int heaviest = 0;
+  for (int slab = 0; slab < width; slab += 4 * SLAB_QUADS) {
+    const int end = slab + 4 * SLAB_QUADS < width ? slab + 4 * SLAB_QUADS : width;
+    for (int half = slab; half < slab + 4; half += 2) {
+      int sum = 0, magnitudes = 0;
+      for (int at = half; at < end; at += 4) {
+        sum += quads[at] + quads[at + 1];
+        magnitudes += __builtin_abs(quads[at]) + __builtin_abs(quads[at + 1]);
+      }
+      const int of_one_sign = (magnitudes + __builtin_abs(sum)) / 2;
+      heaviest = of_one_sign > heaviest ? of_one_sign : heaviest;
+    }
+  }
+  return heaviest;
+}
+
+static Rounding round_weights(int8_t *packed, int word, const float *weights, int width,
+                              bool rough) {
+  enum { HEAVIEST = INT16_MAX / ROUGH_LEVEL(STATE_LEVELS) };
+  const float peak = peak_of(weights, width);
+  int8_t quads[MOST_UNITS];
+  float top = INT8_MAX;
+  Rounding rounding = round_to(quads, weights, width, peak, top);
+  for (int weight = 0; rough && (weight = heaviest_half(quads, width)) > HEAVIEST;) {
+    top *= 0.98F * HEAVIEST / (float)weight;
+    rounding = round_to(quads, weights, width, peak, top);
+  }
+  int8_t *tile = packed + (size_t)(word / TILE_WORDS) * TILE_WORDS * width;
+  for (size_t at = 0; at < (size_t)width; at += 4)
+    memcpy(tile + at * TILE_WORDS + (size_t)(word % TILE_WORDS) * 4, quads + at, 4);
+  return rounding;
 }
 
 typedef int32_t Quad __attribute__((may_alias));
@@ -76,6 +115,7 @@ typedef Ints TileSums[TILE_VECTORS];
 /* The rows of one call, made even in number by a last one that has no active quad. */
 typedef struct {
   int count, slabs;
+  bool rough;
   const Quad *quads[SCREEN_ROWS];
   uint64_t active[MOST_SLABS][SCREEN_ROWS]; /* a bit for each quad that is not silent */
   TileSums sums[SCREEN_ROWS];
@@ -93,12 +133,23 @@ static uint64_t active_quads(const Quad *quads, int count) {
   return active;
 }
 
-static void list_rows(Rows *out, const uint8_t *states, size_t width, const int *rows, int count) {
+static const uint8_t *roughen(uint8_t *restrict rough, const uint8_t *restrict state,
+                              size_t width) {
+#pragma omp simd
+  for (size_t at = 0; at < width; at++) rough[at] = ROUGH_LEVEL(state[at]);
+  return rough;
+}
+
+static void list_rows(Rows *out, const uint8_t *states, size_t width, const int *rows, int count,
+                      uint8_t *rough_states) {
   const int quads = (int)width / 4;
   out->count = count + count % 2;
   out->slabs = (quads + SLAB_QUADS - 1) / SLAB_QUADS;
+  out->rough = rough_states;
   for (int r = 0; r < out->count; r++) {
-    out->quads[r] = (const Quad *)(states + rows[r < count ? r : 0] * width);
+    const uint8_t *state = states + rows[r < count ? r : 0] * width;
+    if (rough_states) state = roughen(rough_states + r * width, state, width);
+    out->quads[r] = (const Quad *)state;
     for (int at = 0; at < quads; at += SLAB_QUADS) {
       const int length = quads - at < SLAB_QUADS ? quads - at : SLAB_QUADS;
       out->active[at / SLAB_QUADS][r] = r < count ? active_quads(out->quads[r] + at, length) : 0;
@@ -122,7 +173,34 @@ INLINE void add_one_row(Ints *sums, const Quad *quads, uint64_t active, const In
   }
 }
 
-/* Loads are the limit, so two rows share them wherever both are active. */
+INLINE void add_rough_row(Ints *sums, const Quad *quads, uint64_t active, const Ints *slab,
+                          const int n) {
+  Shorts halves[TILE_VECTORS] = {0};
+  for (; active; active &= active - 1) {
+    const size_t quad = __builtin_ctzll(active);
+    const Ints *weights = weights_of_quad(slab, quad), levels = (Ints){0} + quads[quad];
+    UNROLL
+    for (int v = 0; v < n; v++)
+      halves[v] = (Shorts)in_register((Ints)(halves[v] + dot2(levels, weights[v])));
+  }
+  UNROLL
+  for (int v = 0; v < n; v++) sums[v] += add_halves(halves[v]);
+}
+
+INLINE void add_row(Rows *rows, int r, size_t slab_index, const Ints *slab, const int n) {
+  const Quad *quads = rows->quads[r] + slab_index * SLAB_QUADS;
+  const uint64_t active = rows->active[slab_index][r];
+  if (rows->rough) {
+    add_rough_row(rows->sums[r], quads, active, slab, n);
+    return;
+  }
+  TileSums sums = {0};
+  add_one_row(sums, quads, active, slab, n);
+  UNROLL
+  for (int v = 0; v < n; v++) rows->sums[r][v] += sums[v];
+}
+
+/* With VNNI, loads are the limit, so two rows share them wherever both are active. */
 INLINE void add_two_rows(Rows *rows, int r, size_t slab_index, const Ints *slab, const int n) {
   const Quad *upper_quads = rows->quads[r] + slab_index * SLAB_QUADS;
   const Quad *lower_quads = rows->quads[r + 1] + slab_index * SLAB_QUADS;
@@ -156,9 +234,12 @@ INLINE void add_two_rows(Rows *rows, int r, size_t slab_index, const Ints *slab,
 
 /* The first n vectors of a tile's words. */
 INLINE void multiply_tile(Rows *rows, const Ints *tile, const int n) {
-  for (size_t slab = 0; slab < (size_t)rows->slabs; slab++)
-    for (int r = 0; r < rows->count; r += 2)
-      add_two_rows(rows, r, slab, tile + slab * SLAB_QUADS * TILE_VECTORS, n);
+  if (!HAS_VNNI) memset(rows->sums, 0, rows->count * sizeof(TileSums));
+  for (size_t index = 0; index < (size_t)rows->slabs; index++) {
+    const Ints *slab = tile + index * SLAB_QUADS * TILE_VECTORS;
+    for (int r = 0; HAS_VNNI && r < rows->count; r += 2) add_two_rows(rows, r, index, slab, n);
+    for (int r = 0; !HAS_VNNI && r < rows->count; r++) add_row(rows, r, index, slab, n);
+  }
 }
 
 INLINE Hit *list_hits(const Ints *sums, int row, const int *cutoffs, int first_word, Hit *hits,
@@ -186,17 +267,20 @@ INLINE Hit *screen_tile(Rows *rows, const int *numbers, int count, const Ints *t
 }
 
 static int screen(const uint8_t *states, int width, const int *numbers, int count,
-                  const int8_t *packed, int words, const int *cutoffs, Hit *hits) {
+                  ScreenWords words, Hit *hits) {
   Rows rows;
-  list_rows(&rows, states, width, numbers, count);
+  list_rows(&rows, states, width, numbers, count, words.rough_states);
   Hit *end = hits;
 #define STEP(n)                                                                                    \
-  end = screen_tile(&rows, numbers, count, (const Ints *)(packed + (size_t)at * WIDTH * width),    \
-                    cutoffs, at * WIDTH, end, n)
-  IN_BLOCKS(words / WIDTH, TILE_VECTORS, STEP)
+  end = screen_tile(&rows, numbers, count,                                                         \
+                    (const Ints *)(words.packed + (size_t)at * WIDTH * width), words.cutoffs,      \
+                    at * WIDTH, end, n)
+  IN_BLOCKS(words.count / WIDTH, TILE_VECTORS, STEP)
 #undef STEP
   return (int)(end - hits);
 }
 
-const struct ScreenKernels IN_SET(screen_kernels) = {
-    .round_state = round_state, .round_weights = round_weights, .screen = screen};
+const struct ScreenKernels IN_SET(screen_kernels) = {.rough_is_faster = !HAS_VNNI,
+                                                     .round_state = round_state,
+                                                     .round_weights = round_weights,
+                                                     .screen = screen};

@@ -2,12 +2,18 @@
 
 #include "cohort/vector/bytes.h"
 
-enum { TILE_WORDS = WIDTH == 16 ? 6 : 4, TILE_VECTORS = WIDTH == 16 ? 4 : 2 };
+enum { TILE_WORDS = HAS_VNNI ? 6 : 4, TILE_VECTORS = HAS_VNNI ? 4 : 2 };
+/* States have seven bits, so that AVX2 cannot saturate. They are packed with an offset. */
+enum { STATE_PEAK = 63, STATE_OFFSET = 64 };
+/* Without VNNI, the products of so many units are summed in 16 bits. Weights are rounded to fit
+   that on every processor, so that all give the same bits. */
+enum { RUN_UNITS = LANES * 2, HEAVIEST = INT16_MAX / (STATE_PEAK + STATE_OFFSET) };
 static const float LOG2_E = 1.44269504F;
 
-static Coarse coarsen(int8_t *restrict levels, const float *restrict values, int width, int peak) {
-  const float largest = peak_of(values, width);
-  const float scale = largest / (float)peak, inverse = (float)peak / largest;
+/* `largest` becomes the level `top`. */
+static Scale coarsen(int8_t *restrict levels, const float *restrict values, int width,
+                     float largest, float top) {
+  const float step = largest / top, inverse = top / largest;
   int sum = 0, square = 0;
 #pragma omp simd reduction(+ : sum, square)
   for (int at = 0; at < width; at++) {
@@ -16,7 +22,39 @@ static Coarse coarsen(int8_t *restrict levels, const float *restrict values, int
     sum += level;
     square += level * level;
   }
-  return (Coarse){.scale = scale, .level_sum = sum, .square = scale * scale * (float)square};
+  return (Scale){.step = step, .level_sum = sum, .square = step * step * (float)square};
+}
+
+static Scale coarsen_state(int8_t *levels, const float *state, int width) {
+  return coarsen(levels, state, width, peak_of(state, width), STATE_PEAK);
+}
+
+/* A 16-bit sum takes the first two, or the last two, of each four units of a run. This is the most
+   that its positive weights, or its negative ones, add up to. */
+static float heaviest_half(const float *weights, int width) {
+  typedef float Four __attribute__((vector_size(16), may_alias));
+  typedef int32_t FourInts __attribute__((vector_size(16)));
+  float heaviest = 1e-20F;
+  for (int run = 0; run < width; run += RUN_UNITS) {
+    Four sums = {0}, magnitudes = {0};
+    for (int at = run; at < run + RUN_UNITS && at < width; at += 4) {
+      const Four four = *(const Four *)(weights + at);
+      sums += four;
+      magnitudes += (Four)((FourInts)four & INT32_MAX);
+    }
+    for (int half = 0; half < 4; half += 2) {
+      const float sum = __builtin_fabsf(sums[half] + sums[half + 1]);
+      const float of_one_sign = (magnitudes[half] + magnitudes[half + 1] + sum) / 2;
+      heaviest = of_one_sign > heaviest ? of_one_sign : heaviest;
+    }
+  }
+  return heaviest;
+}
+
+static Scale coarsen_weights(int8_t *levels, const float *weights, int width) {
+  enum { ROOM = HEAVIEST - RUN_UNITS / 4 - 1 }; /* each weight may be rounded up by a half */
+  const float peak = peak_of(weights, width), fitting = ROOM * peak / heaviest_half(weights, width);
+  return coarsen(levels, weights, width, peak, fitting < INT8_MAX ? fitting : INT8_MAX);
 }
 
 static void pack_state(Batch *batch, int state, const int8_t *levels) {
@@ -63,9 +101,9 @@ INLINE Draw *weigh(Batch *batch, const Contender *contenders, int count, int vec
   for (int w = 0; w < count; w++) {
     const Contender *word = &contenders[w];
     const Floats product = __builtin_convertvector(
-        sums[(size_t)w * TILE_VECTORS] - STATE_OFFSET * word->coarse.level_sum, Floats);
+        sums[(size_t)w * TILE_VECTORS] - STATE_OFFSET * word->scale.level_sum, Floats);
     const Floats odds =
-        rough_odds(fused(product * word->coarse.scale, scales, word->bias - references));
+        rough_odds(fused(product * word->scale.step, scales, word->bias - references));
     const Bits bits = (((Bits *)batch->lots)[vector] ^ word->lot) * 0x9e3779b1U;
     const Floats chances = __builtin_convertvector((Ints)(bits >> 8 | 1), Floats) * 0x1p-24F;
     units += __builtin_convertvector(fused(odds, splat(ODDS_UNIT), chances), Ints);
@@ -84,37 +122,74 @@ INLINE Draw *weigh(Batch *batch, const Contender *contenders, int count, int vec
   return draws;
 }
 
-/* Up to TILE_WORDS contenders, against the states of TILE_VECTORS vectors from `first`. */
-static void __attribute__((noinline))
-multiply_tile(const Batch *batch, const Contender *contenders, int count, int first, Ints *out) {
-  const size_t width = batch->width;
+typedef struct {
   const int8_t *weights[TILE_WORDS];
   const Ints *states[TILE_VECTORS];
-  Ints sum[TILE_WORDS][TILE_VECTORS];
-  UNROLL
-  for (int w = 0; w < TILE_WORDS; w++) {
-    weights[w] = contenders[w < count ? w : 0].levels;
-    UNROLL
-    for (int v = 0; v < TILE_VECTORS; v++) sum[w][v] = (Ints){0};
-  }
-  UNROLL
-  for (int v = 0; v < TILE_VECTORS; v++)
-    states[v] =
-        (const Ints *)(batch->packed + (first + v) / PARTS * width * LANES) + (first + v) % PARTS;
+} Tile;
+
+INLINE Ints four_weights(const Tile *tile, int w, size_t at) {
+  int32_t four = 0;
+  memcpy(&four, tile->weights[w] + at, sizeof four);
+  return (Ints){0} + four;
+}
+
+INLINE void add_in_32_bits(Ints sums[][TILE_VECTORS], const Tile *tile, size_t width) {
   for (size_t at = 0; at < width; at += 4) {
     UNROLL
     for (int w = 0; w < TILE_WORDS; w++) {
-      int32_t four = 0;
-      memcpy(&four, weights[w] + at, sizeof four);
       UNROLL
       for (int v = 0; v < TILE_VECTORS; v++)
-        sum[w][v] = add_dot4(sum[w][v], states[v][at / 4 * PARTS], (Ints){0} + four);
+        sums[w][v] =
+            add_dot4(sums[w][v], tile->states[v][at / 4 * PARTS], four_weights(tile, w, at));
+    }
+  }
+}
+
+INLINE void add_in_16_bits(Ints sums[][TILE_VECTORS], const Tile *tile, size_t first,
+                           const size_t units) {
+  Shorts halves[TILE_WORDS][TILE_VECTORS] = {0};
+  UNROLL
+  for (size_t unit = 0; unit < units; unit += 4) {
+    const size_t at = first + unit;
+    UNROLL
+    for (int w = 0; w < TILE_WORDS; w++) {
+      UNROLL
+      for (int v = 0; v < TILE_VECTORS; v++) {
+        const Shorts pairs = dot2(tile->states[v][at / 4 * PARTS], four_weights(tile, w, at));
+        halves[w][v] = (Shorts)in_register((Ints)(halves[w][v] + pairs));
+      }
     }
   }
   UNROLL
   for (int w = 0; w < TILE_WORDS; w++) {
     UNROLL
-    for (int v = 0; v < TILE_VECTORS; v++) *out++ = sum[w][v];
+    for (int v = 0; v < TILE_VECTORS; v++) sums[w][v] += add_halves(halves[w][v]);
+  }
+}
+
+/* Up to TILE_WORDS contenders, against the states of TILE_VECTORS vectors from `first`. */
+static void __attribute__((noinline))
+multiply_tile(const Batch *batch, const Contender *contenders, int count, int first, Ints *out) {
+  const size_t width = batch->width;
+  Tile tile;
+  UNROLL
+  for (int w = 0; w < TILE_WORDS; w++) tile.weights[w] = contenders[w < count ? w : 0].levels;
+  UNROLL
+  for (int v = 0; v < TILE_VECTORS; v++)
+    tile.states[v] =
+        (const Ints *)(batch->packed + (first + v) / PARTS * width * LANES) + (first + v) % PARTS;
+  Ints sums[TILE_WORDS][TILE_VECTORS] = {0};
+  if (HAS_VNNI) {
+    add_in_32_bits(sums, &tile, width);
+  } else {
+    size_t at = 0;
+    for (; at + RUN_UNITS <= width; at += RUN_UNITS) add_in_16_bits(sums, &tile, at, RUN_UNITS);
+    if (at < width) add_in_16_bits(sums, &tile, at, LANES);
+  }
+  UNROLL
+  for (int w = 0; w < TILE_WORDS; w++) {
+    UNROLL
+    for (int v = 0; v < TILE_VECTORS; v++) *out++ = sums[w][v];
   }
 }
 
@@ -131,7 +206,8 @@ static int contend(Batch *batch, const Contender *contenders, int count, Draw *d
   return (int)(end - draws);
 }
 
-const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen = coarsen,
+const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen_state = coarsen_state,
+                                                       .coarsen_weights = coarsen_weights,
                                                        .pack_state = pack_state,
                                                        .dot_levels = dot_levels,
                                                        .add_levels = add_levels,

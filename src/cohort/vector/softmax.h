@@ -1,25 +1,23 @@
 /* The vector loops that train the graded decoder, on states and weights in eight bits. */
 #pragma once
 
-#include "kernels/kernels.h"
+#include "cohort/vector/screen.h"
 
-/* States have seven bits, so that AVX2 cannot saturate. They are packed with an offset. */
-enum { STATE_PEAK = 63, STATE_OFFSET = 64, WEIGHT_PEAK = 127 };
 /* A word's odds are exp(score - reference), counted in whole parts of 1 / ODDS_UNIT so that their
    sum does not depend on its order. */
 enum { ODDS_UNIT = 1 << 14, HIGHEST_ODDS = 1 << 14 };
 enum { BATCH_STATES = 512 };
 
-/* A vector as scale x levels. */
+/* Of a vector that is kept as step x levels. */
 typedef struct {
-  float scale;
+  float step;
   int level_sum;
   float square; /* of its length */
-} Coarse;
+} Scale;
 
 typedef struct {
   const int8_t *levels;
-  Coarse coarse;
+  Scale scale;
   float bias;
   uint32_t lot; /* random bits, new in each batch */
   int word;
@@ -44,8 +42,8 @@ typedef struct {
 } Draw;
 
 struct SoftmaxKernels {
-  /* Rounds to levels from -peak to peak. */
-  Coarse (*coarsen)(int8_t *levels, const float *values, int width, int peak);
+  Scale (*coarsen_state)(int8_t *levels, const float *state, int width);
+  Scale (*coarsen_weights)(int8_t *levels, const float *weights, int width);
   void (*pack_state)(Batch *batch, int state, const int8_t *levels);
   int (*dot_levels)(const int8_t *one, const int8_t *other, int width);
   void (*add_levels)(float *values, float factor, const int8_t *levels, int width);
@@ -55,11 +53,6 @@ struct SoftmaxKernels {
 };
 KERNEL_TABLE(SoftmaxKernels, softmax_kernels)
 
-/* The widest set needs VNNI here, which some processors with AVX-512 lack. */
 static inline const struct SoftmaxKernels *softmax_kernels(void) {
-#ifdef __x86_64__
-  if (kernel_set == KERNELS_AVX512 && !__builtin_cpu_supports("avx512vnni"))
-    return softmax_kernels_in(KERNELS_AVX2);
-#endif
-  return softmax_kernels_in(kernel_set);
+  return softmax_kernels_in(byte_kernel_set());
 }

@@ -48,6 +48,7 @@ enum { PARTS = LANES / WIDTH };
 typedef float Floats __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef uint32_t Bits __attribute__((vector_size(4 * WIDTH), may_alias));
+typedef int16_t Shorts __attribute__((vector_size(4 * WIDTH), may_alias));
 
 void IN_SET(fill_dense)(Kernels *table);
 void IN_SET(fill_units)(Kernels *table);
@@ -154,23 +155,23 @@ INLINE Floats expand(const float *values, unsigned bits) {
 #endif
 }
 
-/* Adds to each lane the product of its four 7-bit `levels` and four signed 8-bit `weights`. */
-INLINE Ints add_dot4(Ints sum, Ints levels, Ints weights) {
-#if defined(SET_avx512)
-  /* As an intrinsic, GCC copies each sum between registers, which halves the speed. */
-  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(levels), "vm"(weights));
-  return sum;
-#elif defined(SET_avx2)
-  const Register pairs = _mm256_maddubs_epi16((Register)levels, (Register)weights);
-  sum += (Ints)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
-  __asm__("" : "+x"(sum));
-  return sum;
+/* For each two bytes, the product of two 7-bit `levels` and two signed 8-bit `weights`. */
+INLINE Shorts dot2(Ints levels, Ints weights) {
+#ifdef X86
+  return (Shorts)X86(maddubs_epi16)((Register)levels, (Register)weights);
 #else
-  typedef int16_t Shorts __attribute__((vector_size(4 * WIDTH)));
   typedef uint16_t Halves __attribute__((vector_size(4 * WIDTH)));
   const Shorts x = (Shorts)levels, w = (Shorts)weights;
-  const Ints pairs = (Ints)((x & 0xff) * ((Shorts)((Halves)w << 8) >> 8) + (x >> 8) * (w >> 8));
-  return sum + ((Ints)((Bits)pairs << 16) >> 16) + (pairs >> 16);
+  return (x & 0xff) * ((Shorts)((Halves)w << 8) >> 8) + (x >> 8) * (w >> 8);
+#endif
+}
+
+/* For each lane, the sum of its two halves. */
+INLINE Ints add_halves(Shorts halves) {
+#ifdef X86
+  return (Ints)X86(madd_epi16)((Register)halves, X86(set1_epi16)(1));
+#else
+  return ((Ints)((Bits)halves << 16) >> 16) + ((Ints)halves >> 16);
 #endif
 }
 
@@ -180,6 +181,17 @@ INLINE Ints in_register(Ints value) {
   __asm__("" : "+v"(value));
 #endif
   return value;
+}
+
+/* Adds to each lane the product of its four 7-bit `levels` and four signed 8-bit `weights`. */
+INLINE Ints add_dot4(Ints sum, Ints levels, Ints weights) {
+#if defined(SET_avx512)
+  /* As an intrinsic, GCC copies each sum between registers, which halves the speed. */
+  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(levels), "vm"(weights));
+  return sum;
+#else
+  return in_register(sum + add_halves(dot2(levels, weights)));
+#endif
 }
 
 /* Adding this leaves the nearest integer in a small float's low bits. */

@@ -9,6 +9,8 @@
    must keep the margin. Clean ones recur exactly, so a threshold just under +1 serves, and their
    rivals may come as high as 0.5. */
 static const double NEAR_MARGIN = 0.9, NOISY_ENOUGH = 0.75, CLEAN_ENOUGH = -0.5;
+/* Many times the usual error of an estimate, which is far less than its slack. */
+static const double NEAR_ZERO = 0.1;
 enum { MOST_ROUNDS = 24 };
 
 /* A word keeps a slot of the screen until it is proved, and then the next word takes its place. */
@@ -78,10 +80,11 @@ static Status solve(const Solver *solver) {
     const int word = word_of(solver, slot);
     words[slot] = word;
     memcpy(word_weights(layer, word), solver->weights + slot * stride, stride * sizeof(float));
-    word_levels(layer, word)->zero =
-        (float)(word_score(layer, word, whitening->mean) - biases[slot]);
+    Levels *levels = word_levels(layer, word);
+    levels->zero = (float)(word_score(layer, word, whitening->mean) - biases[slot]);
+    levels->threshold = (float)(levels->zero - solver->enough);
   }
-  screen_load(solver->screen, words, solver->count);
+  screen_load_for(solver->screen, words, solver->count, solver->learner->states);
   return PERCEPT_OK;
 }
 
@@ -143,16 +146,20 @@ static bool review_rivals(const Solver *solver, int slot) {
   const double slack = screen_slack(screen, learner->states, slot);
   const double limit = levels->zero - solver->enough;
   double ceiling = screen_estimate(screen, learner->states, slot, screen->cutoffs[slot]) + slack;
+  double highest = -INFINITY;
   bool offends = false;
   for (int i = 0; i < set->rivals.count; i++) {
     const Rival rival = set->rivals.best[i];
     double score = screen_estimate(screen, learner->states, slot, rival.sum) + slack;
-    if (score > limit)
+    if (score > limit || score - slack > levels->zero - NEAR_ZERO) {
       score = word_score(learner->layer, set->word.number, states_row(learner->states, rival.row));
+      highest = MAX(highest, score);
+    }
     ceiling = MAX(ceiling, score);
     offends |= working_set_add(set, rival.row, -1) && score > limit;
   }
   levels->ceiling = nextafterf((float)ceiling, INFINITY);
+  levels->rival = nextafterf((float)highest, INFINITY);
   return offends;
 }
 

@@ -23,7 +23,7 @@ struct Descent {
   const struct SoftmaxKernels *kernels;
   OutputLayer *layer;
   int8_t *levels; /* of the weights; this and the next two for each of this rank's words */
-  Coarse *coarse;
+  Scale *scales;
   bool *in_parcel;
 
   Batch *batch;
@@ -40,9 +40,8 @@ static int8_t *word_coarse_weights(const Descent *self, int word) {
 }
 
 static void coarsen_word(Descent *self, int word) {
-  self->coarse[word - self->layer->words.first] =
-      self->kernels->coarsen(word_coarse_weights(self, word), word_weights(self->layer, word),
-                             self->layer->stride, WEIGHT_PEAK);
+  self->scales[word - self->layer->words.first] = self->kernels->coarsen_weights(
+      word_coarse_weights(self, word), word_weights(self->layer, word), self->layer->stride);
 }
 
 Descent *descent_create(MPI_Comm comm, const TokenStream *stream, OutputLayer *layer) {
@@ -53,7 +52,7 @@ Descent *descent_create(MPI_Comm comm, const TokenStream *stream, OutputLayer *l
                     .kernels = softmax_kernels(),
                     .layer = layer,
                     .levels = aligned_new(int8_t, (size_t)own.count * layer->stride),
-                    .coarse = g_new(Coarse, own.count + 1),
+                    .scales = g_new(Scale, own.count + 1),
                     .in_parcel = g_new0(bool, own.count + 1),
                     .batch = aligned_new(Batch, 1),
                     .fresh_draws = g_new(Draw, (size_t)CONTENDERS_AT_ONCE * BATCH_STATES),
@@ -69,7 +68,7 @@ Descent *descent_create(MPI_Comm comm, const TokenStream *stream, OutputLayer *l
 void descent_destroy(Descent *self) {
   if (!self) return;
   g_free(self->levels);
-  g_free(self->coarse);
+  g_free(self->scales);
   g_free(self->in_parcel);
   g_free(self->batch->packed);
   g_free(self->batch);
@@ -80,12 +79,12 @@ void descent_destroy(Descent *self) {
   g_free(self);
 }
 
-static void load_states(Descent *self, const CoarseStates *states, const int *chosen, int count,
+static void load_states(Descent *self, const RoundedStates *states, const int *chosen, int count,
                         Random *random) {
   Batch *batch = self->batch;
   batch->count = count;
   for (int s = 0; s < BATCH_STATES; s++) {
-    batch->scales[s] = s < count ? states->coarse[chosen[s]].scale : 0;
+    batch->scales[s] = s < count ? states->scales[chosen[s]].step : 0;
     batch->references[s] = s < count ? -INFINITY : 0;
     batch->bars[s] = INFINITY;
     batch->lots[s] = (uint32_t)random_bits(random);
@@ -96,7 +95,7 @@ static void load_states(Descent *self, const CoarseStates *states, const int *ch
   }
   for (int s = 0; s < count; s++) {
     self->state_levels[s] = states->levels + (size_t)chosen[s] * batch->width;
-    self->squares[s] = states->coarse[chosen[s]].square;
+    self->squares[s] = states->scales[chosen[s]].square;
     self->kernels->pack_state(batch, s, self->state_levels[s]);
   }
 }
@@ -104,7 +103,7 @@ static void load_states(Descent *self, const CoarseStates *states, const int *ch
 static float coarse_score(const Descent *self, int word, int state) {
   const int product = self->kernels->dot_levels(word_coarse_weights(self, word),
                                                 self->state_levels[state], self->layer->stride);
-  return (float)product * self->coarse[word - self->layer->words.first].scale *
+  return (float)product * self->scales[word - self->layer->words.first].step *
              self->batch->scales[state] -
          word_levels(self->layer, word)->zero;
 }
@@ -132,7 +131,7 @@ static void load_labels(Descent *self, const Parcel *parcel, const int *places, 
 
 static void add_contender(Descent *self, int word, uint64_t bits, float extra_bias) {
   const Contender contender = {.levels = word_coarse_weights(self, word),
-                               .coarse = self->coarse[word - self->layer->words.first],
+                               .scale = self->scales[word - self->layer->words.first],
                                .bias = extra_bias - word_levels(self->layer, word)->zero,
                                .lot = (uint32_t)bits,
                                .word = word};
@@ -205,7 +204,7 @@ static void mark_words(Descent *self, const Parcel *parcel, bool mark) {
   }
 }
 
-void descent_learn(Descent *self, const Parcel *parcel, const CoarseStates *states, double rate) {
+void descent_learn(Descent *self, const Parcel *parcel, const RoundedStates *states, double rate) {
   const int count = steps_count(parcel->steps);
   Random random = random_stream(self->stream->key, DRAW_DESCENT, parcel->number);
   g_autofree int *order = random_permutation(&random, count);

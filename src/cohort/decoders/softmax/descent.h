@@ -19,8 +19,8 @@
 /* A parcel's whitened states. */
 typedef struct {
   int8_t *levels; /* states x stride */
-  Coarse *coarse;
-} CoarseStates;
+  Scale *scales;
+} RoundedStates;
 
 typedef struct Descent Descent;
 
@@ -30,6 +30,7 @@ void descent_destroy(Descent *descent);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Descent, descent_destroy)
 
 /* Collective: learns a parcel's states, in seeded order, a batch at a time. */
-void descent_learn(Descent *descent, const Parcel *parcel, const CoarseStates *states, double rate);
+void descent_learn(Descent *descent, const Parcel *parcel, const RoundedStates *states,
+                   double rate);
 /* About how many words each state is scored against. */
 double descent_contenders(double words);

@@ -7,6 +7,9 @@
 #include "linalg/blas.h"
 #include "linalg/whitening.h"
 
+/* Besides one whenever the job stops. Each adds all of the weights to the checkpoint. */
+enum { MOST_SNAPSHOTS = 8 };
+
 typedef struct {
   CohortNetwork *network;
   TokenStream stream;
@@ -65,13 +68,13 @@ static Status find_whitening(Trainer *self) {
 typedef struct {
   Trainer *trainer;
   Parcel parcel;
-  CoarseStates states;
+  RoundedStates states;
 } Delivery;
 
 static void delivery_clear(Delivery *self) {
   parcel_clear(&self->parcel);
   g_free(self->states.levels);
-  g_free(self->states.coarse);
+  g_free(self->states.scales);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Delivery, delivery_clear)
 
@@ -81,7 +84,7 @@ static Delivery delivery_create(Trainer *trainer, int64_t number) {
   return (Delivery){.trainer = trainer,
                     .parcel = parcel,
                     .states = {.levels = g_new(int8_t, count * trainer->network->field->stride),
-                               .coarse = g_new(Coarse, count)}};
+                               .scales = g_new(Scale, count)}};
 }
 
 static Status whiten_and_coarsen(Range states, float *rows, void *context) {
@@ -93,9 +96,8 @@ static Status whiten_and_coarsen(Range states, float *rows, void *context) {
     kernels.add_scaled(rows + i * stride, -1, whitening->mean, (int)stride);
   blas_times_upper(states.count, whitening->units, whitening->factor->data, rows, (int)stride);
   for (size_t i = 0; i < (size_t)states.count; i++)
-    self->states.coarse[states.first + i] =
-        softmax_kernels()->coarsen(self->states.levels + (states.first + i) * stride,
-                                   rows + i * stride, (int)stride, STATE_PEAK);
+    self->states.scales[states.first + i] = softmax_kernels()->coarsen_state(
+        self->states.levels + (states.first + i) * stride, rows + i * stride, (int)stride);
   petsc_event_end(EVENT_WHITEN, (double)states.count * whitening->units * whitening->units);
   return stages_poll(&self->trainer->network->stages, -1);
 }
@@ -106,7 +108,7 @@ static void learn_from(Trainer *self, const Delivery *delivery, int maker) {
   const size_t count = steps_count(delivery->parcel.steps);
   MPI_Bcast(delivery->states.levels, narrow(count * self->network->field->stride), MPI_BYTE, maker,
             run->comm);
-  MPI_Bcast(delivery->states.coarse, narrow(count * sizeof(Coarse)), MPI_BYTE, maker, run->comm);
+  MPI_Bcast(delivery->states.scales, narrow(count * sizeof(Scale)), MPI_BYTE, maker, run->comm);
   const double left =
       1 - (double)delivery->parcel.number / (double)token_stream_parcels(&self->stream);
   petsc_event_begin(EVENT_SOLVE);
@@ -146,8 +148,9 @@ static Status learn_stream(Trainer *self, Milestone progress) {
     const int count = (int)MIN(comm_size(run->comm), parcels - progress.parcels);
     status = learn_parcels(self, progress.parcels, count, &progress.unsettled);
     if (status == PERCEPT_OK) progress.parcels += count;
-    int due =
-        status != PERCEPT_OK || (comm_rank(run->comm) == 0 && run->host->checkpoint_due(run->host));
+    const bool far_enough = (progress.parcels - saved) * MOST_SNAPSHOTS >= parcels;
+    int due = status != PERCEPT_OK ||
+              (far_enough && comm_rank(run->comm) == 0 && run->host->checkpoint_due(run->host));
     MPI_Bcast(&due, 1, MPI_INT, 0, run->comm);
     if (!due || progress.parcels == saved) continue;
     snapshot_save(run, network->layer, progress);
