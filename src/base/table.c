@@ -163,7 +163,7 @@ static bool commas_are_decimal(const char *text) {
 
 /* The separator that splits most rows, all alike, below any titles; or else the first that splits
    half of the rows. Commas come late, since they also occur within numbers. CELEX has backslashes,
-   of which X-SAMPA has a few too. */
+   of which X-SAMPA has a few too, after a space. */
 static char choose_separator(const char *text) {
   if (starts_with_quoted_name(text)) {
     const char *after = strchr(text + 1, '"') + 1;
@@ -173,7 +173,7 @@ static char choose_separator(const char *text) {
   int most_alike = 0;
   for (const char *separator = "\t;,|\\"; *separator; separator++) {
     g_autoptr(Table) trial = split_sample(text, *separator);
-    const int fewest = *separator == '\\' ? 4 : 2;
+    const int fewest = *separator == '\\' && strpbrk(text, " \t") ? 4 : 2;
     int divided = 0, alike = 0;
     bool even = true;
     for (int row = 0; row < trial->rows; row++) {

@@ -172,10 +172,10 @@ static int edit_distance(const char *a, const char *b) {
 }
 
 const char *text_nearest(const char *word, const char *const *candidates) {
-  enum { LONGEST = 100, LETTERS_FOR_EACH_SLIP = 6 };
+  enum { LONGEST = 100, LENGTH_FOR_EACH_SLIP = 6 };
   g_autofree char *plain = g_strdelimit(g_ascii_strdown(word, -1), "- ", '_');
   const char *nearest = NULL;
-  int least = MAX(1, (int)strlen(word) / LETTERS_FOR_EACH_SLIP) + 1;
+  int least = MAX(1, (int)strlen(word) / LENGTH_FOR_EACH_SLIP) + 1;
   for (; *candidates && strlen(word) < LONGEST; candidates++) {
     g_autofree char *other = g_strdelimit(g_ascii_strdown(*candidates, -1), "- ", '_');
     const int distance = edit_distance(plain, other);

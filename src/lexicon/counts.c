@@ -2,11 +2,13 @@
 
 #include <math.h>
 
-/* Whole numbers that are seldom tied, and either rise down the table or stay within its length. */
+/* Whole numbers that are seldom tied, and either rise down the table or stay within its length. A
+   few counts may rise by chance, so in a short table ranks must start at the top. */
 static bool look_like_ranks(const double *values, int rows) {
   g_autofree bool *seen = g_new0(bool, rows + 1);
   int distinct = 0, rises = 0;
-  bool within = true, rising = true;
+  enum { TOO_MANY_FOR_CHANCE = 6 };
+  bool within = true, rising = rows >= TOO_MANY_FOR_CHANCE || (rows && values[0] <= 1);
   for (int row = 0; row < rows; row++) {
     if (!(values[row] >= 0) || values[row] != floor(values[row])) return false;
     rises += !row || values[row] > values[row - 1];

@@ -35,6 +35,7 @@ def test_words_without_neighbours_are_learnt_in_further_rounds() -> None:
         "lexicon": "words.dict",
         "word_ranking": "none",
         "phone_separator": "space",
+        "phone_check": "no",
         "field_size": 12,
     }
     log = percept("run", study(settings), "-o", "out.nc", "-log_view").stdout

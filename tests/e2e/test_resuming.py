@@ -95,7 +95,7 @@ def test_a_damaged_journal_loses_one_run_at_most(damage: str, uninterrupted: xr.
 
 
 @needs_root
-@pytest.mark.parametrize(("size", "failing"), [("64k", "out.nc.journal"), ("330k", "out.nc")])
+@pytest.mark.parametrize(("size", "failing"), [("64k", "out.nc.journal"), ("560k", "out.nc")])
 def test_a_full_disk_is_named_and_the_journal_resumes(
     size: str, failing: str, uninterrupted: xr.Dataset
 ) -> None:

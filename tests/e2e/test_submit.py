@@ -84,7 +84,7 @@ def test_a_rank_that_may_be_alone_gets_a_whole_nodes_states(slurm: Slurm) -> Non
 
 def test_each_node_is_checked_with_its_own_ranks(slurm: Slurm) -> None:
     """Two ranks share the states on the first node, and the third has them to itself."""
-    source = study(COHORT | {"lexicon_size": 3000, "field_size": 24})
+    source = study(COHORT | {"lexicon_size": 5000, "field_size": 24})
     options = ["plan", source, "--ranks", 3, "--ranks-per-node"]
     alone, together = (
         int(re.findall(r"each rank: (\d+)", percept(*options, count).stdout)[0]) for count in (1, 3)

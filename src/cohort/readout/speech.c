@@ -4,9 +4,10 @@
 #include "cohort/readout/parse.h"
 
 double speech_size(const Parameters *parameters, const Assets *assets) {
-  enum { FIELDS_OF_A_PARSE = 4 }; /* at each phone */
+  /* At each phone. A softmax keeps its fields for as long as the longest word. */
+  const int fields = parameter_is(parameters, "decoder", "softmax") ? 12 : 4;
   const bool parses = parameter_is(parameters, "speech_rule", "best_parse");
-  return utterances_size(parameters, assets) * (parses ? FIELDS_OF_A_PARSE : 1);
+  return utterances_size(parameters, assets) * (parses ? fields : 1);
 }
 
 int speech_utterance_count(const Run *run, const Vocabulary *vocabulary) {

@@ -1,5 +1,6 @@
 #include "cohort/words/extra_words.h"
 
+#include "base/text.h"
 #include "cohort/words/dictionary.h"
 #include "cohort/words/trial_columns.h"
 #include "cohort/words/vocabulary.h"
@@ -10,6 +11,7 @@ static bool add_word(const Dictionary *dictionary, const char *spelling, Bundle 
   const GPtrArray *pronunciations = dictionary_find(dictionary, spelling);
   for (guint p = 0; pronunciations && p < pronunciations->len; p++)
     bundle_add_text(product, "pronunciations", pronunciations->pdata[p]);
+  if (pronunciations) bundle_add_text(product, "spellings", spelling);
   return pronunciations != NULL;
 }
 
@@ -53,4 +55,16 @@ Status extra_words_prepare(const Parameters *parameters, Assets *assets) {
 
 const char **extra_pronunciations(const Parameters *parameters, const Assets *assets) {
   return bundle_texts(assets_get(assets, &RECIPE, parameters), "pronunciations", NULL);
+}
+
+TextIndex *extra_spellings(const Parameters *parameters, const Assets *assets) {
+  g_autofree const char **spellings =
+      bundle_texts(assets_get(assets, &RECIPE, parameters), "spellings", NULL);
+  if (!spellings[0]) return NULL;
+  TextIndex *named = text_index_create();
+  for (const char **spelling = spellings; *spelling; spelling++) {
+    g_autofree char *folded = text_fold(*spelling);
+    text_index_add(named, text_trim(folded));
+  }
+  return named;
 }

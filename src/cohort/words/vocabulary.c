@@ -133,6 +133,21 @@ static void select_tokens(Vocabulary *self, const Bundle *lexicon, const int *nu
   }
 }
 
+static bool is_among(const TextIndex *folded_spellings, const char *spelling) {
+  g_autofree char *folded = text_fold(spelling);
+  return text_index_find(folded_spellings, folded) >= 0;
+}
+
+/* Of homophones, one that the study names stands for all. */
+static void prefer_named_spellings(Vocabulary *self, const Parameters *parameters,
+                                   const Assets *assets) {
+  g_autoptr(TextIndex) named = extra_spellings(parameters, assets);
+  for (int e = 0; named && e < self->entry_count; e++) {
+    const char **word = &self->words[self->entry_words[e]];
+    if (is_among(named, self->spellings[e]) && !is_among(named, *word)) *word = self->spellings[e];
+  }
+}
+
 /* Points at the texts of the chosen words, which each process has at addresses of its own. Returns
    the number of each word of the lexicon, or UTTERANCE_END. */
 static int *attach_texts(Vocabulary *self, const Bundle *lexicon) {
@@ -188,7 +203,10 @@ Vocabulary *vocabulary_whole(const Parameters *parameters, const Assets *assets)
 
 Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets, RunKey key) {
   g_autofree const char **extra = extra_pronunciations(parameters, assets);
-  return select_words(parameters, assets, parameter_real(parameters, "lexicon_size"), extra, key);
+  Vocabulary *self =
+      select_words(parameters, assets, parameter_real(parameters, "lexicon_size"), extra, key);
+  prefer_named_spellings(self, parameters, assets);
+  return self;
 }
 
 Status vocabulary_share(Topology *topology, const Parameters *parameters, const Assets *assets,
@@ -204,7 +222,9 @@ Status vocabulary_share(Topology *topology, const Parameters *parameters, const 
                               {&self->lexicon_indexes, words * sizeof(int)},
                               {&self->entry_words, self->entry_count * sizeof(int)}};
   TRY(shared_arrays_create(topology, arrays, G_N_ELEMENTS(arrays), &self->held));
-  if (!leads) g_free(attach_texts(self, assets_get(assets, &RECIPE, parameters)));
+  if (leads) return PERCEPT_OK;
+  g_free(attach_texts(self, assets_get(assets, &RECIPE, parameters)));
+  prefer_named_spellings(self, parameters, assets);
   return PERCEPT_OK;
 }
 
