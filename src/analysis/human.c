@@ -17,6 +17,12 @@ static int by_item_and_participant(const void *one, const void *other) {
   return a->item != b->item ? a->item - b->item : a->participant - b->participant;
 }
 
+/* Words are the same in either case, but single letters are not. */
+static int number_item(TextIndex *items, const char *item) {
+  g_autofree char *folded = g_utf8_strlen(item, -1) > 1 ? text_fold(item) : NULL;
+  return text_index_add(items, folded ? folded : item);
+}
+
 /* Gives a trial for each row, sorted by item and participant. */
 static Trial *list_trials(Human *self) {
   const Table *table = self->table;
@@ -28,7 +34,7 @@ static Trial *list_trials(Human *self) {
   for (int row = 0; row < table->rows; row++) {
     const char *item = table_text(table, row, HUMAN_ITEM);
     const char *participant = table_text(table, row, HUMAN_PARTICIPANT);
-    trials[row] = (Trial){text_index_add(items, item), text_index_add(people, participant), row};
+    trials[row] = (Trial){number_item(items, item), text_index_add(people, participant), row};
     if (trials[row].item == self->item_count) {
       self->lines[self->item_count++] = table_line(table, row);
       g_ptr_array_add(self->items, (char *)item);
@@ -152,12 +158,6 @@ Status human_parse_with_nonwords(const HumanOptions *options, const char *text, 
 
 Status human_read_text(const HumanOptions *options, const char *path, char **text) {
   return text_read_as(path, (Encoding){options->encoding, "--encoding"}, text);
-}
-
-Status human_read(const HumanOptions *options, Human **human) {
-  g_autofree char *text = NULL;
-  TRY(human_read_text(options, options->path, &text));
-  return human_parse(options, text, human);
 }
 
 TextIndex *human_folded_items(const Human *self) {

@@ -31,7 +31,6 @@ Status human_read_text(const HumanOptions *options, const char *path, char **tex
 /* Errors, nonwords and timeouts are left out. */
 Status human_parse(const HumanOptions *options, const char *text, Human **human);
 Status human_parse_with_nonwords(const HumanOptions *options, const char *text, Human **human);
-Status human_read(const HumanOptions *options, Human **human);
 /* The first item with each caseless form. */
 TextIndex *human_folded_items(const Human *human);
 /* Says which columns were read, and what was left out. */

@@ -2,12 +2,11 @@
 
 import sys
 
+import cohort
 import commands
+import letters
 import listener
 import scale
-
-import cohort
-import letters
 
 SECTIONS = {
     "letters": letters.best_kernels,

@@ -9,9 +9,8 @@ from typing import Any
 
 import xarray as xr
 import yaml
-from harness import AVX2_ONLY, RELEASE, ROOT, SCRATCH, Outcome, check, heading, percept, row, study
-
 from cohort import STUDY, gemm_seconds
+from harness import AVX2_ONLY, RELEASE, ROOT, SCRATCH, Outcome, check, heading, percept, row, study
 
 GERMAN = {
     "model": "cohort",

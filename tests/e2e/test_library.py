@@ -36,7 +36,7 @@ def test_a_host_runs_and_tests_networks_on_its_own_communicators() -> None:
 def test_the_program_goes_through_the_public_interface() -> None:
     for source in (ROOT / "src" / "cli").iterdir():
         used = set(re.findall(r'#include "(\w+)/', source.read_text()))
-        # process.c makes the choices, such as the BLAS's threads, that the library leaves to a host.
+        # process.c makes the choices that the library leaves to a host, such as BLAS threads.
         assert used <= {"cli", "percept", "base", *["linalg"] * (source.name == "process.c")}, (
             source
         )

@@ -29,7 +29,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(Ensemble) ensemble = ensemble_create(NULL, TRANSFORM_NONE);
   results_open_journal(path, MODELS, &journal);
   bundle_destroy(bundle_unpack(data, size));
-  human_read(&(HumanOptions){.path = path}, &human);
+  const HumanOptions options = {.path = path};
+  g_autofree char *text = NULL;
+  if (human_read_text(&options, path, &text) == PERCEPT_OK) human_parse(&options, text, &human);
   ensemble_read_tables(ensemble,
                        &(Sources){.paths = (const char *[]){path, NULL}, .models = MODELS});
   read_as_timit(path);

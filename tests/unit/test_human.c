@@ -30,6 +30,7 @@ TEST(only_correct_trials_are_averaged) {
   const Case cases[] = {
       {.text = "A 400\nB 500\n"},
       {.text = "400,A\n500,B\n"},
+      {.text = "subject,word,rt\n1,Cat,300\n1,dog,500\n2,cat,500\n"},
       {.text = "subject,letter,rt\n1,A,400\n1,B,500\n2,A,-1\n2,B,0\n1,A,-650\n"},
       {.text = "letter,time,response_time\nA,9001,400\nB,9000,500\n"},
       {.text = "letter,rt,is_correct\nA,400,TRUE\nB,500,1.00\nA,late,FALSE\nB,9,0.00\n"},
