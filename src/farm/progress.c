@@ -32,7 +32,8 @@ Progress progress_start(int runs, int runs_done, double work, bool quiet) {
                        .runs = runs,
                        .runs_done = runs_done,
                        .work = work};
-  progress.next_report = progress.started + (asked_interval() > 0 ? 0 : report_interval(&progress, 0));
+  progress.next_report =
+      progress.started + (asked_interval() > 0 ? 0 : report_interval(&progress, 0));
   return progress;
 }
 

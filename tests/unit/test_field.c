@@ -6,6 +6,7 @@
 #include "cohort/input/patterns.h"
 #include "cohort/input/sequences.h"
 #include "study/design.h"
+#include "with_mpi.h"
 
 static Study *field_study(const char *side, const char *inhibition_width) {
   Study *study = study_create(&COHORT_MODEL);
@@ -246,8 +247,8 @@ int main(void) {
       cmocka_unit_test(every_estimate_is_within_its_slack),
       cmocka_unit_test(rivals_keep_every_sum_above_their_cutoff)};
   (void)kernels_select("portable");
-  comm_start();
+  start_mpi();
   const int failed = cmocka_run_group_tests(tests, NULL, NULL);
-  comm_finish();
+  finish_mpi();
   return failed;
 }

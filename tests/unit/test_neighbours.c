@@ -1,6 +1,7 @@
 /* PETSc's neighbours against their definition. */
 #include "check.h"
 #include "cohort/words/neighbours.h"
+#include "with_mpi.h"
 
 enum { WORDS = 150, PHONES = 3, LONGEST = 9, ENDING = 5 };
 
@@ -58,12 +59,12 @@ TEST(neighbours_are_within_a_deletion_or_end_alike) {
 }
 
 int main(void) {
-  comm_start();
+  start_mpi();
   assert_ok(stages_start_petsc(MPI_COMM_WORLD));
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(neighbours_are_within_a_deletion_or_end_alike)};
   const int failed = cmocka_run_group_tests(tests, NULL, NULL);
   petsc_finish();
-  comm_finish();
+  finish_mpi();
   return failed;
 }

@@ -1,6 +1,7 @@
 /* Whitening against its definition, on as many ranks as it is started with. */
 #include "check.h"
 #include "linalg/whitening.h"
+#include "with_mpi.h"
 
 /* Three blocks of the factorisation, the last of them short. */
 enum { UNITS = 2100, STRIDE = 2112, STATES = 48, PROBES = 3 };
@@ -86,12 +87,12 @@ TEST(a_rank_may_drop_shared_rows_without_the_others) {
 }
 
 int main(void) {
-  comm_start();
+  start_mpi();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_whitened_covariance_is_the_identity),
       cmocka_unit_test(a_stop_interrupts_the_factorisation),
       cmocka_unit_test(a_rank_may_drop_shared_rows_without_the_others)};
   const int failed = cmocka_run_group_tests(tests, NULL, NULL);
-  comm_finish();
+  finish_mpi();
   return failed;
 }
