@@ -172,7 +172,7 @@ static void add_value(const Tidy *self, const Column *column, size_t row) {
     if (output->source)
       sheet_text(self->sheet, self->variable ? output->source : name, text_at(column, number));
     if (!output->source || self->variable)
-      sheet_number(self->sheet, name, number == MISSING_INT ? NAN : number, 0);
+      sheet_number(self->sheet, name, number == MISSING_INT ? NAN : (double)number, 0);
   }
 }
 

@@ -7,8 +7,9 @@
 MPI_Comm library_comm(void);
 Status library_check_started(void);
 
-/* While one of these lives, the BLAS has one thread, since the ranks fill the cores:
-   `g_auto(Computing) computing = computing_start();` */
+/* The ranks fill the cores, so the BLAS has one thread from here to the end of the scope. */
+#define COMPUTE_IN_THIS_SCOPE g_auto(Computing) computing G_GNUC_UNUSED = computing_start()
+
 typedef struct {
   int hosts_threads;
 } Computing;

@@ -45,7 +45,7 @@ PerceptStatus percept_kind_example(const char *name, char **yaml) {
 PerceptStatus percept_model_open(const char *path, PerceptModel **model) {
   *model = NULL;
   TRY(library_check_started());
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   const Status status = loaded_model_open(path, MODELS, library_comm(), model);
   if (status != PERCEPT_OK) percept_model_destroy(model);
   return status;
@@ -54,7 +54,7 @@ PerceptStatus percept_model_open(const char *path, PerceptModel **model) {
 PerceptStatus percept_model_present(PerceptModel *model, const PerceptDecodeOptions *options,
                                     FILE *out) {
   TRY(library_check_started());
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   return loaded_model_decode(model, options, library_comm(), out);
 }
 
@@ -64,6 +64,6 @@ PerceptStatus percept_decode(const char *const *paths, const PerceptDecodeOption
                              FILE *out) {
   REQUIRE(paths[0], "there is no model to decode");
   TRY(library_check_started());
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   return saved_models_decode(paths, options, MODELS, library_comm(), out);
 }

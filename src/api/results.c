@@ -11,7 +11,7 @@
 PerceptStatus percept_results_open(const char *path, PerceptResults **results) {
   *results = NULL;
   TRY(kernels_select(NULL));
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   const Status status = results_open(path, MODELS, results);
   if (status != PERCEPT_OK) percept_results_destroy(results);
   return status;
@@ -115,14 +115,14 @@ static void note_state(const Results *results) {
 }
 
 PerceptStatus percept_summary(PerceptResults *results, bool all, bool csv, FILE *out) {
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   note_state(results);
   return summary_print(results, (SummaryOptions){.all = all, .csv = csv, .notes = stderr}, out);
 }
 
 PerceptStatus percept_summary_of_steps(PerceptResults *results, const char *by, bool csv,
                                        FILE *out) {
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   note_state(results);
   return step_means_print(results, by, csv, out);
 }
@@ -142,7 +142,7 @@ PerceptStatus percept_correlate(const char *const *paths, const PerceptCorrelate
                                 FILE *out) {
   REQUIRE(paths[0], "there is nothing to correlate");
   if (options->matrix) TRY(library_check_started());
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   const Sources sources = {.paths = paths,
                            .models = MODELS,
                            .open_results = open_and_note,

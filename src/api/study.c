@@ -55,7 +55,7 @@ PerceptRunOptions percept_run_options(const char *output) {
 
 PerceptStatus percept_run(const PerceptStudy *study, const PerceptRunOptions *options) {
   TRY(library_check_started());
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   return farm_run(study, options, library_comm());
 }
 
@@ -63,7 +63,7 @@ void percept_request_stop(void) { worker_request_stop(); }
 
 PerceptStatus percept_merge(const char *const *parts, const char *output, bool overwrite) {
   REQUIRE(parts[0], "there are no parts to merge");
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   TRY(kernels_select(NULL));
   return merge_parts(parts, MODELS, output, overwrite);
 }
@@ -71,7 +71,7 @@ PerceptStatus percept_merge(const char *const *parts, const char *output, bool o
 PerceptStatus percept_plan(const PerceptStudy *study, const PerceptPlanOptions *options,
                            FILE *out) {
   TRY(library_check_started());
-  g_auto(Computing) computing = computing_start();
+  COMPUTE_IN_THIS_SCOPE;
   MPI_Comm comm = library_comm();
   PerceptPlanOptions wanted = *options;
   if (!wanted.ranks) wanted.ranks = comm_size(comm);

@@ -28,14 +28,15 @@ static void order_destroy(void *order) {
   g_free(order);
 }
 
-/* Records that the file's i-th label is percept's `indices[i]`. */
+/* Records that the file's i-th label is percept's `indices[i]`; without `indices`, its i-th. */
 static Status add_order(Reader *self, const char *name, const int *indices, size_t count,
                         size_t length) {
   Order *order = g_new(Order, 1);
   *order = (Order){length, count, NULL};
   g_hash_table_insert(self->orders, (char *)name, order);
+  if (!indices) return PERCEPT_OK;
   bool in_order = count == length;
-  for (size_t i = 0; indices && i < count; i++) in_order &= (size_t)indices[i] == i;
+  for (size_t i = 0; i < count; i++) in_order &= (size_t)indices[i] == i;
   if (in_order) return PERCEPT_OK;
   self->disturbed = true;
   order->places = memset(g_new(int, length + 1), -1, length * sizeof(int));
@@ -227,14 +228,15 @@ static Status survey(Reader *self) {
 }
 
 /* Where the value with percept's flat index lies in the file, or SIZE_MAX. */
-static size_t stored_index(const Block *proper, const Order *const *orders, const size_t *strides,
+static size_t stored_index(const Block *proper, const Order *orders, const size_t *strides,
                            size_t index) {
   size_t found = 0;
   for (int d = proper->dimensions - 1; d >= 0; d--) {
-    const size_t place = index % proper->extents[d].length;
-    index /= proper->extents[d].length;
-    if (orders[d]->places && orders[d]->places[place] < 0) return SIZE_MAX;
-    found += strides[d] * (orders[d]->places ? (size_t)orders[d]->places[place] : place);
+    const size_t length = MAX(1, proper->extents[d].length), place = index % length;
+    const int *places = orders[d].places;
+    index /= length;
+    if (places && places[place] < 0) return SIZE_MAX;
+    found += strides[d] * (places ? (size_t)places[place] : place);
   }
   return found;
 }
@@ -250,10 +252,10 @@ static void set_number(const Output *output, void *values, size_t index, double 
 
 static Status copy_variable(Reader *self, const Output *output, Dataset *copy) {
   Block proper = proper_block(self, output);
-  size_t strides[MAX_DIMENSIONS], count = 0;
-  const Order *orders[MAX_DIMENSIONS];
+  size_t strides[MAX_DIMENSIONS] = {0}, count = 0;
+  Order orders[MAX_DIMENSIONS] = {0};
   TRY(find_strides(self, &proper, strides));
-  for (int d = 0; d < proper.dimensions; d++) orders[d] = order_of(self, proper.extents[d].name);
+  for (int d = 0; d < proper.dimensions; d++) orders[d] = *order_of(self, proper.extents[d].name);
   const bool is_text = output->type == VALUE_TEXT;
   g_autofree void *stored = NULL;
   TRY(dataset_read_all(self->file, output->name, is_text ? VALUE_TEXT : VALUE_DOUBLE, &count,

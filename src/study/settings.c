@@ -215,7 +215,7 @@ static bool is_repeat(GPtrArray *const *columns, const bool *ignored, int settin
 static Status remove_repeats(const Study *study, GPtrArray **columns) {
   int first = 0;
   while (first < study->key_count && !columns[first]) first++;
-  if (first == study->key_count) return PERCEPT_OK;
+  if (first >= study->key_count) return PERCEPT_OK;
   const int count = (int)columns[first]->len;
   g_autoptr(TextIndex) rows = text_index_create();
   for (int setting = 0; setting < count; setting++) {

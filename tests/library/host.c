@@ -6,8 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-
-extern char **environ;
+#include <unistd.h>
 
 static void require(bool holds, const char *what) {
   if (holds) return;

@@ -54,7 +54,7 @@ static bool rough_slack_is_small(Screen *self, const int *words, int count, cons
   for (int slot = 0; slot < self->count; slot++) {
     const int row = (int)((int64_t)states->count * slot / self->count);
     slack += screen_slack(self, states, slot);
-    headroom -= word_margin(self->layer, words[slot], states_row(states, row));
+    headroom -= word_margin(self->layer, self->words[slot], states_row(states, row));
   }
   return slack < MOST_OF_HEADROOM * headroom;
 }
