@@ -5,6 +5,7 @@ tests/data/format-N holds what the first release of each format version wrote. N
 
 import ctypes
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,6 +44,20 @@ def test_models_decode() -> None:
     assert (
         table("decode", "letter-model.nc", "--image", "images/I/1.png", "--csv").response[0] == "I"
     )
+
+
+def test_trials_settings_and_a_graded_model_open_and_grow() -> None:
+    if not Path("listener.nc").exists():
+        pytest.skip("version 1 had none")
+    stored = table("export", "listener.nc", "trials")
+    np.testing.assert_allclose(stored.rt, xr.load_dataset("listener.nc").trial_rt)
+    assert list(stored.condition) == ["clear", "blend"] * 4
+    assert list(stored.confusion_rate) == [0.1] * 4 + [0.2] * 4
+    heard = table("decode", "listener-model.nc", "--trials", "trials.csv", "--csv")
+    np.testing.assert_allclose(heard.rt, stored.rt[:2], rtol=1e-4)
+    percept("run", "listener.yaml", "-o", "listener.nc", "--set", "runs=2")
+    grown = table("export", "listener.nc", "trials")
+    assert list(grown.rt[grown.run == 0]) == list(stored.rt)
 
 
 def test_stored_studies_keep_the_behaviour_that_they_had() -> None:

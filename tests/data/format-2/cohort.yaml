@@ -1,0 +1,3 @@
+model: cohort
+lexicon: words.txt
+field_size: 8
