@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from harness import (
-    AVX2_ONLY,
+    KERNEL_SETS,
     PERCEPT,
     ROOT,
     SCRATCH,
@@ -135,8 +135,8 @@ def many_words() -> None:
     columns = {"run": np.arange(runs).repeat(words), "word": made.lexicon_index}
     pd.DataFrame(columns | {"rt": made.recognition_point}).to_csv(tidy, index=False)
     found = []
-    sources = [("a result file", results, {}), ("CSV", tidy, {})]
-    sources += [(f"{source} under AVX2", path, AVX2_ONLY) for source, path, _ in sources]
+    files = {"a result file": results, "CSV": tidy}
+    sources = [(name + kernels, files[name], env) for kernels, env in KERNEL_SETS for name in files]
     for source, path, env in sources:
         outcome = percept("correlate", path, "--csv", repeats=3, env=env)
         found.append(pd.read_csv(io.StringIO(outcome.output)).internal_correlation[0])

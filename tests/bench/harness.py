@@ -28,6 +28,11 @@ AVX2_ONLY = {
     "OPENBLAS_CORETYPE": "Haswell",
 }
 
+# A suffix for a row's name, and its settings: the best kernels, and AVX2 if that is another.
+KERNEL_SETS: list[tuple[str, dict[str, str]]] = [("", {})]
+if "avx512f" in Path("/proc/cpuinfo").read_text():
+    KERNEL_SETS.append((", AVX2", AVX2_ONLY))
+
 
 @dataclass
 class Outcome:

@@ -4,7 +4,7 @@ import string
 from typing import Any
 
 import xarray as xr
-from harness import AVX2_ONLY, RELEASE, check, heading, job_timing, peer, row, study
+from harness import AVX2_ONLY, KERNEL_SETS, RELEASE, check, heading, job_timing, peer, row, study
 
 # A batch makes the mean of its changes, so larger ones need higher rates to learn as much.
 RATES = {1: (0.03, 0.1), 10: (0.2, 0.3), 16: (0.3, 0.4), 100: (0.6, 0.8)}
@@ -108,9 +108,9 @@ def headlines() -> None:
     heading("Letter networks, with percept and its peers held to AVX2")
     compare(listed, AVX2_ONLY)
     heading("Letter networks, against the release")
-    for kernels, env in (("AVX2", AVX2_ONLY), ("best kernels", {})):
+    for kernels, env in KERNEL_SETS:
         for work, settings, _ in listed:
             ours = timed(settings, env=env)[0]
             theirs = timed(settings, env=env, program=RELEASE)[0]
             against = f"release {theirs:.2f} µs"
-            row(f"{work}, {kernels}", f"{ours:.2f} µs", against, theirs / ours, least=1)
+            row(f"{work}{kernels}", f"{ours:.2f} µs", against, theirs / ours, least=1)

@@ -1,26 +1,24 @@
 """The graded decoder, as inputs/listener.yaml trains it."""
 
-import resource
-
+import xarray as xr
 import yaml
 from harness import PERCEPT, ROOT, SCRATCH, check, heading, peer, row, study
 
 STUDY = yaml.safe_load((ROOT / "inputs" / "listener.yaml").read_text()) | {"word_results": "no"}
-TOKENS = 128
+TOKENS = 32  # both sides take time in proportion
 
 
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def training_seconds(results: xr.Dataset) -> float:
+    """With the settling of the states."""
+    return float(results.stage_seconds.sel(stage=["whiten", "train"]).sum())
 
 
 def against_torch(words: int = STUDY["lexicon_size"], tokens: int = TOKENS) -> None:
     heading(f"The graded decoder, {words:,} words")
     settings = STUDY | {"lexicon_size": words, "training_tokens": tokens}
     model, field = SCRATCH / "model.nc", SCRATCH / "field.nc"
-    before = processor_seconds()
-    job, _ = study(settings, "--save-model", model)
-    ours = processor_seconds() - before
+    job, results = study(settings, "--save-model", model)
+    ours = training_seconds(results)
     row("Its memory, in GB", f"{job.megabytes:.0f} MB", "", job.megabytes / 1000, most=1)
     # One word is enough to trace the same field's states.
     study(settings | {"lexicon_size": 1}, "--save-model", field)
@@ -28,7 +26,7 @@ def against_torch(words: int = STUDY["lexicon_size"], tokens: int = TOKENS) -> N
     theirs = peer("peer_listener.py", {k: str(v) for k, v in files.items()} | {"tokens": tokens})
     accuracy, peer_accuracy = theirs["percept_accuracy"], theirs["accuracy"]
     row(
-        "Whole job, against a decoder alone",
+        "Settling and training, against training alone",
         f"{ours:.0f} s, {accuracy:.1%} named",
         f"PyTorch ({theirs['kind']}) {theirs['seconds']:.0f} s, {peer_accuracy:.1%}",
         theirs["seconds"] / ours,
@@ -41,8 +39,8 @@ def two_ranks() -> None:
     heading("The graded decoder on two ranks")
     seconds = []
     for ranks in (1, 2):
-        _, results = study(STUDY | {"training_tokens": 32}, ranks=ranks)
+        _, results = study(STUDY | {"training_tokens": TOKENS}, ranks=ranks)
         check(int(results.rank_count[0]) == ranks, "the run was not divided")
-        seconds.append(float(results.stage_seconds.sel(stage=["whiten", "train"]).sum()))
+        seconds.append(training_seconds(results))
     one, two = seconds
     row("Training", f"{two:.1f} s", f"one rank {one:.1f} s", one / two, least=1.8)

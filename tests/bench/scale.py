@@ -10,7 +10,18 @@ from typing import Any
 import xarray as xr
 import yaml
 from cohort import STUDY, gemm_seconds
-from harness import AVX2_ONLY, RELEASE, ROOT, SCRATCH, Outcome, check, heading, percept, row, study
+from harness import (
+    KERNEL_SETS,
+    RELEASE,
+    ROOT,
+    SCRATCH,
+    Outcome,
+    check,
+    heading,
+    percept,
+    row,
+    study,
+)
 
 GERMAN = {
     "model": "cohort",
@@ -50,7 +61,7 @@ def beside_release(
 
 def against_release() -> None:
     heading("The cohort model against release 1.0.0")
-    for kernels, env in (("", None), (", AVX2", AVX2_ONLY)):
+    for kernels, env in KERNEL_SETS:
         beside_release(f"7,368 words{kernels}", STUDY, 1.5, repeats=5, env=env)
         beside_release(
             f"30,000 words{kernels}", STUDY | {"lexicon_size": 30000}, 1.8, 0.667, env=env

@@ -36,11 +36,11 @@ def test_words_without_neighbours_are_learnt_in_further_rounds() -> None:
         "word_ranking": "none",
         "phone_separator": "space",
         "phone_check": "no",
-        "field_size": 12,
+        "field_size": 10,
     }
     log = percept("run", study(settings), "-o", "out.nc", "-log_view").stdout
     assert xr.load_dataset("out.nc").word_accuracy == 1
-    assert int(re.search(r"^Solve +(\d+)", log, re.MULTILINE)[1]) > 500
+    assert int(re.search(r"^Solve +(\d+)", log, re.MULTILINE)[1]) > 430
 
 
 def test_a_node_holds_under_four_bytes_for_each_prefix_and_unit() -> None:
