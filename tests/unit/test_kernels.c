@@ -102,6 +102,21 @@ TEST(units_fire_with_the_probability_of_equation_2) {
   }
 }
 
+TEST(a_sample_is_the_same_draw_against_the_logistic) {
+  enum { UNITS = 1 << 17, WORDS = UNITS / SEGMENT };
+  for (int set = 0; next_kernels(&set);) {
+    Random random = seeded(0);
+    g_autofree float *z = random_floats(&random, UNITS, 6);
+    g_autofree float *chances = memcpy(aligned_new(float, UNITS), z, UNITS * sizeof *z);
+    uint32_t sampled[WORDS], drawn[WORDS];
+    Noise noise = noise_from(seeded(1)), same_noise = noise;
+    kernels.sample(z, UNITS, UNITS, sampled, WORDS, 1, &noise);
+    kernels.logistic(chances, UNITS);
+    kernels.draw_bits(chances, UNITS, drawn, &same_noise);
+    assert_memory_equal(sampled, drawn, sizeof drawn);
+  }
+}
+
 TEST(noise_is_gaussian_and_the_same_in_every_set) {
   enum { COUNT = 200003 };
   uint64_t first = 0;
@@ -127,6 +142,7 @@ int main(void) {
       cmocka_unit_test(bits_are_drawn_with_their_chances),
       cmocka_unit_test(logistic_matches_libm),
       cmocka_unit_test(units_fire_with_the_probability_of_equation_2),
+      cmocka_unit_test(a_sample_is_the_same_draw_against_the_logistic),
       cmocka_unit_test(noise_is_gaussian_and_the_same_in_every_set)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,9 +3,12 @@
 
 #define LN2 0.693147180559945F
 
-/* 1 + exp(-z). Beyond 30 the logistic has saturated, and later products could turn denormal. */
+/* -z. Beyond 30 the logistic has saturated, and later products could turn denormal. */
+INLINE Floats exponent_of(Floats z) { return smaller(larger(-z, splat(-30)), splat(30)); }
+
+/* 1 + exp(-z) */
 INLINE Floats odds_denominator(Floats z) {
-  const Floats x = smaller(larger(-z, splat(-30)), splat(30));
+  const Floats x = exponent_of(z);
   const Floats shifted = fused(x, splat(1 / LN2), splat(ROUNDER));
   const Floats r = fused(shifted - ROUNDER, splat(-LN2), x);
   const float taylor[] = {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
@@ -45,6 +48,18 @@ INLINE Floats uniform(Generators *all, int part) {
   return __builtin_convertvector((Ints)(result >> 8), Floats) * 0x1p-24F;
 }
 
+/* Whether draw < logistic(z). A float's bits are nearly its logarithm, which bounds exp(-z) within
+   7%. That seldom leaves a doubt, so the series is seldom needed, and the answer is the same. */
+INLINE Ints falls_under_logistic(Floats draw, Floats z) {
+  const float bits_of_just_over_one = 0x3f801000;
+  const Floats bits = fused(exponent_of(z), splat(0x1p23F / LN2), splat(bits_of_just_over_one));
+  const Floats most = (Floats) __builtin_convertvector(bits, Ints);
+  const Ints surely = fused(draw, most, draw) < 1 - 0x1p-20F;
+  const Ints perhaps = fused(draw, most * 0.94F, draw) < 1 + 0x1p-20F;
+  if (__builtin_expect(!lane_bits(surely ^ perhaps), 1)) return surely;
+  return draw * odds_denominator(z) < 1;
+}
+
 static void sample(float *z, int width, int units, uint32_t *bits, int words, int batch,
                    Noise *noise) {
   Generators generators;
@@ -56,7 +71,7 @@ static void sample(float *z, int width, int units, uint32_t *bits, int words, in
       UNROLL
       for (int p = 0; p < PARTS; p++) {
         Floats *v = (Floats *)(z + at) + p;
-        const Ints fires = uniform(&generators, p) * odds_denominator(*v) < 1;
+        const Ints fires = falls_under_logistic(uniform(&generators, p), *v);
         *v = (Floats)(fires & (Ints)splat(1));
         fired |= lane_bits(fires) << p * WIDTH;
       }
