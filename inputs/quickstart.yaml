@@ -1,6 +1,6 @@
 # The cells of the paper's Table 1, with fewer runs and everything that the report can draw.
 model: letters
-runs: 16
+runs: 10
 curve_points: 10
 detail_runs: 4
 store_features: yes
