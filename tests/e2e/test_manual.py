@@ -43,7 +43,7 @@ def blocks(page: str, language: str) -> list[str]:
 
 
 def shell_commands(page: str) -> list[str]:
-    for name in ("inputs", "jobs"):
+    for name in ("inputs", "jobs", "docs"):
         Path(name).symlink_to(ROOT / name)
     return ["env", f"PATH={PATH}", "bash", "-euo", "pipefail", "-c", "\n".join(blocks(page, "sh"))]
 
@@ -56,6 +56,7 @@ def shell_commands(page: str) -> list[str]:
         ("correlate.md", "many-files/run-map.pdf"),
         ("files.md", "trace.nc"),
         ("letter-experiments.md", "confusions.csv"),
+        ("listener.md", "effects.png"),
         (f"{RELEASE}:README.md", "study.html"),
         (f"{RELEASE}:docs/lexicons.md", "french.nc"),
         (f"{RELEASE}:docs/correlate.md", "many-files/run-map.pdf"),
@@ -88,10 +89,10 @@ def test_the_reference_is_current_and_links_lead_somewhere() -> None:
         ):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page}: {target}"
-            assert (
-                not anchor
-                or f"# {anchor.replace('-', ' ')}\n" in linked.read_text(encoding="utf-8").lower()
-            )
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+                assert anchor in map(str.lower, slugs), f"{page}: {target}#{anchor}"
 
 
 def test_includes_point_down_the_table() -> None:
