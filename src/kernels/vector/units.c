@@ -51,7 +51,7 @@ INLINE Floats uniform(Generators *all, int part) {
 /* Whether draw < logistic(z). A float's bits are nearly its logarithm, which bounds exp(-z) within
    7%. That seldom leaves a doubt, so the series is seldom needed, and the answer is the same. */
 INLINE Ints falls_under_logistic(Floats draw, Floats z) {
-  const float bits_of_just_over_one = 0x3f801000;
+  const float bits_of_just_over_one = (float)0x3f801000;
   const Floats bits = fused(exponent_of(z), splat(0x1p23F / LN2), splat(bits_of_just_over_one));
   const Floats most = (Floats) __builtin_convertvector(bits, Ints);
   const Ints surely = fused(draw, most, draw) < 1 - 0x1p-20F;
