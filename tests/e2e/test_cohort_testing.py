@@ -144,3 +144,17 @@ def test_the_words_of_trials_are_learnt_and_a_saved_model_names_those_it_lacks()
     steps = table("decode", "model.nc", "--trials", "other.csv", "--csv", "--steps")
     assert list(steps.score.isna()) == list(steps.role == "target")
     assert "'zzyzzx'" in refusal("run", study(WORDS | {"extra_words": ["zzyzzx"]}), "-o", "no.nc")
+
+
+def test_a_saved_model_pronounces_words_that_it_did_not_learn_in_any_case() -> None:
+    lexicon = {"Été": "E T E", "Zoo": "Z O", "’tis": "T I Z", "4x": "O T", "tee": "T I"}
+    write("words.txt", "".join(f"{word}\t{phones}\n" for word, phones in lexicon.items()))
+    write("ranks.csv", "word,frequency\ntee,9\n")
+    settings = {"model": "cohort", "lexicon": "words.txt", "word_ranking": "ranks.csv"}
+    run(settings | {"lexicon_size": 1, "field_size": 8}, "--save-model", "model.nc")
+    typed = ["éTÉ", "zoo", "'Tis", "4X", "TEE"]
+    write("t.csv", "word\n" + "\n".join(typed))
+    heard = table("decode", "model.nc", "--trials", "t.csv", "--csv").heard
+    assert list(heard) == list(lexicon.values())
+    phones = table("decode", "model.nc", "--csv", *(f"--word={word}" for word in typed)).phone
+    assert list(phones) == " ".join(lexicon.values()).split()

@@ -12,7 +12,7 @@ typedef struct {
   const Vocabulary *vocabulary;
   Bundle *input;
   Sequences checked;
-  Dictionary *dictionary; /* read on the first word that the model has not learnt */
+  Dictionary *dictionary; /* of `--word`; read on the first that the model has not learnt */
   bool lacked_word;       /* why the last sentence failed */
 } Reader;
 
@@ -24,6 +24,22 @@ static void reader_clear(Reader *in) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
+/* An option's values, composed as the text of a file is. */
+static Status option_texts(const Request *request, const char *option, GStrv *texts) {
+  size_t count = 0;
+  g_autofree const char **values = bundle_texts(request->options, option, &count);
+  *texts = g_new0(char *, count + 1);
+  for (size_t i = 0; i < count; i++)
+    TRY(text_decode("the command line", values[i], strlen(values[i]), &(*texts)[i]));
+  return PERCEPT_OK;
+}
+
+static Status read_dictionary(Reader *in) {
+  g_auto(GStrv) words = NULL;
+  TRY(option_texts(in->request, "word", &words));
+  return dictionary_of_model(in->request->file, (const char *const *)words, &in->dictionary);
+}
+
 static Status add_phones(Reader *in, const char *phones) {
   TRY(sequences_read(&in->checked, phones));
   bundle_add_text(in->input, "sequences", phones);
@@ -34,7 +50,7 @@ static Status add_word(Reader *in, const char *spelling) {
   g_autofree char *folded = text_fold(spelling);
   const int word = vocabulary_find(text_trim(folded), in->vocabulary);
   if (word >= 0) return add_phones(in, in->vocabulary->pronunciations[word]);
-  if (!in->dictionary) TRY(dictionary_load(in->request->file, &in->dictionary));
+  if (!in->dictionary) TRY(read_dictionary(in));
   const GPtrArray *pronunciations = dictionary_find(in->dictionary, spelling);
   REQUIRE(pronunciations, "'%s' is not in the model's lexicon; give its phones with --phones",
           spelling);
@@ -58,12 +74,9 @@ static Status add_sentence(Reader *in, const char *line) {
 }
 
 static Status add_each(Reader *in, const char *option, LineReader add) {
-  g_autofree const char **values = bundle_texts(in->request->options, option, NULL);
-  for (const char **value = values; *value; value++) {
-    g_autofree char *text = NULL;
-    TRY(text_decode("the command line", *value, strlen(*value), &text));
-    TRY(add(in, text));
-  }
+  g_auto(GStrv) values = NULL;
+  TRY(option_texts(in->request, option, &values));
+  for (char **value = values; *value; value++) TRY(add(in, *value));
   return PERCEPT_OK;
 }
 

@@ -27,20 +27,20 @@ static void reader_clear(Reader *in) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
-static Status open_saved_lexicon(Reader *in, Dataset *file) {
+static Status open_saved_lexicon(Reader *in, Dataset *file, const char *const *named) {
   g_autofree char **pronunciations = NULL;
   size_t words = 0;
   TRY(dataset_read_all(file, "pronunciation", VALUE_TEXT, &words, &pronunciations));
   in->learnt = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t w = 0; w < words; w++) g_hash_table_add(in->learnt, pronunciations[w]);
   TRY(dataset_read_all(file, "phone", VALUE_TEXT, &(size_t){0}, &in->phones));
-  return dictionary_load(file, &in->dictionary);
+  return dictionary_of_model(file, named, &in->dictionary);
 }
 
-static void open_prepared_lexicon(Reader *in, const Parameters *parameters, const Assets *assets) {
+static void open_prepared_lexicon(Reader *in, const Parameters *parameters, const Assets *assets,
+                                  const char *const *named) {
   in->phones = vocabulary_phones(parameters, assets);
-  in->dictionary =
-      dictionary_create(g_string_free(vocabulary_dictionary(parameters, assets), FALSE));
+  in->dictionary = dictionary_of_lexicon(parameters, assets, named);
 }
 
 static const char *cell_or_empty(const Reader *in, int row, int column) {
@@ -90,10 +90,11 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   if (in.columns.item >= 0) bundle_add_int(stimuli, REPEATED_COLUMNS, in.columns.item);
   for (guint role = 0; role < in.columns.roles->len; role++)
     bundle_add_text(stimuli, "roles", in.columns.roles->pdata[role]);
+  g_autofree const char **named = trial_words(table, &in.columns);
   if (file)
-    TRY(open_saved_lexicon(&in, file));
+    TRY(open_saved_lexicon(&in, file, named));
   else
-    open_prepared_lexicon(&in, parameters, assets);
+    open_prepared_lexicon(&in, parameters, assets, named);
   g_autofree double *confusions = NULL;
   const size_t phones = g_strv_length((char **)in.phones);
   TRY(confusions_read_for_test(parameters, assets, in.phones, &confusions));

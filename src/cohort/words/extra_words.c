@@ -15,35 +15,34 @@ static bool add_word(const Dictionary *dictionary, const char *spelling, Bundle 
   return pronunciations != NULL;
 }
 
-static Status add_listed(const Value *value, const Dictionary *dictionary, Bundle *product) {
+static Status add_listed(const Value *value, const Parameters *parameters, const Assets *assets,
+                         Bundle *product) {
   g_auto(GStrv) words = g_strsplit(value->text, LIST_SEPARATOR, -1);
+  g_autoptr(Dictionary) dictionary =
+      dictionary_of_lexicon(parameters, assets, (const char *const *)words);
   for (char **word = words; *word; word++)
     REQUIRE(add_word(dictionary, *word, product), "'%s' is not in the lexicon", *word);
   return PERCEPT_OK;
 }
 
 /* A word that the lexicon lacks is refused later, with its line, when the trials are read. */
-static Status add_trial_words(const Parameters *parameters, Assets *assets,
-                              const Dictionary *dictionary, Bundle *product) {
+static Status add_trial_words(const Parameters *parameters, Assets *assets, Bundle *product) {
   g_autoptr(Table) table = NULL;
   g_auto(TrialColumns) columns = {0};
   TRY(experiment_read_trials_table(parameters, assets, &table));
   TRY(trial_columns_find(table, parameters, &columns));
-  for (int row = 0; row < table->rows; row++)
-    for (int role = 0; role < (int)columns.words->len; role++)
-      add_word(dictionary, trial_word(table, &columns, row, role), product);
+  g_autofree const char **words = trial_words(table, &columns);
+  g_autoptr(Dictionary) dictionary = dictionary_of_lexicon(parameters, assets, words);
+  for (const char **word = words; *word; word++) add_word(dictionary, *word, product);
   return PERCEPT_OK;
 }
 
 static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
   const Value *listed = parameter(parameters, "extra_words");
   const Value *trials = experiment_trials(parameters);
-  const bool has_list = !g_str_equal(listed->text, "none");
-  if (!has_list && !trials) return PERCEPT_OK;
-  g_autoptr(Dictionary) dictionary =
-      dictionary_create(g_string_free(vocabulary_dictionary(parameters, assets), FALSE));
-  if (has_list) TRY(value_blame(listed, add_listed(listed, dictionary, product)));
-  if (trials) TRY(value_blame(trials, add_trial_words(parameters, assets, dictionary, product)));
+  if (!g_str_equal(listed->text, "none"))
+    TRY(value_blame(listed, add_listed(listed, parameters, assets, product)));
+  if (trials) TRY(value_blame(trials, add_trial_words(parameters, assets, product)));
   return PERCEPT_OK;
 }
 

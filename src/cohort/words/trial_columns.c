@@ -52,3 +52,12 @@ const char *trial_word(const Table *table, const TrialColumns *self, int row, in
   const int column = g_array_index(self->words, int, role);
   return column < 0 || table_cell_is_na(table, row, column) ? "" : table_cell(table, row, column);
 }
+
+const char **trial_words(const Table *table, const TrialColumns *self) {
+  const char **words = g_new0(const char *, (size_t)table->rows * self->words->len + 1);
+  const char **next = words;
+  for (int row = 0; row < table->rows; row++)
+    for (int role = 0; role < (int)self->words->len; role++)
+      *next++ = trial_word(table, self, row, role);
+  return words;
+}

@@ -16,3 +16,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrialColumns, trial_columns_clear)
 
 /* The word of a role, or "" if the row has none. R's empty cell, NA, is not the word "na". */
 const char *trial_word(const Table *table, const TrialColumns *columns, int row, int role);
+/* Those of every row and role, in a list that ends with NULL; g_free the list alone. */
+const char **trial_words(const Table *table, const TrialColumns *columns);
