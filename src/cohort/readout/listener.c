@@ -23,7 +23,7 @@ typedef struct {
   States *states;
   Range sounds;
 
-  int rows;
+  int rows, judged;
   Step *steps; /* this and the next four: for each row */
   int *depths; /* sounds since rest */
   Belief *beliefs;
@@ -183,11 +183,12 @@ static Status believe_rows(Chunk *chunk, Range rows) {
   return status;
 }
 
-static Status judge_new_rows(Chunk *chunk, InputNoise noise) {
+/* Of the rows that were settled since the last call. */
+static Status judge_new_rows(Chunk *chunk) {
   Stages *stages = &chunk->listener->network->stages;
-  const Range rows = {chunk->states->count, chunk->rows - chunk->states->count};
-  TRY(states_settle(chunk->states, chunk->steps + rows.first, rows.count, chunk->states, 0, noise,
-                    stages));
+  const Range rows = {chunk->judged, chunk->rows - chunk->judged};
+  if (!rows.count) return PERCEPT_OK;
+  chunk->judged = chunk->rows;
   Status status =
       chunk->scorer ? believe_rows(chunk, rows) : screen_rows_judged(chunk, rows, AS_SET);
   if (status == PERCEPT_OK && !chunk->scorer) status = screen_rows_judged(chunk, rows, AT_ZERO);
@@ -251,12 +252,18 @@ static Status hear_chunk(Chunk *chunk, Range sequences) {
   for (int at = 0; at < chunk->sounds.count; at++) chunk->row_of_sound[at] = AT_REST;
   noise.first_index += 2 * (uint64_t)chunk->sounds.first;
   chunk->states->count = 0;
+  Stages *stages = &chunk->listener->network->stages;
+  /* Otherwise all rows are judged at the end, in fewer passes over the weights. */
+  const bool verdicts_steer = chunk->listener->segment || chunk->listener->listed == LIST_WHOLE;
   for (;;) {
     for (int i = 0; i < sequences.count; i++) advance(chunk, &cursors[i]);
-    if (chunk->rows == chunk->states->count) break;
-    TRY(judge_new_rows(chunk, noise));
+    const int settled = chunk->states->count;
+    if (chunk->rows == settled) break;
+    TRY(states_settle(chunk->states, chunk->steps + settled, chunk->rows - settled, chunk->states,
+                      0, noise, stages));
+    if (verdicts_steer) TRY(judge_new_rows(chunk));
   }
-  Stages *stages = &chunk->listener->network->stages;
+  TRY(judge_new_rows(chunk));
   g_autoptr(GArray) all = comm_gather(stages->run->comm, chunk->activations);
   g_array_set_size(chunk->activations, 0);
   return stages_agree(stages, report(chunk, sequences, all ? all : chunk->activations));
