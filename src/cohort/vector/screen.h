@@ -7,7 +7,7 @@
 
 /* An 8-bit state holds round(STATE_LEVELS * F): seven bits, so that AVX2 cannot saturate. */
 enum { STATE_LEVELS = 127 };
-/* Without VNNI, sums in 16 bits are nearly twice as fast as sums in 32. To fit, a rough state has
+/* Without VNNI, sums in 16 bits are 1.5 times as fast as sums in 32. To fit, a rough state has
    one level for so many of those, and rough weights are scaled down. */
 enum { ROUGH_STEP = 4 };
 /* The most rows of one call, and the multiple of words that packed weights need room for. */
