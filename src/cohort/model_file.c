@@ -104,8 +104,13 @@ static void write_expectations(const Run *run, const CohortNetwork *network) {
       .dimensions = 2,
       .extents = {extent_whole("phone", phones), extent_whole("heard_phone", phones)},
       .data = network->mishearing};
+  const Block clean_scores =
+      block_vector("word_clean_score", "word", network->vocabulary->word_count, VALUE_FLOAT,
+                   network->clean_scores, "the word's score at its end, when it is heard right");
   run->host->save_model(run->host, &priors);
-  if (network->mishearing) run->host->save_model(run->host, &mishearing);
+  if (!network_is_graded(network)) return;
+  run->host->save_model(run->host, &mishearing);
+  run->host->save_model(run->host, &clean_scores);
 }
 
 Status cohort_save(const Run *run, const void *network) {
@@ -142,6 +147,8 @@ static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bu
     TRY(take(file, "unsettled_in_training", VALUE_INT, &(size_t){1}, bundle));
   if (dataset_has(file, "word_log_prior"))
     TRY(take(file, "word_log_prior", VALUE_DOUBLE, &words, bundle));
+  if (dataset_has(file, "word_clean_score"))
+    TRY(take(file, "word_clean_score", VALUE_FLOAT, &words, bundle));
   if (graded) TRY(take(file, "phone_confusion", VALUE_DOUBLE, &(size_t){phones * phones}, bundle));
   TRY(take(file, "resting_state", VALUE_FLOAT, &units, bundle));
   return take(file, "input_weights", VALUE_FLOAT, &(size_t){phones * units}, bundle);
@@ -170,6 +177,7 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   v->entry_count = (int)entries;
   network->log_priors = copy_of(texts, "word_log_prior");
   network->mishearing = copy_of(texts, "phone_confusion");
+  network->clean_scores = copy_of(texts, "word_clean_score");
 
   Field *field = field_create(parameters, v->phone_count);
   network->field = field;

@@ -26,6 +26,7 @@ void cohort_network_destroy(void *network) {
   topology_destroy(self->topology);
   g_free(self->log_priors);
   g_free(self->mishearing);
+  g_free(self->clean_scores);
   g_free(self);
 }
 

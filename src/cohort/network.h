@@ -24,6 +24,7 @@ typedef struct {
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */
   double *mishearing;  /* of a graded decoder's training, as in input/mishearing.h; else NULL */
+  float *clean_scores; /* of a graded decoder: each word's at its end, when it is heard right */
   Criterion criterion; /* of the layer's present thresholds */
   bool has_thresholds;
   int unsettled_in_training, restored_words;

@@ -100,6 +100,7 @@ def test_probabilities_and_responses_follow_from_the_saved_model(ranks: int) -> 
         "": (ends * model.output_weights.values).sum(1) - model.output_threshold.values,
         "ideal_": np.array([ideal_scores(model, form.split())[w] for w, form in enumerate(forms)]),
     }
+    np.testing.assert_allclose(model.word_clean_score, clean[""], atol=1e-4)
     for t, stimulus in enumerate(stimuli):
         sounds, rows = stimulus.split(), steps[steps.trial == t + 1]
         named = rows.position - 1, [words.index(word) for word in rows.candidate]
@@ -134,7 +135,7 @@ def test_the_weights_are_the_same_on_any_ranks_and_kernels() -> None:
     run(settings, "--save-model", "three.nc", ranks=3)
     run(settings, "--save-model", "plain.nc", env={"PERCEPT_KERNELS": "portable"})
     for other in ("three.nc", "plain.nc"):
-        for name in ("output_weights", "output_threshold"):
+        for name in ("output_weights", "output_threshold", "word_clean_score"):
             xr.testing.assert_equal(xr.load_dataset("one.nc")[name], xr.load_dataset(other)[name])
 
 

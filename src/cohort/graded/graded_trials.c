@@ -9,21 +9,25 @@
 /* What words of one length score when they are heard right. Scores grow with length, so the
    evidence that a stimulus was a word counts from there. */
 typedef struct {
-  bool known;
   double model, ideal;
+  int words;
 } UsualScores;
 
-static Status find_usual_scores(const Experiment *experiment, const double *chances,
-                                UsualScores *by_length) {
-  for (int trial = 0; trial < sequence_count(&experiment->heard); trial++) {
-    const int length = sequence_at(&experiment->heard, trial).count;
-    UsualScores *usual = &by_length[length];
-    if (usual->known) continue;
-    usual->known = true;
-    usual->ideal = ideal_usual_score(experiment->network->vocabulary, chances, length);
-    TRY(usual_score_find(experiment->network, length, &usual->model));
+/* For each length; NaN if no word has it. */
+static UsualScores *usual_scores(const CohortNetwork *network, const double *chances) {
+  const Vocabulary *vocabulary = network->vocabulary;
+  UsualScores *by_length = g_new0(UsualScores, LONGEST_SEQUENCE + 1);
+  for (int word = 0; word < vocabulary->word_count; word++) {
+    UsualScores *sums = &by_length[word_length(vocabulary, word)];
+    sums->model += network->clean_scores[word];
+    sums->ideal += ideal_clean_score(vocabulary, chances, word);
+    sums->words++;
   }
-  return PERCEPT_OK;
+  for (UsualScores *usual = by_length; usual <= by_length + LONGEST_SEQUENCE; usual++) {
+    usual->model = usual->words ? usual->model / usual->words : NAN;
+    usual->ideal = usual->words ? usual->ideal / usual->words : NAN;
+  }
+  return by_length;
 }
 
 static void record_responses(const Experiment *experiment, const Courses *model,
@@ -71,8 +75,8 @@ Status present_to_graded(const Experiment *experiment) {
       courses_create(&experiment->heard, priors, experiment->named_words, roles);
   TRY(courses_follow_model(&model, network, test_noise(network->run, DRAW_TRIAL_NOISE)));
   TRY(courses_follow_ideal(&ideal, network, chances));
-  g_autofree UsualScores *usual = g_new0(UsualScores, LONGEST_SEQUENCE + 1);
-  TRY(find_usual_scores(experiment, chances, usual));
+  TRY(network_find_clean_scores(network));
+  g_autofree UsualScores *usual = usual_scores(network, chances);
   for (int trial = 0; experiment->record && trial < sequence_count(&experiment->heard); trial++) {
     record_responses(experiment, &model, &ideal,
                      usual[sequence_at(&experiment->heard, trial).count], trial);

@@ -116,14 +116,10 @@ Status ideal_believe(Ideal *self, const Heard *heard, int count, Belief *beliefs
   return PERCEPT_OK;
 }
 
-double ideal_usual_score(const Vocabulary *vocabulary, const double *chances, int length) {
+double ideal_clean_score(const Vocabulary *vocabulary, const double *chances, int word) {
   const size_t diagonal_step = vocabulary->phone_count + 1;
-  double sum = 0, words = 0;
-  for (int word = 0; word < vocabulary->word_count; word++) {
-    if (word_length(vocabulary, word) != length) continue;
-    for (int at = vocabulary->starts[word]; at < vocabulary->starts[word + 1]; at++)
-      sum += log(fmax(chances[vocabulary->sounds[at] * diagonal_step], LEAST_CHANCE));
-    words++;
-  }
-  return words > 0 ? sum / words : NAN;
+  double score = 0;
+  for (int at = vocabulary->starts[word]; at < vocabulary->starts[word + 1]; at++)
+    score += log(fmax(chances[vocabulary->sounds[at] * diagonal_step], LEAST_CHANCE));
+  return score;
 }

@@ -29,5 +29,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ideal, ideal_destroy)
 Status ideal_believe(Ideal *ideal, const Heard *heard, int count, Belief *beliefs);
 /* The candidates' scores for one of those; valid until the next ideal_believe. */
 const double *ideal_scores(const Ideal *ideal, int index);
-/* The mean score of the words of one length, each heard right; NaN if there are none. */
-double ideal_usual_score(const Vocabulary *vocabulary, const double *chances, int length);
+/* A word's score at its end, when it is heard right. */
+double ideal_clean_score(const Vocabulary *vocabulary, const double *chances, int word);

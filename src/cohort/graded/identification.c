@@ -175,50 +175,50 @@ Status identification_test(CohortNetwork *network, Bundle *record) {
   return PERCEPT_OK;
 }
 
+/* Collective: speaks every word once, and it is heard right. */
+static Status speak_clearly(CohortNetwork *network, TokenVisitor visit, void *context) {
+  const Vocabulary *vocabulary = network->vocabulary;
+  for (int length = next_length(vocabulary, 0); length; length = next_length(vocabulary, length))
+    TRY(speak(network, &(Speaking){.tokens = 1}, length, visit, context, &(int){0}));
+  return PERCEPT_OK;
+}
+
+/* Where the ends of this rank's words go, or their scores there. */
 typedef struct {
   const OutputLayer *layer;
-  float *ends;
-} OwnEnds;
+  float *values;
+} Keeper;
 
 static Status keep_own_ends(const Tokens *tokens, void *context) {
-  const OwnEnds *self = context;
+  const Keeper *self = context;
   const size_t stride = self->layer->stride;
   for (int t = 0; t < tokens->count; t++)
     if (layer_owns(self->layer, tokens->words[t]))
-      memcpy(self->ends + (tokens->words[t] - self->layer->words.first) * stride,
+      memcpy(self->values + (tokens->words[t] - self->layer->words.first) * stride,
              tokens->ends + t * stride, stride * sizeof(float));
   return PERCEPT_OK;
 }
 
 Status clean_ends_find(CohortNetwork *network, float **ends) {
-  const Vocabulary *vocabulary = network->vocabulary;
   *ends = aligned_new(float, (size_t)network->layer->words.count * network->layer->stride);
-  OwnEnds own = {.layer = network->layer, .ends = *ends};
-  for (int length = next_length(vocabulary, 0); length; length = next_length(vocabulary, length))
-    TRY(speak(network, &(Speaking){.tokens = 1}, length, keep_own_ends, &own, &(int){0}));
+  return speak_clearly(network, keep_own_ends, &(Keeper){network->layer, *ends});
+}
+
+static Status keep_own_scores(const Tokens *tokens, void *context) {
+  const Keeper *self = context;
+  for (size_t t = 0; t < (size_t)tokens->count; t++)
+    if (layer_owns(self->layer, tokens->words[t]))
+      self->values[tokens->words[t]] =
+          (float)word_margin(self->layer, tokens->words[t], tokens->ends + t * self->layer->stride);
   return PERCEPT_OK;
 }
 
-typedef struct {
-  const OutputLayer *layer;
-  double sums[2]; /* of scores, and of words */
-} OwnScores;
-
-static Status add_own_scores(const Tokens *tokens, void *context) {
-  OwnScores *self = context;
-  for (size_t t = 0; t < (size_t)tokens->count; t++) {
-    if (!layer_owns(self->layer, tokens->words[t])) continue;
-    self->sums[0] +=
-        word_margin(self->layer, tokens->words[t], tokens->ends + t * self->layer->stride);
-    self->sums[1]++;
-  }
-  return PERCEPT_OK;
-}
-
-Status usual_score_find(CohortNetwork *network, int length, double *score) {
-  OwnScores own = {.layer = network->layer};
-  TRY(speak(network, &(Speaking){.tokens = 1}, length, add_own_scores, &own, &(int){0}));
-  comm_reduce(network->run->comm, own.sums, 2, MPI_DOUBLE, MPI_SUM);
-  *score = own.sums[1] > 0 ? own.sums[0] / own.sums[1] : NAN;
+Status network_find_clean_scores(CohortNetwork *network) {
+  if (network->clean_scores) return PERCEPT_OK;
+  const int words = network->vocabulary->word_count;
+  g_autofree float *scores = g_new0(float, words);
+  TRY(speak_clearly(network, keep_own_scores, &(Keeper){network->layer, scores}));
+  comm_reduce(network->run->comm, scores, words, MPI_FLOAT, MPI_SUM);
+  network->clean_scores = g_steal_pointer(&scores);
   return PERCEPT_OK;
 }

@@ -10,6 +10,5 @@ Status identification_test(CohortNetwork *network, Bundle *record);
 int identification_tokens(const Parameters *parameters, double words);
 /* Collective: the state in which each of this rank's words ends, when it is heard right. */
 Status clean_ends_find(CohortNetwork *network, float **ends);
-/* Collective: the mean score of the words of one length, each in that state; NaN if there are none.
- */
-Status usual_score_find(CohortNetwork *network, int length, double *score);
+/* Collective: gives the network its clean_scores, unless it has them. */
+Status network_find_clean_scores(CohortNetwork *network);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cohort/decoders/softmax/descent.h"
 #include "cohort/decoders/softmax/snapshot.h"
+#include "cohort/graded/identification.h"
 #include "cohort/input/mishearing.h"
 #include "linalg/blas.h"
 #include "linalg/whitening.h"
@@ -196,5 +197,5 @@ Status softmax_train(CohortNetwork *network) {
   self.descent = descent_create(run->comm, &self.stream, network->layer);
   TRY(learn_stream(&self, restored));
   fold_whitening(self.whitening, network->layer);
-  return PERCEPT_OK;
+  return network_find_clean_scores(network);
 }

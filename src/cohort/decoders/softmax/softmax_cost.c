@@ -32,6 +32,7 @@ DecoderCost softmax_cost(const Parameters *parameters, Workload size) {
       states * units *
       (size.rates.settle + CHANGE_PER_UNIT + size.rates.float_product * units / 2 +
        size.rates.byte_product * descent_contenders(size.words));
+  cost.seconds[STAGE_TRAIN] += units * size.rates.settle * size.sounds; /* the clean scores */
   cost.seconds[STAGE_TEST] =
       units * (size.rates.settle * (test_tokens * size.sounds + word_states) +
                size.rates.float_product * size.words *
