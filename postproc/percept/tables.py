@@ -20,14 +20,14 @@ FORMULA = r"'*[=+\-@\t\r]"
 GUARD = re.compile(f"^'(?={FORMULA})")
 
 
-def _column(cells: pd.Series, is_text: bool) -> pd.Series:
+def _column(cells: np.ndarray, is_text: bool) -> np.ndarray:
     codes, distinct = pd.factorize(cells)
     if not is_text and all(map(NUMBER.fullmatch, filter(None, distinct))):
         values = np.array([float(text or "nan") for text in distinct])
         whole = all(text.lstrip("-").isdigit() for text in distinct)
-        return pd.Series((values.astype(np.int64) if whole else values)[codes])
+        return np.take(values.astype(np.int64) if whole else values, codes)
     texts = [GUARD.sub("", text) or None for text in distinct]
-    return pd.Series(np.array(texts, dtype=object)[codes])
+    return np.take(np.array(texts, dtype=object), codes)
 
 
 def header(text: str) -> list[str]:
@@ -40,8 +40,8 @@ def from_csv(text: str, text_columns: Iterable[str] = ()) -> pd.DataFrame:
         return pd.DataFrame()
     cells = pd.read_csv(io.StringIO(text), dtype=object, na_filter=False, skip_blank_lines=False)
     as_text = TEXT_COLUMNS.union(text_columns)
-    columns = zip(header(text), cells, strict=True)
-    return pd.DataFrame({name: _column(cells[read], name in as_text) for name, read in columns})
+    columns = zip(header(text), cells.to_numpy().T, strict=True)
+    return pd.DataFrame({name: _column(column, name in as_text) for name, column in columns})
 
 
 def to_csv(table: pd.DataFrame) -> str:

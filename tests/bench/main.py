@@ -6,6 +6,7 @@ import cohort
 import commands
 import letters
 import listener
+import notebook
 import scale
 
 SECTIONS = {
@@ -25,6 +26,7 @@ SECTIONS = {
     "listener": listener.against_torch,
     "listener-ranks": listener.two_ranks,
     "commands": commands.analysis,
+    "notebook": notebook.decode_loops,
 }
 
 if __name__ == "__main__":
