@@ -82,6 +82,14 @@ def test_letter_figures_show_accuracy_share_linear_axes_and_keep_names_apart() -
     assert people[0, 1] == pytest.approx(50 * (shares.A.B + shares.B.A))
 
 
+def test_of_too_many_cells_the_panels_show_a_level_at_which_the_model_works() -> None:
+    vary = {"frequency": ["none", "log"], "test_contrast": [0.01, 0.02, 0.03, 1, 0.04, 0.05, 0.06]}
+    percept.run(SMALL_LETTERS | {"vary": vary}, "out.nc")
+    titles = [axes.get_title("left") for axes in percept.report("out.nc")["letter-times"].axes]
+    clear = percept.summary("out.nc").query("test_contrast == 1").accuracy
+    assert [title.splitlines()[1] for title in titles] == [f"{one:.0%} correct" for one in clear]
+
+
 def test_a_sampled_design_has_its_fit_against_each_key() -> None:
     sample = {"bp_rate": {"from": 0.1, "to": 3, "scale": "log"}, "case": ["upper", "lower"]}
     percept.run(SMALL_LETTERS | {"runs": 1, "samples": 6, "sample": sample}, "out.nc")
@@ -144,6 +152,10 @@ def test_words_have_the_users_items_the_ideal_listener_and_people() -> None:
         assert np.allclose(axes.lines[2].get_ydata(), steps[name])
         band = axes.collections[2].get_paths()[0].vertices[:, 1]
         assert band.max() == pytest.approx(steps[f"{name}_high"].max())
+        weak = report["time-course-log"].axes[name != "probability"]
+        assert weak.get_yscale() == "log"
+        assert np.allclose(weak.lines[2].get_ydata(), steps[name])
+    assert "the prior was flat" in report.methods
     people, model = report["fixations"].axes[0].lines[:2]
     curves = percept.correlate("out.nc", human=fixations, table="curves")
     assert np.allclose(people.get_ydata(), rising)

@@ -117,7 +117,7 @@ def _readings(results: list[Result]) -> list[str]:
 
 
 def paragraph(results: list[Result], sentences: list[tuple[bool, str]]) -> str:
-    """Each sentence comes with whether it applies."""
+    """Each sentence comes with whether it applies. How the inputs were read follows apart."""
     said = [sentence for applies, sentence in sentences if applies]
     settings = Settings(results)
     builds = dict.fromkeys(
@@ -127,9 +127,9 @@ def paragraph(results: list[Result], sentences: list[tuple[bool, str]]) -> str:
         f"Simulations used percept {' and '.join(builds)}.",
         *(sentence.format_map(settings) for sentence in (_design(results), *said)),
         _other_keys(settings, " ".join(said), results[0].model),
-        *_readings(results),
     ]
-    return " ".join(filter(None, parts))
+    paragraphs = " ".join(filter(None, parts)), " ".join(_readings(results))
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def of_any_model(result: Result) -> str:

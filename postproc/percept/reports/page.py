@@ -95,7 +95,7 @@ class Report(Mapping[str, Figure | pd.DataFrame]):
 
     @property
     def methods(self) -> str:
-        """A paragraph for each section."""
+        """For each section, a paragraph, and another on how its inputs were read."""
         return "\n\n".join(section.methods for section in self.sections)
 
     def files(self, figure_kinds: Iterable[str], table_kinds: Iterable[str]) -> dict[str, bytes]:

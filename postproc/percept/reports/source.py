@@ -18,6 +18,7 @@ from . import wording
 
 Cell = dict[str, str]
 SELF_NAMING = ("architecture", "decoder")  # keys whose levels need no other word
+ACCURACIES = ("accuracy", "word_accuracy", "identification_accuracy")
 AFTER_LABELS = ("runs", "run", "matched_words", "n", "folds")
 
 
@@ -182,6 +183,14 @@ def select(table: pd.DataFrame, cell: Cell) -> pd.DataFrame:
     return table
 
 
+def _most_accurate_level(cells: pd.DataFrame, key: str) -> str:
+    """Or else the first. A level at which the model fails would give figures of nothing."""
+    measure = next((name for name in ACCURACIES if name in cells and cells[name].count()), None)
+    if measure is None:
+        return str(cells[key].iloc[0])
+    return str(cells.groupby(key, sort=False)[measure].min().idxmax())
+
+
 def shown_cells(
     table: pd.DataFrame, factors: list[str], wanted: Cell, most: int
 ) -> tuple[list[Cell], Cell]:
@@ -192,7 +201,7 @@ def shown_cells(
         )
     fixed = dict(wanted)
     for key in reversed(factors):
-        levels = select(table, fixed)[key]
-        if len(levels) > most and levels.nunique() < len(levels):
-            fixed[key] = levels.iloc[0]
+        cells = select(table, fixed)
+        if len(cells) > most and cells[key].nunique() < len(cells):
+            fixed[key] = _most_accurate_level(cells, key)
     return cells_of(select(table, fixed), factors)[:most], fixed

@@ -117,7 +117,7 @@ def scale(name: str) -> int:
 
 def percent(share: float) -> str:
     """Only a perfect score reads 100%."""
-    return f"{min(100 * share, 99.9):.1f}%" if 0.99 < share < 1 else f"{share:.0%}"
+    return f"{min(100 * share, 99.9):.1f}%" if 0.9 <= share < 1 else f"{share:.0%}"
 
 
 def time_unit(times: pd.Series) -> str:

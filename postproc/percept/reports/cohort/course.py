@@ -9,6 +9,7 @@ from ..source import Cell, Request, Result, cells_of, describe, select, shown_ce
 from ..style import GREY, Figure, panels, series, title
 
 MOST_CELLS, MOST_ROWS = 3, 8
+FAINT_PROBABILITY, LEAST_DRAWN = 0.05, 1e-9
 LISTENERS = {"model": "Model", "ideal": "Ideal listener", "exact": "Exact listener"}
 
 
@@ -19,28 +20,61 @@ def _curve(axes: Axes, x: pd.Series, rows: pd.DataFrame, name: str, **look: obje
         axes.fill_between(x, low, high, color=look["color"], alpha=0.2, linewidth=0)
 
 
+def _lines(steps: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """For each role. Further on, a mean would be that of a few long words."""
+    return {
+        role: line[line.trials >= line.trials.max() / 2].sort_values("position")
+        for role, line in steps.groupby("role", sort=False)
+    }
+
+
 def _by_role(
-    steps: pd.DataFrame, groups: list[Cell], measures: dict[str, str], label: str
+    steps: pd.DataFrame,
+    groups: list[Cell],
+    measures: dict[str, str],
+    label: str,
+    logarithmic: bool = False,
 ) -> Figure:
     columns = 2 if len(measures) > 1 else 3
     figure, all_axes = panels(len(groups) * len(measures), columns, 2, "xy", len(measures))
     roles = list(steps.role.unique())
     contents = [(group, measure) for group in groups for measure in measures]
     for axes, (group, measure) in zip(all_axes, contents, strict=True):
-        rows = select(steps, group)
-        for role, line in rows.groupby("role", sort=False):
-            # Further on, a mean would be that of a few long words.
-            line = line[line.trials >= line.trials.max() / 2].sort_values("position")
-            _curve(axes, line.position, line, measure, label=role, **series(roles.index(role)))
+        for role, line in _lines(select(steps, group)).items():
+            # A band would run off the bottom of a logarithmic axis.
+            drawn = line[[measure]] if logarithmic else line
+            _curve(axes, line.position, drawn, measure, label=role, **series(roles.index(role)))
         if measure == "score":
             axes.axhline(0, color=GREY, linewidth=0.6)
-        else:
-            axes.set_ylim(-0.03, 1.03)
         axes.locator_params(axis="x", integer=True)
         title(axes, measures[measure], describe(group))
+    if logarithmic:
+        label = style.logarithmic(all_axes[0], "y", label)
+        all_axes[0].set_ylim(max(all_axes[0].get_ylim()[0], LEAST_DRAWN), 1.5)
+    elif "score" not in measures:
+        all_axes[0].set_ylim(-0.03, 1.03)
     style.label_axes(all_axes, "Phones heard", label)
     style.legend(figure)
     return figure
+
+
+def _add_graded(page: Section, steps: pd.DataFrame, groups: list[Cell], caption: str) -> None:
+    measures = {"probability": "Model", "ideal_probability": "Ideal listener"}
+    figure = _by_role(steps, groups, measures, "Probability")
+    page.add("time-course", "Time course, beside the ideal listener", caption, figure)
+
+    def has_faint_role(group: Cell) -> bool:
+        lines = _lines(select(steps, group)).values()
+        return any(0 < line.probability.max() < FAINT_PROBABILITY for line in lines)
+
+    if faint := list(filter(has_faint_role, groups)):
+        page.add(
+            "time-course-log",
+            "Weak competitors",
+            "The same means on a logarithmic axis, which shows the roles that stay near 0. The "
+            "intervals are in the figure above.",
+            _by_role(steps, faint, measures, "Probability", logarithmic=True),
+        )
 
 
 def _cells(result: Result, request: Request) -> tuple[list[Cell], str]:
@@ -75,9 +109,7 @@ def add_trials(page: Section, result: Result, request: Request) -> bool:
     if any(select(first, group).trials.nunique() > 1 for group in groups):
         caption += " Not every trial has every role, so the lines are means of different trials."
     if graded:
-        measures = {"probability": "Model", "ideal_probability": "Ideal listener"}
-        figure = _by_role(steps, graded, measures, "Probability")
-        page.add("time-course", "Time course, beside the ideal listener", caption, figure)
+        _add_graded(page, steps, graded, caption)
     if exact:
         page.add(
             "time-course-scores" if graded else "time-course",

@@ -8,6 +8,8 @@ def methods(result: Result) -> str:
     settings = Settings([result])
     uses, graded = settings.uses, settings.has("decoder", "softmax")
     exact = uses("decoder", "softmax")
+    frequencies = result.data.get("word_frequency")
+    no_frequencies = frequencies is not None and not (frequencies > 0).any()
     return paragraph(
         [result],
         [
@@ -43,10 +45,14 @@ def methods(result: Result) -> str:
                 graded,
                 "The softmax decoder is not the paper's. It learnt from fresh tokens in which "
                 "a share of {confusion_rate} of the phones was misheard (phone features: "
-                "{phone_features}). The number of tokens of each word was {training_tokens}. Log "
-                "frequency had a weight of {frequency_weight} as a prior, and a word was "
-                "recognised at a probability of {response_criterion}.",
+                "{phone_features}). The number of tokens of each word was {training_tokens}. A "
+                "word was recognised at a probability of {response_criterion}.",
             ),
+            (
+                graded and not no_frequencies,
+                "Log frequency, where known, had a weight of {frequency_weight} as a prior.",
+            ),
+            (graded and no_frequencies, "The words had no frequencies, so the prior was flat."),
             (
                 uses("train_noise", "0"),
                 "Training added {noise_copies} copies of each prefix with input noise of standard "
