@@ -3,4 +3,4 @@ model: letters
 runs: 8
 vary:
   architecture: [rbm_bp, bp]
-  test_contrast: [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 1]
+  test_contrast: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1]
