@@ -80,9 +80,39 @@ static Status check_braces(const Lexicon *lexicon) {
   return PERCEPT_OK;
 }
 
+static char *label_at_edge(const char *pronunciation, bool last) {
+  const char *space = strrchr(pronunciation, ' ');
+  const char *label = last && space ? space + 1 : pronunciation;
+  return g_ascii_strdown(label, (gssize)strcspn(label, " "));
+}
+
+/* Tags such as n and v look like phones, but most words would begin or end with one. */
+static Status check_tags(const Lexicon *lexicon, bool last) {
+  enum { SAMPLE = 1000, FEWEST = 20 };
+  const GPtrArray *pronunciations = lexicon->pronunciations;
+  int sampled = 0, tagged = 0, nouns = 0, verbs = 0;
+  const char *example = NULL;
+  for (guint w = 0; w < pronunciations->len; w += 1 + pronunciations->len / SAMPLE) {
+    g_autofree char *label = label_at_edge(pronunciations->pdata[w], last);
+    sampled++;
+    tagged += text_listed("n nn v vb a j jj adj r rb adv s", label);
+    nouns += text_listed("n nn", label);
+    if (!text_listed("v vb", label)) continue;
+    verbs++;
+    example = pronunciations->pdata[w];
+  }
+  REQUIRE(sampled < FEWEST || 4 * tagged < 3 * sampled || 20 * MIN(nouns, verbs) < sampled,
+          "%s: most words would %s with what looks like a part of speech, as in '%s'; put "
+          "a tab between the columns and name phones_column. phone_check: no accepts it",
+          lexicon->latest_path, last ? "end" : "begin", example);
+  return PERCEPT_OK;
+}
+
 Status inventory_check(const Lexicon *lexicon) {
   TRY(check_spellings(lexicon));
   TRY(check_braces(lexicon));
+  TRY(check_tags(lexicon, false));
+  TRY(check_tags(lexicon, true));
   const bool digits_are_phones = may_have_digits(lexicon);
   const guint count = lexicon->phones->len;
   for (guint p = 0; p < count && !lexicon_is_disc(lexicon); p++) {

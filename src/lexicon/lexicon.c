@@ -174,7 +174,20 @@ static Status add_row(Lexicon *lexicon, const Row *row, GString *pronunciation) 
   return add_entry(lexicon, row, word);
 }
 
+/* With them, "cat" would not begin as "cattle" does. Noise and pauses may have none. */
+static void cut_positions(Lexicon *lexicon) {
+  const Row *rows = (const Row *)lexicon->rows->data;
+  for (guint r = 0; r < lexicon->rows->len; r++)
+    if (rows[r].spelling && !phones_have_positions(rows[r].phones) && !is_noise(&rows[r])) return;
+  for (guint r = 0; r < lexicon->rows->len; r++) {
+    if (!rows[r].spelling || !phones_have_positions(rows[r].phones)) continue;
+    phones_cut_positions((char *)rows[r].phones); /* the lexicon's own copy */
+    lexicon_remark(lexicon, "_B, _I, _E and _S mark places in a word, and are dropped");
+  }
+}
+
 Status lexicon_finish(Lexicon *lexicon) {
+  if (!lexicon->options.any_phones) cut_positions(lexicon);
   const Row *rows = (const Row *)lexicon->rows->data;
   DigitTally digits = {0};
   for (guint r = 0; r < lexicon->rows->len; r++)

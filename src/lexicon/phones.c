@@ -110,6 +110,29 @@ bool digits_are_stress(DigitTally tally) {
   return tally.others <= tally.arpabet / 2 && 50 * tally.beyond_stress <= tally.arpabet;
 }
 
+bool phones_have_positions(const char *phones) {
+  bool first = true;
+  for (const char *label = phones; *label; first = false) {
+    const size_t length = strcspn(label, " ");
+    const char *next = label + length + strspn(label + length, " ");
+    const char *position = first ? (*next ? "_B" : "_S") : (*next ? "_I" : "_E");
+    if (length < 3 || strncmp(label + length - 2, position, 2) != 0) return false;
+    label = next;
+  }
+  return !first;
+}
+
+void phones_cut_positions(char *phones) {
+  char *kept = phones;
+  for (const char *at = phones; *at; at++) {
+    if (at[0] == '_' && at[1] && (at[2] == ' ' || !at[2]))
+      at++;
+    else
+      *kept++ = *at;
+  }
+  *kept = '\0';
+}
+
 static bool is_stress_mark(gunichar character) { return character == 0x2c8 || character == 0x2cc; }
 
 /* Joiners, direction marks and the like, which do not show. */
@@ -184,7 +207,7 @@ char *phones_separate(const char *transcription, Marks marks) {
   static const char *const STRESSES[] = {
       [NO_ASCII_MARKS] = "", [IPA_MARKS] = "\"%", [ASCII_MARKS] = "\"%',", [DISC_MARKS] = "\"'"};
   const char *stresses = STRESSES[marks];
-  const char *modifiers = marks == IPA_MARKS || marks == ASCII_MARKS ? ":~'`\\=" : "";
+  const char *modifiers = marks == IPA_MARKS || marks == ASCII_MARKS ? ":~'`\\=_" : "";
   GString *spaced = g_string_new(NULL);
   bool has_base = false; /* the phone being written has more than its leading marks */
   bool tied = false;
@@ -205,7 +228,7 @@ char *phones_separate(const char *transcription, Marks marks) {
     }
     g_string_append_unichar(spaced, character);
     has_base |= !stress && !modifier;
-    tied = character == TIE_ABOVE || character == TIE_BELOW;
+    tied = character == TIE_ABOVE || character == TIE_BELOW || (modifier && *at == '_');
   }
   return g_string_free(spaced, FALSE);
 }

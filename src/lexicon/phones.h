@@ -20,10 +20,17 @@ Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, 
 /* Appends a label, as the rules leave it, to a space-separated pronunciation. */
 Status phone_append(const PhoneRules *rules, const char *label, GString *pronunciation);
 
+/* Whether each label ends with its place in the word, as in Kaldi: K_B AE_I T_E, or AH_S alone. */
+bool phones_have_positions(const char *phones);
+/* Takes those endings off, in place. */
+void phones_cut_positions(char *phones);
+
 /* What ASCII punctuation is in a transcription without spaces. */
 typedef enum {
   NO_ASCII_MARKS, /* phones like any other, as in written words and TRACE */
-  IPA_MARKS,   /* : ~ and ' modify the phone before, " and % mark stress, and - parts syllables */
+  /* : ~ and ' modify the phone before, _ binds the next character to it, " and % mark stress,
+     and - parts syllables */
+  IPA_MARKS,
   ASCII_MARKS, /* the same, but ' and , mark stress */
   DISC_MARKS   /* ' and " mark stress, - parts syllables, and the rest are phones */
 } Marks;

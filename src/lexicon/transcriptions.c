@@ -34,6 +34,7 @@ typedef struct {
   bool ascii_stress; /* ' and , mark stress */
   bool enclosed;     /* most stand between slashes or brackets */
   bool disc;         /* no character encloses, parts variants or modifies */
+  bool ipa;          /* half or more are not ASCII, so an underscore only parts words */
 } Notation;
 
 /* What a separator makes of a sample of the transcriptions. */
@@ -105,18 +106,31 @@ static Status rule_out_disc(const char *path, const GArray *rows) {
   return PERCEPT_OK;
 }
 
+static Status rule_out_underscores(const char *path, const GArray *rows) {
+  for (guint r = 0; r < rows->len; r++) {
+    const Row *row = &g_array_index(rows, Row, r);
+    REQUIRE(!strchr(row->phones, '_'),
+            "%s:%d: the underscore in '%s' could be a phone, as in CELEX's DISC, or bind the next "
+            "character, as in X-SAMPA; set phone_separator to disc or none",
+            path, row->line, row->phones);
+  }
+  return PERCEPT_OK;
+}
+
 static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *rows,
                             Notation *notation) {
-  guint enclosed = 0, apostrophes = 0, stress_marks = 0, single_labels = 0;
+  guint enclosed = 0, apostrophes = 0, stress_marks = 0, single_labels = 0, beyond_ascii = 0;
   for (guint r = 0; r < rows->len; r++) {
     const char *written = g_array_index(rows, Row, r).phones;
     enclosed += written[0] == '/' || written[0] == '[';
     apostrophes += strchr(written, '\'') && !g_str_has_prefix(written, "['");
     stress_marks += strstr(written, "ˈ") != NULL;
     single_labels += phone_is_arpabet(written);
+    beyond_ascii += !g_str_is_ascii(written);
   }
-  *notation =
-      (Notation){.ascii_stress = apostrophes > stress_marks, .enclosed = 2 * enclosed > rows->len};
+  *notation = (Notation){.ascii_stress = apostrophes > stress_marks,
+                         .enclosed = 2 * enclosed > rows->len,
+                         .ipa = 2 * beyond_ascii >= rows->len};
   if (lexicon_is_disc(lexicon)) *notation = (Notation){.ascii_stress = true, .disc = true};
   const char *chosen = lexicon->options.phone_separator;
   if (chosen)
@@ -127,6 +141,7 @@ static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *ro
     TRY(tell_separator(path, rows, notation));
   if (!chosen && !notation->separator && notation->ascii_stress && !notation->enclosed)
     TRY(rule_out_disc(path, rows));
+  if (!chosen && !notation->separator && !notation->ipa) TRY(rule_out_underscores(path, rows));
   if (notation->disc)
     lexicon_remark(lexicon, "each character of DISC is a phone");
   else if (notation->separator && notation->separator != ' ')
@@ -168,8 +183,10 @@ static Status next_variant(char **rest, Notation notation, char **variant) {
 
 static char *with_spaces(const char *variant, Notation notation) {
   if (notation.disc) return phones_separate(variant, DISC_MARKS);
-  if (!notation.separator)
-    return phones_separate(variant, notation.ascii_stress ? ASCII_MARKS : IPA_MARKS);
+  if (!notation.separator) {
+    g_autofree char *words = g_strdelimit(g_strdup(variant), notation.ipa ? "_" : "", ' ');
+    return phones_separate(words, notation.ascii_stress ? ASCII_MARKS : IPA_MARKS);
+  }
   char *spaced = g_strdup(variant);
   if (notation.separator == ' ' && !strpbrk(spaced, ".-")) return spaced;
   for (char *at = spaced; *at; at++) {

@@ -58,6 +58,10 @@ TEST(formats_are_recognised) {
       {"UP(1), a p\nUP(2), u p\n", "csv", "UP=a p;UP=u p;"},
       {"B B IY\nD D IY\nF EH F\nG JH IY\n", "dictionary", "B=B IY;D=D IY;F=EH F;G=JH IY;"},
       {"or ɔ ɹ / ɚ\nto t u ~ t ə\n", "dictionary", "or=ɔ ɹ;or=ɚ;to=t u;to=t ə;"},
+      {"!SIL SIL_S\n<eps> sil\ncat K_B AE1_I T_E\na AH0_S\n", "dictionary", "cat=K AE T;a=AH;"},
+      {"chop t_S Q p\nlot l Q t_S\n", "dictionary", "chop=t_S Q p;lot=l Q t_S;"},
+      {"ice tea\t/aɪs_tiː/\nup\t/ʌp/\nit\t/ɪt/\n", "dictionary",
+       "ice tea=a ɪ s t iː;up=ʌ p;it=ɪ t;"},
       {"at { t\nyou j }\n", "dictionary", "at={ t;you=j };"},
       {"k^t\nbébé\n", "tisk", "k^t=k ^ t;bébé=b é b é;"},
       {"<?xml version='1.0'?><lexicon><lexeme><phonology>-</phonology></lexeme><lexeme>"
@@ -93,6 +97,7 @@ TEST(faults_name_their_line) {
       {"up::RB: { * uh p } :{up}:9\nit::PRP: { * i t } :{it}:7\n", "words: braces"},
       {"{ab} {{a WB} {p WB}}\n{da} {{d WB} {a WB}}\n", "words: braces"},
       {"Tal\t'tal\nKatze\t'k&-=@\n", "words:2: the punctuation of ''k&-=@' could be phones"},
+      {"up\tVp\ntop\tt_hQp\nit\tIt\n", "words:2: the underscore in 't_hQp' could be"},
       {"word,count,notes\ncat,3,x\n", "no column of phones"}};
   for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
     const char *format = "auto";
@@ -177,6 +182,29 @@ TEST(hundreds_of_phones_are_a_misreading) {
   assert_refused(parse(text->str, &format, &entries), "301 different phones");
 }
 
+TEST(an_underscore_binds_a_diacritic) {
+  g_autofree char *phones = phones_separate("\"t_hQn_0t_S", IPA_MARKS);
+  assert_string_equal(phones, "\"t_h Q n_0 t_S");
+}
+
+TEST(tags_that_look_like_phones_are_found_at_either_end) {
+  const char *tags[] = {"n", "n", "v", "a"}, *onsets[] = {"n", "v", "a", "k", "t"};
+  g_autoptr(GString) before = g_string_new(NULL);
+  g_autoptr(GString) after = g_string_new(NULL);
+  g_autoptr(GString) plain = g_string_new(NULL);
+  for (int w = 0; w < 40; w++) {
+    g_autofree char *phones = g_strdup_printf("%s o %c", onsets[w % 5], 'k' + w / 5);
+    g_string_append_printf(before, "w%d %s %s\n", w, tags[w % 4], phones);
+    g_string_append_printf(after, "w%d %s %s\n", w, phones, tags[w % 4]);
+    g_string_append_printf(plain, "w%d %s\n", w, phones);
+  }
+  const char *format = "auto";
+  g_autofree char *entries = NULL;
+  assert_refused(parse(before->str, &format, &entries), "begin with what looks like a part");
+  assert_refused(parse(after->str, &format, &entries), "end with what looks like a part");
+  assert_ok(parse(plain->str, &format, &entries));
+}
+
 TEST(rankings_put_the_commonest_word_first) {
   const char *tables[] = {"the 90\nox 4\nemu 2\n",
                           "  90 the\n 4 ox\n 2 emu\n",
@@ -222,6 +250,8 @@ int main(void) {
       cmocka_unit_test(random_lexicons_read_back_in_each_layout),
       cmocka_unit_test(labels_that_are_words_take_the_counts_of_words),
       cmocka_unit_test(hundreds_of_phones_are_a_misreading),
+      cmocka_unit_test(an_underscore_binds_a_diacritic),
+      cmocka_unit_test(tags_that_look_like_phones_are_found_at_either_end),
       cmocka_unit_test(rankings_put_the_commonest_word_first)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
