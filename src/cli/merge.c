@@ -6,7 +6,7 @@ static gboolean overwrite;
 static Status run(char **arguments) {
   REQUIRE(output, "merge needs an output: -o OUT.nc");
   TRY(percept_merge((const char *const *)arguments, output, overwrite));
-  fprintf(stderr, "Wrote %s from %u parts.\n", output, g_strv_length(arguments));
+  fprintf(stderr, "%s has the runs of %u parts.\n", output, g_strv_length(arguments));
   return PERCEPT_OK;
 }
 
