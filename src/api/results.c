@@ -92,6 +92,7 @@ PerceptStatus percept_results_read_text(PerceptResults *results, const char *var
   REQUIRE(output->type == VALUE_TEXT, "%s is numbers, not text", variable);
   g_autofree const char **values = NULL;
   *count = 0;
+  TRY(results_fetch_rows(results, (const char *[]){variable, NULL}));
   TRY(dataset_read_all(results->dataset, variable, VALUE_TEXT, count, &values));
   *texts = lend(results, g_steal_pointer(&values));
   return PERCEPT_OK;
@@ -106,8 +107,8 @@ static void note_state(const Results *results) {
             path);
   if (shard[0])
     fprintf(stderr, "%s is part %s%s: it has %d of the study's %d runs.\n", path, shard,
-            results->from_journal ? ", unfinished" : "", done, all);
-  else if (results->from_journal)
+            results->journal ? ", unfinished" : "", done, all);
+  else if (results->journal)
     fprintf(stderr, "%s is unfinished: %d of %d runs are done (%.0f%%).\n", path, done, all,
             100.0 * done / all);
   else if (done < all)

@@ -106,7 +106,7 @@ static void keep_earlier_jobs(const Schedule *schedule, Shard shard, const Earli
   size_t listed = 0;
   const uint8_t *list = bundle_get(results->manifest, MANIFEST_SHARD_JOBS, &listed);
   for (int job = 0; listed == (size_t)jobs && job < jobs; job++) held[job] |= list[job] != 0;
-  if (results->from_journal && !listed) deal_as_format_1(schedule, shard, earlier, held);
+  if (results->journal && !listed) deal_as_format_1(schedule, shard, earlier, held);
   for (int job = 0; job < jobs; job++) mine[earlier_job(earlier, schedule->study, job)] = held[job];
 }
 

@@ -5,7 +5,7 @@
 
 static Status open_part(const char *path, const Model *const *models, Results **part) {
   TRY(results_open(path, models, part));
-  REQUIRE(!(*part)->from_journal, "%s is unfinished; repeat its `percept run` command first", path);
+  REQUIRE(!(*part)->journal, "%s is unfinished; repeat its `percept run` command first", path);
   return PERCEPT_OK;
 }
 

@@ -92,6 +92,7 @@ static bool is_wanted(const Results *results, const Output *output, const char *
 
 static Status read_section(Results *results, const char *const *names, Section section,
                            GPtrArray **records) {
+  TRY(results_fetch_rows(results, names));
   *records = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_destroy);
   for (int i = 0; i < section.count; i++) g_ptr_array_add(*records, bundle_create());
   for (const Output *output = results->study->model->outputs; output->name; output++)
@@ -100,7 +101,7 @@ static Status read_section(Results *results, const char *const *names, Section s
 }
 
 Status results_record(Results *results, int job, const char *const *names, Bundle **record) {
-  if (results->journal) return journal_load(results->journal, record_entry(job), record);
+  if (!results->dataset) return journal_load(results->journal, record_entry(job), record);
   g_autoptr(GPtrArray) records = NULL;
   TRY(read_section(results, names, (Section){job, 1}, &records));
   *record = g_ptr_array_steal_index(records, 0);
@@ -119,7 +120,7 @@ static Status each_in_journal(Results *results, RecordVisitor visit, void *conte
 
 Status results_each_record(Results *results, const char *const *names, RecordVisitor visit,
                            void *context) {
-  if (results->journal) return each_in_journal(results, visit, context);
+  if (!results->dataset) return each_in_journal(results, visit, context);
   const Study *study = results->study;
   size_t bytes = 0;
   for (const Output *output = study->model->outputs; output->name; output++) {

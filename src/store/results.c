@@ -73,7 +73,6 @@ Status results_open_journal(const char *path, const Model *const *models, Result
   if (!journal_span(results->journal)) return PERCEPT_OK;
   TRY(manifest_load(results->journal, path, &results->manifest));
   TRY(read_study(results, models));
-  results->from_journal = true;
   results->finished = g_new0(int, design_jobs(results->study));
   for (int job = 0; job < design_jobs(results->study); job++) {
     results->finished[job] = journal_has(results->journal, record_entry(job));
@@ -109,8 +108,9 @@ static Status take_journal(const char *path, Results **journal, Results **opened
   g_free(results->path);
   results->path = g_strdup(path);
   TRY(dataset_create(NULL, "results", &results->dataset));
-  TRY(results_write(results->study, results->manifest, results->journal, results->dataset));
-  g_clear_pointer(&results->journal, journal_destroy);
+  TRY(results_write(results->study, results->manifest, results->journal, WITHOUT_ROWS,
+                    results->dataset));
+  results->fetched = text_index_create();
   TRY(read_builds(results));
   return read_index(results);
 }
@@ -141,6 +141,7 @@ void results_destroy(Results *results) {
   if (!results) return;
   dataset_destroy(results->dataset);
   journal_destroy(results->journal);
+  text_index_destroy(results->fetched);
   study_destroy(results->study);
   bundle_destroy(results->manifest);
   bundle_destroy(results->labels);
@@ -186,6 +187,7 @@ Status results_numbers(Results *results, const char *name, double **values, size
   const size_t per_run =
       output->layout == RAGGED ? 0 : output_values_per_run(results->labels, output);
   size_t total = per_run * runs * design_cells(results->study);
+  TRY(results_fetch_rows(results, (const char *[]){name, NULL}));
   TRY(dataset_read_all(results->dataset, name, VALUE_DOUBLE, &total, values));
   for (size_t i = 0; output->type == VALUE_INT && i < total; i++)
     if ((*values)[i] == MISSING_INT) (*values)[i] = NAN;

@@ -1,6 +1,7 @@
 /* Reading a result file, or the journal of a study that is still running. */
 #pragma once
 
+#include "base/text_index.h"
 #include "store/manifest.h"
 #include "store/section.h"
 
@@ -8,15 +9,15 @@ typedef struct PerceptResults {
   char *path;
   Study *study;
   Bundle *manifest, *labels;
-  int revision;     /* of the model; runs of two revisions are never pooled */
-  Dataset *dataset; /* NULL after results_open_journal */
-  Journal *journal; /* only then */
-  int *finished;    /* for each job */
+  int revision;       /* of the model; runs of two revisions are never pooled */
+  Dataset *dataset;   /* NULL after results_open_journal */
+  Journal *journal;   /* if they are read from one */
+  TextIndex *fetched; /* the outputs whose rows the dataset has taken from it */
+  int *finished;      /* for each job */
   int finished_count, detail_runs;
   GArray *outputs;  /* those that the dataset has, of stored_outputs */
   GPtrArray *loans; /* memory that goes with the results */
   GStrv builds;
-  bool from_journal;
   char *unread_journal; /* a journal beside the file that holds other runs, or NULL */
 } Results;
 
@@ -39,8 +40,12 @@ Status results_find(const Results *results, const char *name, const Output **out
 /* A whole numeric output, in job order, with NaN for what is not in the file. */
 Status results_numbers(Results *results, const char *name, double **values, size_t *count);
 
+/* Comes before any read of ragged outputs from the dataset. `names` ends with NULL; NULL means all.
+ */
+Status results_fetch_rows(Results *results, const char *const *names);
+
 typedef Status (*RecordVisitor)(int job, const Bundle *record, void *context);
-/* Rebuilds each finished run's record, in job order. `names` ends with NULL; NULL means all. */
+/* Rebuilds each finished run's record, in job order, with the outputs so named. */
 Status results_each_record(Results *results, const char *const *names, RecordVisitor visit,
                            void *context);
 /* One finished run's record. A visitor may call it. */

@@ -79,7 +79,7 @@ static Status back_up(const Workspace *self, const EarlierPart *part) {
   if (!part->outdated) return PERCEPT_OK;
   g_autofree char *backup = backup_path_of(self->output, part->results->revision);
   g_autofree char *journal = journal_path_of(backup);
-  return file_copy(part->results->path, part->results->from_journal ? journal : backup);
+  return file_copy(part->results->path, part->results->journal ? journal : backup);
 }
 
 /* The name has the checksum, so that the copy never replaces that of another edit. */
@@ -182,7 +182,7 @@ Status workspace_finish(Workspace *self, const char *const *attributes) {
   TRY(dataset_create(self->output, "results", &dataset));
   for (; attributes && *attributes; attributes += 2)
     TRY(dataset_set_attribute(dataset, NULL, attributes[0], attributes[1]));
-  TRY(results_write(self->study, self->manifest, self->journal, dataset));
+  TRY(results_write(self->study, self->manifest, self->journal, WITH_ROWS, dataset));
   TRY(lock_check(self->lock));
   TRY(dataset_publish(dataset));
   workspace_tidy(self);

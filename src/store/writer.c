@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   const Study *study;
   const Journal *journal;
+  Rows rows;
   Dataset *dataset;
   const Model *model;
   Bundle *labels;
@@ -79,6 +80,10 @@ static Status survey(Writer *writer) {
   return PERCEPT_OK;
 }
 
+static bool takes_values(const Writer *writer, const Output *output) {
+  return output->layout != RAGGED || writer->rows == WITH_ROWS;
+}
+
 static int run_dimension(const Writer *writer, const Output *output) {
   return output->layout == PER_DETAIL_RUN ? writer->detail_runs : design_runs(writer->study);
 }
@@ -118,7 +123,8 @@ static Status gather(const Writer *writer, int job, Bundle *gathered) {
         !(column->present || column->leads_axis))
       continue;
     const size_t count = full_count(writer, record, output);
-    if (column->present) gather_values(column, output, record, count, gathered);
+    if (column->present && takes_values(writer, output))
+      gather_values(column, output, record, count, gathered);
     if (column->leads_axis) {
       bundle_add_int(gathered, ragged_count(output->axes[0]).name, (int)count);
       bundle_add_int(gathered, ragged_start(output->axes[0]).name, (int)column->written);
@@ -167,13 +173,14 @@ static Status write_section(const Writer *writer, Section section, size_t *first
                          column->written - first_rows[o]};
     first_rows[o] = column->written;
     if (column->leads_axis) TRY(write_ragged_index(writer, gathered, output, rows, section));
-    const Block block = {.name = output->name,
-                         .units = output->units,
-                         .help = output->help,
-                         .type = output->type,
-                         .dimensions = 1,
-                         .extents = {rows},
-                         .has_missing = column->has_missing};
+    Block block = {.name = output->name,
+                   .units = output->units,
+                   .help = output->help,
+                   .type = output->type,
+                   .dimensions = 1,
+                   .extents = {rows},
+                   .has_missing = column->has_missing};
+    if (!takes_values(writer, output)) block.extents[0].count = 0;
     if (column->present) TRY(dataset_write_from(writer->dataset, block, gathered));
   }
   return PERCEPT_OK;
@@ -207,7 +214,7 @@ Status results_write_cell_outputs(const Study *study, const Bundle *labels, Data
   return PERCEPT_OK;
 }
 
-Status results_write(const Study *study, const Bundle *manifest, const Journal *journal,
+Status results_write(const Study *study, const Bundle *manifest, const Journal *journal, Rows rows,
                      Dataset *dataset) {
   const Output *outputs = study->model->outputs;
   int output_count = 0;
@@ -219,6 +226,7 @@ Status results_write(const Study *study, const Bundle *manifest, const Journal *
   g_autoptr(GString) build_lines = g_string_new(NULL);
   Writer writer = {.study = study,
                    .journal = journal,
+                   .rows = rows,
                    .dataset = dataset,
                    .model = study->model,
                    .labels = labels,

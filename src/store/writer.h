@@ -6,7 +6,10 @@
 /* What a record from format 1, which did not say, was made by. */
 #define FIRST_BUILD "1.0.0"
 
-Status results_write(const Study *study, const Bundle *manifest, const Journal *journal,
+/* Without rows, ragged outputs have their variables and their index, but no values. */
+typedef enum { WITH_ROWS, WITHOUT_ROWS } Rows;
+
+Status results_write(const Study *study, const Bundle *manifest, const Journal *journal, Rows rows,
                      Dataset *dataset);
 /* Its last step: computes the PER_CELL outputs from what the dataset holds. */
 Status results_write_cell_outputs(const Study *study, const Bundle *labels, Dataset *dataset);

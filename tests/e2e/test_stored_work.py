@@ -56,6 +56,21 @@ def leave_empty_journal(settings: dict[str, object], *more: object) -> None:
     )
 
 
+def test_a_journal_gives_the_rows_that_its_result_will() -> None:
+    """Each decoder lacks some columns of the other."""
+    trials = write("t.csv", "word,rival\ncat,cap\nbat,\n")
+    settings = SMALL_COHORT | {"runs": 2, "trials": str(trials), "trial_roles": ["rival"]}
+    settings |= {"training_tokens": 16, "vary": {"decoder": ["softmax", "margin", "perceptron"]}}
+    leave_journal(settings)
+    variables = ("trials", "steps", "first_error", "intruders", "recognition_point", "cohort_size")
+    commands = [["export", "out.nc", variable] for variable in variables]
+    commands += [["summary", "out.nc", "--steps"], ["correlate", "out.nc", "--csv"]]
+    early = [percept(*words).stdout for words in commands]
+    assert not Path("out.nc").exists()
+    percept("run", "journal.yaml", "-o", "out.nc")
+    assert early == [percept(*words).stdout for words in commands]
+
+
 def rewrite(change: object, source: str = "out.nc", target: str = "edited.nc") -> None:
     change(xr.load_dataset(source)).to_netcdf(target)
 

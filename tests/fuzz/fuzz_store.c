@@ -97,7 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   }
   unlink(journal_path);
   must(dataset_create(path, "results", &file));
-  if (results_write(study, manifest, journal, file) != PERCEPT_OK) return 0;
+  if (results_write(study, manifest, journal, WITH_ROWS, file) != PERCEPT_OK) return 0;
   for (size_t s = 0; s < count; s++)
     if (steps[s].is_edit % 2) edit(file, steps[s]);
   must(dataset_publish(file));
