@@ -122,6 +122,7 @@ def test_a_trials_time_is_its_recognition_point() -> None:
         ("word,phones\ncat,\n,K XX\n", "none", "t.csv:3: unknown phone 'XX'"),
         ("word,rhyme\ncat,bat\ncap,zap\n", "rhyme", "t.csv:3: 'zap', in the column 'rhyme'"),
         ("word,rhyme\ncat,bat\n", "rime", "'rime'"),
+        ("word\ncat\n", "rhyme", "set trial_roles to none"),
         ("word,list\ncat,a\n,b\n", "none", "t.csv:3: the trial has neither"),
         ("spelling,list\ncat,a\n", "none", "'word' or 'phones'"),
     ],

@@ -32,7 +32,10 @@ Status trial_columns_find(const Table *table, const Parameters *parameters, Tria
   if (g_str_equal(value->text, "none")) return PERCEPT_OK;
   g_auto(GStrv) roles = g_strsplit(value->text, LIST_SEPARATOR, -1);
   for (char **role = roles; *role; role++) {
-    TRY(value_blame(value, table_column(table, *role, "trial_roles", &column)));
+    if (table_column(table, *role, "trial_roles", &column) != PERCEPT_OK)
+      return value_blame(value,
+                         BAD_INPUT("%s. For trials without competitors, set trial_roles to none",
+                                   error_message()));
     bool taken = column == self->phones || g_str_equal(*role, "target");
     for (guint r = 0; r < self->words->len; r++)
       taken |= column == g_array_index(self->words, int, r);
