@@ -29,6 +29,7 @@ LISTENERS = {
 }
 ACCURACIES = ["word_accuracy", "word_recognition", "boundary_detection"]
 IDENTIFICATION = ["identification_accuracy", "ideal_identification_accuracy"]
+NO_PART_IN_ACCURACY = ("frequency_weight", "response_criterion")
 DEFINITIONS = (
     " A word is exact if the active set equals its true cohort after every phone. False boundaries "
     "are the share of phones within words at which the rule fires."
@@ -64,7 +65,8 @@ def _add_measures(page: Section, result: Result) -> None:
         page.add(
             "identification",
             "Identification",
-            f"Words named at their end, among those of their length. {basic.INTERVALS}",
+            "Words named at their end, among those of their length and without the prior. "
+            + basic.INTERVALS,
             basic.measures(result, identification),
         )
     if len(speech) > 1:
@@ -155,7 +157,8 @@ def _add_human(page: Section, result: Result, request: Request) -> None:
 def _curves(result: Result) -> list[str]:
     """The factors to draw along x: sizes and noise, and then any other numbers."""
     known = [key for key in ("lexicon_size", "field_size", "test_noise") if key in result.factors]
-    return list(dict.fromkeys([*known, *basic.graded_factors(result)]))[:MOST_CURVES]
+    others = [key for key in basic.graded_factors(result) if key not in NO_PART_IN_ACCURACY]
+    return list(dict.fromkeys([*known, *others]))[:MOST_CURVES]
 
 
 def _add_accuracy(page: Section, result: Result, request: Request) -> None:
