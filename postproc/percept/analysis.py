@@ -11,7 +11,16 @@ import xarray as xr
 import yaml
 
 from . import program, tables
-from .arguments import Folder, Table, file_words, option_words, temporary_folder, value_text
+from .arguments import (
+    Folder,
+    Stored,
+    Table,
+    file_words,
+    one_table,
+    option_words,
+    temporary_folder,
+    value_text,
+)
 from .program import Error, PathLike
 
 if TYPE_CHECKING:
@@ -20,7 +29,7 @@ if TYPE_CHECKING:
 
 def _table(
     command: str,
-    files: Table | Iterable[Table],
+    files: object,
     options: Mapping[str, object],
     quiet: bool,
     ranks: int = 1,
@@ -30,9 +39,13 @@ def _table(
     with temporary_folder() as folder:
         words = file_words("runs", files, Folder(folder.path, options.get("runs_encoding")))
         words += option_words(options, Folder(folder.path, encoding))
-        output = program.call(command, *words, "--csv", ranks=ranks)
+        return _call(folder, quiet, command, *words, "--csv", ranks=ranks)
+
+
+def _call(folder: Folder, quiet: bool, *words: str, ranks: int = 1) -> pd.DataFrame:
+    output = program.call(*words, ranks=ranks)
     program.pass_on(folder.named_by_argument(output.notes), quiet)
-    return tables.from_csv(output.text)
+    return tables.from_csv(output.text.replace(f"{folder.path}/", ""))
 
 
 def load(path: PathLike) -> xr.Dataset:
@@ -46,7 +59,7 @@ def load(path: PathLike) -> xr.Dataset:
 
 
 def summary(
-    results: PathLike,
+    results: Stored,
     *,
     all: bool = False,
     steps: bool = False,
@@ -56,31 +69,35 @@ def summary(
     """A row for each cell: each measure's mean over runs, and its 95% interval.
 
     Args:
-        results: A result file. The study may still be running.
+        results: A Dataset, or a result file, whose study may still be running.
         all: Every measure, not only the main ones.
         steps: In their place, the time course: a row for each cell, role and position.
         by: With `steps`, a column of the trials whose values are kept apart.
         quiet: Show only warnings.
     """
     options = {"all": all, "steps": steps, "by": by}
-    return _table("summary", program.path_word(results), options, quiet)
+    return _table("summary", [results], options, quiet)
 
 
-def export(results: PathLike, variable: str) -> pd.DataFrame:
+def export(results: Stored, variable: str) -> pd.DataFrame:
     """One variable as a tidy table, with a column for each factor and for the run.
 
     Args:
-        results: A result file. The study may still be running.
+        results: As for `summary`.
         variable: One that `percept help MODEL` lists; or "trials", for a row for each trial of each
             run; or "steps", for a row for each phone and named word of those.
     """
-    output = program.call("export", program.path_word(results), variable)
-    program.pass_on(output.notes, quiet=False)
-    return tables.from_csv(output.text)
+    with temporary_folder() as folder:
+        return _call(folder, False, "export", *file_words("runs", [results], folder), variable)
+
+
+def _matrices(given: Table | Sequence[Table] | None) -> list[object]:
+    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    return [one_table("human_matrix", matrix) for matrix in listed]
 
 
 def correlate(
-    results: Table | Iterable[Table],
+    results: Stored | pd.DataFrame | Iterable[Stored | pd.DataFrame],
     *,
     human: Table | None = None,
     human_matrix: Table | Sequence[Table] | None = None,
@@ -95,7 +112,7 @@ def correlate(
     """Correlates runs with each other and with human data.
 
     Args:
-        results: One or more result files, or tables of runs such as `export` gives.
+        results: One or more result files or Datasets, or tables of runs such as `export` gives.
         human: People's times for letters or words, as means or trials.
         human_matrix: One or more matrices of people's confusions or dissimilarities. A DataFrame
             has the letters shown as its index.
@@ -111,8 +128,8 @@ def correlate(
             `where={"task": "naming"}`.
     """
     named = {
-        "human": human,
-        "human_matrix": human_matrix,
+        "human": one_table("human", human),
+        "human_matrix": _matrices(human_matrix),
         "table": table,
         "measure": measure,
         "transform": transform,
@@ -122,7 +139,7 @@ def correlate(
 
 
 def decode(
-    models: PathLike | Iterable[PathLike],
+    models: Stored | Iterable[Stored],
     *,
     trials: Table | None = None,
     steps: bool = False,
@@ -134,7 +151,7 @@ def decode(
     """Tests saved models on new input.
 
     Args:
-        models: One or more files that `run` saved with `save_model`.
+        models: One or more files that `run` saved with `save_model`, or Datasets of them.
         trials: A table of stimuli, or a folder of images. Letters need the columns `item` and
             `image`; words need `word` or `phones`. Other columns are carried along.
         steps: Return a row for each phone and named word, not one for each trial.
@@ -143,20 +160,25 @@ def decode(
         quiet: Show only warnings.
         options: Other options of `percept decode`, such as `phones="K AE T"` or `image="A.png"`.
     """
+    trials = one_table("trials", trials)
     named = {"trials": trials, "steps": steps, "seed": seed, "set": set}
     if not isinstance(trials, pd.DataFrame):
         return _table("decode", models, named | options, quiet)
-    paths = [models] if isinstance(models, str | os.PathLike) else list(models)
-    encoding = None if tables.to_csv(trials).isascii() else _encoding_of_model(paths[0])
+    paths = [models] if isinstance(models, str | os.PathLike | xr.Dataset) else list(models)
+    encoding = (
+        None if not paths or tables.to_csv(trials).isascii() else _encoding_of_model(paths[0])
+    )
     rows = _table("decode", paths, named | options, quiet, encoding=encoding)
     return _with_own_columns(rows, trials)
 
 
-def _encoding_of_model(path: PathLike) -> object:
+def _encoding_of_model(model: Stored) -> object:
     """A model reads trials in the encoding of its study."""
+    if isinstance(model, xr.Dataset):
+        return yaml.safe_load(model.attrs.get("study", "{}")).get("encoding")
     # If the file is no model, the program says so.
-    with contextlib.suppress(OSError, KeyError), xr.open_dataset(path, engine="netcdf4") as model:
-        return yaml.safe_load(model.attrs["study"]).get("encoding")
+    with contextlib.suppress(OSError), xr.open_dataset(model, engine="netcdf4") as opened:
+        return _encoding_of_model(opened)
     return None
 
 
@@ -175,11 +197,13 @@ def _with_own_columns(rows: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def report(
-    results: PathLike | Iterable[PathLike],
+    results: Stored | Iterable[Stored],
     output: PathLike | None = None,
     *,
-    figures: Sequence[str] = (),
-    tables: Sequence[str] = (),
+    human: Table | None = None,
+    human_matrix: Table | Sequence[Table] | None = None,
+    figures: str | Sequence[str] = (),
+    tables: str | Sequence[str] = (),
     cell: Mapping[str, object] | None = None,
     steps_by: str | None = None,
     one_column: bool = False,
@@ -189,15 +213,16 @@ def report(
     """The report of `percept-report`, as a mapping from names to Figures and DataFrames.
 
     Args:
-        results: One or more finished result files.
+        results: One or more finished result files, or Datasets.
         output: Where to write the HTML page, if anywhere.
+        human: As for `correlate`, and so is `human_matrix`.
         figures: Also write each figure beside the page as "pdf", "svg" or "png".
         tables: Also write each table as "csv" or "latex".
         cell: Draw only cells with these levels, in figures that have a panel for each.
         steps_by: A column of the trials, with a time course for each of its values.
         one_column: Fit every figure into a journal's column of 86 mm.
         overwrite: Replace an existing page.
-        options: As for `correlate`, such as `human` or `human_matrix`.
+        options: Other options of `correlate`, such as `transform`.
     """
     # Imported late, since matplotlib is slow to load.
     from .reports import build
@@ -205,10 +230,12 @@ def report(
 
     with temporary_folder() as folder:
         paths = [Path(word) for word in file_words("results", results, folder)]
+        figures, tables = ([kind] if isinstance(kind, str) else kind for kind in (figures, tables))
         target = build.Target(Path(output), figures, tables, overwrite) if output else None
         if target:
             target.check(paths)
-        words = option_words(options, Folder(folder.path, options.get("encoding")))
+        people = {"human": one_table("human", human), "human_matrix": _matrices(human_matrix)}
+        words = option_words(people | options, Folder(folder.path, options.get("encoding")))
         wanted = {key: value_text(key, level, folder) for key, level in (cell or {}).items()}
         made = build.make(paths, Request(words, wanted, steps_by), one_column)
     if target:

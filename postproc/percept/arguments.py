@@ -1,23 +1,26 @@
 """Python's values as the program's studies, options and input files."""
 
 import hashlib
+import itertools
 import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 import yaml
 
 from . import tables
 from .program import Error, PathLike, path_word
 
 Study = Mapping[str, object] | PathLike
-Table: TypeAlias = pd.DataFrame | PathLike
+Table: TypeAlias = pd.DataFrame | pd.Series | PathLike
+Stored: TypeAlias = xr.Dataset | PathLike
 
 
 class Folder:
@@ -50,6 +53,17 @@ class Folder:
             raise Error(f"{path}: cannot write: {error.strerror}", 1) from None
         return str(path)
 
+    def store_dataset(self, dataset: xr.Dataset) -> str:
+        """As it is now, since it may be a part of the file whose name it keeps."""
+        name = Path(dataset.encoding.get("source", "results.nc")).name
+        path = self.path / name
+        for copy in itertools.count(2):
+            if not path.exists():
+                break
+            path = self.path / f"{copy}-{name}"
+        dataset.to_netcdf(path, engine="netcdf4")
+        return str(path)
+
     def _from_here(self, image: PathLike) -> str:
         """The program looks for a table's images from the table's folder."""
         if os.path.isabs(image):
@@ -58,7 +72,8 @@ class Folder:
 
     def named_by_argument(self, text: str) -> str:
         """Calls each file in a message by the argument that it came from."""
-        return re.sub(re.escape(str(self.path)) + r"/(\w+)-[0-9a-f]+\.csv", r"<\1>", text)
+        text = re.sub(re.escape(str(self.path)) + r"/(\w+)-[0-9a-f]+\.csv", r"<\1>", text)
+        return text.replace(f"{self.path}/", "")
 
 
 @contextmanager
@@ -73,6 +88,15 @@ def temporary_folder() -> Iterator[Folder]:
 
 def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | pd.DataFrame | Mapping)
+
+
+def one_table(name: str, table: Table | None) -> pd.DataFrame | PathLike | None:
+    """For an argument that takes one table, where a list would be taken for several files."""
+    if isinstance(table, pd.Series):
+        return table.to_frame()
+    if table is None or isinstance(table, pd.DataFrame | str | os.PathLike):
+        return table
+    raise TypeError(f"{name} must be a DataFrame, a Series or a path, not a {type(table).__name__}")
 
 
 def _text(key: str, value: object, folder: Folder) -> str:
@@ -144,9 +168,15 @@ def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:
     return words
 
 
-def file_words(key: str, files: Table | Iterable[Table], folder: Folder) -> list[str]:
-    listed = files if isinstance(files, Iterable) and _is_list(files) else [files]
-    return [
-        folder.store(key, one) if isinstance(one, pd.DataFrame) else path_word(one)
-        for one in listed
-    ]
+def file_words(key: str, files: object, folder: Folder) -> list[str]:
+    """Paths, DataFrames and Datasets, alone or in a list."""
+
+    def word(file: Any) -> str:  # noqa: ANN401
+        if isinstance(file, xr.Dataset):
+            return folder.store_dataset(file)
+        return folder.store(key, file) if isinstance(file, pd.DataFrame) else path_word(file)
+
+    words = list(map(word, files if isinstance(files, Iterable) and _is_list(files) else [files]))
+    if not words:
+        raise Error("the list of files is empty")
+    return words

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 # Columns of letters, words and phones, which are text even if all of them are digits.
 TEXT_COLUMNS = frozenset(
@@ -20,14 +22,14 @@ FORMULA = r"'*[=+\-@\t\r]"
 GUARD = re.compile(f"^'(?={FORMULA})")
 
 
-def _column(cells: np.ndarray, is_text: bool) -> np.ndarray:
+def _column(cells: NDArray[Any], is_text: bool) -> NDArray[Any]:
     codes, distinct = pd.factorize(cells)
     if not is_text and all(map(NUMBER.fullmatch, filter(None, distinct))):
-        values = np.array([float(text or "nan") for text in distinct])
         whole = all(text.lstrip("-").isdigit() for text in distinct)
-        return np.take(values.astype(np.int64) if whole else values, codes)
-    texts = [GUARD.sub("", text) or None for text in distinct]
-    return np.take(np.array(texts, dtype=object), codes)
+        values = np.array([float(text or "nan") for text in distinct], np.int64 if whole else float)
+    else:
+        values = np.array([GUARD.sub("", text) or None for text in distinct], object)
+    return np.asarray(values[codes])
 
 
 def header(text: str) -> list[str]:

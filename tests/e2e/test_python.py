@@ -89,6 +89,33 @@ def test_tables_are_the_programs_to_the_last_bit(letters: Path) -> None:
     assert np.allclose(from_table.internal_correlation, percept.load(letters).internal_correlation)
 
 
+def test_a_dataset_is_read_as_it_now_is(letters: Path, words: Path) -> None:
+    results = percept.load(letters)
+    pd.testing.assert_frame_equal(percept.export(results, "rt"), percept.export(letters, "rt"))
+    two = results.isel(run=[0, 2])
+    np.testing.assert_allclose(percept.summary(two).accuracy, two.accuracy.mean("run"))
+    times = HUMAN.groupby("letter").rt.mean()
+    pd.testing.assert_frame_equal(
+        percept.correlate([two, results.isel(run=[1])], human=times).filter(like="correlation"),
+        percept.correlate(letters, human=HUMAN).filter(like="correlation"),
+    )
+    assert percept.report(two, "r.html", figures="svg").title == "out.nc"
+    assert Path("r-files/accuracy.svg").exists()
+    model = words.with_name("0.nc")
+    pd.testing.assert_frame_equal(
+        percept.decode(percept.load(model), trials=TRIALS),
+        percept.decode(model, trials=TRIALS).assign(model="0.nc"),
+    )
+
+
+def test_a_cell_is_chosen_by_the_level_that_the_page_shows() -> None:
+    levels = np.arange(0.05, 0.3, 0.1)
+    assert levels[1] != 0.15
+    percept.run(SMALL_LETTERS | {"vary": {"test_pixel_noise": levels}}, "out.nc")
+    (panel,) = percept.report("out.nc", cell={"test_pixel_noise": 0.15})["letter-times"].axes
+    assert f"{percept.summary('out.nc').accuracy[1]:.0%} correct" in panel.get_title("left")
+
+
 def test_text_stays_text(words: Path) -> None:
     exported = percept.export(words, "trials").query("run == 0")
     decoded = percept.decode(words.with_name("0.nc"), trials=TRIALS)
@@ -193,6 +220,8 @@ def test_failures_carry_the_programs_message(words: Path, letters: Path) -> None
         (lambda: percept.correlate(letters, table="pairs"), "needs --human-matrix"),
         (lambda: percept.summary(letters, steps=True), "has no steps"),
         (lambda: percept.summary(words, steps=True, by="x"), "no column 'x'"),
+        (lambda: percept.decode(Path().glob("*.absent"), trials=TRIALS), "list of files is empty"),
+        (lambda: percept.summary(percept.load(letters).isel(letter=[0])), "^out.nc has been edit"),
         (lambda: percept.load("absent.nc"), "absent.nc"),
     ]:
         with pytest.raises(percept.Error, match=message) as raised:
@@ -200,8 +229,8 @@ def test_failures_carry_the_programs_message(words: Path, letters: Path) -> None
         assert raised.value.status == 2
     with pytest.raises(percept.Stopped):
         percept.run(SMALL_LETTERS | {"runs": 10000}, "long.nc", max_time=0.1)
-    with pytest.raises(TypeError, match="path of a file, not a Dataset"):
-        percept.correlate(percept.load(letters))
+    with pytest.raises(TypeError, match="human must be a DataFrame, a Series or a path"):
+        percept.correlate(letters, human=[HUMAN, HUMAN])
 
 
 def test_a_missing_program_is_named(monkeypatch: pytest.MonkeyPatch) -> None:

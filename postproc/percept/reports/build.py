@@ -1,13 +1,13 @@
 """Makes a report of some results, and writes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..program import Error
 from . import glyphs, registry, style
 from .page import Report, Section
-from .source import Request, Result
+from .source import Request, Result, level_named
 
 FIGURE_KINDS, TABLE_KINDS = ("pdf", "svg", "png"), ("csv", "tex", "latex")
 
@@ -68,6 +68,8 @@ def _choose_fonts(section: Section, results: list[Result]) -> None:
 
 def make(paths: list[Path], request: Request, one_column: bool = False) -> Report:
     results = [Result.open(path.absolute()) for path in paths]
+    wanted = {key: level_named(results, key, typed) for key, typed in request.wanted.items()}
+    request = replace(request, wanted=wanted)
     sections: list[Section] = []
     try:
         with style.applied(style.COLUMN if one_column else style.PAGE):

@@ -191,6 +191,18 @@ def _most_accurate_level(cells: pd.DataFrame, key: str) -> str:
     return str(cells.groupby(key, sort=False)[measure].min().idxmax())
 
 
+def level_named(results: list[Result], key: str, typed: str) -> str:
+    """The only level that was typed so, that reads so on the page, or that is the same number."""
+    levels = {level for result in results for level in result.levels(key)}
+    number = pd.to_numeric(typed, errors="coerce")
+    alike = [
+        level
+        for level in levels
+        if wording.level(level) == typed or pd.to_numeric(level, errors="coerce") == number
+    ]
+    return alike[0] if len(alike) == 1 and typed not in levels else typed
+
+
 def shown_cells(
     table: pd.DataFrame, factors: list[str], wanted: Cell, most: int
 ) -> tuple[list[Cell], Cell]:
