@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from driver import INPUTS, SMALL_COHORT, SMALL_LETTERS, SYNTHETIC, execute, write
+from driver import INPUTS, SMALL_COHORT, SMALL_LETTERS, SYNTHETIC, TINY_LETTERS, execute, write
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
@@ -88,6 +88,18 @@ def test_of_too_many_cells_the_panels_show_a_level_at_which_the_model_works() ->
     titles = [axes.get_title("left") for axes in percept.report("out.nc")["letter-times"].axes]
     clear = percept.summary("out.nc").query("test_contrast == 1").accuracy
     assert [title.splitlines()[1] for title in titles] == [f"{one:.0%} correct" for one in clear]
+
+
+def test_a_large_design_keeps_its_marks_and_its_numbers_in_view() -> None:
+    vary = {"hidden_units": [3, 16], "deadline": range(100, 300)}
+    study = TINY_LETTERS | {"runs": 2, "detail_runs": 0, "vary": vary}
+    percept.run(study, "out.nc")
+    report = percept.report("out.nc", "r.html")
+    cells = percept.correlate("out.nc").sort_values("internal_correlation")
+    shades = report["specification-curve"].axes[2].images[0].get_array()[0, :, 3]
+    assert np.allclose(shades, (cells.hidden_units == 3).values.reshape(200, 2).mean(axis=1))
+    assert "by-deadline" in report
+    assert "shown are for hidden units 3. 340 more rows" in Path("r.html").read_text()
 
 
 def test_a_sampled_design_has_its_fit_against_each_key() -> None:

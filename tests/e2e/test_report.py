@@ -94,7 +94,9 @@ def test_a_multiverse_gets_a_specification_curve() -> None:
         ranks=2,
     )
     execute([REPORT, "out.nc", "-o", "r.html", "--cell", "hidden_units=21"])
-    assert "Specification curve" in Path("r.html").read_text()
+    page = Path("r.html").read_text()
+    assert "Specification curve" in page
+    assert "Scroll for all 60 rows" in page
 
 
 def test_a_cohort_report_keeps_words_as_text() -> None:

@@ -19,14 +19,18 @@ from .source import (
 from .table_text import bounds
 
 INTERVALS = "Means over runs, with 95% intervals where a cell's runs differ."
+MOST_LINES_TO_CHOOSE_FROM = 60  # beyond it, the first few would say nothing of the design
 MOST_PANELS, MOST_MEASURES, MOST_VARIABLES = 12, 6, 4
 
 
 def start(title: str, results: list[Result], request: Request, paragraph: str) -> Section:
     notes = [remark for result in results for remark in result.remarks]
-    if all(result.finished.empty for result in results):
+    most_runs = sum(result.summary.runs.max() for result in results)
+    if not most_runs:
         notes.append("There are no runs to show.")
-    elif request.options:
+    elif most_runs == 1:
+        notes.append("Each cell has one run, so there are no intervals over runs.")
+    if most_runs and request.options:
         options = [word.partition("=") for word in request.options]
         given = (f"{name} {wording.level(value)}".strip() for name, _, value in options)
         notes.append(f"Correlations use {' '.join(given)}.")
@@ -149,16 +153,19 @@ def add_curve(
 ) -> None:
     """Those of the measures that the table has, against a factor."""
     names = [measure for measure in names if has(table, measure)]
-    if not names:
+    lines = len(figures.line_groups(table, factors, key))
+    if not names or lines > MOST_LINES_TO_CHOOSE_FROM:
         return
     is_cost = names[0] in figures.COSTS
     caption = "Memory is the most that one rank held alone." if is_cost else INTERVALS
     if "seed" in factors and key != "seed":
         caption += " Each seed has a line of its own."
-    if (lines := len(figures.line_groups(table, factors, key))) > figures.MOST_LINES:
+    if lines > figures.MOST_LINES:
         caption += (
             f" These are the first {figures.MOST_LINES} of {lines} lines; --cell chooses others."
         )
+    fixed = {name: table[name].iloc[0] for name in factors if table[name].nunique() == 1}
+    caption += f" Shown for {describe(fixed)}." if fixed else ""
     title = f"{'Computing cost' if is_cost else 'Results'} by {key.replace('_', ' ')}"
     page.add(name, title, caption, figures.by_factor(table, factors, key, names, chance))
 
@@ -190,14 +197,13 @@ def _add_items(page: Section, result: Result, request: Request) -> None:
         if values.dtype.kind in "iuf"
     ]
     most = style.room_for(MOST_PANELS)
-    cells, _ = shown_cells(result.finished, result.factors, request.wanted, most)
+    cells, _, only = shown_cells(result.finished, result.factors, request.wanted, most)
     for name, axis in variables[:MOST_VARIABLES]:
         rows = read_table(program.call("export", result.path, name).text, [axis])
         page.add(
             f"{name}-by-{axis}".replace("_", "-"),
             f"{name} by {axis}".replace("_", " ").capitalize(),
-            f"A dot for each of up to {figures.MOST_RUNS} runs, in up to {most} cells, "
-            "which --cell chooses.",
+            f"A dot for each of up to {figures.MOST_RUNS} runs.{only}",
             figures.by_item([(describe(cell), select(rows, cell)) for cell in cells], axis, name),
         )
 

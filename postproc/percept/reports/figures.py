@@ -30,14 +30,20 @@ def as_numbers(levels: pd.Series) -> pd.Series | None:
     return None if numbers.isna().any() else numbers
 
 
+def _are_apart(places: pd.Series, parts: int) -> bool:
+    """Whether each has so much of the axis to itself, for its label."""
+    return all(np.diff(sorted(set(places))) >= (places.max() - places.min()) / parts)
+
+
 def _mark_levels(axes: Axes, x: pd.Series, label: str) -> str:
     """Levels that span orders of magnitude get a logarithmic axis. Returns the axis label."""
     if not pd.api.types.is_numeric_dtype(x):
         axes.tick_params(axis="x", labelrotation=30 if sum(map(len, x.unique())) > 28 else 0)
         axes.set_xlim(-0.5, x.nunique() - 0.5)
     elif x.min() > 0 and x.max() >= 16 * x.min() and x.median() < x.max() / 3:
-        return style.logarithmic(axes, "x", label, sorted(set(x)) if x.nunique() <= 5 else None)
-    elif x.nunique() <= 4 and all(np.diff(sorted(set(x))) >= (x.max() - x.min()) / 7):
+        ticks = sorted(set(x)) if x.nunique() <= 5 and _are_apart(np.log(x), 5) else None
+        return style.logarithmic(axes, "x", label, ticks)
+    elif x.nunique() <= 4 and _are_apart(x, 7):
         axes.set_xticks(sorted(set(x)))
     elif (x % 1 == 0).all():
         axes.locator_params(axis="x", integer=True)
@@ -61,8 +67,9 @@ def _looks(groups: list[dict[str, str]]) -> list[dict[str, str]]:
 
 
 def line_groups(table: pd.DataFrame, factors: list[str], key: str) -> list[dict[str, str]]:
-    """Seeds are drawn alike, as replications."""
-    return cells_of(table, [factor for factor in factors if factor not in (key, "seed")])
+    """Seeds are drawn alike, as replications. A factor that --cell has fixed tells none apart."""
+    others = [factor for factor in factors if factor not in (key, "seed")]
+    return cells_of(table, [factor for factor in others if table[factor].nunique() > 1])
 
 
 def by_factor(

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import jinja2
@@ -10,9 +10,11 @@ import pandas as pd
 
 from .. import tables
 from . import table_text
-from .source import label_columns
+from .source import describe, label_columns
 from .style import Figure
 
+MOST_NOTES = 5  # in view; the others are folded away
+ROWS_IN_VIEW = 18  # a longer table scrolls
 LONGEST_TABLE = 60  # rows on the page; the files have them all
 
 
@@ -24,10 +26,10 @@ class Item:
     content: Figure | pd.DataFrame
     in_full: pd.DataFrame | None  # for CSV, where the printed table is a choice of its columns
 
-    def panels(self, most_rows: int | None = None) -> list[table_text.Panel]:
+    def panels(self) -> list[table_text.Panel]:
         assert isinstance(self.content, pd.DataFrame)
         labels = label_columns(self.content) or list(self.content)[:1]
-        return table_text.panels(self.content[:most_rows], labels)
+        return table_text.panels(self.content, labels)
 
     def file(self, kind: str) -> bytes:
         if isinstance(self.content, Figure):
@@ -63,9 +65,18 @@ def _shown(item: Item) -> dict[str, object]:
     if isinstance(item.content, Figure):
         picture = base64.b64encode(item.content.rendered("png", 220)).decode()
         return {"picture": picture, "width": round(125 * item.content.get_figwidth())}
+    rows, more = item.content[:LONGEST_TABLE], len(item.content) - LONGEST_TABLE
+    shared: dict[str, str] = {}
+    if more > 0:
+        # The labels of a large design would leave no room for its results.
+        labels = rows[label_columns(rows)[:-1]].dropna(axis="columns")
+        shared = {key: labels[key].iloc[0] for key in labels if labels[key].nunique() == 1}
+    panels = replace(item, content=rows.drop(columns=list(shared))).panels()
     return {
-        "panels": [(panel, table_text.rows(panel)) for panel in item.panels(LONGEST_TABLE)],
-        "more": max(0, len(item.content) - LONGEST_TABLE),
+        "panels": [(panel, table_text.rows(panel)) for panel in panels],
+        "scrolled": len(rows) if len(rows) > ROWS_IN_VIEW else 0,
+        "shared": describe(shared),
+        "more": max(0, more),
     }
 
 
@@ -108,4 +119,5 @@ class Report(Mapping[str, Figure | pd.DataFrame]):
     def html(self) -> str:
         source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
         template = jinja2.Environment(autoescape=True).from_string(source)
-        return str(template.render(title=self.title, sections=self.sections, shown=_shown))
+        contents = {"title": self.title, "sections": self.sections, "most_notes": MOST_NOTES}
+        return str(template.render(contents, shown=_shown))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -183,9 +183,13 @@ def select(table: pd.DataFrame, cell: Cell) -> pd.DataFrame:
     return table
 
 
+def _accuracy_in(cells: pd.DataFrame) -> str | None:
+    return next((name for name in ACCURACIES if name in cells and cells[name].count()), None)
+
+
 def _most_accurate_level(cells: pd.DataFrame, key: str) -> str:
     """Or else the first. A level at which the model fails would give figures of nothing."""
-    measure = next((name for name in ACCURACIES if name in cells and cells[name].count()), None)
+    measure = _accuracy_in(cells)
     if measure is None:
         return str(cells[key].iloc[0])
     return str(cells.groupby(key, sort=False)[measure].min().idxmax())
@@ -203,10 +207,14 @@ def level_named(results: list[Result], key: str, typed: str) -> str:
     return alike[0] if len(alike) == 1 and typed not in levels else typed
 
 
-def shown_cells(
-    table: pd.DataFrame, factors: list[str], wanted: Cell, most: int
-) -> tuple[list[Cell], Cell]:
-    """At most so many cells, and the levels that were fixed to get there, from the last factor."""
+class Shown(NamedTuple):
+    cells: list[Cell]
+    fixed: Cell  # the levels that were fixed to leave so few
+    note: str  # for a caption, if some cells are left out
+
+
+def shown_cells(table: pd.DataFrame, factors: list[str], wanted: Cell, most: int) -> Shown:
+    """At most so many cells. Factors are fixed from the last one back."""
     if any(key not in label_columns(table) for key in wanted) or select(table, wanted).empty:
         raise Error(
             f"no cell has {describe(wanted)}; the factors are {', '.join(factors) or 'none'}"
@@ -216,4 +224,9 @@ def shown_cells(
         cells = select(table, fixed)
         if len(cells) > most and cells[key].nunique() < len(cells):
             fixed[key] = _most_accurate_level(cells, key)
-    return cells_of(select(table, fixed), factors)[:most], fixed
+    shown = cells_of(select(table, fixed), factors)[:most]
+    which = describe(fixed) or f"the first {len(shown)} cells"
+    if fixed != wanted and _accuracy_in(table):
+        which += ", where accuracy is highest"
+    note = f" Shown for {which}; --cell chooses others." if len(shown) < len(table) else ""
+    return Shown(shown, fixed, note)

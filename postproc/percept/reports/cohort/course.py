@@ -78,11 +78,9 @@ def _add_graded(page: Section, steps: pd.DataFrame, groups: list[Cell], caption:
 
 
 def _cells(result: Result, request: Request) -> tuple[list[Cell], str]:
-    cells, _ = shown_cells(
-        result.finished, result.factors, request.wanted, style.room_for(MOST_CELLS)
-    )
-    all_shown = len(cells) == len(result.finished)
-    return cells, "" if all_shown else " Some cells are shown; --cell chooses others."
+    most = style.room_for(MOST_CELLS)
+    cells, _, note = shown_cells(result.finished, result.factors, request.wanted, most)
+    return cells, note
 
 
 def add_trials(page: Section, result: Result, request: Request) -> bool:

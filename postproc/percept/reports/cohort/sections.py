@@ -112,10 +112,9 @@ def _add_word_times(page: Section, result: Result, request: Request, fits: pd.Da
         in_full=fits,
     )
     matched = request.correlate([result], "--table", "matched")
-    cells, _ = shown_cells(
+    cells, _, only = shown_cells(
         result.finished, result.factors, request.wanted, style.room_for(MOST_CELLS)
     )
-    only = "" if len(cells) == len(result.finished) else " --cell chooses other cells."
     if not matched.empty:
         page.add(
             "model-human",

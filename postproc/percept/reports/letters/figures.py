@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from numpy.typing import NDArray
 
 from .. import scatter, style, wording
 from ..figures import intervals, mark_cut_intervals
@@ -14,7 +16,7 @@ from ..scatter import Named
 from ..source import cells_of, describe, select
 from ..style import COLOURS, FAINT, GREY, PAGE, Figure, label_axes, panels, series, title
 
-MOST_LABELLED_BLOCKS = 24
+MOST_LABELLED_BLOCKS, MOST_MARKS = 24, 200
 
 
 @dataclass
@@ -27,6 +29,13 @@ class Times:
     fit: pd.Series
 
 
+def _mark_cells(axes: Axes, row: int, marked: NDArray[np.bool_], colour: str) -> None:
+    """Marks that would overlap are blended, or else every row would be one solid bar."""
+    strip = np.tile(to_rgba(colour), (1, min(len(marked), MOST_MARKS), 1))
+    strip[0, :, 3] = [part.mean() for part in np.array_split(marked, strip.shape[1])]
+    axes.imshow(strip, aspect="auto", extent=(-0.5, len(marked) - 0.5, row + 0.35, row - 0.35))
+
+
 def specification_curve(table: pd.DataFrame, factors: list[str]) -> Figure:
     levels = [(key, level) for key in factors for level in table[key].unique()[:12]]
     ordered = table.dropna(subset="internal_correlation").sort_values("internal_correlation")
@@ -36,12 +45,12 @@ def specification_curve(table: pd.DataFrame, factors: list[str]) -> Figure:
     x = np.arange(len(ordered))
     for axes, measure in ((top, "internal_correlation"), (middle, "accuracy")):
         intervals(axes, pd.Series(x), ordered, measure, FAINT)
-        axes.plot(x, wording.scale(measure) * ordered[measure], ".", color="black", markersize=2)
+        values, size = wording.scale(measure) * ordered[measure], 2 if len(x) < 2000 else 0.7
+        axes.plot(x, values, ".", color="black", markersize=size, markeredgewidth=size / 2)
         axes.set_ylabel(wording.heading(measure))
     middle.set_ylim(-3, 103)
     for row, (key, level) in enumerate(levels):
-        colour = COLOURS[factors.index(key) % 3]
-        bottom.vlines(x[ordered[key] == level], row - 0.35, row + 0.35, color=colour, linewidth=0.6)
+        _mark_cells(bottom, row, (ordered[key] == level).values, COLOURS[factors.index(key) % 3])
     bottom.set_yticks(range(len(levels)), [describe({key: level})[:40] for key, level in levels])
     bottom.set(xlabel="Cells, in order of internal r", ylim=(len(levels) - 0.5, -0.5))
     return figure

@@ -147,7 +147,8 @@ def _add_correlations(
             "specification-curve",
             "Specification curve",
             "Every cell, sorted by its internal correlation, with its 95% interval. "
-            "The marks below show each cell's levels.",
+            "The marks below show each cell's levels; where the cells are many, a stronger shade "
+            "means that more of them have the level.",
             draw.specification_curve(table, factors),
         )
     elif factors:
@@ -254,16 +255,12 @@ def sections(results: list[Result], request: Request) -> list[Section]:
     factors = _factors(table, results)
     # The paper's two factors are the last to be fixed.
     by_interest = sorted(factors, key=lambda key: key not in ("architecture", "frequency"))
-    shown, fixed = shown_cells(
+    shown, fixed, only = shown_cells(
         table[table.runs > 0], by_interest, request.wanted, style.room_for(basic.MOST_PANELS)
     )
     cells = [
         (describe({key: cell[key] for key in factors if key not in fixed}), cell) for cell in shown
     ]
-    only = ""
-    if len(cells) < (table.runs > 0).sum():
-        which = describe(fixed) or f"the first {len(cells)} cells"
-        only = f" Shown for {which}; --cell chooses others."
 
     _add_accuracy(page, results, request, table, factors)
     _add_correlations(page, results, table, factors)
