@@ -5,7 +5,7 @@
 
 enum { DOUBLES = WIDTH / 2, VECTORS = PANEL_RUNS / DOUBLES, HELD = 4 };
 /* A block of runs passes over the same stretch of the panel while that is in the nearest cache. */
-enum { BLOCK_RUNS = 32, STRETCH = 128, VALUES_IN_CACHE_LINE = 8 };
+enum { BLOCK_RUNS = 32, STRETCH = 64, VALUES_IN_CACHE_LINE = 8 };
 
 typedef double Doubles __attribute__((vector_size(8 * DOUBLES), may_alias));
 
