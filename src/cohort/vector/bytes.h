@@ -1,6 +1,7 @@
 /* What the vector loops on eight-bit numbers share. */
 #pragma once
 
+#include "cohort/vector/scale.h"
 #include "kernels/vector/vector.h"
 
 /* The widest set is chosen for eight-bit products only where the processor has it. */
@@ -30,4 +31,19 @@ INLINE float peak_of(const float *values, int width) {
   float peak = 0;
   for (int i = 0; i < WIDTH; i++) peak = peaks[i] > peak ? peaks[i] : peak;
   return peak;
+}
+
+/* `largest` becomes the level `top`. */
+INLINE Scale coarsen(int8_t *restrict levels, const float *restrict values, int width,
+                     float largest, float top) {
+  const float step = largest / top, inverse = top / largest;
+  int sum = 0, square = 0;
+#pragma omp simd reduction(+ : sum, square)
+  for (int at = 0; at < width; at++) {
+    const int level = (int)((values[at] * inverse + ROUNDER) - ROUNDER);
+    levels[at] = (int8_t)level;
+    sum += level;
+    square += level * level;
+  }
+  return (Scale){.step = step, .level_sum = sum, .square = step * step * (float)square};
 }

@@ -9,19 +9,11 @@ enum { TOP_LEVEL = 63, LIFT = 64, COLUMNS = 4, GRAM_ROWS = WIDTH / COLUMNS };
 typedef int8_t Levels __attribute__((vector_size(4 * WIDTH), may_alias));
 
 static void round_vector(Coarse *out, const float *vector, int width) {
-  const float peak = peak_of(vector, width), inverse = TOP_LEVEL / peak;
-  Floats sum = {0};
-  for (int at = 0; at < width; at += WIDTH) {
-    const Floats levels = nearest_integer(*(const Floats *)(vector + at) * inverse);
-    *(Bytes *)(out->levels + at) = to_bytes(levels);
-    sum += levels;
-  }
-  out->scale = peak / TOP_LEVEL;
-  out->level_sum = (int)total(sum);
+  out->scale = coarsen(out->levels, vector, width, peak_of(vector, width), TOP_LEVEL);
 }
 
 static void add_scaled(float *restrict y, float factor, const Coarse *restrict x, int width) {
-  const float step = factor * x->scale;
+  const float step = factor * x->scale.step;
   for (int i = 0; i < width; i++) y[i] += step * (float)x->levels[i];
 }
 
@@ -55,7 +47,7 @@ INLINE Ints lifted_products(const Coarse *const *a, const Coarse *const *b, int 
 }
 
 INLINE float product(int lifted, const Coarse *a, const Coarse *b) {
-  return (float)(lifted - LIFT * b->level_sum) * (a->scale * b->scale);
+  return (float)(lifted - LIFT * b->scale.level_sum) * (a->scale.step * b->scale.step);
 }
 
 /* Four rows from `first`, of which those past the end stand in for none. */

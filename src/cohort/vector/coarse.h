@@ -1,13 +1,13 @@
 /* Vectors in seven bits and a scale, which is enough for states that only steer a solver. */
 #pragma once
 
+#include "cohort/vector/scale.h"
 #include "cohort/vector/screen.h"
 
 enum { COARSE_LINE = 64 };
 
 typedef struct {
-  float scale;
-  int level_sum;
+  Scale scale;
   _Alignas(COARSE_LINE) int8_t levels[]; /* from -63 to 63, then zeros to the end of a line */
 } Coarse;
 

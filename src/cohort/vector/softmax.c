@@ -10,21 +10,6 @@ enum { STATE_PEAK = 63, STATE_OFFSET = 64 };
 enum { RUN_UNITS = LANES * 2, HEAVIEST = INT16_MAX / (STATE_PEAK + STATE_OFFSET) };
 static const float LOG2_E = 1.44269504F;
 
-/* `largest` becomes the level `top`. */
-static Scale coarsen(int8_t *restrict levels, const float *restrict values, int width,
-                     float largest, float top) {
-  const float step = largest / top, inverse = top / largest;
-  int sum = 0, square = 0;
-#pragma omp simd reduction(+ : sum, square)
-  for (int at = 0; at < width; at++) {
-    const int level = (int)((values[at] * inverse + ROUNDER) - ROUNDER);
-    levels[at] = (int8_t)level;
-    sum += level;
-    square += level * level;
-  }
-  return (Scale){.step = step, .level_sum = sum, .square = step * step * (float)square};
-}
-
 static Scale coarsen_state(int8_t *levels, const float *state, int width) {
   return coarsen(levels, state, width, peak_of(state, width), STATE_PEAK);
 }

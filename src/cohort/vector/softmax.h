@@ -1,19 +1,13 @@
 /* The vector loops that train the graded decoder, on states and weights in eight bits. */
 #pragma once
 
+#include "cohort/vector/scale.h"
 #include "cohort/vector/screen.h"
 
 /* A word's odds are exp(score - reference), counted in whole parts of 1 / ODDS_UNIT so that their
    sum does not depend on its order. */
 enum { ODDS_UNIT = 1 << 14, HIGHEST_ODDS = 1 << 14 };
 enum { BATCH_STATES = 512 };
-
-/* Of a vector that is kept as step x levels. */
-typedef struct {
-  float step;
-  int level_sum;
-  float square; /* of its length */
-} Scale;
 
 typedef struct {
   const int8_t *levels;
