@@ -1,7 +1,6 @@
 """Reading results and testing saved models."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from .arguments import (
     Stored,
     Table,
     file_words,
+    listed,
     one_table,
     option_words,
     temporary_folder,
@@ -91,16 +91,18 @@ def export(results: Stored, variable: str) -> pd.DataFrame:
         return _call(folder, False, "export", *file_words("runs", [results], folder), variable)
 
 
-def _matrices(given: Table | Sequence[Table] | None) -> list[object]:
-    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
-    return [one_table("human_matrix", matrix) for matrix in listed]
+def _people(human: Table | None, matrices: Table | Iterable[Table] | None) -> dict[str, object]:
+    return {
+        "human": one_table("human", human),
+        "human_matrix": [one_table("human_matrix", matrix) for matrix in listed(matrices)],
+    }
 
 
 def correlate(
     results: Stored | pd.DataFrame | Iterable[Stored | pd.DataFrame],
     *,
     human: Table | None = None,
-    human_matrix: Table | Sequence[Table] | None = None,
+    human_matrix: Table | Iterable[Table] | None = None,
     table: str | None = None,
     measure: str | None = None,
     transform: str | None = None,
@@ -127,9 +129,7 @@ def correlate(
         options: Other options of `percept correlate`, such as `time_column="RT"` or
             `where={"task": "naming"}`.
     """
-    named = {
-        "human": one_table("human", human),
-        "human_matrix": _matrices(human_matrix),
+    named = _people(human, human_matrix) | {
         "table": table,
         "measure": measure,
         "transform": transform,
@@ -164,7 +164,7 @@ def decode(
     named = {"trials": trials, "steps": steps, "seed": seed, "set": set}
     if not isinstance(trials, pd.DataFrame):
         return _table("decode", models, named | options, quiet)
-    paths = [models] if isinstance(models, str | os.PathLike | xr.Dataset) else list(models)
+    paths = listed(models)
     encoding = (
         None if not paths or tables.to_csv(trials).isascii() else _encoding_of_model(paths[0])
     )
@@ -201,7 +201,7 @@ def report(
     output: PathLike | None = None,
     *,
     human: Table | None = None,
-    human_matrix: Table | Sequence[Table] | None = None,
+    human_matrix: Table | Iterable[Table] | None = None,
     figures: str | Sequence[str] = (),
     tables: str | Sequence[str] = (),
     cell: Mapping[str, object] | None = None,
@@ -234,8 +234,8 @@ def report(
         target = build.Target(Path(output), figures, tables, overwrite) if output else None
         if target:
             target.check(paths)
-        people = {"human": one_table("human", human), "human_matrix": _matrices(human_matrix)}
-        words = option_words(people | options, Folder(folder.path, options.get("encoding")))
+        named = _people(human, human_matrix) | options
+        words = option_words(named, Folder(folder.path, options.get("encoding")))
         wanted = {key: value_text(key, level, folder) for key, level in (cell or {}).items()}
         made = build.make(paths, Request(words, wanted, steps_by), one_column)
     if target:

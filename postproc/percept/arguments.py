@@ -90,6 +90,13 @@ def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | pd.DataFrame | Mapping)
 
 
+def listed(given: object) -> list[Any]:
+    """Of an argument that takes none, one or several."""
+    if isinstance(given, Iterable) and _is_list(given):
+        return list(given)
+    return [] if given is None else [given]
+
+
 def one_table(name: str, table: Table | None) -> pd.DataFrame | PathLike | None:
     """For an argument that takes one table, where a list would be taken for several files."""
     if isinstance(table, pd.Series):
@@ -168,15 +175,15 @@ def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:
     return words
 
 
+def _file_word(key: str, file: Stored | pd.DataFrame, folder: Folder) -> str:
+    if isinstance(file, xr.Dataset):
+        return folder.store_dataset(file)
+    return folder.store(key, file) if isinstance(file, pd.DataFrame) else path_word(file)
+
+
 def file_words(key: str, files: object, folder: Folder) -> list[str]:
     """Paths, DataFrames and Datasets, alone or in a list."""
-
-    def word(file: Any) -> str:  # noqa: ANN401
-        if isinstance(file, xr.Dataset):
-            return folder.store_dataset(file)
-        return folder.store(key, file) if isinstance(file, pd.DataFrame) else path_word(file)
-
-    words = list(map(word, files if isinstance(files, Iterable) and _is_list(files) else [files]))
+    words = [_file_word(key, file, folder) for file in listed(files)]
     if not words:
         raise Error("the list of files is empty")
     return words
