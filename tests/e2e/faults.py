@@ -10,6 +10,7 @@ import os
 import random
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import time
@@ -25,15 +26,22 @@ STUDY = SMALL_LETTERS | {
 }
 
 
+def children_of(process: int) -> list[int]:
+    found = []
+    for children in Path(f"/proc/{process}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            found += map(int, children.read_text().split())
+    return found
+
+
 def ranks_of(launcher: int) -> dict[int, int]:
     """Rank to process, for a launcher's children."""
     found = {}
-    for children in Path(f"/proc/{launcher}/task").glob("*/children"):
+    for child in children_of(launcher):
         with contextlib.suppress(OSError):
-            for child in children.read_text().split():
-                for variable in Path(f"/proc/{child}/environ").read_bytes().split(b"\0"):
-                    if variable.startswith(b"OMPI_COMM_WORLD_RANK="):
-                        found[int(variable.split(b"=")[1])] = int(child)
+            for variable in Path(f"/proc/{child}/environ").read_bytes().split(b"\0"):
+                if variable.startswith(b"OMPI_COMM_WORLD_RANK="):
+                    found[int(variable.split(b"=")[1])] = child
     return found
 
 
@@ -41,6 +49,17 @@ def is_alive(process: int) -> bool:
     with contextlib.suppress(OSError):
         return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
     return False
+
+
+def wait_for_the_end(job: subprocess.Popen[str]) -> None:
+    """Open MPI 4.1's mpirun can deadlock in PMIx_server_finalize after its ranks have all ended."""
+    try:
+        job.communicate(timeout=30)
+    except subprocess.TimeoutExpired:
+        assert "mpirun" in job.args
+        assert not any(map(is_alive, children_of(job.pid)))
+        job.kill()
+        job.communicate()
 
 
 def stored_rows(output: str = "out.nc") -> set[str]:
@@ -71,7 +90,7 @@ def survive(kills: int, seed: int) -> Counter[str]:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(victim, signal.SIGKILL)
                 tally[name if "mpirun" in job.args else "rank 0"] += 1
-        job.communicate(timeout=30)
+        wait_for_the_end(job)
         wait_until(lambda ranks=ranks: not any(map(is_alive, ranks.values())), 30)
         now = stored_rows()
         assert kept <= now <= expected
