@@ -126,6 +126,11 @@ char *text_fold(const char *text) {
   return g_string_free(folded, FALSE);
 }
 
+char *text_fold_trimmed(const char *typed) {
+  g_autofree char *folded = text_fold(typed);
+  return g_strdup(text_trim(folded));
+}
+
 static bool in_word(const char *at) {
   const gunichar character = g_utf8_get_char(at);
   return g_unichar_isalnum(character) || g_unichar_ismark(character);

@@ -47,8 +47,8 @@ static Status add_phones(Reader *in, const char *phones) {
 }
 
 static Status add_word(Reader *in, const char *spelling) {
-  g_autofree char *folded = text_fold(spelling);
-  const int word = vocabulary_find(text_trim(folded), in->vocabulary);
+  g_autofree char *folded = text_fold_trimmed(spelling);
+  const int word = vocabulary_find(folded, in->vocabulary);
   if (word >= 0) return add_phones(in, in->vocabulary->pronunciations[word]);
   if (!in->dictionary) TRY(read_dictionary(in));
   const GPtrArray *pronunciations = dictionary_find(in->dictionary, spelling);

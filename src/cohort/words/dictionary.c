@@ -8,11 +8,6 @@ struct Dictionary {
   GHashTable *pronunciations; /* folded spelling -> GPtrArray of texts within the lines */
 };
 
-static char *key_of(const char *typed) {
-  g_autofree char *folded = text_fold(typed);
-  return g_strdup(text_trim(folded));
-}
-
 /* Takes over `lines`, which are as from vocabulary_dictionary. */
 static Dictionary *dictionary_create(char *lines, const char *const *spellings) {
   Dictionary *self = g_new(Dictionary, 1);
@@ -21,7 +16,7 @@ static Dictionary *dictionary_create(char *lines, const char *const *spellings) 
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
   bool is_initial[UCHAR_MAX + 1] = {false};
   for (; *spellings; spellings++) {
-    char *key = key_of(*spellings);
+    char *key = text_fold_trimmed(*spellings);
     is_initial[(unsigned char)key[0]] = true;
     g_hash_table_insert(self->pronunciations, key, g_ptr_array_new());
   }
@@ -57,7 +52,7 @@ void dictionary_destroy(Dictionary *self) {
 }
 
 const GPtrArray *dictionary_find(const Dictionary *self, const char *spelling) {
-  g_autofree char *key = key_of(spelling);
+  g_autofree char *key = text_fold_trimmed(spelling);
   const GPtrArray *pronunciations = g_hash_table_lookup(self->pronunciations, key);
   return pronunciations && pronunciations->len ? pronunciations : NULL;
 }

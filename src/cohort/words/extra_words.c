@@ -62,8 +62,8 @@ TextIndex *extra_spellings(const Parameters *parameters, const Assets *assets) {
   if (!spellings[0]) return NULL;
   TextIndex *named = text_index_create();
   for (const char **spelling = spellings; *spelling; spelling++) {
-    g_autofree char *folded = text_fold(*spelling);
-    text_index_add(named, text_trim(folded));
+    g_autofree char *folded = text_fold_trimmed(*spelling);
+    text_index_add(named, folded);
   }
   return named;
 }
