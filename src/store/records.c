@@ -85,18 +85,14 @@ static Status scatter_builds(Results *results, Section section, GPtrArray *recor
   return PERCEPT_OK;
 }
 
-static bool is_wanted(const Results *results, const Output *output, const char *const *names) {
-  return output->layout != PER_CELL && (!names || g_strv_contains(names, output->name)) &&
-         dataset_has(results->dataset, output->name);
-}
-
 static Status read_section(Results *results, const char *const *names, Section section,
                            GPtrArray **records) {
   TRY(results_fetch_rows(results, names));
   *records = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_destroy);
   for (int i = 0; i < section.count; i++) g_ptr_array_add(*records, bundle_create());
   for (const Output *output = results->study->model->outputs; output->name; output++)
-    if (is_wanted(results, output, names)) TRY(scatter(results, output, section, *records));
+    if (results_have_named(results, output, names))
+      TRY(scatter(results, output, section, *records));
   return names ? PERCEPT_OK : scatter_builds(results, section, *records);
 }
 
@@ -125,7 +121,7 @@ Status results_each_record(Results *results, const char *const *names, RecordVis
   size_t bytes = 0;
   for (const Output *output = study->model->outputs; output->name; output++) {
     Block whole;
-    if (!is_wanted(results, output, names)) continue;
+    if (!results_have_named(results, output, names)) continue;
     TRY(dataset_describe(results->dataset, output->name, &whole));
     bytes += block_count(&whole) * value_bytes(output->type) / design_jobs(study);
   }

@@ -166,6 +166,11 @@ Status results_find(const Results *results, const char *name, const Output **fou
   return BAD_INPUT("%s has no variable '%s'; it has %s", results->path, name, names->str);
 }
 
+bool results_have_named(const Results *results, const Output *output, const char *const *names) {
+  return output->layout != PER_CELL && (!names || g_strv_contains(names, output->name)) &&
+         dataset_has(results->dataset, output->name);
+}
+
 /* `runs` is the length of the values' run dimension. */
 static void blank_unfinished_runs(const Results *results, size_t runs, size_t per_run,
                                   double *values) {

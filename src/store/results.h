@@ -40,8 +40,10 @@ Status results_find(const Results *results, const char *name, const Output **out
 /* A whole numeric output, in job order, with NaN for what is not in the file. */
 Status results_numbers(Results *results, const char *name, double **values, size_t *count);
 
-/* Comes before any read of ragged outputs from the dataset. `names` ends with NULL; NULL means all.
- */
+/* Here and below, `names` ends with NULL, and NULL means all. */
+/* Whether an output of the runs is among those named, and in the dataset. */
+bool results_have_named(const Results *results, const Output *output, const char *const *names);
+/* Comes before any read of ragged outputs from the dataset. */
 Status results_fetch_rows(Results *results, const char *const *names);
 
 typedef Status (*RecordVisitor)(int job, const Bundle *record, void *context);

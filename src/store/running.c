@@ -5,9 +5,8 @@
 static GPtrArray *unfetched_outputs(const Results *results, const char *const *names) {
   GPtrArray *outputs = g_ptr_array_new();
   for (const Output *output = results->study->model->outputs; output->name; output++)
-    if (output->layout == RAGGED && (!names || g_strv_contains(names, output->name)) &&
-        text_index_find(results->fetched, output->name) < 0 &&
-        dataset_has(results->dataset, output->name))
+    if (output->layout == RAGGED && results_have_named(results, output, names) &&
+        text_index_find(results->fetched, output->name) < 0)
       g_ptr_array_add(outputs, (Output *)output);
   return outputs;
 }
