@@ -188,7 +188,7 @@ def _accuracy_in(cells: pd.DataFrame) -> str | None:
 
 
 def _most_accurate_level(cells: pd.DataFrame, key: str) -> str:
-    """Or else the first. A level at which the model fails would give figures of nothing."""
+    """By its worst cell, or else the first. A cell that fails would give figures of nothing."""
     measure = _accuracy_in(cells)
     if measure is None:
         return str(cells[key].iloc[0])
@@ -227,6 +227,6 @@ def shown_cells(table: pd.DataFrame, factors: list[str], wanted: Cell, most: int
     shown = cells_of(select(table, fixed), factors)[:most]
     which = describe(fixed) or f"the first {len(shown)} cells"
     if fixed != wanted and _accuracy_in(table):
-        which += ", where accuracy is highest"
+        which += ", where the worst cell is most accurate"
     note = f" Shown for {which}; --cell chooses others." if len(shown) < len(table) else ""
     return Shown(shown, fixed, note)
