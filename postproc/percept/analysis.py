@@ -230,8 +230,8 @@ def report(
 
     with temporary_folder() as folder:
         paths = [Path(word) for word in file_words("results", results, folder)]
-        figures, tables = ([kind] if isinstance(kind, str) else kind for kind in (figures, tables))
-        target = build.Target(Path(output), figures, tables, overwrite) if output else None
+        kinds = listed(figures), listed(tables)
+        target = build.Target(Path(output), *kinds, overwrite) if output else None
         if target:
             target.check(paths)
         named = _people(human, human_matrix) | options

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -86,13 +86,13 @@ def temporary_folder() -> Iterator[Folder]:
             raise type(error)(folder.named_by_argument(str(error)), error.status) from None
 
 
-def _is_list(value: object) -> bool:
+def _is_list(value: object) -> TypeGuard[Iterable[Any]]:
     return isinstance(value, Iterable) and not isinstance(value, str | pd.DataFrame | Mapping)
 
 
 def listed(given: object) -> list[Any]:
     """Of an argument that takes none, one or several."""
-    if isinstance(given, Iterable) and _is_list(given):
+    if _is_list(given):
         return list(given)
     return [] if given is None else [given]
 
@@ -124,7 +124,7 @@ def _plain(key: str, value: object, folder: Folder) -> object:
         value = {name: list(column) for name, column in value.items()}
     if isinstance(value, Mapping):
         return {str(name): _plain(str(name), part, folder) for name, part in value.items()}
-    if isinstance(value, Iterable) and _is_list(value):
+    if _is_list(value):
         return [_plain(key, part, folder) for part in value]
     return _text(key, value, folder)
 
@@ -168,7 +168,7 @@ def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:
             words += [
                 f"{name}={inner}={value_text(inner, part, folder)}" for inner, part in value.items()
             ]
-        elif isinstance(value, Iterable) and _is_list(value) and key != "by":
+        elif _is_list(value) and key != "by":
             words += [f"{name}={value_text(key, part, folder)}" for part in value]
         else:
             words.append(f"{name}={value_text(key, value, folder)}")
