@@ -1,9 +1,9 @@
 #include "analysis/correlate.h"
 
-#include "analysis/human_matrix.h"
-#include "analysis/matrix_file.h"
-#include "analysis/tables.h"
-#include "analysis/trials/trial_fits.h"
+#include "analysis/people/human_matrix.h"
+#include "analysis/runs/matrix_file.h"
+#include "analysis/tables/tables.h"
+#include "analysis/trial_fits.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/dispatch.h"

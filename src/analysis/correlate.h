@@ -1,8 +1,8 @@
 /* All that `percept correlate` does. */
 #pragma once
 
-#include "analysis/human.h"
-#include "analysis/sources.h"
+#include "analysis/people/human.h"
+#include "analysis/runs/sources.h"
 
 typedef PerceptCorrelateOptions CorrelateOptions;
 

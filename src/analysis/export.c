@@ -1,6 +1,6 @@
 #include "analysis/export.h"
 
-#include "analysis/tidy.h"
+#include "analysis/tables/tidy.h"
 
 typedef struct {
   const Study *study;

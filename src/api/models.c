@@ -1,8 +1,8 @@
 #include "percept/models.h"
 
-#include "analysis/saved_models.h"
 #include "api/library.h"
 #include "api/registry.h"
+#include "decode/saved_models.h"
 #include "study/describe.h"
 
 static const Model *kind_at(int index) {

@@ -2,8 +2,8 @@
 
 #include "analysis/correlate.h"
 #include "analysis/export.h"
-#include "analysis/step_means.h"
 #include "analysis/summary.h"
+#include "analysis/tables/step_means.h"
 #include "api/library.h"
 #include "api/registry.h"
 #include "kernels/dispatch.h"

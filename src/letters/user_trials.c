@@ -1,12 +1,12 @@
 #include "letters/user_trials.h"
 
 #include "base/files.h"
-#include "base/sheet.h"
 #include "base/text.h"
 #include "letters/alphabet.h"
 #include "letters/drawings.h"
 #include "letters/trained.h"
 #include "letters/trial_rows.h"
+#include "tables/sheet.h"
 
 static const double MOST_PICTURE_BYTES = 512 << 20;
 

@@ -1,7 +1,7 @@
 /* Tables of words or letters with their frequencies, with or without a header. */
 #pragma once
 
-#include "base/table.h"
+#include "tables/table.h"
 
 #define LETTER_NAMES "letter letters lettre lettres buchstabe character char"
 #define WORD_NAMES                                                                                 \

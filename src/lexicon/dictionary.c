@@ -1,8 +1,8 @@
 /* Lexicons with one entry a line. */
 #include <math.h>
 
-#include "base/table.h"
 #include "lexicon/readers.h"
+#include "tables/table.h"
 
 /* Words such as "#HASH-MARK" and ";SEMI-COLON" are entries. */
 static bool is_comment(const char *line) {

@@ -1,7 +1,7 @@
 #include "lexicon/inventory.h"
 
-#include "base/table.h"
 #include "lexicon/readers.h"
+#include "tables/table.h"
 
 #define ADVICE                                                                                     \
   "see lexicon_format, phones_column and phone_separator. phone_map can delete a label, and "      \

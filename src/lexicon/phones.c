@@ -1,7 +1,7 @@
 #include "lexicon/phones.h"
 
-#include "base/table.h"
 #include "base/text.h"
+#include "tables/table.h"
 
 static const char TIMIT_LABELS[] =
     "aa ae ah ao aw ax ax-h axr ay b bcl ch d dcl dh dx eh el em en eng epi er ey f g gcl h# hh hv "

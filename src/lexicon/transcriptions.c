@@ -1,7 +1,7 @@
 /* Transcriptions as files have them: between slashes or brackets, with variants, and with spaces,
    dots or nothing between the phones. */
-#include "base/table.h"
 #include "lexicon/readers.h"
+#include "tables/table.h"
 
 #define VOWELS "aeiouAEIOU@{&Vɑɐɒæɔəɘɚɛɜɝɞɤɨɪɯɵøœɶʉʊʌʏ"
 #define GLIDES "jwyɥɰYW"

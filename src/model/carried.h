@@ -6,8 +6,8 @@
        trial_cell           text: each table's header and then its rows, end to end */
 #pragma once
 
-#include "base/table.h"
 #include "model/assets.h"
+#include "tables/table.h"
 
 /* Adds a table to those of the assets, less the columns in `left_out`, unless one of that name is
    there. Decimal commas become points. */

@@ -2,8 +2,8 @@
    along to the tables `trials` and `steps`. */
 #pragma once
 
-#include "base/table.h"
 #include "model/assets.h"
+#include "tables/table.h"
 
 /* The ragged axes of those tables. The first output of each is a VALUE_INT whose column is "trial":
    the row of the user's table, from 1. Rows with any other number carry nothing along. */

@@ -2,8 +2,8 @@
    the last factor fastest, and job `cell * runs + run` is one run of one cell. */
 #pragma once
 
-#include "base/sheet.h"
 #include "study/study.h"
+#include "tables/sheet.h"
 
 /* Checks the design against the limits; the other functions assume that it passed. */
 Status design_check(const Study *study);

@@ -1,8 +1,8 @@
 #include "study/settings.h"
 
-#include "base/table.h"
 #include "base/text.h"
 #include "study/design.h"
+#include "tables/table.h"
 
 const Key DESIGN_KEYS[] = {
     {"settings", KEY_PATH, "none", .words = "none", .fixed = true,

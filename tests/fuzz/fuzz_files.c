@@ -1,6 +1,6 @@
 /* The readers that take a path: journals, human data, other simulators' tables and TIMIT. */
-#include "analysis/human.h"
-#include "analysis/sources.h"
+#include "analysis/people/human.h"
+#include "analysis/runs/sources.h"
 #include "api/registry.h"
 #include "input_file.h"
 #include "lexicon/readers.h"

@@ -1,6 +1,6 @@
 /* Tables, and what is read from them: numbers, counts, human times, matrices and phone maps. */
-#include "analysis/human.h"
-#include "analysis/human_matrix.h"
+#include "analysis/people/human.h"
+#include "analysis/people/human_matrix.h"
 #include "base/text.h"
 #include "lexicon/counts.h"
 #include "lexicon/phones.h"

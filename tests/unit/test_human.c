@@ -1,6 +1,6 @@
 /* People's times and matrices as experiment programs save them. The data are synthetic. */
-#include "analysis/human.h"
-#include "analysis/human_matrix.h"
+#include "analysis/people/human.h"
+#include "analysis/people/human_matrix.h"
 #include "check.h"
 
 typedef struct {

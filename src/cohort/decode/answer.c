@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/sheet.h"
 #include "base/text.h"
 #include "cohort/decode/requests.h"
 #include "cohort/decode/trace.h"
 #include "cohort/decoders/decoder.h"
 #include "cohort/readout/parse.h"
 #include "cohort/words/priors.h"
+#include "tables/sheet.h"
 
 enum { WORDS_ON_A_SCREEN = 8, MOST_NOISE = 10 };
 

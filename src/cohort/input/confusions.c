@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "base/matrix_table.h"
 #include "cohort/words/vocabulary.h"
 #include "lexicon/input.h"
 #include "stats/correlation.h"
+#include "tables/matrix_table.h"
 
 Status confusions_read(const Parameters *parameters, Assets *assets, const char *key,
                        const char *const *phones, double **totals) {

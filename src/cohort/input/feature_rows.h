@@ -1,7 +1,7 @@
 /* Finds a lexicon's phones among the rows of a table of features. */
 #pragma once
 
-#include "base/table.h"
+#include "tables/table.h"
 
 enum { MOST_SEGMENTS = 4 };
 

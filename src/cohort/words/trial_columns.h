@@ -1,8 +1,8 @@
 /* The columns of the user's table of trials that the model reads. */
 #pragma once
 
-#include "base/table.h"
 #include "model/parameters.h"
+#include "tables/table.h"
 
 typedef struct {
   int phones, item; /* -1 if there is none */

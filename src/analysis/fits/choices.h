@@ -1,0 +1,35 @@
+/* A listener's choice among the named words of a trial, after each phone (Luce's rule):
+
+       choice of w = exp(sharpness x strength of w) / the sum over the named words
+
+   A strength is a log probability, or a score where there is none; the exact listener's is 1 in the
+   cohort and 0 outside. Before the word all are alike. In the silence after it, which counts as one
+   more phone, the listener decides for the strongest. The choices are averaged over the trials, and
+   are tabulated for a range of sharpnesses. */
+#pragma once
+
+#include "analysis/people/fixations.h"
+#include "model/items.h"
+
+typedef enum { BY_MODEL, BY_IDEAL, BY_EXACT, LISTENER_KINDS } ListenerKind;
+enum { SHARPNESSES = 49 };
+
+/* One block of memory, which g_free frees. */
+typedef struct {
+  int positions; /* 0 phones heard, and then each number up to the longest trial's silence */
+  int roles;
+  double values[]; /* sharpness x position x role; NaN for a role that no trial has */
+} Choices;
+
+static inline size_t choices_bytes(int positions, int roles) {
+  return sizeof(Choices) + sizeof(double) * SHARPNESSES * positions * roles;
+}
+/* At a place from 0 to SHARPNESSES - 1. */
+double sharpness_at(double place);
+
+/* Of one run, with the people's roles. Leaves `*choices` NULL if the run lacks that listener. */
+Status choices_of_run(const Model *model, const Bundle *record, const Fixations *fixations,
+                      ListenerKind listener, Choices **choices);
+Choices *choices_mean(const Choices *const *runs, int count);
+/* Interpolated in both; past the last position it stays as it was. */
+double choices_at(const Choices *choices, double place, double position, int role);

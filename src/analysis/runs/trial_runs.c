@@ -1,0 +1,66 @@
+#include "analysis/runs/trial_runs.h"
+
+#include "analysis/runs/item_outputs.h"
+#include "analysis/runs/pooling.h"
+
+typedef struct {
+  Ensemble *ensemble;
+  const TrialReader *reader;
+  const Model *model;
+  Pool *pool;
+} Gatherer;
+
+static TrialsHeld trials_in(const Results *results) {
+  const Items *items = results->study->model->items;
+  if (!items || !items->trials.item) return TAKES_NO_TRIALS;
+  const Output *output = NULL;
+  return results_find(results, items->trials.item, &output) == PERCEPT_OK ? HAS_TRIALS
+                                                                          : LACKS_TRIALS;
+}
+
+Status trials_held_by(const Sources *sources, TrialsHeld *held) {
+  *held = TAKES_NO_TRIALS;
+  if (!dataset_is_netcdf(sources->paths[0])) return PERCEPT_OK;
+  g_autoptr(Results) results = NULL;
+  TRY(results_open(sources->paths[0], sources->models, &results));
+  *held = trials_in(results);
+  return PERCEPT_OK;
+}
+
+double *trial_values(const Model *model, const Bundle *record, const char *name) {
+  int count = 0;
+  g_autofree double *values = item_output_values(model, record, name, &count);
+  return spread_of(values, count, 1).n ? g_steal_pointer(&values) : NULL;
+}
+
+static Status add_run(int job, const Bundle *record, void *context) {
+  const Gatherer *self = context;
+  if (!bundle_count(record, self->model->items->trials.item, 1)) return PERCEPT_OK;
+  RunName name;
+  Cell *cell = pool_cell(self->pool, job, &name);
+  TRY(cell_add_run(self->ensemble, cell, name, (RunEntries){0}, NULL));
+  return self->reader->add_run(self->ensemble, cell, self->model, record, self->reader->context);
+}
+
+Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const TrialReader *reader) {
+  g_autoptr(Pool) pool = pool_create(sources->notes);
+  Gatherer self = {.ensemble = ensemble, .reader = reader, .pool = pool};
+  for (const char *const *path = sources->paths; *path; path++) {
+    g_autoptr(Results) results = NULL;
+    TRY(sources->open_results(*path, &results));
+    REQUIRE(trials_in(results) == HAS_TRIALS,
+            "%s has no trials of words; give its study the key trials", *path);
+    self.model = results->study->model;
+    ensemble->items = self.model->items;
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    g_ptr_array_add(needed, (char *)ensemble->items->trials.item);
+    reader->need(&ensemble->items->trials, needed);
+    g_ptr_array_add(needed, NULL);
+    pool_begin_file(pool, results);
+    TRY(results_each_record(results, (const char *const *)needed->pdata, add_run, &self));
+  }
+  TRY(pool_finish(pool, ensemble));
+  for (int c = cell_count(ensemble) - 1; c >= 0; c--)
+    if (!cell_runs(cell_at(ensemble, c))) g_ptr_array_remove_index(ensemble->cells, c);
+  return PERCEPT_OK;
+}

@@ -1,0 +1,21 @@
+/* Gathers the runs of result files that have the user's trials, in the cells of pooling.h. */
+#pragma once
+
+#include "analysis/runs/sources.h"
+
+typedef struct {
+  /* Names the outputs that are needed. */
+  void (*need)(const TrialOutputs *outputs, GPtrArray *names);
+  Status (*add_run)(Ensemble *ensemble, Cell *cell, const Model *model, const Bundle *record,
+                    void *context);
+  void *context;
+} TrialReader;
+
+/* Of the first source. Only a result file of a model of words can have trials that are set beside
+   people's. */
+typedef enum { TAKES_NO_TRIALS, LACKS_TRIALS, HAS_TRIALS } TrialsHeld;
+Status trials_held_by(const Sources *sources, TrialsHeld *held);
+/* A run's values; NULL if it has none, as when only another cell's decoder gives the output. */
+double *trial_values(const Model *model, const Bundle *record, const char *name);
+/* A cell whose runs have no trials is left out. */
+Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const TrialReader *reader);

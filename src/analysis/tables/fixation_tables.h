@@ -1,0 +1,10 @@
+/* The fit of a model's choices among the named words to people's fixations, beside those of the
+   ideal and exact listeners. Each listener gets its own constants, which its runs share. */
+#pragma once
+
+#include "analysis/people/fixations.h"
+#include "analysis/runs/sources.h"
+
+/* A row for each cell and listener or, with `curves`, for each cell, role and time. */
+Status print_fixations(const Sources *sources, const Fixations *people, bool curves, bool csv,
+                       FILE *out);

@@ -1,0 +1,30 @@
+/* The tables of `percept correlate`. */
+#pragma once
+
+#include "analysis/fits/findings.h"
+#include "analysis/fits/predictors.h"
+
+/* In CSV the cells are one table; for reading they are several, with titles. */
+void print_cells(const Findings *findings, bool csv, FILE *out);
+void print_items(const Findings *findings, bool csv, FILE *out);
+void print_between(const Findings *findings, bool csv, FILE *out);
+void print_variance(const Findings *findings, bool csv, FILE *out);
+void print_predictors(const Predictors *predictors, bool csv, FILE *out);
+void print_matched(const Predictors *predictors, bool csv, FILE *out);
+void print_pairs(const Findings *findings, bool csv, FILE *out);
+
+/* A row for each fit to human data. `predictors` may be NULL. It is apart from the printing, so
+   that nothing is printed if the folds are too many. */
+Status validate_fits(const Findings *findings, const Predictors *predictors, int folds,
+                     GArray **validations);
+void print_validations(const Ensemble *ensemble, const GArray *validations, int folds, bool csv,
+                       FILE *out);
+
+/* Adds a number whose column is named by `before`, the noun for the items, and `after`. */
+void add_for_noun(Sheet *sheet, const Ensemble *ensemble, const char *before, const char *after,
+                  double value);
+/* STEM_correlation, with STEM_low and STEM_high. */
+void add_correlation(Sheet *sheet, const char *stem, Interval r);
+/* human_slope and human_intercept, of the least-squares line of `human` on `model`. */
+void add_line(Sheet *sheet, const double *model, const double *human, int count);
+static inline Interval interval_of(Correlation c) { return (Interval){c.r, c.low, c.high}; }
