@@ -2,9 +2,9 @@
 #include "letters/cost.h"
 
 #include "base/memory.h"
-#include "letters/alphabet.h"
-#include "letters/training.h"
-#include "letters/trial_rows.h"
+#include "letters/networks/training.h"
+#include "letters/stimuli/alphabet.h"
+#include "letters/testing/trial_rows.h"
 
 static const double SECONDS_PER_WEIGHT = 2.3e-11, SECONDS_PER_DRAW = 4e-10;
 

@@ -1,9 +1,9 @@
 /* What the analyses know of the letters model. */
 #include "model/items.h"
 
-#include "letters/alphabet.h"
-#include "letters/frequencies.h"
 #include "letters/letters.h"
+#include "letters/stimuli/alphabet.h"
+#include "letters/stimuli/frequencies.h"
 
 static char *drawn_form(const Parameters *parameters, const char *letter) {
   g_auto(GStrv) forms = alphabet_forms(parameters, letter);

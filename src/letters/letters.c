@@ -1,13 +1,13 @@
 /* The letter model: draw a network, train it, test it. */
 #include "letters/letters.h"
 
-#include "letters/alphabet.h"
 #include "letters/cost.h"
-#include "letters/frequencies.h"
-#include "letters/testing.h"
-#include "letters/training.h"
-#include "letters/trial_rows.h"
-#include "letters/user_trials.h"
+#include "letters/networks/training.h"
+#include "letters/stimuli/alphabet.h"
+#include "letters/stimuli/frequencies.h"
+#include "letters/testing/own_test.h"
+#include "letters/testing/trial_rows.h"
+#include "letters/testing/user_trials.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(readout_check(parameters));

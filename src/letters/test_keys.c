@@ -1,6 +1,6 @@
 /* The letter model's test keys. Cells that differ only in these share their trained networks. */
 #include "letters/letters.h"
-#include "letters/training.h"
+#include "letters/networks/training.h"
 
 static const char *unless_test_pictures(const Parameters *parameters,
                                         const Assets *assets G_GNUC_UNUSED) {

@@ -1,6 +1,6 @@
 /* Each kernel set against plain loops and libm. */
 #include "check.h"
-#include "letters/network.h"
+#include "letters/networks/network.h"
 
 TEST(sparse_layers_match_dense_arithmetic) {
   for (int set = 0; next_kernels(&set);)

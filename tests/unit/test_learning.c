@@ -1,8 +1,8 @@
 /* The letter network against a plain reference of the paper's equations 1 to 8. */
 #include "check.h"
-#include "letters/backprop.h"
-#include "letters/rbm.h"
-#include "letters/response.h"
+#include "letters/networks/backprop.h"
+#include "letters/networks/rbm.h"
+#include "letters/networks/response.h"
 
 enum {
   SIDE = 8,

@@ -2,7 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "check.h"
-#include "letters/frequencies.h"
+#include "letters/stimuli/frequencies.h"
 #include "lexicon/counts.h"
 #include "lexicon/source.h"
 

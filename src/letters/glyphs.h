@@ -1,7 +1,0 @@
-/* Draws letters with FreeType: unhinted, centred on their ink, and cut at half coverage. */
-#pragma once
-
-#include "letters/drawings.h"
-
-/* Fails if any ink would fall outside the image. */
-Status draw_from_fonts(Drawer *drawer, const Value *fonts);

@@ -1,0 +1,31 @@
+/* The images that networks learn from: every training drawing at every position. */
+#pragma once
+
+#include "letters/networks/network.h"
+#include "letters/stimuli/drawings.h"
+
+/* What a run keeps from training, to test. */
+typedef enum { HOLD_FILES, HOLD_VARIANTS, HOLD_NOTHING } HoldOut;
+enum { HELD_OUT_ONE_IN = 5 };
+
+/* The distinct images of each letter. Identical ones are kept once, so none is both trained on and
+   tested. */
+typedef struct {
+  int letters, pixels;
+  int *first; /* each letter's first image, then the total */
+  BitRows images;
+  int *file_counts; /* for each letter; files that copy one another count once */
+  int *file_of;     /* each image's, among those of its letter */
+} Pool;
+
+Status pool_prepare(const Parameters *parameters, Assets *assets);
+const Pool *pool_get(const Parameters *parameters, Assets *assets);
+/* The training drawings must be prepared. */
+HoldOut pool_hold_out(const Parameters *parameters, const Assets *assets);
+
+static inline int pool_image_count(const Pool *pool, int letter) {
+  return pool->first[letter + 1] - pool->first[letter];
+}
+
+/* How many places `shift` moves a drawing to. */
+int shift_positions(const Parameters *parameters);

@@ -1,0 +1,147 @@
+#include "letters/testing/user_trials.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "letters/networks/trained.h"
+#include "letters/stimuli/alphabet.h"
+#include "letters/stimuli/drawings.h"
+#include "letters/testing/trial_rows.h"
+#include "tables/sheet.h"
+
+static const double MOST_PICTURE_BYTES = 512 << 20;
+
+/* Counts the pictures that have greys. */
+static Status add_picture(const Parameters *parameters, const char *path, GBytes *png,
+                          Bundle *stimuli, int *grey) {
+  const int side = parameter_int(parameters, "image_size");
+  REQUIRE(bundle_count(stimuli, "pixels", 1) < MOST_PICTURE_BYTES,
+          "the pictures exceed the limit of 512 MB");
+  g_auto(Picture) picture = {0};
+  TRY(picture_decode(path, png, test_grey_rule(parameters), &picture));
+  g_autofree uint8_t *pixels = g_malloc0((size_t)side * side);
+  picture_fit(&picture, UPRIGHT, side, pixels);
+  REQUIRE(picture.shape == NO_SHAPE || ink_shape(pixels, side, side) != NO_SHAPE,
+          "%s: its strokes are too thin to leave any ink in an image of size %d", path, side);
+  bundle_add(stimuli, "pixels", pixels, (size_t)side * side);
+  *grey += picture.grey;
+  return PERCEPT_OK;
+}
+
+/* An empty item is a picture with no right answer, such as a pseudo-letter. */
+static Status find_item(const char *cell, GStrv letters, int *item) {
+  *item = *cell ? text_find(cell, (const char *const *)letters) : -1;
+  REQUIRE(*item >= 0 || !*cell,
+          "the item '%s' is not in the alphabet; leave it empty if no answer is right", cell);
+  return PERCEPT_OK;
+}
+
+typedef struct {
+  const Parameters *parameters;
+  Assets *assets;
+  const Trials *trials;
+  GStrv letters;
+  int item_column, image_column, grey;
+  TextIndex *numbers; /* of the pictures, by the text that names them */
+} TrialReader;
+
+static Status read_row(TrialReader *reader, int row, Bundle *stimuli) {
+  const Trials *trials = reader->trials;
+  const char *image = table_cell(trials->table, row, reader->image_column);
+  int item = 0;
+  TRY(find_item(table_cell(trials->table, row, reader->item_column), reader->letters, &item));
+  REQUIRE(*image, "the image is empty");
+  const int known = text_index_count(reader->numbers);
+  const int number = text_index_add(reader->numbers, image);
+  bundle_add_int(stimuli, "items", item);
+  bundle_add_int(stimuli, "picture_of", number);
+  if (number < known) return PERCEPT_OK;
+  g_autofree char *path = value_path(&(Value){.folder = (char *)trials->folder}, image);
+  g_autofree char *label = g_build_filename(trials->label, image, NULL);
+  g_autoptr(GBytes) png = NULL;
+  TRY(assets_read(reader->assets, path, label, &png));
+  return add_picture(reader->parameters, path, png, stimuli, &reader->grey);
+}
+
+Status user_trials_read(const Parameters *parameters, Assets *assets, Dataset *file G_GNUC_UNUSED,
+                        const Trials *trials, Bundle *stimuli) {
+  const Table *table = trials->table;
+  g_auto(GStrv) letters = alphabet_letters(parameters);
+  g_autoptr(TextIndex) numbers = text_index_create();
+  TrialReader reader = {.parameters = parameters,
+                        .assets = assets,
+                        .trials = trials,
+                        .letters = letters,
+                        .numbers = numbers};
+  TRY(table_column(table, "item", "trials", &reader.item_column));
+  TRY(table_column(table, "image", "trials", &reader.image_column));
+  bundle_add_int(stimuli, REPEATED_COLUMNS, reader.item_column);
+  TRY(trial_rows_check(parameters, table->rows));
+  for (int row = 0; row < table->rows; row++)
+    TRY_AT(read_row(&reader, row, stimuli), "%s:%d: ", table->path, table_line(table, row));
+  if (reader.grey)
+    assets_note(assets, "Trials %s: %d of %d pictures have greys, which are %s.", trials->label,
+                reader.grey, text_index_count(numbers),
+                test_grey_rule(parameters) == GREY_CUT ? "cut at half"
+                                                       : "sampled as chances of ink");
+  return PERCEPT_OK;
+}
+
+Status user_trials_present(const Run *run, void *trained, const Bundle *stimuli, Bundle *record) {
+  TRY(readout_check(run->parameters));
+  if (comm_rank(run->comm) > 0) return PERCEPT_OK;
+  Network *network = ((TrainedNetwork *)trained)->network;
+  g_autoptr(Display) display = display_pictures(run, stimuli);
+  TrialRows rows = trial_rows_for(run->parameters, network, display, record);
+  g_free(scores_measure(run, network, display, (Witness){trial_rows_add, &rows}));
+  return PERCEPT_OK;
+}
+
+typedef struct {
+  Sheet *sheet;
+  const char **paths;
+  GStrv letters;
+  const char *silence;
+} Answers;
+
+static void print_answer(int trial, Response response, void *context) {
+  const Answers *answers = context;
+  g_autofree char *name = g_utf8_make_valid(answers->paths[trial], -1);
+  sheet_text(answers->sheet, "image", name);
+  sheet_text(answers->sheet, "response",
+             response.letter < 0 ? answers->silence : answers->letters[response.letter]);
+  sheet_number(answers->sheet, "rt", response.steps, 0);
+  sheet_end_row(answers->sheet);
+}
+
+static Status name_pictures(const Run *run, Network *network, const Request *request) {
+  g_autofree const char **paths = bundle_texts(request->options, "image", NULL);
+  REQUIRE(paths[0], "%s is a letter network; give it pictures with --image or --trials",
+          request->path);
+  REQUIRE(!request->trace, "%s is a letter network, which has no trace for -o", request->path);
+  TRY(readout_check(run->parameters));
+  g_autoptr(Bundle) stimuli = bundle_create();
+  int grey = 0;
+  for (int trial = 0; paths[trial]; trial++) {
+    g_autoptr(GBytes) png = NULL;
+    TRY(file_read(paths[trial], &png));
+    TRY(add_picture(run->parameters, paths[trial], png, stimuli, &grey));
+    bundle_add_int(stimuli, "items", -1);
+    bundle_add_int(stimuli, "picture_of", trial);
+  }
+  g_autoptr(Display) display = display_pictures(run, stimuli);
+  g_auto(GStrv) letters = alphabet_letters(run->parameters);
+  g_autoptr(Sheet) sheet = sheet_create(request->out, request->csv);
+  Answers answers = {.sheet = sheet,
+                     .paths = paths,
+                     .letters = letters,
+                     .silence = request->csv ? "" : "(silent)"};
+  g_free(scores_measure(run, network, display, (Witness){print_answer, &answers}));
+  return PERCEPT_OK;
+}
+
+Status user_trials_answer(const Run *run, void *trained, const Request *request) {
+  const bool first = comm_rank(run->comm) == 0;
+  return comm_agree(run->comm,
+                    first ? name_pictures(run, ((TrainedNetwork *)trained)->network, request)
+                          : PERCEPT_OK);
+}
