@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/pairs.h"
 
 enum { MOST_NEEDED = 3, MOST_PREDICTORS = 7 };
 
@@ -12,13 +13,6 @@ typedef struct {
   const char *needs[MOST_NEEDED + 1]; /* of which the first has a value for each item */
   void (*compute)(const Bundle *record, int items, double *values);
 } Derived;
-
-/* Outputs on the item axis and a second one with the same labels. */
-typedef struct {
-  const char *confusions;                                 /* stimulus by forced response */
-  const char *template_confusions, *untrained_confusions; /* the same, of two baselines */
-  const char *hidden_distances, *input_distances;
-} PairOutputs;
 
 enum { TRIAL_MEASURES = 3 };
 

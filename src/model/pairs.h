@@ -1,0 +1,9 @@
+/* A model's outputs for pairs of items, which people's matrices are compared with. Each is on the
+   item axis and on a second one with the same labels. */
+#pragma once
+
+typedef struct {
+  const char *confusions;                                 /* stimulus by forced response */
+  const char *template_confusions, *untrained_confusions; /* the same, of two baselines */
+  const char *hidden_distances, *input_distances;
+} PairOutputs;
