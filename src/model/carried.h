@@ -10,7 +10,7 @@
 #include "tables/table.h"
 
 /* Adds a table to those of the assets, less the columns in `left_out`, unless one of that name is
-   there. Decimal commas become points. */
+   there. Its cells are kept as they were written. */
 Status carried_add(Assets *assets, const char *name, const Table *table, const int *left_out,
                    size_t left_out_count);
 

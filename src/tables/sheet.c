@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "tables/table.h"
 
 enum { SCREEN_WIDTH = 120, GAP = 2 };
 
@@ -26,11 +27,9 @@ Sheet *sheet_create(FILE *out, bool csv) {
 }
 
 static char *csv_field(const char *text) {
-  double number = 0;
-  /* Text that looks guarded already is guarded too, so that a reader can take one apostrophe off.
-   */
+  /* Text that looks guarded is guarded too, so that a reader can always take one apostrophe off. */
   const char first = text[strspn(text, "'")];
-  const bool formula = first && strchr("=+-@\t\r", first) && !text_to_number(text, &number);
+  const bool formula = first && strchr("=+-@\t\r", first) && !table_is_number(text);
   GString *field = g_string_new(formula ? "'" : "");
   g_string_append(field, text);
   if (strpbrk(text, ",;\"\n\r\t")) {

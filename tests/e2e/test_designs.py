@@ -73,11 +73,9 @@ def test_trials_come_back_as_from_a_clean_file() -> None:
     run(settings)
     rows = list(csv.DictReader(percept("export", "out.nc", "trials").stdout.splitlines()))
     assert [[row[name] for name in ("word", "soa", "code", "pair")] for row in rows] == [
-        ["NA", "0.50", "007", "a,b"],
-        ["no", "1200.5", "08", "NA"],
+        ["NA", "0,50", "007", "a,b"],
+        ["no", "1.200,5", "08", "NA"],
     ]
-    write("t.csv", "word;soa;count\nno;0,5;35\nno;1;1.200\n")
-    assert "t.csv:3: other columns have commas" in refusal("run", "out.yaml", "-o", "other.nc")
     write("t.csv", "word,soa,soa\nno,1,2\n")
     assert "two columns are called 'soa'" in refusal("run", "out.yaml", "-o", "other.nc")
 
