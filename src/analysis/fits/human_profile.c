@@ -9,11 +9,6 @@ static const char *const *human_labels(const Human *human) {
   return (const char *const *)human->items->pdata;
 }
 
-static const char *shown_form(const Ensemble *ensemble, const Cell *cell, int item) {
-  const char *const *names = cell_item_names(cell, item);
-  return names ? names[0] : item_labels(ensemble)[item];
-}
-
 /* As text_find, but quick for a label that is there as written. */
 static int find(const char *label, const TextIndex *index, const char *const *labels) {
   const int exact = text_index_find(index, label);
@@ -24,7 +19,7 @@ static int *rows_of(const Human *human, const Ensemble *ensemble, const Cell *ce
   g_autoptr(TextIndex) index = text_index_of(human_labels(human));
   int *rows = g_new0(int, item_count(ensemble) + 1);
   for (int item = 0; item < item_count(ensemble); item++)
-    rows[item] = find(shown_form(ensemble, cell, item), index, human_labels(human));
+    rows[item] = find(cell_item_form(ensemble, cell, item), index, human_labels(human));
   return rows;
 }
 
@@ -64,20 +59,6 @@ Status human_check_items(const Human *human, const Ensemble *ensemble, bool comm
   REQUIRE(!missing->len || common_only, "%s: missing %s%s%s; --common-letters compares the rest",
           human->path, noun, missing->str, missing->len < LONGEST_LIST ? "" : " ...");
   return PERCEPT_OK;
-}
-
-void note_other_case(const char *path, const char *people_case, const Ensemble *ensemble,
-                     FILE *notes) {
-  g_autofree const char **forms = g_new0(const char *, item_count(ensemble) + 1);
-  for (int c = 0; people_case && c < cell_count(ensemble); c++) {
-    for (int item = 0; item < item_count(ensemble); item++)
-      forms[item] = shown_form(ensemble, cell_at(ensemble, c), item);
-    const char *shown = text_case_of(forms);
-    if (!shown || g_str_equal(shown, people_case)) continue;
-    fprintf(notes, "Warning: %s has %s-case %ss, but is compared with runs on %s case.\n", path,
-            people_case, item_noun(ensemble), shown);
-    return;
-  }
 }
 
 static double *line_up(const double *values, const int *rows, int items) {

@@ -7,10 +7,6 @@
 /* Names a duplicated, unknown or missing item. With `common_only`, the last two are allowed. */
 Status human_check_items(const Human *human, const Ensemble *ensemble, bool common_only);
 
-/* Says so if some cell shows its items in another case than `people_case`, which may be NULL. */
-void note_other_case(const char *path, const char *people_case, const Ensemble *ensemble,
-                     FILE *notes);
-
 /* For each item of the ensemble. */
 typedef struct {
   double *times, *delayed; /* `delayed` is NULL without such a column */

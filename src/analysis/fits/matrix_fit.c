@@ -1,6 +1,5 @@
 #include "analysis/fits/matrix_fit.h"
 
-#include "analysis/fits/human_profile.h"
 #include "analysis/people/human_matrix.h"
 #include "stats/reliability.h"
 

@@ -1,5 +1,7 @@
 #include "analysis/runs/ensemble.h"
 
+#include "base/text.h"
+
 Ensemble *ensemble_create(const char *measure, Transform transform) {
   Ensemble *self = g_new(Ensemble, 1);
   *self = (Ensemble){.measure = measure,
@@ -170,4 +172,23 @@ void cell_add_columns(const Ensemble *self, const Cell *cell, const char *suffix
     sheet_text(sheet, name, cell ? cell->levels[f] : "");
   }
   sheet_end_labels(sheet);
+}
+
+const char *cell_item_form(const Ensemble *ensemble, const Cell *cell, int item) {
+  const char *const *names = cell_item_names(cell, item);
+  return names ? names[0] : item_labels(ensemble)[item];
+}
+
+void note_other_case(const char *path, const char *people_case, const Ensemble *ensemble,
+                     FILE *notes) {
+  g_autofree const char **forms = g_new0(const char *, item_count(ensemble) + 1);
+  for (int c = 0; people_case && c < cell_count(ensemble); c++) {
+    for (int item = 0; item < item_count(ensemble); item++)
+      forms[item] = cell_item_form(ensemble, cell_at(ensemble, c), item);
+    const char *shown = text_case_of(forms);
+    if (!shown || g_str_equal(shown, people_case)) continue;
+    fprintf(notes, "Warning: %s has %s-case %ss, but is compared with runs on %s case.\n", path,
+            people_case, item_noun(ensemble), shown);
+    return;
+  }
 }

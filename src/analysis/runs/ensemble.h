@@ -76,6 +76,11 @@ void cell_absorb(Cell *cell, const Cell *part);
 double *cell_means(const Cell *cell, const char *output, size_t places, double *runs);
 /* NULL if the cell knows the item only by its label. */
 const char *const *cell_item_names(const Cell *cell, int item);
+/* The first of those names, or else the label. */
+const char *cell_item_form(const Ensemble *ensemble, const Cell *cell, int item);
+/* Says so if some cell shows its items in another case than `people_case`, which may be NULL. */
+void note_other_case(const char *path, const char *people_case, const Ensemble *ensemble,
+                     FILE *notes);
 /* The runs that could have had a value for the item. */
 int cell_showings(const Ensemble *ensemble, const Cell *cell, int item);
 /* Adds the levels to a row, as its labels. With a NULL cell they are empty. */

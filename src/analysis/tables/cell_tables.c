@@ -12,8 +12,7 @@ void add_correlation(Sheet *sheet, const char *stem, Interval r) {
   sheet_estimate(sheet, name, stem, r.value, r.low, r.high, 3);
 }
 
-static void add_named(Sheet *sheet, const char *stem, const char *ending, double value,
-                      int decimals) {
+void add_named(Sheet *sheet, const char *stem, const char *ending, double value, int decimals) {
   g_autofree char *name = g_strconcat(stem, ending, NULL);
   sheet_number(sheet, name, value, decimals);
 }
@@ -22,7 +21,9 @@ static void add_internal(Sheet *sheet, const char *stem, Internal internal) {
   add_correlation(sheet, stem, (Interval){internal.r, internal.low, internal.high});
 }
 
-static void add_agreement(const Findings *all, int cell, Sheet *sheet) {
+static void add_agreement(CellRow row, Sheet *sheet) {
+  const Findings *all = row.findings;
+  const int cell = row.cell;
   const Ensemble *ensemble = all->ensemble;
   const Finding *found = &all->cells[cell];
   const Agreement *agreement = &found->agreement;
@@ -45,7 +46,9 @@ static void add_agreement(const Findings *all, int cell, Sheet *sheet) {
     sheet_number(sheet, "frequency_correlation", found->frequency_correlation, 3);
 }
 
-static void add_times(const Findings *all, int cell, Sheet *sheet) {
+static void add_times(CellRow row, Sheet *sheet) {
+  const Findings *all = row.findings;
+  const int cell = row.cell;
   const TimesFit *fit = &all->cells[cell].times;
   sheet_number(sheet, "human_n", fit->linear.n, 0);
   add_correlation(sheet, "human", interval_of(fit->linear));
@@ -60,7 +63,9 @@ static void add_times(const Findings *all, int cell, Sheet *sheet) {
   add_line(sheet, all->cells[cell].means, fit->profile.measure, item_count(all->ensemble));
 }
 
-static void add_frequency(const Findings *all, int cell, Sheet *sheet) {
+static void add_frequency(CellRow row, Sheet *sheet) {
+  const Findings *all = row.findings;
+  const int cell = row.cell;
   const TimesFit *fit = &all->cells[cell].times;
   sheet_number(sheet, "partial_n", fit->partial.n, 0);
   add_correlation(sheet, "partial", interval_of(fit->partial));
@@ -71,51 +76,13 @@ static void add_frequency(const Findings *all, int cell, Sheet *sheet) {
   sheet_number(sheet, "beats_frequency_p_holm", fit->comparison_p_holm, 4);
 }
 
-static void add_confusions(const Findings *all, int cell, Sheet *sheet) {
-  const MatrixFit *fit = &all->cells[cell].matrix;
-  const Interval gain = fit->beyond_template;
-  sheet_number(sheet, "confusion_runs", fit->runs, 0);
-  sheet_number(sheet, "confusion_pairs", fit->fits[OF_NETWORK].pairs, 0);
-  for (int m = OF_NETWORK; m <= OF_UNTRAINED; m++) {
-    add_correlation(sheet, MATRIX_STEMS[m], fit->fits[m].r);
-    add_named(sheet, MATRIX_STEMS[m], "_accuracy", fit->accuracy[m], 3);
-  }
-  sheet_estimate(sheet, "beats_template", "beats_template", gain.value, gain.low, gain.high, 3);
-  add_correlation(sheet, "confusion_partial", fit->given_pixels);
-}
-
-static void add_distances(const Findings *all, int cell, Sheet *sheet) {
-  const MatrixFit *fit = &all->cells[cell].matrix;
-  add_for_noun(sheet, all->ensemble, "", "_pairs", fit->fits[OF_HIDDEN].pairs);
-  for (int m = OF_HIDDEN; m <= OF_PIXELS; m++) {
-    add_correlation(sheet, MATRIX_STEMS[m], fit->fits[m].r);
-    add_named(sheet, MATRIX_STEMS[m], "_spearman", fit->spearman[m], 3);
-  }
-}
-
-static void add_people(const HumanMatrices *people, Sheet *sheet) {
-  sheet_number(sheet, "human_matrices", people->count, 0);
-  sheet_number(sheet, "human_accuracy", people->accuracy, 3);
-  sheet_number(sheet, "human_agreement", people->agreement, 3);
-  sheet_number(sheet, "human_agreement_least", people->least_agreement, 3);
-  sheet_number(sheet, "human_agreement_most", people->most_agreement, 3);
-  sheet_number(sheet, "matrix_ceiling", people->ceiling, 3);
-}
-
-typedef struct {
-  bool shown;
-  const char *title;
-  void (*add)(const Findings *all, int cell, Sheet *sheet);
-} Topic;
-
-static void print_topics(const Findings *self, const Topic *topics, size_t count, bool csv,
+static void print_topics(const Findings *self, const Topic *topics, guint count, bool csv,
                          FILE *out) {
+  const bool once = !csv && topics->same_for_all;
   g_autoptr(Sheet) sheet = sheet_create(out, csv);
-  for (int c = 0; c < cell_count(self->ensemble); c++) {
-    cell_add_columns(self->ensemble, cell_at(self->ensemble, c), "", sheet);
-    for (size_t s = 0; s < count; s++)
-      if (topics[s].shown) topics[s].add(self, c, sheet);
-    if (csv && self->matrices) add_people(self->matrices, sheet);
+  for (int c = 0; c < (once ? 1 : cell_count(self->ensemble)); c++) {
+    if (!once) cell_add_columns(self->ensemble, cell_at(self->ensemble, c), "", sheet);
+    for (guint t = 0; t < count; t++) topics[t].add((CellRow){self, c}, sheet);
     sheet_end_row(sheet);
   }
 }
@@ -126,27 +93,21 @@ void print_cells(const Findings *self, bool csv, FILE *out) {
   g_autofree char *first_title =
       g_strdup_printf("Agreement between runs on %s%s, with 95%% intervals",
                       transformed[ensemble->transform], ensemble->measure);
-  const Topic topics[] = {
-      {true, first_title, add_agreement},
-      {self->human, "\nThe mean over runs against human times", add_times},
-      {self->human && ensemble->items->frequency,
-       "\nBeyond log frequency: the partial correlation, and the model against rarity alone",
-       add_frequency},
-      {self->matrices && self->matrices->are_confusions,
-       "\nForced-choice confusions against people's, beside a template matcher and no training",
-       add_confusions},
-      {self->matrices, "\nDistances against human dissimilarities", add_distances}};
-  if (csv) print_topics(self, topics, G_N_ELEMENTS(topics), true, out);
-  for (size_t s = 0; !csv && s < G_N_ELEMENTS(topics); s++) {
-    if (!topics[s].shown) continue;
-    fprintf(out, "%s\n", topics[s].title);
-    print_topics(self, &topics[s], 1, false, out);
+  g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Topic));
+  add_topic(list, (Topic){first_title, add_agreement});
+  if (self->human) add_topic(list, (Topic){"The mean over runs against human times", add_times});
+  if (self->human && ensemble->items->frequency)
+    add_topic(
+        list,
+        (Topic){"Beyond log frequency: the partial correlation, and the model against rarity alone",
+                add_frequency});
+  if (self->matrices) list_matrix_topics(self->matrices, list);
+  const Topic *topics = (const Topic *)list->data;
+  if (csv) print_topics(self, topics, list->len, true, out);
+  for (guint t = 0; !csv && t < list->len; t++) {
+    fprintf(out, "%s%s\n", t ? "\n" : "", topics[t].title);
+    print_topics(self, &topics[t], 1, false, out);
   }
-  if (csv || !self->matrices) return;
-  fputs("\nThe human matrices, each against the mean of the others\n", out);
-  g_autoptr(Sheet) sheet = sheet_create(out, false);
-  add_people(self->matrices, sheet);
-  sheet_end_row(sheet);
 }
 
 static void add_item(const Findings *self, const Finding *found, int item, Sheet *sheet) {

@@ -23,33 +23,6 @@ void print_matched(const Predictors *self, bool csv, FILE *out) {
     }
 }
 
-/* Confusions are held as dissimilarities, with a minus sign. */
-static void add_pair(const HumanMatrices *people, const MatrixFit *fit, size_t pair, Sheet *sheet) {
-  sheet_number(sheet, "human", people->are_confusions ? -people->mean[pair] : people->mean[pair],
-               4);
-  for (ModelMatrix m = people->are_confusions ? OF_NETWORK : OF_HIDDEN; m < MODEL_MATRICES; m++) {
-    const double value = fit->matrices[m] ? fit->matrices[m][pair] : NAN;
-    sheet_number(sheet, MATRIX_STEMS[m], m < OF_HIDDEN ? -value : value, 4);
-  }
-}
-
-void print_pairs(const Findings *self, bool csv, FILE *out) {
-  const Ensemble *ensemble = self->ensemble;
-  const size_t items = item_count(ensemble);
-  g_autofree char *other = g_strconcat("other_", item_noun(ensemble), NULL);
-  g_autoptr(Sheet) sheet = sheet_create(out, csv);
-  for (int c = 0; c < cell_count(ensemble); c++)
-    for (size_t a = 0; a < items; a++)
-      for (size_t b = a + 1; b < items; b++) {
-        cell_add_columns(ensemble, cell_at(ensemble, c), "", sheet);
-        sheet_text(sheet, item_noun(ensemble), item_labels(ensemble)[a]);
-        sheet_text(sheet, other, item_labels(ensemble)[b]);
-        sheet_end_labels(sheet);
-        add_pair(self->matrices, &self->cells[c].matrix, a * items + b, sheet);
-        sheet_end_row(sheet);
-      }
-}
-
 void add_line(Sheet *sheet, const double *model, const double *human, int count) {
   Moments sums = {0};
   for (int i = 0; model && i < count; i++)

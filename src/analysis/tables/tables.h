@@ -3,6 +3,21 @@
 
 #include "analysis/fits/findings.h"
 #include "analysis/fits/predictors.h"
+#include "stats/cross_validation.h"
+
+typedef struct {
+  const Findings *findings;
+  int cell;
+} CellRow;
+
+/* Some columns of the table `cells`. */
+typedef struct {
+  const char *title;
+  void (*add)(CellRow row, Sheet *sheet);
+  bool same_for_all; /* so that the screen shows one row */
+} Topic;
+static inline void add_topic(GArray *topics, Topic topic) { g_array_append_val(topics, topic); }
+void list_matrix_topics(const HumanMatrices *people, GArray *topics);
 
 /* In CSV the cells are one table; for reading they are several, with titles. */
 void print_cells(const Findings *findings, bool csv, FILE *out);
@@ -17,12 +32,15 @@ void print_pairs(const Findings *findings, bool csv, FILE *out);
    that nothing is printed if the folds are too many. */
 Status validate_fits(const Findings *findings, const Predictors *predictors, int folds,
                      GArray **validations);
+Status validate_matrices(const Findings *findings, int folds, GArray *validations);
+Status add_contest(GArray *validations, const char *fit, Contest contest, int folds);
 void print_validations(const Ensemble *ensemble, const GArray *validations, int folds, bool csv,
                        FILE *out);
 
 /* Adds a number whose column is named by `before`, the noun for the items, and `after`. */
 void add_for_noun(Sheet *sheet, const Ensemble *ensemble, const char *before, const char *after,
                   double value);
+void add_named(Sheet *sheet, const char *stem, const char *ending, double value, int decimals);
 /* STEM_correlation, with STEM_low and STEM_high. */
 void add_correlation(Sheet *sheet, const char *stem, Interval r);
 /* human_slope and human_intercept, of the least-squares line of `human` on `model`. */

@@ -1,13 +1,12 @@
 /* The best cell for each fit to human data, and its fit on items that had no part in the choice. */
 #include "analysis/tables/tables.h"
-#include "stats/cross_validation.h"
 
 typedef struct {
   const char *fit;
   Validation result;
 } Row;
 
-static Status add_contest(GArray *rows, const char *fit, Contest contest, int folds) {
+Status add_contest(GArray *rows, const char *fit, Contest contest, int folds) {
   Row row = {.fit = fit};
   TRY_AT(cross_validate(&contest, folds, &row.result), "--cross-validate %d: ", folds);
   g_array_append_val(rows, row);
@@ -29,15 +28,8 @@ Status validate_fits(const Findings *findings, const Predictors *predictors, int
     for (int c = 0; c < count; c++) candidates[c].model = cells[c].rarities;
     if (ensemble->items->frequency) TRY(add_contest(rows, "rarity", contest, folds));
   }
-  contest.of_pairs = true;
-  for (int m = 0; findings->matrices && m < MODEL_MATRICES; m++) {
-    if (m < OF_HIDDEN && !findings->matrices->are_confusions) continue;
-    for (int c = 0; c < count; c++)
-      candidates[c] = (Candidate){cells[c].matrix.matrices[m], findings->matrices->mean};
-    TRY(add_contest(rows, MATRIX_STEMS[m], contest, folds));
-  }
+  if (findings->matrices) TRY(validate_matrices(findings, folds, rows));
   for (int p = 0; predictors && p < predictors->count; p++) {
-    contest.of_pairs = false;
     contest.items = predictors->human->item_count;
     for (int c = 0; c < count; c++)
       candidates[c] = (Candidate){predictors->cells[c].values[p], predictors->human->times};
