@@ -55,7 +55,10 @@ typedef struct {
   const char *nonpositive; /* "drop" or "keep" times of 0 and below; NULL if the table must tell */
   char **filters;          /* COLUMN=VALUE, which rows must match; may be NULL */
   char **matrices;         /* files of confusions or similarities; may be NULL */
-  const char *matrix_kind;
+  const char *matrix_kind, *matrix_stimuli;
+  const char *kind; /* "times", "fixations" or "responses"; NULL if the columns tell */
+  const char *timeout, *trial;
+  char **groups, **covariates, **roles; /* each use of its option; may be NULL */
 } PerceptHumanOptions;
 
 /* Each text is that of the option of the same name, or NULL. */

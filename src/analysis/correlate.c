@@ -109,7 +109,7 @@ static Status compare_times(Analysis *self) {
 }
 
 static Status compare_matrices(Analysis *self, const char *const *paths, const char *const *texts) {
-  TRY(human_matrices_parse(paths, texts, self->options->human.matrix_kind, self->ensemble,
+  TRY(human_matrices_parse(paths, texts, &self->options->human, self->ensemble,
                            self->options->common_only, self->sources.notes, &self->matrices));
   findings_add_matrices(self->findings, &self->matrices);
   return PERCEPT_OK;
@@ -126,7 +126,7 @@ static Status compare_with_people(Analysis *self) {
   if (!human->matrices) return PERCEPT_OK;
   g_auto(GStrv) texts = g_new0(char *, g_strv_length(human->matrices) + 1);
   for (int m = 0; human->matrices[m]; m++)
-    TRY(human_read_text(human, human->matrices[m], &texts[m]));
+    TRY(people_read_text(human, human->matrices[m], &texts[m]));
   return compare_matrices(self, (const char *const *)human->matrices, (const char *const *)texts);
 }
 
@@ -203,7 +203,7 @@ static void print_tables(const Analysis *self, FILE *out) {
 static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   TRY(check_options(self));
   const HumanOptions *human = &self->options->human;
-  if (human->path) TRY(human_read_text(human, human->path, &self->human_text));
+  if (human->path) TRY(people_read_text(human, human->path, &self->human_text));
   bool fitted_trials = false;
   TRY(correlate_trials(&self->sources, self->options, self->human_text, out, &fitted_trials));
   if (fitted_trials) return PERCEPT_OK;

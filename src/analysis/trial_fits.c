@@ -26,18 +26,14 @@ Status correlate_trials(const Sources *sources, const CorrelateOptions *options,
   TrialsHeld held = HAS_TRIALS;
   if (!asked) TRY(trials_held_by(sources, &held));
   if (held == TAKES_NO_TRIALS) return PERCEPT_OK;
-  g_autoptr(Fixations) fixations = NULL;
-  TRY(fixations_parse(&options->human, human_text, sources->notes, &fixations));
+  g_autoptr(Table) people = NULL;
+  TRY(people_table_parse(&options->human, human_text, &people));
   const bool of_times = g_strcmp0(table, "trials") == 0;
-  REQUIRE(!fixations || !of_times, "%s holds fixations; its tables are fixations and curves",
-          options->human.path);
-  REQUIRE(
-      fixations || !asked || of_times,
-      "%s holds no fixations: they need a column of times and one for each role, such as target",
-      options->human.path);
-  if (fixations) {
+  REQUIRE(!holds_fixations(people) || !of_times,
+          "%s holds fixations; its tables are fixations and curves", options->human.path);
+  if (holds_fixations(people) || (asked && !of_times)) {
     *done = true;
-    return print_fixations(sources, fixations, g_strcmp0(table, "curves") == 0, options->csv, out);
+    return print_fixations(sources, options, people, out);
   }
   if (held == HAS_TRIALS)
     TRY(print_trial_times(sources, &options->human, human_text, options->csv, out, done));

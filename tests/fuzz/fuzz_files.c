@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   bundle_destroy(bundle_unpack(data, size));
   const HumanOptions options = {.path = path};
   g_autofree char *text = NULL;
-  if (human_read_text(&options, path, &text) == PERCEPT_OK) human_parse(&options, text, &human);
+  if (people_read_text(&options, path, &text) == PERCEPT_OK) human_parse(&options, text, &human);
   ensemble_read_tables(ensemble,
                        &(Sources){.paths = (const char *[]){path, NULL}, .models = MODELS});
   read_as_timit(path);

@@ -58,9 +58,9 @@ static void add_agreement(HumanMatrices *self, const double *all, int size) {
   self->ceiling = sqrt(reliability_of_means(values).reliability);
 }
 
-Status human_matrices_parse(const char *const *paths, const char *const *texts, const char *kind,
-                            const Ensemble *ensemble, bool common_only, FILE *notes,
-                            HumanMatrices *self) {
+Status human_matrices_parse(const char *const *paths, const char *const *texts,
+                            const PerceptHumanOptions *options, const Ensemble *ensemble,
+                            bool common_only, FILE *notes, HumanMatrices *self) {
   REQUIRE(some_cell_has(ensemble, OF_HIDDEN) || some_cell_has(ensemble, OF_NETWORK),
           "a human matrix needs result files with confusions or hidden distances between %ss%s",
           item_noun(ensemble), output_of(ensemble, OF_HIDDEN) ? "; see detail_runs" : "");
@@ -69,7 +69,8 @@ Status human_matrices_parse(const char *const *paths, const char *const *texts, 
   g_autofree double *all = g_new0(double, (size_t)self->count *size);
   for (int m = 0; m < self->count; m++) {
     g_autoptr(HumanMatrix) matrix = NULL;
-    TRY(human_matrix_parse(paths[m], texts[m], kind, item_labels(ensemble), common_only, &matrix));
+    TRY(human_matrix_parse(paths[m], texts[m], options->matrix_kind, item_labels(ensemble),
+                           common_only, &matrix));
     fprintf(notes, "%s\n", matrix->reading);
     note_other_case(paths[m], matrix->letter_case, ensemble, notes);
     if (m == 0) self->are_confusions = matrix->shares != NULL;

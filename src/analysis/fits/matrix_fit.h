@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/runs/ensemble.h"
+#include "percept/results.h"
 #include "stats/pair_fit.h"
 
 /* One human matrix, or several as one. */
@@ -16,10 +17,10 @@ typedef struct {
   double ceiling; /* the square root of the mean's reliability */
 } HumanMatrices;
 
-/* `kind` is as for human_matrix_parse. Fails if no cell has anything to compare them with. */
-Status human_matrices_parse(const char *const *paths, const char *const *texts, const char *kind,
-                            const Ensemble *ensemble, bool common_only, FILE *notes,
-                            HumanMatrices *matrices);
+/* Fails if no cell has anything to compare them with. */
+Status human_matrices_parse(const char *const *paths, const char *const *texts,
+                            const PerceptHumanOptions *options, const Ensemble *ensemble,
+                            bool common_only, FILE *notes, HumanMatrices *matrices);
 void human_matrices_clear(HumanMatrices *matrices);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HumanMatrices, human_matrices_clear)
 

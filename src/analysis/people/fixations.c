@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/people/human_table.h"
 #include "base/text.h"
 
 #define TIME_NAMES "time timems timebin bin ms msec t | time* *time"
@@ -124,7 +123,6 @@ static Status parse(Fixations *self, Table *table, const HumanOptions *options, 
                                                .names = SHARE_NAMES,
                                                .type = ROLE_LABEL,
                                                .chosen = long_form ? NULL : "none"}};
-  TRY(human_table_filter(table, options));
   TRY(table_assign(table, roles, COLUMN_ROLES));
   g_autofree double *times = NULL;
   TRY(table_numbers(table, table->column_of[TIME], &times));
@@ -145,11 +143,16 @@ static Status parse(Fixations *self, Table *table, const HumanOptions *options, 
   return PERCEPT_OK;
 }
 
-Status fixations_parse(const HumanOptions *options, const char *text, FILE *notes,
+bool holds_fixations(const Table *table) {
+  return is_long(table) || find_column(table, TARGET_NAMES, true) >= 0;
+}
+
+Status fixations_parse(Table *table, const HumanOptions *options, FILE *notes,
                        Fixations **fixations) {
-  g_autoptr(Table) table = NULL;
-  TRY(table_parse(options->path, text, HEADER_IF_TEXT, &table));
-  if (!is_long(table) && find_column(table, TARGET_NAMES, true) < 0) return PERCEPT_OK;
+  REQUIRE(
+      holds_fixations(table),
+      "%s holds no fixations: they need a column of times and one for each role, such as target",
+      table->path);
   *fixations = g_new(Fixations, 1);
   **fixations = (Fixations){.path = options->path, .roles = g_ptr_array_new_with_free_func(g_free)};
   return parse(*fixations, table, options, notes);

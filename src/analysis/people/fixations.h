@@ -1,7 +1,7 @@
 /* People's shares of fixations to each kind of picture, over time from the word's onset. */
 #pragma once
 
-#include "analysis/people/human.h"
+#include "analysis/people/people_table.h"
 
 enum { MOST_ROLES = 32 };
 static const double LARGEST_SHARE = 1.005; /* allows for rounding */
@@ -15,8 +15,9 @@ typedef struct {
 } Fixations;
 
 /* The table has a column of times, and either one for each role, of which one is `target`, or the
-   columns `role` and `fixations`. `*fixations` is left NULL if it is not such a table. */
-Status fixations_parse(const HumanOptions *options, const char *text, FILE *notes,
+   columns `role` and `fixations`. */
+bool holds_fixations(const Table *table);
+Status fixations_parse(Table *table, const HumanOptions *options, FILE *notes,
                        Fixations **fixations);
 void fixations_destroy(Fixations *fixations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixations, fixations_destroy)

@@ -156,10 +156,6 @@ Status human_parse_with_nonwords(const HumanOptions *options, const char *text, 
   return parse(options, text, true, human);
 }
 
-Status human_read_text(const HumanOptions *options, const char *path, char **text) {
-  return text_read_as(path, (Encoding){options->encoding, "--encoding"}, text);
-}
-
 TextIndex *human_folded_items(const Human *self) {
   TextIndex *index = text_index_create();
   for (int i = self->item_count - 1; i >= 0; i--) {

@@ -3,11 +3,8 @@
 
 #include <stdio.h>
 
+#include "analysis/people/people_table.h"
 #include "base/text_index.h"
-#include "percept/results.h"
-#include "tables/table.h"
-
-typedef PerceptHumanOptions HumanOptions;
 
 typedef struct {
   const char *path;
@@ -26,8 +23,6 @@ typedef struct {
   Table *table;
 } Human;
 
-/* Any file of human data. It may be a pipe, so each is read once, whatever it turns out to hold. */
-Status human_read_text(const HumanOptions *options, const char *path, char **text);
 /* Errors, nonwords and timeouts are left out. */
 Status human_parse(const HumanOptions *options, const char *text, Human **human);
 Status human_parse_with_nonwords(const HumanOptions *options, const char *text, Human **human);

@@ -11,9 +11,6 @@
   "rt rts meanrt rtmean reactiontime responsetime resptime latency naming namingtime "             \
   "meanreactiontime meanresponsetime tr rz reaktionszeit tempsderéaction | "                      \
   "*rt *latency | mean ms msec time temps zeit"
-#define PARTICIPANT_NAMES                                                                          \
-  "participant participantid subject subjectid subjectnr subj subjid sub sujet ppt pp observer "   \
-  "participantnumber subjectnumber vp versuchsperson | participantprivateid workerid prolificpid"
 #define ACCURACY_NAMES                                                                             \
   "correct accuracy acc corr iscorrect correcttrial korrekt richtig | *corr *acc *correct "        \
   "*accuracy"
@@ -67,11 +64,7 @@ static Status assign_roles(Table *table, const HumanOptions *options) {
                       .setting = "--time-column",
                       .chosen = options->time,
                       .is_other = is_derived_time},
-      [HUMAN_PARTICIPANT] = {.meaning = "participants",
-                             .names = PARTICIPANT_NAMES,
-                             .type = ROLE_LABEL,
-                             .setting = "--participant-column",
-                             .chosen = options->participant},
+      [HUMAN_PARTICIPANT] = participant_role(options),
       [HUMAN_ACCURACY] = {.meaning = "accuracy",
                           .names = ACCURACY_NAMES,
                           .type = ROLE_FLAG,
@@ -101,32 +94,6 @@ static Status refuse_wide(const Table *table, const HumanOptions *options) {
           "%s: the table is wide, with a column for each letter; give it a row for each letter or "
           "trial, with the columns letter, rt and participant",
           table->path);
-  return PERCEPT_OK;
-}
-
-static bool same_value(const char *cell, const char *wanted) {
-  double a = 0, b = 0;
-  if (table_to_number(cell, &a) && table_to_number(wanted, &b)) return a == b;
-  g_autofree char *folded_cell = text_fold(cell);
-  g_autofree char *folded_wanted = text_fold(wanted);
-  return g_str_equal(folded_cell, folded_wanted);
-}
-
-static Status drop_unwanted(Table *table, const char *filter, bool *marked) {
-  g_autofree char *valid = g_utf8_make_valid(filter, -1);
-  g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
-  int column = 0, kept = 0;
-  REQUIRE(g_strv_length(parts) == 2, "--where takes COLUMN=VALUE, not '%s'", filter);
-  TRY(table_column(table, text_trim(parts[0]), "--where", &column));
-  const char *wanted = text_trim(parts[1]);
-  for (int row = 0; row < table->rows; row++) {
-    marked[row] = !same_value(table_cell(table, row, column), wanted);
-    kept += !marked[row];
-  }
-  REQUIRE(kept, "%s: no row is left after filtering by %s; line %d has '%s' there", table->path,
-          filter, table_line(table, 0), table_cell(table, 0, column));
-  g_autofree char *reason = g_strconcat("without ", valid, NULL);
-  table_drop(table, marked, reason);
   return PERCEPT_OK;
 }
 
@@ -195,20 +162,12 @@ static void drop_all_wrong(Table *table, bool *marked) {
   }
 }
 
-Status human_table_filter(Table *table, const HumanOptions *options) {
-  g_autofree bool *marked = g_new0(bool, table->rows);
-  for (char **filter = options->filters; filter && *filter; filter++)
-    TRY(drop_unwanted(table, *filter, marked));
-  return PERCEPT_OK;
-}
-
 Status human_table_parse(const HumanOptions *options, const char *text, bool with_nonwords,
                          Table **parsed) {
-  TRY(table_parse(options->path, text, HEADER_IF_TEXT, parsed));
+  TRY(people_table_parse(options, text, parsed));
   Table *table = *parsed;
   g_autofree bool *marked = g_new0(bool, table->rows);
   TRY(refuse_wide(table, options));
-  TRY(human_table_filter(table, options));
   TRY(assign_roles(table, options));
   TRY(refuse_other_marks(table, options));
   for (int row = 0; row < table->rows; row++) marked[row] = !table_text(table, row, HUMAN_ITEM)[0];

@@ -17,7 +17,5 @@ enum {
 /* Gives the table without the rows that are filtered out, errors, or without an item. */
 Status human_table_parse(const HumanOptions *options, const char *text, bool with_nonwords,
                          Table **table);
-/* Drops the rows that --where excludes. */
-Status human_table_filter(Table *table, const HumanOptions *options);
 /* Whether its columns show that a row is a trial, so that items may be repeated. */
 bool human_table_has_trials(const Table *table);

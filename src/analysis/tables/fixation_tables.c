@@ -189,8 +189,11 @@ static Status find_roles(Tables *tables) {
   return PERCEPT_OK;
 }
 
-Status print_fixations(const Sources *sources, const Fixations *people, bool curves, bool csv,
+Status print_fixations(const Sources *sources, const PerceptCorrelateOptions *options, Table *table,
                        FILE *out) {
+  const bool curves = g_strcmp0(options->table, "curves") == 0, csv = options->csv;
+  g_autoptr(Fixations) people = NULL;
+  TRY(fixations_parse(table, &options->human, sources->notes, &people));
   g_autoptr(Ensemble) ensemble = ensemble_create(NULL, TRANSFORM_NONE);
   TRY(ensemble_read_trials(
       ensemble, sources,

@@ -5,6 +5,6 @@
 #include "analysis/people/fixations.h"
 #include "analysis/runs/sources.h"
 
-/* A row for each cell and listener or, with `curves`, for each cell, role and time. */
-Status print_fixations(const Sources *sources, const Fixations *people, bool curves, bool csv,
+/* A row for each cell and listener or, in the table `curves`, for each cell, role and time. */
+Status print_fixations(const Sources *sources, const PerceptCorrelateOptions *options, Table *table,
                        FILE *out);

@@ -1,0 +1,134 @@
+#include "analysis/people/people_table.h"
+
+#include "base/text.h"
+
+#define PARTICIPANT_NAMES                                                                          \
+  "participant participantid subject subjectid subjectnr subj subjid sub sujet ppt pp observer "   \
+  "participantnumber subjectnumber vp versuchsperson | participantprivateid workerid prolificpid " \
+  "participantname recordingsessionlabel"
+
+enum { MOST_GROUPS = 1000 };
+
+Status people_read_text(const HumanOptions *options, const char *path, char **text) {
+  return text_read_as(path, (Encoding){options->encoding, "--encoding"}, text);
+}
+
+bool same_value(const char *cell, const char *other) {
+  double a = 0, b = 0;
+  if (table_to_number(cell, &a) && table_to_number(other, &b)) return a == b;
+  g_autofree char *folded = text_fold(cell);
+  g_autofree char *folded_other = text_fold(other);
+  return g_str_equal(folded, folded_other);
+}
+
+static Status drop_unwanted(Table *table, const char *filter) {
+  g_autofree char *valid = g_utf8_make_valid(filter, -1);
+  g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
+  g_autofree bool *marked = g_new0(bool, table->rows);
+  int column = 0, kept = 0;
+  REQUIRE(g_strv_length(parts) == 2, "--where takes COLUMN=VALUE, not '%s'", filter);
+  TRY(table_column(table, text_trim(parts[0]), "--where", &column));
+  const char *wanted = text_trim(parts[1]);
+  for (int row = 0; row < table->rows; row++) {
+    marked[row] = !same_value(table_cell(table, row, column), wanted);
+    kept += !marked[row];
+  }
+  REQUIRE(kept, "%s: no row is left after filtering by %s; line %d has '%s' there", table->path,
+          filter, table_line(table, 0), table_cell(table, 0, column));
+  g_autofree char *reason = g_strconcat("without ", valid, NULL);
+  table_drop(table, marked, reason);
+  return PERCEPT_OK;
+}
+
+Status people_table_parse(const HumanOptions *options, const char *text, Table **table) {
+  TRY(table_parse(options->path, text, HEADER_IF_TEXT, table));
+  REQUIRE((*table)->rows, "%s has a header but no rows", options->path);
+  for (char **filter = options->filters; filter && *filter; filter++)
+    TRY(drop_unwanted(*table, *filter));
+  return PERCEPT_OK;
+}
+
+Role participant_role(const HumanOptions *options) {
+  return (Role){.meaning = "participants",
+                .names = PARTICIPANT_NAMES,
+                .type = ROLE_LABEL,
+                .setting = "--participant-column",
+                .chosen = options->participant};
+}
+
+Grouping rows_by_column(const Table *table, int column) {
+  Grouping rows = grouping_whole(table->rows);
+  if (column < 0) return rows;
+  g_autoptr(TextIndex) texts = text_index_create();
+  for (int row = 0; row < table->rows; row++)
+    rows.of_row[row] = text_index_add(texts, table_cell(table, row, column));
+  rows.count = text_index_count(texts);
+  return rows;
+}
+
+/* As rows_by_column, but cells that have the same value are one level, as they are for --where. */
+static Grouping rows_by_value(const Table *table, int column) {
+  Grouping rows = rows_by_column(table, column);
+  g_autoptr(TextIndex) values = text_index_create();
+  g_autofree int *level_of = g_new0(int, rows.count + 1);
+  for (int row = 0, known = 0; row < table->rows; row++) {
+    if (rows.of_row[row] == known) {
+      const char *cell = table_cell(table, row, column);
+      double number = 0;
+      g_autofree char *value =
+          table_to_number(cell, &number) ? text_from_number(number) : text_fold(cell);
+      level_of[known++] = text_index_add(values, value);
+    }
+    rows.of_row[row] = level_of[rows.of_row[row]];
+  }
+  rows.count = text_index_count(values);
+  return rows;
+}
+
+static Status find_group_column(Table *table, const char *name, int *column) {
+  TRY(table_column(table, name, "--group-column", column));
+  g_autofree bool *marked = g_new0(bool, table->rows);
+  for (int row = 0; row < table->rows; row++)
+    marked[row] = !table_cell(table, row, *column)[0] || table_cell_is_na(table, row, *column);
+  table_drop(table, marked, "without a group");
+  REQUIRE(table->rows, "%s: the column '%s' of --group-column is empty", table->path, name);
+  return PERCEPT_OK;
+}
+
+Status groups_find(Table *table, const HumanOptions *options, Groups *self) {
+  const int count = options->groups ? (int)g_strv_length(options->groups) : 0;
+  g_autofree int *columns = g_new0(int, count + 1);
+  self->column_count = count;
+  self->columns = g_new0(char *, count + 1);
+  self->levels = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+  for (int c = 0; c < count; c++) {
+    TRY(find_group_column(table, options->groups[c], &columns[c]));
+    self->columns[c] = g_strdup(table->header ? table->header[columns[c]] : "group");
+  }
+  self->rows = grouping_whole(table->rows);
+  for (int c = 0; c < count; c++) {
+    g_auto(Grouping) levels = rows_by_value(table, columns[c]);
+    grouping_divide(&self->rows, &levels);
+  }
+  REQUIRE(self->rows.count <= MOST_GROUPS, "%s: --group-column makes %d groups; the limit is %d",
+          table->path, self->rows.count, MOST_GROUPS);
+  for (int row = 0; row < table->rows; row++) {
+    if (self->rows.of_row[row] < (int)self->levels->len) continue;
+    GStrv levels = g_new0(char *, count + 1);
+    for (int c = 0; c < count; c++) levels[c] = g_strdup(table_cell(table, row, columns[c]));
+    g_ptr_array_add(self->levels, levels);
+  }
+  return PERCEPT_OK;
+}
+
+void groups_clear(Groups *self) {
+  grouping_clear(&self->rows);
+  g_clear_pointer(&self->columns, g_strfreev);
+  g_clear_pointer(&self->levels, g_ptr_array_unref);
+}
+
+void groups_add_columns(const Groups *self, int group, Sheet *sheet) {
+  for (int c = 0; c < self->column_count; c++)
+    sheet_text(sheet, self->columns[c], group < 0 ? "" : ((GStrv)self->levels->pdata[group])[c]);
+  sheet_end_labels(sheet);
+}
