@@ -72,7 +72,18 @@ typedef struct {
 
 typedef struct Items Items;
 
+/* A dimension of a model file. The other fields tell what order its labels had in the files of
+   releases 1.0.0 and 1.1.0, which did not number them. */
+typedef struct {
+  const char *name;
+  bool sorted; /* as by strcmp */
+  /* Two variables along another dimension, which list the labels and each one's index. */
+  const char *listed_labels, *listed_indices;
+} SavedAxis;
+
 enum { MOST_KEY_TABLES = 7 };
+#define KEY_TABLES(...)                                                                            \
+  { __VA_ARGS__ }
 
 typedef struct {
   const char *name, *help;
@@ -80,6 +91,9 @@ typedef struct {
   const Output *outputs;                /* likewise */
   const Option *options;                /* likewise; optional */
   const Items *items;
+  /* Optional: the dimensions of saved variables that have several, slowest first, and an empty
+     entry. A file that was transposed or sorted in another program is put back before `load`. */
+  const SavedAxis *saved_axes;
   const char *example; /* the body of a first study, in YAML */
 
   /* On rank 0, for each cell: reads and checks the inputs. */

@@ -53,12 +53,44 @@ static const char *canonical_word(const Key *key, const char *folded) {
   return text_listed(key->words, folded) ? folded : NULL;
 }
 
+/* The length of an item in double quotes that starts at `text`, or 0. Quotes are taken as such only
+   around a comma, so that other items may have them as characters. */
+static size_t quoted_length(const char *text) {
+  if (text[0] != '"') return 0;
+  size_t end = 1;
+  while (text[end] && (text[end] != '"' || text[end + 1] == '"')) end += text[end] == '"' ? 2 : 1;
+  if (!text[end] || !memchr(text, ',', end)) return 0;
+  const char next = text[end + 1 + strspn(text + end + 1, " ")];
+  return next == ',' || !next ? end + 1 : 0;
+}
+
+static GStrv split_list(const char *text) {
+  g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+  for (text += strspn(text, " ,"); *text; text += strspn(text, " ,")) {
+    const size_t quoted = quoted_length(text), length = quoted ? quoted : strcspn(text, ",");
+    g_autoptr(GString) item = quoted ? g_string_new_len(text + 1, (gssize)length - 2)
+                                     : g_string_new_len(text, (gssize)length);
+    if (quoted) g_string_replace(item, "\"\"", "\"", 0);
+    g_strv_builder_add(items, g_strstrip(item->str));
+    text += length;
+  }
+  return g_strv_builder_end(items);
+}
+
+GStrv value_items(const Value *value) { return split_list(value->text); }
+
+void list_append(GString *list, const char *item) {
+  const bool needs_quotes = strchr(item, ',');
+  g_autoptr(GString) written = g_string_new(item);
+  if (needs_quotes) g_string_replace(written, "\"", "\"\"", 0);
+  if (list->len) g_string_append(list, LIST_SEPARATOR);
+  g_string_append_printf(list, needs_quotes ? "\"%s\"" : "%s", written->str);
+}
+
 static char *canonical_list(const char *text) {
-  g_auto(GStrv) items = g_strsplit(text, ",", -1);
+  g_auto(GStrv) items = split_list(text);
   GString *list = g_string_new(NULL);
-  for (char **item = items; *item; item++)
-    if (g_strstrip(*item)[0])
-      g_string_append_printf(list, "%s%s", list->len ? LIST_SEPARATOR : "", *item);
+  for (char **item = items; *item; item++) list_append(list, *item);
   return g_string_free(list, FALSE);
 }
 
@@ -117,6 +149,10 @@ const Value *parameter_if_any(const Parameters *parameters, const char *name) {
   for (int i = 0; i < parameters->count; i++)
     if (g_str_equal(parameters->values[i]->key->name, name)) return parameters->values[i];
   return NULL;
+}
+
+const Value *parameter_at(const Parameters *parameters, int index) {
+  return parameters->values[index];
 }
 
 const char *parameter_text(const Parameters *parameters, const char *name) {

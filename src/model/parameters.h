@@ -22,6 +22,9 @@ typedef struct {
   bool storage; /* affects only which results are kept, so studies that differ in it may pool */
   /* What a study that was stored before the key existed did, if not what `fallback` does. */
   const char *earlier;
+  /* Its default in releases 1.0.0 and 1.1.0, where that is not the next release's. Their files do
+     not list the keys that a study stated, so any other value counts as stated. */
+  const char *default_in_1_0, *default_in_1_1;
   /* Optional: why the key has no effect in a prepared cell, such as "the decoder is not delta", or
      NULL if it has one. */
   const char *(*idle)(const Parameters *parameters, const Assets *assets);
@@ -56,6 +59,8 @@ struct Parameters {
 const Value *parameter(const Parameters *parameters, const char *name);
 /* NULL in that case. */
 const Value *parameter_if_any(const Parameters *parameters, const char *name);
+/* The value of the study's key with that index, which is below `count`. */
+const Value *parameter_at(const Parameters *parameters, int index);
 const char *parameter_text(const Parameters *parameters, const char *name);
 bool parameter_is(const Parameters *parameters, const char *name, const char *text);
 /* NaN where a word such as `auto` stands for the number. */
@@ -64,6 +69,11 @@ int parameter_int(const Parameters *parameters, const char *name);
 /* The position of a choice among the key's words. */
 int parameter_choice(const Parameters *parameters, const char *name);
 void parameters_replace(Parameters *parameters, const Value *value);
+
+/* The items of a list. */
+GStrv value_items(const Value *value);
+/* Adds an item to a list's text, in double quotes if it needs them. */
+void list_append(GString *list, const char *item);
 
 /* Resolves a path written in a value. */
 char *value_path(const Value *value, const char *written);

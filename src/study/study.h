@@ -43,6 +43,10 @@ Status study_set(Study *study, const char *name, const char *text, Source source
 Status study_vary(Study *study, const char *name, const char *const *texts, Source source);
 /* Whether a key is a factor, or in the settings. */
 bool study_varies(const Study *study, int key);
+static inline const Key *study_key(const Study *study, int key) { return study->keys[key]; }
+static inline int study_level_count(const Study *study, int key) {
+  return (int)study->levels[key]->len;
+}
 static inline const Value *study_level(const Study *study, int key, int level) {
   return study->levels[key]->pdata[level];
 }

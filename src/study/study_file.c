@@ -41,9 +41,9 @@ static Status value_text(const Reader *reader, const Key *key, const yaml_node_t
             "%s takes one value; to compare several, list them under 'vary'", key->name);
     for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
          item++) {
-      REQUIRE(scalar(node_at(reader, *item))[0] && text->len < LONGEST_STUDY,
-              "%s must be a list of names", key->name);
-      g_string_append_printf(text, "%s,", scalar(node_at(reader, *item)));
+      const char *name = scalar(node_at(reader, *item));
+      REQUIRE(name[0] && text->len < LONGEST_STUDY, "%s must be a list of names", key->name);
+      list_append(text, name);
     }
   }
   g_ptr_array_add(texts, g_strdup(text->str));

@@ -94,7 +94,7 @@ static Status load(const Run *run, Dataset *file, void **network) {
 
 const Model TALLY_MODEL = {.name = "tally",
                            .help = "Sizes from noisy looks",
-                           .keys = {KEYS},
+                           .keys = KEY_TABLES(KEYS),
                            .outputs = OUTPUTS,
                            .items = &(const Items){.axis = "item", .measure = "size"},
                            .example = "runs: 4\n",
