@@ -46,6 +46,9 @@ PERCEPT_API PerceptStatus percept_summary(PerceptResults *results, bool all, boo
 /* `summary --steps`; `by` may be NULL. */
 PERCEPT_API PerceptStatus percept_summary_of_steps(PerceptResults *results, const char *by,
                                                    bool csv, FILE *out);
+/* `summary --by`. */
+PERCEPT_API PerceptStatus percept_summary_of_trials(PerceptResults *results, const char *by,
+                                                    bool csv, FILE *out);
 PERCEPT_API PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out);
 
 /* People's data. Columns that are NULL are recognised by their names. */
@@ -57,7 +60,7 @@ typedef struct {
   char **matrices;         /* files of confusions or similarities; may be NULL */
   const char *matrix_kind, *matrix_stimuli;
   const char *kind; /* "times", "fixations" or "responses"; NULL if the columns tell */
-  const char *timeout, *trial;
+  const char *timeout, *trial, *response, *count;
   char **groups, **covariates, **roles; /* each use of its option; may be NULL */
 } PerceptHumanOptions;
 
