@@ -2,21 +2,21 @@
 #include "cohort/cohort.h"
 
 #include "base/memory.h"
+#include "cohort/answers/answer.h"
 #include "cohort/cost.h"
-#include "cohort/decode/answer.h"
-#include "cohort/decoders/decoder.h"
-#include "cohort/graded/identification.h"
-#include "cohort/graded/recognition.h"
+#include "cohort/decoder.h"
+#include "cohort/field/patterns.h"
 #include "cohort/input/confusions.h"
 #include "cohort/input/features.h"
 #include "cohort/input/mishearing.h"
-#include "cohort/input/patterns.h"
 #include "cohort/input/utterances.h"
+#include "cohort/measures/boundaries.h"
+#include "cohort/measures/example.h"
+#include "cohort/measures/identification.h"
+#include "cohort/measures/recognition.h"
+#include "cohort/measures/speech.h"
+#include "cohort/measures/trials.h"
 #include "cohort/model_file.h"
-#include "cohort/readout/boundaries.h"
-#include "cohort/readout/example.h"
-#include "cohort/readout/speech.h"
-#include "cohort/readout/trials.h"
 #include "cohort/review.h"
 #include "cohort/words/priors.h"
 #include "lexicon/keys.h"
@@ -107,7 +107,7 @@ static Status test(const Run *run, void *tested, Bundle *record) {
 const Model COHORT_MODEL = {
     .name = "cohort",
     .help = "Spoken words in a neural field (Valenti, Oosterveld & Scheutz)",
-    .keys = {LEXICON_KEY_TABLE, FIELD_KEYS, INPUT_KEYS, DECODER_KEYS, READOUT_KEYS},
+    .keys = {LEXICON_KEY_TABLE, COHORT_KEYS},
     .items = &COHORT_ITEMS,
     .outputs = COHORT_OUTPUTS,
     .options = COHORT_OPTIONS,

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "cohort/decoders/decoder.h"
-#include "cohort/decoders/regime.h"
-#include "cohort/readout/speech.h"
-#include "cohort/words/prefix_tree.h"
+#include "cohort/decoder.h"
+#include "cohort/measures/speech.h"
+#include "cohort/network/regime.h"
+#include "cohort/prefixes/prefix_tree.h"
 
 /* Seconds for what one rank does while the others wait: to start a run, to list the words, their
    tree and their twins, and to record the results of a word. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cohort/rates.h"
-#include "cohort/stages.h"
+#include "cohort/run/stages.h"
 
 /* What the cost of a run follows from. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/relay.h"
-#include "cohort/decoders/decoder.h"
+#include "cohort/decoder.h"
 
 /* The variables with a value or a row for each word. A relayed message has them end to end. */
 enum { THRESHOLD, ZERO, CLEAN_THRESHOLD, WEIGHTS, WORD_VARIABLES };
@@ -48,8 +48,8 @@ static Status pack_words(Range words, void *message, void *context) {
             layer->stride, words.count, units);
   for (int i = 0; i < words.count; i++) {
     const int word = words.first + i;
-    word_variable(message, words, THRESHOLD)[i] = word_levels(layer, word)->threshold;
-    word_variable(message, words, ZERO)[i] = word_levels(layer, word)->zero;
+    word_variable(message, words, THRESHOLD)[i] = word_thresholds(layer, word)->threshold;
+    word_variable(message, words, ZERO)[i] = word_thresholds(layer, word)->zero;
     word_variable(message, words, CLEAN_THRESHOLD)[i] = *word_clean_threshold(layer, word);
   }
   return PERCEPT_OK;
@@ -214,8 +214,8 @@ static Status unpack_words(Range words, void *message, void *context) {
             units, words.count, units);
   for (int i = 0; i < words.count; i++) {
     const int word = words.first + i;
-    word_levels(layer, word)->threshold = word_variable(message, words, THRESHOLD)[i];
-    word_levels(layer, word)->zero = word_variable(message, words, ZERO)[i];
+    word_thresholds(layer, word)->threshold = word_variable(message, words, THRESHOLD)[i];
+    word_thresholds(layer, word)->zero = word_variable(message, words, ZERO)[i];
     *word_clean_threshold(layer, word) = word_variable(message, words, CLEAN_THRESHOLD)[i];
   }
   return PERCEPT_OK;

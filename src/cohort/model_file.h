@@ -2,7 +2,7 @@
    no rank holds them all, and only that rank needs the file. */
 #pragma once
 
-#include "cohort/network.h"
+#include "cohort/network/network.h"
 
 /* As Model's `save` and `load`. */
 Status cohort_save(const Run *run, const void *network);

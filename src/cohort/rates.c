@@ -3,8 +3,8 @@
 #include <time.h>
 
 #include "base/memory.h"
-#include "cohort/decoders/screen.h"
-#include "cohort/draws.h"
+#include "cohort/network/screen.h"
+#include "cohort/run/draws.h"
 #include "linalg/blas.h"
 
 static const double SECONDS_EACH = 0.04;

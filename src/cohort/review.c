@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "cohort/decoders/regime.h"
-#include "cohort/readout/speech.h"
+#include "cohort/measures/speech.h"
+#include "cohort/network/regime.h"
 
 /* NaN if the record lacks it. */
 static double share_in(const Bundle *record, const char *name) {

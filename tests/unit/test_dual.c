@@ -1,6 +1,6 @@
 /* The margin decoder's dual solver, against a plain one in double precision. */
 #include "check.h"
-#include "cohort/decoders/margin/dual.h"
+#include "cohort/learning/margin/dual.h"
 
 enum { UNITS = 25, STRIDE = 32, STATES = 150, EXAMPLES = 18 };
 

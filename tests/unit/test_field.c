@@ -1,10 +1,10 @@
 /* Settling against a direct two-dimensional convolution, and the screen against exact scores. */
 #include "check.h"
 #include "cohort/cohort.h"
-#include "cohort/decoders/margin/rivals.h"
-#include "cohort/decoders/screen.h"
-#include "cohort/input/patterns.h"
+#include "cohort/field/patterns.h"
 #include "cohort/input/sequences.h"
+#include "cohort/learning/margin/rivals.h"
+#include "cohort/network/screen.h"
 #include "study/design.h"
 #include "with_mpi.h"
 
@@ -170,7 +170,7 @@ TEST(screened_verdicts_are_exact) {
       for (int i = 0; i < WIDTH; i++)
         word_weights(layer, word)[i] =
             (float)(pow(10, word % 7 - 3) * (random_uniform(&random) - 0.5));
-      layer->levels[word].threshold =
+      layer->thresholds[word].threshold =
           nextafterf((float)word_score(layer, word, exact + word * WIDTH), word % 2 ? 1e9F : -1e9F);
     }
     bool active[ROWS][WORDS] = {{false}};
@@ -182,7 +182,7 @@ TEST(screened_verdicts_are_exact) {
         long double score = 0;
         for (int i = 0; i < WIDTH; i++)
           score += (long double)exact[row * WIDTH + i] * word_weights(layer, word)[i];
-        assert_int_equal(active[row][word], score > layer->levels[word].threshold);
+        assert_int_equal(active[row][word], score > layer->thresholds[word].threshold);
       }
   }
 }

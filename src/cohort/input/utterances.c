@@ -1,8 +1,8 @@
 #include "cohort/input/utterances.h"
 
 #include "base/text.h"
-#include "cohort/draws.h"
 #include "cohort/input/confusions.h"
+#include "cohort/run/draws.h"
 #include "lexicon/input.h"
 #include "lexicon/sentences.h"
 

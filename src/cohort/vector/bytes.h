@@ -33,17 +33,17 @@ INLINE float peak_of(const float *values, int width) {
   return peak;
 }
 
-/* `largest` becomes the level `top`. */
-INLINE Scale coarsen(int8_t *restrict levels, const float *restrict values, int width,
-                     float largest, float top) {
+/* `largest` becomes the code `top`. */
+INLINE Scale coarsen(int8_t *restrict codes, const float *restrict values, int width, float largest,
+                     float top) {
   const float step = largest / top, inverse = top / largest;
   int sum = 0, square = 0;
 #pragma omp simd reduction(+ : sum, square)
   for (int at = 0; at < width; at++) {
-    const int level = (int)((values[at] * inverse + ROUNDER) - ROUNDER);
-    levels[at] = (int8_t)level;
-    sum += level;
-    square += level * level;
+    const int code = (int)((values[at] * inverse + ROUNDER) - ROUNDER);
+    codes[at] = (int8_t)code;
+    sum += code;
+    square += code * code;
   }
-  return (Scale){.step = step, .level_sum = sum, .square = step * step * (float)square};
+  return (Scale){.step = step, .code_sum = sum, .square = step * step * (float)square};
 }

@@ -4,17 +4,17 @@
 
 #include "cohort/vector/bytes.h"
 
-enum { TOP_LEVEL = 63, LIFT = 64, COLUMNS = 4, GRAM_ROWS = WIDTH / COLUMNS };
+enum { TOP_CODE = 63, LIFT = 64, COLUMNS = 4, GRAM_ROWS = WIDTH / COLUMNS };
 
-typedef int8_t Levels __attribute__((vector_size(4 * WIDTH), may_alias));
+typedef int8_t Codes __attribute__((vector_size(4 * WIDTH), may_alias));
 
 static void round_vector(Coarse *out, const float *vector, int width) {
-  out->scale = coarsen(out->levels, vector, width, peak_of(vector, width), TOP_LEVEL);
+  out->scale = coarsen(out->codes, vector, width, peak_of(vector, width), TOP_CODE);
 }
 
 static void add_scaled(float *restrict y, float factor, const Coarse *restrict x, int width) {
   const float step = factor * x->scale.step;
-  for (int i = 0; i < width; i++) y[i] += step * (float)x->levels[i];
+  for (int i = 0; i < width; i++) y[i] += step * (float)x->codes[i];
 }
 
 /* Lane i * COLUMNS + j is the lifted product of a[i] and b[j]. Lanes are summed as integers, so
@@ -22,15 +22,15 @@ static void add_scaled(float *restrict y, float factor, const Coarse *restrict x
 INLINE Ints lifted_products(const Coarse *const *a, const Coarse *const *b, int width,
                             const int rows) {
   Ints sums[WIDTH] = {0};
-  for (size_t at = 0; at < (size_t)width; at += sizeof(Levels)) {
+  for (size_t at = 0; at < (size_t)width; at += sizeof(Codes)) {
     UNROLL
     for (int i = 0; i < rows; i++) {
-      const Levels lifted = *(const Levels *)(a[i]->levels + at) + LIFT;
+      const Codes lifted = *(const Codes *)(a[i]->codes + at) + LIFT;
       UNROLL
       for (int j = 0; j < COLUMNS; j++) {
-        Ints levels = *(const Ints *)(b[j]->levels + at);
-        if (rows > 1) levels = in_register(levels);
-        sums[i * COLUMNS + j] = add_dot4(sums[i * COLUMNS + j], (Ints)lifted, levels);
+        Ints codes = *(const Ints *)(b[j]->codes + at);
+        if (rows > 1) codes = in_register(codes);
+        sums[i * COLUMNS + j] = add_dot4(sums[i * COLUMNS + j], (Ints)lifted, codes);
       }
     }
   }
@@ -47,7 +47,7 @@ INLINE Ints lifted_products(const Coarse *const *a, const Coarse *const *b, int 
 }
 
 INLINE float product(int lifted, const Coarse *a, const Coarse *b) {
-  return (float)(lifted - LIFT * b->scale.level_sum) * (a->scale.step * b->scale.step);
+  return (float)(lifted - LIFT * b->scale.code_sum) * (a->scale.step * b->scale.step);
 }
 
 /* Four rows from `first`, of which those past the end stand in for none. */

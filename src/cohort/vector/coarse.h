@@ -8,7 +8,7 @@ enum { COARSE_LINE = 64 };
 
 typedef struct {
   Scale scale;
-  _Alignas(COARSE_LINE) int8_t levels[]; /* from -63 to 63, then zeros to the end of a line */
+  _Alignas(COARSE_LINE) int8_t codes[]; /* from -63 to 63, then zeros to the end of a line */
 } Coarse;
 
 static inline size_t coarse_bytes(int width) {

@@ -1,8 +1,8 @@
 #pragma once
 
-/* Of a vector that is kept as step x levels. */
+/* Of a vector that is kept as step x codes. */
 typedef struct {
   float step;
-  int level_sum;
+  int code_sum;
   float square; /* of its length */
 } Scale;

@@ -26,19 +26,19 @@ static void order_in_quads(int8_t *restrict out, const int8_t *restrict in, size
   memcpy(out + at, in + at, width - at);
 }
 
-#define ROUGH_LEVEL(level) (((level) + ROUGH_STEP / 2) / ROUGH_STEP)
+#define ROUGH_CODE(code) (((code) + ROUGH_STEP / 2) / ROUGH_STEP)
 
 static Rounding round_state(uint8_t *out, const float *state, int width, float centre) {
-  const float scale = 1.0F / STATE_LEVELS;
+  const float scale = 1.0F / TOP_STATE_CODE;
   Bytes bytes[MOST_UNITS / WIDTH];
   memset(bytes, 0, width);
   Floats length = {0}, error = {0}, rough_error = {0};
   for (int at = 0; at < width; at += WIDTH) {
     const Floats exact = *(const Floats *)(state + at);
-    const Floats levels = nearest_integer(exact * (float)STATE_LEVELS);
-    const Floats offset = levels * scale - centre, lost = exact - levels * scale;
-    bytes[at / WIDTH] = to_bytes(levels);
-    const Ints rough = ROUGH_LEVEL(__builtin_convertvector(levels, Ints));
+    const Floats codes = nearest_integer(exact * (float)TOP_STATE_CODE);
+    const Floats offset = codes * scale - centre, lost = exact - codes * scale;
+    bytes[at / WIDTH] = to_bytes(codes);
+    const Ints rough = ROUGH_CODE(__builtin_convertvector(codes, Ints));
     const Floats lost_if_rough =
         exact - __builtin_convertvector(rough, Floats) * (ROUGH_STEP * scale);
     length += offset * offset;
@@ -52,16 +52,16 @@ static Rounding round_state(uint8_t *out, const float *state, int width, float c
                     .rough_error = __builtin_sqrtf(total(rough_error))};
 }
 
-/* In the order of the quads, with levels up to `top` for a weight of `peak`. */
+/* In the order of the quads, with codes up to `top` for a weight of `peak`. */
 static Rounding round_to(int8_t *quads, const float *weights, int width, float peak, float top) {
   const float scale = peak / top, inverse = top / peak;
   Bytes bytes[MOST_UNITS / WIDTH];
   memset(bytes, 0, width);
   Floats length = {0}, error = {0}, error_sum = {0};
   for (int at = 0; at < width; at += WIDTH) {
-    const Floats exact = *(const Floats *)(weights + at), levels = nearest_integer(exact * inverse);
-    const Floats lost = exact - levels * scale;
-    bytes[at / WIDTH] = to_bytes(levels);
+    const Floats exact = *(const Floats *)(weights + at), codes = nearest_integer(exact * inverse);
+    const Floats lost = exact - codes * scale;
+    bytes[at / WIDTH] = to_bytes(codes);
     length += exact * exact;
     error += lost * lost;
     error_sum += lost;
@@ -94,7 +94,7 @@ static int heaviest_half(const int8_t *quads, int width) {
 
 static Rounding round_weights(int8_t *packed, int word, const float *weights, int width,
                               bool rough) {
-  enum { HEAVIEST = INT16_MAX / ROUGH_LEVEL(STATE_LEVELS) };
+  enum { HEAVIEST = INT16_MAX / ROUGH_CODE(TOP_STATE_CODE) };
   const float peak = peak_of(weights, width);
   int8_t quads[MOST_UNITS];
   float top = INT8_MAX;
@@ -136,7 +136,7 @@ static uint64_t active_quads(const Quad *quads, int count) {
 static const uint8_t *roughen(uint8_t *restrict rough, const uint8_t *restrict state,
                               size_t width) {
 #pragma omp simd
-  for (size_t at = 0; at < width; at++) rough[at] = ROUGH_LEVEL(state[at]);
+  for (size_t at = 0; at < width; at++) rough[at] = ROUGH_CODE(state[at]);
   return rough;
 }
 
@@ -167,9 +167,9 @@ INLINE void add_one_row(Ints *sums, const Quad *quads, uint64_t active, const In
                         const int n) {
   for (; active; active &= active - 1) {
     const size_t quad = __builtin_ctzll(active);
-    const Ints *weights = weights_of_quad(slab, quad), levels = (Ints){0} + quads[quad];
+    const Ints *weights = weights_of_quad(slab, quad), codes = (Ints){0} + quads[quad];
     UNROLL
-    for (int v = 0; v < n; v++) sums[v] = add_dot4(sums[v], levels, weights[v]);
+    for (int v = 0; v < n; v++) sums[v] = add_dot4(sums[v], codes, weights[v]);
   }
 }
 
@@ -178,10 +178,10 @@ INLINE void add_rough_row(Ints *sums, const Quad *quads, uint64_t active, const 
   Shorts halves[TILE_VECTORS] = {0};
   for (; active; active &= active - 1) {
     const size_t quad = __builtin_ctzll(active);
-    const Ints *weights = weights_of_quad(slab, quad), levels = (Ints){0} + quads[quad];
+    const Ints *weights = weights_of_quad(slab, quad), codes = (Ints){0} + quads[quad];
     UNROLL
     for (int v = 0; v < n; v++)
-      halves[v] = (Shorts)in_register((Ints)(halves[v] + dot2(levels, weights[v])));
+      halves[v] = (Shorts)in_register((Ints)(halves[v] + dot2(codes, weights[v])));
   }
   UNROLL
   for (int v = 0; v < n; v++) sums[v] += add_halves(halves[v]);
@@ -214,13 +214,13 @@ INLINE void add_two_rows(Rows *rows, int r, size_t slab_index, const Ints *slab,
   for (uint64_t both = in_upper & in_lower; both; both &= both - 1) {
     const size_t quad = __builtin_ctzll(both);
     const Ints *weights = weights_of_quad(slab, quad);
-    const Ints upper_levels = (Ints){0} + upper_quads[quad];
-    const Ints lower_levels = (Ints){0} + lower_quads[quad];
+    const Ints upper_codes = (Ints){0} + upper_quads[quad];
+    const Ints lower_codes = (Ints){0} + lower_quads[quad];
     UNROLL
     for (int v = 0; v < n; v++) {
       const Ints shared = in_register(weights[v]);
-      upper[v] = add_dot4(upper[v], upper_levels, shared);
-      lower[v] = add_dot4(lower[v], lower_levels, shared);
+      upper[v] = add_dot4(upper[v], upper_codes, shared);
+      lower[v] = add_dot4(lower[v], lower_codes, shared);
     }
   }
   add_one_row(upper, upper_quads, in_upper & ~in_lower, slab, n);

@@ -5,10 +5,10 @@
 
 #include "kernels/kernels.h"
 
-/* An 8-bit state holds round(STATE_LEVELS * F): seven bits, so that AVX2 cannot saturate. */
-enum { STATE_LEVELS = 127 };
+/* An 8-bit state holds round(TOP_STATE_CODE * F): seven bits, so that AVX2 cannot saturate. */
+enum { TOP_STATE_CODE = 127 };
 /* Without VNNI, sums in 16 bits are 1.5 times as fast as sums in 32. To fit, a rough state has
-   one level for so many of those, and rough weights are scaled down. */
+   one code for so many of those, and rough weights are scaled down. */
 enum { ROUGH_STEP = 4 };
 /* The most rows of one call, and the multiple of words that packed weights need room for. */
 enum { SCREEN_ROWS = 192, PACKED_WORDS = 128 };

@@ -10,8 +10,8 @@ enum { STATE_PEAK = 63, STATE_OFFSET = 64 };
 enum { RUN_UNITS = LANES * 2, HEAVIEST = INT16_MAX / (STATE_PEAK + STATE_OFFSET) };
 static const float LOG2_E = 1.44269504F;
 
-static Scale coarsen_state(int8_t *levels, const float *state, int width) {
-  return coarsen(levels, state, width, peak_of(state, width), STATE_PEAK);
+static Scale coarsen_state(int8_t *codes, const float *state, int width) {
+  return coarsen(codes, state, width, peak_of(state, width), STATE_PEAK);
 }
 
 /* A 16-bit sum takes the first two, or the last two, of each four units of a run. This is the most
@@ -36,34 +36,34 @@ static float heaviest_half(const float *weights, int width) {
   return heaviest;
 }
 
-static Scale coarsen_weights(int8_t *levels, const float *weights, int width) {
+static Scale coarsen_weights(int8_t *codes, const float *weights, int width) {
   enum { ROOM = HEAVIEST - RUN_UNITS / 4 - 1 }; /* each weight may be rounded up by a half */
   const float peak = peak_of(weights, width), fitting = ROOM * peak / heaviest_half(weights, width);
-  return coarsen(levels, weights, width, peak, fitting < INT8_MAX ? fitting : INT8_MAX);
+  return coarsen(codes, weights, width, peak, fitting < INT8_MAX ? fitting : INT8_MAX);
 }
 
-static void pack_state(Batch *batch, int state, const int8_t *levels) {
+static void pack_state(Batch *batch, int state, const int8_t *codes) {
   uint8_t *out =
       batch->packed + (size_t)(state / LANES) * LANES * batch->width + (size_t)(state % LANES) * 4;
   for (size_t at = 0; at < (size_t)batch->width; at += 4) {
     uint32_t four = 0;
-    memcpy(&four, levels + at, sizeof four);
+    memcpy(&four, codes + at, sizeof four);
     four = (four & 0x7f7f7f7fU) ^ 0x40404040U; /* adds STATE_OFFSET to each */
     memcpy(out + at * LANES, &four, sizeof four);
   }
 }
 
-static int dot_levels(const int8_t *one, const int8_t *other, int width) {
+static int dot_codes(const int8_t *one, const int8_t *other, int width) {
   int sum = 0;
 #pragma omp simd reduction(+ : sum)
   for (int at = 0; at < width; at++) sum += one[at] * other[at];
   return sum;
 }
 
-static void add_levels(float *restrict values, float factor, const int8_t *restrict levels,
-                       int width) {
+static void add_codes(float *restrict values, float factor, const int8_t *restrict codes,
+                      int width) {
 #pragma omp simd
-  for (int at = 0; at < width; at++) values[at] += factor * (float)levels[at];
+  for (int at = 0; at < width; at++) values[at] += factor * (float)codes[at];
 }
 
 /* exp(x) to within 0.3%, and at most HIGHEST_ODDS. */
@@ -76,23 +76,23 @@ INLINE Floats rough_odds(Floats x) {
 }
 
 /* The odds so far are at most the total, so no pair is passed over that the total would let in. */
-INLINE Draw *weigh(Batch *batch, const Contender *contenders, int count, int vector,
-                   const Ints *sums, Draw *draws) {
+INLINE Draw *weigh(Batch *batch, const ScoredWord *scored, int count, int vector, const Ints *sums,
+                   Draw *draws) {
   const Floats scales = ((Floats *)batch->scales)[vector];
   const Floats references = ((Floats *)batch->references)[vector];
   Floats *so_far = (Floats *)batch->odds_so_far + vector;
-  const Floats bars = 0.98F * ((Floats *)batch->bars)[vector] * larger(*so_far, splat(1));
+  const Floats floors = 0.98F * ((Floats *)batch->floors)[vector] * larger(*so_far, splat(1));
   Ints units = {0};
   for (int w = 0; w < count; w++) {
-    const Contender *word = &contenders[w];
+    const ScoredWord *word = &scored[w];
     const Floats product = __builtin_convertvector(
-        sums[(size_t)w * TILE_VECTORS] - STATE_OFFSET * word->scale.level_sum, Floats);
+        sums[(size_t)w * TILE_VECTORS] - STATE_OFFSET * word->scale.code_sum, Floats);
     const Floats odds =
         rough_odds(fused(product * word->scale.step, scales, word->bias - references));
-    const Bits bits = (((Bits *)batch->lots)[vector] ^ word->lot) * 0x9e3779b1U;
+    const Bits bits = (((Bits *)batch->seeds)[vector] ^ word->seed) * 0x9e3779b1U;
     const Floats chances = __builtin_convertvector((Ints)(bits >> 8 | 1), Floats) * 0x1p-24F;
     units += __builtin_convertvector(fused(odds, splat(ODDS_UNIT), chances), Ints);
-    for (unsigned over = lane_bits(odds > chances * bars); over; over &= over - 1) {
+    for (unsigned over = lane_bits(odds > chances * floors); over; over &= over - 1) {
       const int lane = __builtin_ctz(over);
       *draws++ = (Draw){.word = word->word,
                         .state = vector * WIDTH + lane,
@@ -152,13 +152,13 @@ INLINE void add_in_16_bits(Ints sums[][TILE_VECTORS], const Tile *tile, size_t f
   }
 }
 
-/* Up to TILE_WORDS contenders, against the states of TILE_VECTORS vectors from `first`. */
+/* Up to TILE_WORDS words, against the states of TILE_VECTORS vectors from `first`. */
 static void __attribute__((noinline))
-multiply_tile(const Batch *batch, const Contender *contenders, int count, int first, Ints *out) {
+multiply_tile(const Batch *batch, const ScoredWord *scored, int count, int first, Ints *out) {
   const size_t width = batch->width;
   Tile tile;
   UNROLL
-  for (int w = 0; w < TILE_WORDS; w++) tile.weights[w] = contenders[w < count ? w : 0].levels;
+  for (int w = 0; w < TILE_WORDS; w++) tile.weights[w] = scored[w < count ? w : 0].codes;
   UNROLL
   for (int v = 0; v < TILE_VECTORS; v++)
     tile.states[v] =
@@ -178,15 +178,15 @@ multiply_tile(const Batch *batch, const Contender *contenders, int count, int fi
   }
 }
 
-static int contend(Batch *batch, const Contender *contenders, int count, Draw *draws) {
+static int add_odds(Batch *batch, const ScoredWord *scored, int count, Draw *draws) {
   Draw *end = draws;
   for (int first = 0; first * WIDTH < batch->count; first += TILE_VECTORS)
     for (int w = 0; w < count; w += TILE_WORDS) {
       const int words = count - w < TILE_WORDS ? count - w : TILE_WORDS;
       Ints sums[TILE_WORDS * TILE_VECTORS];
-      multiply_tile(batch, contenders + w, words, first, sums);
+      multiply_tile(batch, scored + w, words, first, sums);
       for (int v = 0; v < TILE_VECTORS; v++)
-        end = weigh(batch, contenders + w, words, first + v, sums + v, end);
+        end = weigh(batch, scored + w, words, first + v, sums + v, end);
     }
   return (int)(end - draws);
 }
@@ -194,6 +194,6 @@ static int contend(Batch *batch, const Contender *contenders, int count, Draw *d
 const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen_state = coarsen_state,
                                                        .coarsen_weights = coarsen_weights,
                                                        .pack_state = pack_state,
-                                                       .dot_levels = dot_levels,
-                                                       .add_levels = add_levels,
-                                                       .contend = contend};
+                                                       .dot_codes = dot_codes,
+                                                       .add_codes = add_codes,
+                                                       .add_odds = add_odds};

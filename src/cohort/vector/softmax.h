@@ -10,40 +10,40 @@ enum { ODDS_UNIT = 1 << 14, HIGHEST_ODDS = 1 << 14 };
 enum { BATCH_STATES = 512 };
 
 typedef struct {
-  const int8_t *levels;
+  const int8_t *codes;
   Scale scale;
   float bias;
-  uint32_t lot; /* random bits, new in each batch */
+  uint32_t seed; /* random bits, new in each batch */
   int word;
-} Contender;
+} ScoredWord;
 
-/* Places past the count must have a scale of 0 and an infinite bar. */
+/* Places past the count must have a scale of 0 and an infinite floor. */
 typedef struct {
   _Alignas(64) float scales[BATCH_STATES];
-  float references[BATCH_STATES]; /* the score of one of the state's contenders, on any rank */
-  float bars[BATCH_STATES];       /* the probability above which a word is always drawn */
-  uint32_t lots[BATCH_STATES];
+  float references[BATCH_STATES]; /* the score of one of the state's words, on any rank */
+  float floors[BATCH_STATES];     /* the probability above which a word is always drawn */
+  uint32_t seeds[BATCH_STATES];
   float odds_so_far[BATCH_STATES];
   int64_t totals[BATCH_STATES]; /* of the odds, in units */
   uint8_t *packed;              /* [state / LANES][unit / 4][state % LANES][4] */
   int count, width;
 } Batch;
 
-/* A pair whose probability may turn out to exceed chance x bar. */
+/* A pair whose probability may turn out to exceed chance x floor. */
 typedef struct {
   int word, state;
   float odds, chance; /* the chance is uniform on (0, 1) */
 } Draw;
 
 struct SoftmaxKernels {
-  Scale (*coarsen_state)(int8_t *levels, const float *state, int width);
-  Scale (*coarsen_weights)(int8_t *levels, const float *weights, int width);
-  void (*pack_state)(Batch *batch, int state, const int8_t *levels);
-  int (*dot_levels)(const int8_t *one, const int8_t *other, int width);
-  void (*add_levels)(float *values, float factor, const int8_t *levels, int width);
-  /* Adds every contender's odds to each state's total. `draws` has room for every pair; a word's
+  Scale (*coarsen_state)(int8_t *codes, const float *state, int width);
+  Scale (*coarsen_weights)(int8_t *codes, const float *weights, int width);
+  void (*pack_state)(Batch *batch, int state, const int8_t *codes);
+  int (*dot_codes)(const int8_t *one, const int8_t *other, int width);
+  void (*add_codes)(float *values, float factor, const int8_t *codes, int width);
+  /* Adds every word's odds to each state's total. `draws` has room for every pair; a word's
      come in the order of the states. */
-  int (*contend)(Batch *batch, const Contender *contenders, int count, Draw *draws);
+  int (*add_odds)(Batch *batch, const ScoredWord *scored, int count, Draw *draws);
 };
 KERNEL_TABLE(SoftmaxKernels, softmax_kernels)
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "cohort/draws.h"
+#include "cohort/run/draws.h"
 #include "cohort/words/extra_words.h"
 #include "lexicon/ranking.h"
 
@@ -73,7 +73,7 @@ GString *vocabulary_dictionary(const Parameters *parameters, const Assets *asset
 
 typedef struct {
   double score;
-  uint64_t lot;
+  uint64_t tie_breaker;
   int word;
   bool is_extra;
 } Candidate;
@@ -81,7 +81,7 @@ typedef struct {
 static int better_first(const void *one, const void *other) {
   const Candidate *a = one, *b = other;
   if (a->score != b->score) return a->score > b->score ? -1 : 1;
-  return (a->lot > b->lot) - (a->lot < b->lot);
+  return (a->tie_breaker > b->tie_breaker) - (a->tie_breaker < b->tie_breaker);
 }
 
 /* The score of the word that comes `size`th. */
@@ -92,8 +92,8 @@ static double lowest_score_taken(const Standing *standings, size_t all, size_t s
 }
 
 /* The first `size` words of the lexicon in rank order, then those with a pronunciation in the
-   NULL-ended list `also`. A word's lot depends on its pronunciation, so the order of the file's
-   rows does not matter. */
+   NULL-ended list `also`. A word's tie_breaker depends on its pronunciation, so the order of the
+   file's rows does not matter. */
 static int *choose_words(const Bundle *lexicon, double size, const char *const *also, RunKey key,
                          int *count) {
   const Standing *standings = bundle_get(lexicon, "standings", NULL);
@@ -108,7 +108,7 @@ static int *choose_words(const Bundle *lexicon, double size, const char *const *
     if (standings[w].score < lowest && !is_extra) continue;
     ranked[candidates++] =
         (Candidate){.score = standings[w].score,
-                    .lot = random_stream(key, DRAW_LEXICON, standings[w].hash).state,
+                    .tie_breaker = random_stream(key, DRAW_LEXICON, standings[w].hash).state,
                     .word = (int)w,
                     .is_extra = is_extra};
   }

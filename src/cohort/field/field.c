@@ -1,0 +1,82 @@
+#include "cohort/field/field.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+/* Taps under a thousandth of the peak are cut, which is at 3.72 widths. Returns the radius. */
+static int gaussian_taps(double width, double strength, float *taps) {
+  const int radius = MIN((int)(3.72 * width), WIDEST_RADIUS);
+  double sum = 0;
+  /* Rounding to single precision hides the last bit, in which C libraries differ. */
+  for (int d = 0; d <= radius; d++) {
+    taps[d] = (float)exp(-d * d / (2 * width * width));
+    sum += (d ? 2 : 1) * (double)taps[d];
+  }
+  for (int d = 0; d <= radius; d++) taps[d] = (float)(taps[d] * sqrt(strength) / sum);
+  return radius;
+}
+
+Field *field_create(const Parameters *parameters, int phones) {
+  Field *field = g_new0(Field, 1);
+  Dynamics *dynamics = &field->dynamics;
+  dynamics->side = parameter_int(parameters, "field_size");
+  dynamics->near_radius = gaussian_taps(parameter_real(parameters, "excitation_width"),
+                                        parameter_real(parameters, "excitation"), dynamics->near);
+  dynamics->far_radius = gaussian_taps(parameter_real(parameters, "inhibition_width"),
+                                       parameter_real(parameters, "inhibition"), dynamics->far);
+  dynamics->rate = (float)parameter_real(parameters, "settle_rate");
+  dynamics->bias = (float)parameter_real(parameters, "field_bias");
+  dynamics->tolerance = (float)parameter_real(parameters, "settle_tolerance");
+  dynamics->step_limit = parameter_int(parameters, "settle_steps");
+  field->units = dynamics->side * dynamics->side;
+  field->stride = round_up(field->units, LANES);
+  field->phones = phones;
+  field->input_weights = aligned_new(float, (size_t)(phones + 1) * field->stride);
+  field->resting = field->input_weights + (size_t)phones * field->stride;
+  field->scratch = aligned_new(float, settle_scratch(dynamics->side));
+  return field;
+}
+
+void field_destroy(Field *field) {
+  if (!field) return;
+  g_free(field->input_weights);
+  g_free(field->scratch);
+  g_free(field);
+}
+
+/* On a small torus, a filter may reach one offset from both sides. */
+static float wrapped_tap(const float *taps, int radius, int side, int offset) {
+  float sum = 0;
+  for (int d = -radius; d <= radius; d++)
+    if ((d - offset) % side == 0) sum += taps[abs(d)];
+  return sum;
+}
+
+static float filter_weight(const float *taps, int radius, int side, int unit) {
+  return wrapped_tap(taps, radius, side, unit / side) *
+         wrapped_tap(taps, radius, side, unit % side);
+}
+
+float field_lateral_weight(const Field *field, int unit) {
+  const Dynamics *dynamics = &field->dynamics;
+  return filter_weight(dynamics->near, dynamics->near_radius, dynamics->side, unit) -
+         filter_weight(dynamics->far, dynamics->far_radius, dynamics->side, unit);
+}
+
+static void add_phone(const Field *field, PhoneShare part, float *u) {
+  if (part.share == 0) return;
+  kernels.add_scaled(u, part.share, field->input_weights + (size_t)part.phone * field->stride,
+                     field->stride);
+}
+
+void field_present(const Field *field, Sound sound, const float *previous, float *u) {
+  memcpy(u, previous ? previous : field->resting, field->stride * sizeof(float));
+  if (!sound.mixture) add_phone(field, (PhoneShare){sound.phone, 1}, u);
+  for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
+    add_phone(field, sound.mixture->parts[i], u);
+}
+
+int field_settle(const Field *field, float *states, int count) {
+  return settle_kernels()->settle(&field->dynamics, states, field->stride, count, field->scratch);
+}

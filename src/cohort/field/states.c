@@ -1,0 +1,154 @@
+#include "cohort/field/states.h"
+
+#include "base/memory.h"
+#include "cohort/vector/packing.h"
+#include "cohort/vector/screen.h"
+
+/* States that a rank settles between polls, and between exchanges with the others. */
+enum { BATCH_FLOATS = 1 << 18, NO_ROW = -1 };
+
+struct Unpacked {
+  int row;
+  _Alignas(LANES * sizeof(float)) float state[];
+};
+
+Status states_create(Topology *topology, const Field *field, int capacity, States **created) {
+  const int stride = field->stride;
+  States *self = g_new(States, 1);
+  *created = self;
+  *self = (States){.field = field,
+                   .capacity = capacity,
+                   .latest = memory_aligned(sizeof(struct Unpacked) + stride * sizeof(float))};
+  self->latest->row = NO_ROW;
+  for (int unit = 0; unit < field->units; unit++)
+    self->centre += field->resting[unit] / (float)field->units;
+  TRY(shared_bytes_reserve(topology, capacity * packed_bytes(stride, stride) + PACKING_OVERREAD,
+                           &self->packed));
+  TRY(shared_rows_create(topology, capacity + 1, sizeof(uint64_t), &self->starts));
+  return shared_rows_create(topology, capacity, stride, &self->rounded);
+}
+
+void states_destroy(States *self) {
+  if (!self) return;
+  shared_rows_destroy(self->packed);
+  shared_rows_destroy(self->starts);
+  shared_rows_destroy(self->rounded);
+  g_free(self->latest);
+  g_free(self);
+}
+
+void states_read(const States *self, int row, float *state) {
+  const uint64_t *starts = self->starts->data;
+  packing_kernels()->unpack(state, (const char *)self->packed->data + starts[row],
+                            self->field->stride);
+}
+
+const float *states_row(const States *self, int row) {
+  if (self->latest->row != row) states_read(self, row, self->latest->state);
+  self->latest->row = row;
+  return self->latest->state;
+}
+
+static void append_rounded(States *self, const float *own, Range rows) {
+  const size_t stride = self->field->stride;
+  uint8_t *rounded = (uint8_t *)self->rounded->data + rows.first * stride;
+  float worst[] = {self->worst_error, self->worst_length, self->worst_rough_error};
+  for (int i = 0; i < rows.count; i++) {
+    const Rounding rounding = screen_kernels()->round_state(rounded + i * stride, own + i * stride,
+                                                            (int)stride, self->centre);
+    worst[0] = MAX(worst[0], rounding.error);
+    worst[1] = MAX(worst[1], rounding.length);
+    worst[2] = MAX(worst[2], rounding.rough_error);
+  }
+  comm_reduce(self->rounded->topology->comm, worst, G_N_ELEMENTS(worst), MPI_FLOAT, MPI_MAX);
+  self->worst_error = worst[0];
+  self->worst_length = worst[1];
+  self->worst_rough_error = worst[2];
+  shared_rows_publish(self->rounded, rows);
+}
+
+static void append_packed(States *self, const float *own, Range rows) {
+  const int stride = self->field->stride;
+  uint64_t *starts = self->starts->data, *ends = starts + rows.first + 1;
+  g_autofree char *packed = g_malloc(rows.count * packed_bytes(stride, stride) + 1);
+  uint64_t bytes = 0, through_own = 0;
+  for (int i = 0; i < rows.count; i++) {
+    bytes += packing_kernels()->pack(packed + bytes, own + (size_t)i * stride, stride);
+    ends[i] = bytes;
+  }
+  MPI_Scan(&bytes, &through_own, 1, MPI_UINT64_T, MPI_SUM, self->packed->topology->comm);
+  const uint64_t first = starts[self->count] + through_own - bytes;
+  for (int i = 0; i < rows.count; i++) ends[i] += first;
+  memcpy((char *)self->packed->data + first, packed, bytes);
+  shared_bytes_publish(self->packed, first, bytes);
+  shared_rows_publish(self->starts, (Range){rows.first + 1, rows.count});
+}
+
+void states_append(States *self, const float *own, int count) {
+  Range rows = comm_share(self->packed->topology->comm, count);
+  rows.first += self->count;
+  append_rounded(self, own, rows);
+  append_packed(self, own, rows);
+  self->count += count;
+  self->latest->row = NO_ROW;
+}
+
+typedef struct {
+  const States *parents;
+  int parent_offset;
+  InputNoise noise;
+} Source;
+
+/* Settles the steps that are to be the given rows. Returns how many reached the limit. */
+static int settle_steps(const Field *field, const Source *source, const Step *steps, Range rows,
+                        float *settled) {
+  const InputNoise *noise = &source->noise;
+  petsc_event_begin(EVENT_SETTLE);
+  for (int i = 0; i < rows.count; i++) {
+    float *u = settled + (size_t)i * field->stride;
+    const int parent = steps[i].parent;
+    const float *previous =
+        parent == AT_REST ? NULL : states_row(source->parents, source->parent_offset + parent);
+    field_present(field, steps[i].sound, previous, u);
+    if (noise->deviation == 0) continue;
+    Noise draws =
+        noise_from(random_stream(noise->key, noise->purpose, noise->first_index + rows.first + i));
+    kernels.add_gaussian(u, field->units, (float)noise->deviation, &draws);
+  }
+  const int unsettled = field_settle(field, settled, rows.count);
+  petsc_event_end(EVENT_SETTLE, 0);
+  return unsettled;
+}
+
+/* How many of the first steps have parents that are settled. */
+static int ready_steps(const States *self, const Source *source, const Step *steps, int count) {
+  int ready = 1;
+  while (ready < count && (source->parents != self || steps[ready].parent == AT_REST ||
+                           source->parent_offset + steps[ready].parent < self->count))
+    ready++;
+  return ready;
+}
+
+Status states_settle(States *self, const Step *steps, int count, const States *parents,
+                     int parent_offset, InputNoise noise, Stages *stages) {
+  MPI_Comm comm = self->packed->topology->comm;
+  const Field *field = self->field;
+  const Source source = {.parents = parents, .parent_offset = parent_offset, .noise = noise};
+  const int batch = MIN(divide_up(count, comm_size(comm)), BATCH_FLOATS / field->stride);
+  g_autofree float *settled = aligned_new(float, (size_t)batch * field->stride);
+  int unsettled = 0;
+  for (int done = 0; done < count;) {
+    const int ready =
+        ready_steps(self, &source, steps + done, MIN(count - done, batch * comm_size(comm)));
+    const Range own = comm_share(comm, ready);
+    unsettled += settle_steps(field, &source, steps + done + own.first,
+                              (Range){self->count + own.first, own.count}, settled);
+    const double filled = (double)self->count / self->capacity;
+    TRY(stages_agree(stages, stages_poll(stages, stages->current == STAGE_SETTLE ? filled : -1)));
+    states_append(self, settled, ready);
+    done += ready;
+  }
+  comm_reduce(comm, &unsettled, 1, MPI_INT, MPI_SUM);
+  self->unsettled += unsettled;
+  return PERCEPT_OK;
+}

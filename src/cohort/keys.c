@@ -1,0 +1,169 @@
+/* The cohort model's keys. */
+#include "base/text.h"
+#include "cohort/cohort.h"
+#include "cohort/network/regime.h"
+#include "cohort/vector/settle.h"
+#include "cohort/words/vocabulary.h"
+
+static const char *without_excitation(const Parameters *parameters,
+                                      const Assets *assets G_GNUC_UNUSED) {
+  return parameter_real(parameters, "excitation") == 0 ? "excitation is 0" : NULL;
+}
+
+static const char *without_inhibition(const Parameters *parameters,
+                                      const Assets *assets G_GNUC_UNUSED) {
+  return parameter_real(parameters, "inhibition") == 0 ? "inhibition is 0" : NULL;
+}
+
+static const char *unless_margin(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "decoder", "margin") ? NULL : "the decoder is not margin";
+}
+
+static const char *unless_delta(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "decoder", "delta") ? NULL : "the decoder is not delta";
+}
+
+static const char *unless_by_epochs(const Parameters *parameters,
+                                    const Assets *assets G_GNUC_UNUSED) {
+  const bool by_epochs = text_listed("perceptron delta", parameter_text(parameters, "decoder"));
+  return by_epochs ? NULL : "the decoder is neither perceptron nor delta";
+}
+
+static const char *unless_softmax(const Parameters *parameters,
+                                  const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "decoder", "softmax") ? NULL : "the decoder is not softmax";
+}
+
+static const char *with_softmax(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "decoder", "softmax") ? "the decoder is softmax" : NULL;
+}
+
+static const char *without_copies(const Parameters *parameters, const Assets *assets) {
+  return parameter_real(parameters, "train_noise") == 0 ? "train_noise is 0"
+                                                        : with_softmax(parameters, assets);
+}
+
+static const char *without_features(const Parameters *parameters,
+                                    const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "phone_features", "none") ? "phone_features is none" : NULL;
+}
+
+static const char *without_trials(const Parameters *parameters,
+                                  const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "trials", "none") ? "there are no trials" : NULL;
+}
+
+static const char *without_priors(const Parameters *parameters, const Assets *assets) {
+  if (unless_softmax(parameters, assets) && !parameter_is(parameters, "speech_rule", "best_parse"))
+    return "the decoder is not softmax, and speech_rule is not best_parse";
+  g_autoptr(Vocabulary) vocabulary = vocabulary_whole(parameters, assets);
+  for (int word = 0; word < vocabulary->word_count; word++)
+    if (vocabulary->frequencies[word] > 0) return NULL;
+  return "the words have no frequencies; give word_ranking a table of them";
+}
+
+const Key COHORT_KEYS[] = {
+    /* The field's dynamics. */
+    {"field_size", KEY_INTEGER, "32", 8, LARGEST_SIDE,
+     .help = "Units along each side of the field."},
+    {"excitation", KEY_REAL, "34", 0, 1000, .help = "Strength of the Mexican hat's centre."},
+    {"excitation_width", KEY_REAL, "0.8", 0.1, 6, .help = "Its Gaussian width, in units.",
+     .idle = without_excitation},
+    {"inhibition", KEY_REAL, "38", 0, 1000, .help = "Strength of the Mexican hat's surround."},
+    {"inhibition_width", KEY_REAL, "1.6", 0.1, 6, .help = "Its Gaussian width, in units.",
+     .idle = without_inhibition},
+    {"field_bias", KEY_REAL, "0", -100, 100, .help = "Constant input to every unit."},
+    {"settle_rate", KEY_REAL, "0.3", 0.001, 1, .help = "Step size of settling."},
+    {"settle_tolerance", KEY_REAL, "0.0001", 1e-6, 1,
+     .help = "A state is settled when no unit's rate of change exceeds this."},
+    {"settle_steps", KEY_INTEGER, "1000", 1, 100000,
+     .help = "Steps after which a state is counted as unsettled."},
+    /* What the field hears. */
+    {"pattern_deviation", KEY_REAL, "2", 0.001, 100,
+     .help = "Standard deviation of the noise from which each phone's pattern settles."},
+    {"phone_features", KEY_PATH, "none", .words = "none arpabet",
+     .help = "A table of phones and their features, such as PanPhon's. Similar phones then get "
+             "similar patterns, and are misheard as each other."},
+    {"feature_share", KEY_REAL, "1", 0, 1,
+     .help = "The share of that noise's variance that comes from the features.",
+     .idle = without_features},
+    {"confusion_rate", KEY_REAL, "0.14", 0, 0.9,
+     .help = "softmax: the share of phones misheard, in training and in the identification test.",
+     .idle = unless_softmax},
+    {"train_confusions", KEY_PATH, "none", .words = "none",
+     .help = "softmax: a confusion matrix, spoken by heard. The phones that it has rows for are "
+             "misheard so instead.",
+     .idle = unless_softmax},
+    {"train_noise", KEY_REAL, "0", 0, 10,
+     .help = "Standard deviation of Gaussian noise on the field's input in training."},
+    {"noise_copies", KEY_INTEGER, "40", 1, 1000,
+     .help = "Noisy copies of each prefix to train on, besides the clean one.",
+     .idle = without_copies},
+    {"test_noise", KEY_REAL, "0", 0, 10, .help = "The same in testing, always drawn afresh.",
+     .test = true},
+    {"phone_confusions", KEY_PATH, "none", .words = "none",
+     .help = "A confusion matrix, spoken by heard, for substitutions in testing.", .test = true},
+    /* The decoders. */
+    {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
+     .help = "How the output weights are learnt. softmax gives probabilities; the others, exact "
+             "cohorts."},
+    {"threshold", KEY_REAL, "auto", -1e6, 1e6, "auto",
+     .help = "A word is active above this output. With auto, margin chooses from its training "
+             "data, and the others use 0.",
+     .test = true, .idle = with_softmax},
+    {"ridge", KEY_REAL, "0.001", 0, 1e6,
+     .help = "margin: added to the states' variances before whitening, as a share of their mean.",
+     .idle = unless_margin},
+    {"decoder_epochs", KEY_INTEGER, "auto", 1, 100000, "auto",
+     .help = "Most passes over the states; auto is 50 for perceptron and 10 for delta.",
+     .idle = unless_by_epochs},
+    {"decoder_batch", KEY_INTEGER, "1", 1, LARGEST_DECODER_BATCH,
+     .help = "perceptron, delta: states for each update.", .idle = unless_by_epochs},
+    {"decoder_rate", KEY_REAL, "0.1", 0, 1,
+     .help = "delta: the learning rate, times the squared length of the resting state.",
+     .idle = unless_delta},
+    {"training_tokens", KEY_INTEGER, "auto", 1, 1000000, "auto",
+     .help = "softmax: fresh tokens of each word to learn from; auto is 128, or 20,000 in all if "
+             "that is more.",
+     .idle = unless_softmax},
+    {"softmax_rate", KEY_REAL, "4", 0, 100,
+     .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
+             "falls in a line to 0.",
+     .idle = unless_softmax},
+    {"softmax_ridge", KEY_REAL, "0.1", 0, 1e6, .help = "softmax: as ridge is for margin.",
+     .idle = unless_softmax},
+    /* What is tested and kept. */
+    {"extra_words", KEY_LIST, "none", .words = "none",
+     .help = "Words to learn besides the first lexicon_size, such as [beaker, beetle]."},
+    {"sentences", KEY_PATH, "none", .words = "none",
+     .help = "Sentences, one a line, to hear as running speech. A corpus brings its own.",
+     .test = true},
+    {"test_corpus", KEY_PATH, "none", .words = "none",
+     .help = "Another corpus to hear in their place, with the words that were not learnt. Of a "
+             "TIMIT that has parts, TEST.",
+     .test = true},
+    {"speech_rule", KEY_CHOICE, "paper", .words = "paper best_parse",
+     .help = "How running speech is divided: where the cohort ends, or into the likeliest chain of "
+             "words.",
+     .test = true},
+    {"trials", KEY_PATH, "none", .words = "none",
+     .help = "A table of stimuli, with a column word, or phones (blends allowed), or both. "
+             "Its words are learnt too.",
+     .test = true, .shapes_training = true},
+    {"trial_roles", KEY_LIST, "none", .words = "none",
+     .help = "Columns of trials that hold competitor words, such as [cohort, rhyme, unrelated].",
+     .test = true, .shapes_training = true, .idle = without_trials},
+    {"frequency_weight", KEY_REAL, "1", 0, 10,
+     .help = "Multiplies each word's log frequency as its prior, for softmax and best_parse; 0 is "
+             "none.",
+     .test = true, .idle = without_priors},
+    {"response_criterion", KEY_REAL, "0.8", 0.5, 0.999999,
+     .help = "softmax: the probability at which a word is recognised.", .test = true,
+     .idle = unless_softmax},
+    {"test_tokens", KEY_INTEGER, "auto", 1, 100000, "auto",
+     .help = "softmax: misheard tokens of each word in the identification test; auto gives at "
+             "least 10,000 in all.",
+     .test = true, .idle = unless_softmax},
+    {"word_results", KEY_CHOICE, "yes", .words = "yes no",
+     .help = "Whether to store results for each word.", .test = true, .storage = true},
+    {0}};

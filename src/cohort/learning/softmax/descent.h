@@ -1,0 +1,35 @@
+/* Gradient descent on the cross-entropy of a softmax over words, for whitened states z:
+
+       p_w = exp(s_w) / sum_v exp(s_v),   s_w = W_w . z + b_w
+       W_w += rate (c_w - n p_w) z / max(|z|^2, units)
+
+   where n tokens of a set pass through the state, c_w of them of the word w. Each rank holds its
+   own words, and the ranks exchange the sum. Three things make a step cheap, and none depends on
+   the number of ranks:
+   - Scores are computed in eight bits.
+   - In a large lexicon the sum has the set's words, and a sample of the rest that counts for
+   all.
+   - A term n p_w under a small grain is drawn in proportion, and then counts as one grain. */
+#pragma once
+
+#include "cohort/learning/softmax/tokens.h"
+#include "cohort/network/output_layer.h"
+#include "cohort/vector/softmax.h"
+
+/* A set's whitened states. */
+typedef struct {
+  int8_t *codes; /* states x stride */
+  Scale *scales;
+} RoundedStates;
+
+typedef struct Descent Descent;
+
+/* It trains the layer's weights, and keeps -b in each word's `zero`. */
+Descent *descent_create(MPI_Comm comm, const TokenStream *stream, OutputLayer *layer);
+void descent_destroy(Descent *descent);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Descent, descent_destroy)
+
+/* Collective: learns a set's states, in seeded order, a batch at a time. */
+void descent_learn(Descent *descent, const TokenSet *set, const RoundedStates *states, double rate);
+/* About how many words each state is scored against. */
+double descent_scored_words(double words);

@@ -1,0 +1,202 @@
+#include "cohort/learning/softmax/softmax.h"
+
+#include "base/memory.h"
+#include "cohort/input/mishearing.h"
+#include "cohort/learning/softmax/descent.h"
+#include "cohort/learning/softmax/snapshot.h"
+#include "cohort/measures/identification.h"
+#include "linalg/blas.h"
+#include "linalg/whitening.h"
+
+/* Besides one whenever the job stops. Each adds all of the weights to the checkpoint. */
+enum { MOST_SNAPSHOTS = 8 };
+
+typedef struct {
+  CohortNetwork *network;
+  TokenStream stream;
+  Topology *alone;
+  Whitening *whitening;
+  Descent *descent;
+} Trainer;
+
+static void trainer_clear(Trainer *self) {
+  descent_destroy(self->descent);
+  whitening_destroy(self->whitening);
+  topology_destroy(self->alone);
+  token_stream_clear(&self->stream);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trainer, trainer_clear)
+
+typedef struct {
+  Stages *stages;
+  size_t stride;
+  float *rows;
+  int count, wanted;
+} Sample;
+
+static Status add_to_sample(Range states, float *rows, void *context) {
+  Sample *sample = context;
+  const int count = MIN(states.count, sample->wanted - sample->count);
+  memcpy(sample->rows + sample->count * sample->stride, rows,
+         count * sample->stride * sizeof(float));
+  sample->count += count;
+  return stages_poll(sample->stages, (double)sample->count / sample->wanted);
+}
+
+static Status poll_alone(void *stages) { return stages_poll(stages, -1); }
+
+/* Each rank finds the whitening for itself, so that its bits do not depend on their number. */
+static Status find_whitening(Trainer *self) {
+  CohortNetwork *network = self->network;
+  const Field *field = network->field;
+  const int wanted = whitening_sample(field->units);
+  g_autofree float *rows = aligned_new(float, (size_t)wanted * field->stride);
+  Sample sample = {
+      .stages = &network->stages, .stride = field->stride, .rows = rows, .wanted = wanted};
+  for (int64_t number = token_stream_sets(&self->stream); sample.count < wanted; number++) {
+    g_auto(TokenSet) set = token_set_draw(&self->stream, number);
+    TRY(token_set_settle(&set, &self->stream, add_to_sample, &sample, &(int){0}));
+  }
+  self->alone = topology_create(MPI_COMM_SELF);
+  const StateSource source = state_source_of(rows, wanted, field->units, field->stride);
+  TRY(whitening_create(self->alone, &source, &self->whitening));
+  return whitening_factorise(self->whitening, &source,
+                             parameter_real(network->run->parameters, "softmax_ridge"),
+                             (Interlude){poll_alone, &network->stages});
+}
+
+/* A set that one rank makes ready for all. */
+typedef struct {
+  Trainer *trainer;
+  TokenSet set;
+  RoundedStates states;
+} WhitenedSet;
+
+static void whitened_set_clear(WhitenedSet *self) {
+  token_set_clear(&self->set);
+  g_free(self->states.codes);
+  g_free(self->states.scales);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WhitenedSet, whitened_set_clear)
+
+static WhitenedSet whitened_set_create(Trainer *trainer, int64_t number) {
+  const TokenSet set = token_set_draw(&trainer->stream, number);
+  const size_t count = steps_count(set.steps);
+  return (WhitenedSet){.trainer = trainer,
+                       .set = set,
+                       .states = {.codes = g_new(int8_t, count * trainer->network->field->stride),
+                                  .scales = g_new(Scale, count)}};
+}
+
+static Status whiten_and_coarsen(Range states, float *rows, void *context) {
+  WhitenedSet *self = context;
+  const Whitening *whitening = self->trainer->whitening;
+  const size_t stride = whitening->stride;
+  petsc_event_begin(EVENT_WHITEN);
+  for (int i = 0; i < states.count; i++)
+    kernels.add_scaled(rows + i * stride, -1, whitening->mean, (int)stride);
+  blas_times_upper(states.count, whitening->units, whitening->factor->data, rows, (int)stride);
+  for (size_t i = 0; i < (size_t)states.count; i++)
+    self->states.scales[states.first + i] = softmax_kernels()->coarsen_state(
+        self->states.codes + (states.first + i) * stride, rows + i * stride, (int)stride);
+  petsc_event_end(EVENT_WHITEN, (double)states.count * whitening->units * whitening->units);
+  return stages_poll(&self->trainer->network->stages, -1);
+}
+
+/* Collective. The rate falls in a line to 0 at the stream's end. */
+static void learn_from(Trainer *self, const WhitenedSet *whitened, int maker) {
+  const Run *run = self->network->run;
+  const size_t count = steps_count(whitened->set.steps);
+  MPI_Bcast(whitened->states.codes, narrow(count * self->network->field->stride), MPI_BYTE, maker,
+            run->comm);
+  MPI_Bcast(whitened->states.scales, narrow(count * sizeof(Scale)), MPI_BYTE, maker, run->comm);
+  const double left = 1 - (double)whitened->set.number / (double)token_stream_sets(&self->stream);
+  petsc_event_begin(EVENT_SOLVE);
+  descent_learn(self->descent, &whitened->set, &whitened->states,
+                parameter_real(run->parameters, "softmax_rate") * left);
+  petsc_event_end(EVENT_SOLVE, 0);
+}
+
+/* Collective: each rank makes one of `count` sets, and all learn them in turn. Nothing is learnt
+   unless it succeeds. */
+static Status learn_sets(Trainer *self, int64_t first, int count, int *unsettled) {
+  Stages *stages = &self->network->stages;
+  const int rank = comm_rank(stages->run->comm);
+  g_auto(WhitenedSet) own =
+      rank < count ? whitened_set_create(self, first + rank) : (WhitenedSet){0};
+  int own_unsettled = 0;
+  Status status = stages_poll(stages, (double)first / (double)token_stream_sets(&self->stream));
+  if (rank < count && status == PERCEPT_OK)
+    status = token_set_settle(&own.set, &self->stream, whiten_and_coarsen, &own, &own_unsettled);
+  TRY(stages_agree(stages, status));
+  comm_reduce(stages->run->comm, &own_unsettled, 1, MPI_INT, MPI_SUM);
+  *unsettled += MIN(own_unsettled, INT_MAX / 2 - *unsettled);
+  for (int maker = 0; maker < count; maker++) {
+    g_auto(WhitenedSet) other =
+        maker == rank ? (WhitenedSet){0} : whitened_set_create(self, first + maker);
+    learn_from(self, maker == rank ? &own : &other, maker);
+    (void)stages_poll(stages, -1); /* the next sets ask again */
+  }
+  return PERCEPT_OK;
+}
+
+static Status learn_stream(Trainer *self, Milestone progress) {
+  CohortNetwork *network = self->network;
+  const Run *run = network->run;
+  const int64_t sets = token_stream_sets(&self->stream);
+  int64_t saved = progress.sets;
+  Status status = PERCEPT_OK;
+  while (progress.sets < sets && status == PERCEPT_OK) {
+    const int count = (int)MIN(comm_size(run->comm), sets - progress.sets);
+    status = learn_sets(self, progress.sets, count, &progress.unsettled);
+    if (status == PERCEPT_OK) progress.sets += count;
+    const bool far_enough = (progress.sets - saved) * MOST_SNAPSHOTS >= sets;
+    int due = status != PERCEPT_OK ||
+              (far_enough && comm_rank(run->comm) == 0 && run->host->checkpoint_due(run->host));
+    MPI_Bcast(&due, 1, MPI_INT, 0, run->comm);
+    if (!due || progress.sets == saved) continue;
+    snapshot_save(run, network->layer, progress);
+    saved = progress.sets;
+  }
+  network->unsettled_in_training = progress.unsettled;
+  return status;
+}
+
+/* Afterwards a word's score is state . weights - threshold. A word has the same place in a block of
+   the same size on any number of ranks, so the BLAS rounds it alike. */
+static void fold_whitening(const Whitening *whitening, OutputLayer *layer) {
+  enum { BLOCK = 256 };
+  const size_t stride = layer->stride;
+  const int end = layer->words.first + layer->words.count;
+  g_autofree float *block = aligned_new(float, BLOCK *stride);
+  for (int first = layer->words.first; first < end; first += BLOCK - first % BLOCK) {
+    const size_t bytes = MIN(BLOCK - first % BLOCK, end - first) * stride * sizeof(float);
+    float *rows = block + first % BLOCK * stride;
+    memcpy(rows, word_weights(layer, first), bytes);
+    whitening_fold(whitening, block, BLOCK);
+    memcpy(word_weights(layer, first), rows, bytes);
+  }
+  for (int word = layer->words.first; word < end; word++)
+    word_thresholds(layer, word)->zero += (float)word_score(layer, word, whitening->mean);
+  output_layer_set_threshold(layer, 0);
+}
+
+Status softmax_train(CohortNetwork *network) {
+  const Run *run = network->run;
+  const int words = network->vocabulary->word_count;
+  network->mishearing = mishearing_of_run(run, network->vocabulary);
+  network->layer = output_layer_create(comm_share(run->comm, words), network->field->stride);
+  g_auto(Trainer) self = {
+      .network = network,
+      .stream = token_stream_create(run, network->vocabulary, network->field, network->mishearing)};
+  stages_enter(&network->stages, STAGE_WHITEN);
+  TRY(stages_agree(&network->stages, find_whitening(&self)));
+
+  stages_enter(&network->stages, STAGE_TRAIN);
+  const Milestone restored = snapshot_restore(run, network->layer, words);
+  network->restored_words = restored.sets ? words : 0;
+  self.descent = descent_create(run->comm, &self.stream, network->layer);
+  TRY(learn_stream(&self, restored));
+  fold_whitening(self.whitening, network->layer);
+  return network_find_clean_scores(network);
+}

@@ -1,0 +1,50 @@
+/* The stream of misheard tokens that trains the graded decoder. It comes in sets, each with a
+   few tokens of each of some words, and every word comes once in a round. A set depends on its
+   number alone, so any rank can make it, and none is kept. */
+#pragma once
+
+#include "cohort/field/states.h"
+#include "cohort/words/vocabulary.h"
+
+typedef struct {
+  const Vocabulary *vocabulary;
+  const Field *field;
+  RunKey key;
+  double noise;   /* on the field's input */
+  double *totals; /* as in confusions.h */
+  int tokens_at_once, words_at_once;
+  int64_t visits; /* of words, in the whole stream */
+  int *order;     /* of the words in one round */
+  int64_t round;
+} TokenStream;
+
+TokenStream token_stream_create(const Run *run, const Vocabulary *vocabulary, const Field *field,
+                                const double *mishearing);
+void token_stream_clear(TokenStream *stream);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenStream, token_stream_clear)
+int64_t token_stream_sets(const TokenStream *stream);
+/* `training_tokens`, with auto resolved. */
+int tokens_of_each_word(const Parameters *parameters, double words);
+
+/* So many of a word's tokens pass through a state. */
+typedef struct {
+  int state, word, tokens;
+} Label;
+
+typedef struct {
+  int64_t number;
+  GArray *words;  /* of int */
+  Steps *steps;   /* one for each state, shortest first. Tokens that begin alike share theirs. */
+  GArray *labels; /* of Label */
+} TokenSet;
+
+/* Numbers past the stream's end give sets that training never uses. */
+TokenSet token_set_draw(TokenStream *stream, int64_t number);
+void token_set_clear(TokenSet *set);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenSet, token_set_clear)
+
+/* Gets the states, a position at a time. It may overwrite them. */
+typedef Status (*StateSink)(Range states, float *rows, void *context);
+/* Adds the states that did not settle to `*unsettled`. */
+Status token_set_settle(const TokenSet *set, const TokenStream *stream, StateSink sink,
+                        void *context, int *unsettled);

@@ -1,0 +1,111 @@
+/* Reads and checks the user's table of trials. */
+#include "cohort/measures/trials.h"
+
+#include "base/text.h"
+#include "cohort/input/confusions.h"
+#include "cohort/input/sequences.h"
+#include "cohort/words/dictionary.h"
+#include "cohort/words/trial_columns.h"
+#include "cohort/words/vocabulary.h"
+
+typedef struct {
+  const Table *table;
+  TrialColumns columns;
+  Dictionary *dictionary;
+  const char **phones;
+  GHashTable *learnt; /* the pronunciations of a saved model; NULL in a study, which learns all */
+  char *first_unlearnt;
+  int unlearnt;
+} Reader;
+
+static void reader_clear(Reader *in) {
+  trial_columns_clear(&in->columns);
+  dictionary_destroy(in->dictionary);
+  g_free(in->phones);
+  g_clear_pointer(&in->learnt, g_hash_table_unref);
+  g_free(in->first_unlearnt);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+static Status open_saved_lexicon(Reader *in, Dataset *file, const char *const *named) {
+  g_autofree char **pronunciations = NULL;
+  size_t words = 0;
+  TRY(dataset_read_all(file, "pronunciation", VALUE_TEXT, &words, &pronunciations));
+  in->learnt = g_hash_table_new(g_str_hash, g_str_equal);
+  for (size_t w = 0; w < words; w++) g_hash_table_add(in->learnt, pronunciations[w]);
+  TRY(dataset_read_all(file, "phone", VALUE_TEXT, &(size_t){0}, &in->phones));
+  return dictionary_of_model(file, named, &in->dictionary);
+}
+
+static void open_prepared_lexicon(Reader *in, const Parameters *parameters, const Assets *assets,
+                                  const char *const *named) {
+  in->phones = vocabulary_phones(parameters, assets);
+  in->dictionary = dictionary_of_lexicon(parameters, assets, named);
+}
+
+static const char *cell_or_empty(const Reader *in, int row, int column) {
+  return column < 0 ? "" : table_cell(in->table, row, column);
+}
+
+static Status add_named_word(Reader *in, int row, int role, Bundle *stimuli) {
+  const char *spelling = trial_word(in->table, &in->columns, row, role);
+  const GPtrArray *pronunciations = dictionary_find(in->dictionary, spelling);
+  if (!pronunciations && (!spelling[0] || table_is_missing(spelling))) spelling = "";
+  REQUIRE(pronunciations || !spelling[0],
+          "'%s', in the column '%s', is not in the lexicon; a pseudoword has only phones", spelling,
+          in->table->header[g_array_index(in->columns.words, int, role)]);
+  g_autoptr(GString) forms = g_string_new(NULL);
+  bool learnt = !pronunciations || !in->learnt;
+  for (guint p = 0; pronunciations && p < pronunciations->len; p++) {
+    g_string_append_printf(forms, "%s%s", p ? "\n" : "", (char *)pronunciations->pdata[p]);
+    learnt = learnt || g_hash_table_contains(in->learnt, pronunciations->pdata[p]);
+  }
+  if (!learnt && !in->first_unlearnt)
+    in->first_unlearnt = g_strdup_printf("'%s' on line %d", spelling, table_line(in->table, row));
+  in->unlearnt += !learnt;
+  bundle_add_text(stimuli, "named", spelling);
+  bundle_add_text(stimuli, "forms", forms->str);
+  return PERCEPT_OK;
+}
+
+static Status add_trial(Reader *in, int row, Sequences *checked, Bundle *stimuli) {
+  const char *phones = cell_or_empty(in, row, in->columns.phones);
+  const char *word = trial_word(in->table, &in->columns, row, 0);
+  if (table_is_missing(phones) && text_find(phones, in->phones) < 0) phones = "";
+  const bool has_word = !table_is_missing(word) || dictionary_find(in->dictionary, word);
+  REQUIRE(phones[0] || has_word, "the trial has neither a word nor phones");
+  if (phones[0]) TRY(sequences_read(checked, phones));
+  bundle_add_text(stimuli, "items", cell_or_empty(in, row, in->columns.item));
+  bundle_add_text(stimuli, "phones", phones);
+  for (int role = 0; role < (int)in->columns.words->len; role++)
+    TRY(add_named_word(in, row, role, stimuli));
+  return PERCEPT_OK;
+}
+
+Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
+                        const Trials *trials, Bundle *stimuli) {
+  const Table *table = trials->table;
+  g_auto(Reader) in = {.table = table};
+  TRY(trial_columns_find(table, parameters, &in.columns));
+  if (in.columns.item >= 0) bundle_add_int(stimuli, REPEATED_COLUMNS, in.columns.item);
+  for (guint role = 0; role < in.columns.roles->len; role++)
+    bundle_add_text(stimuli, "roles", in.columns.roles->pdata[role]);
+  g_autofree const char **named = trial_words(table, &in.columns);
+  if (file)
+    TRY(open_saved_lexicon(&in, file, named));
+  else
+    open_prepared_lexicon(&in, parameters, assets, named);
+  g_autofree double *confusions = NULL;
+  const size_t phones = g_strv_length((char **)in.phones);
+  TRY(confusions_read_for_test(parameters, assets, in.phones, &confusions));
+  if (confusions) bundle_add(stimuli, "confusions", confusions, phones * phones * sizeof(double));
+  g_auto(Sequences) checked = sequences_create(in.phones);
+  for (int row = 0; row < table->rows; row++)
+    TRY_AT(add_trial(&in, row, &checked, stimuli), "%s:%d: ", table->path, table_line(table, row));
+  if (in.unlearnt)
+    assets_warn(assets,
+                "%s: words that are in the lexicon but not among the %u learnt have no score, and "
+                "are never the response: %d, such as %s.",
+                trials->label, g_hash_table_size(in.learnt), in.unlearnt, in.first_unlearnt);
+  return PERCEPT_OK;
+}

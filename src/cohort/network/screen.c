@@ -1,0 +1,199 @@
+#include "cohort/network/screen.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+/* Covers the single-precision rounding of the norms themselves, many times over. */
+static const double SLACK_FACTOR = 1.01, SLACK_FLOOR = 1e-5;
+/* Of the way from a word's usual score to its threshold. A wider slack would let too much through.
+ */
+static const double MOST_OF_HEADROOM = 0.4;
+enum { SAMPLED_WORDS = 32, ROUGH_FROM_STATES = 2000 };
+
+Screen *screen_create(const OutputLayer *layer) {
+  Screen *self = g_new0(Screen, 1);
+  self->layer = layer;
+  self->cutoffs = aligned_new(int, BLOCK_WORDS);
+  self->packed = aligned_new(
+      int8_t, (size_t)MIN(BLOCK_WORDS, round_up(layer->words.count, PACKED_WORDS)) * layer->stride);
+  return self;
+}
+
+void screen_destroy(Screen *self) {
+  if (!self) return;
+  g_free(self->cutoffs);
+  g_free(self->packed);
+  g_free(self->hits);
+  g_free(self->rough_states);
+  g_free(self);
+}
+
+void screen_reload(Screen *self, int slot) {
+  self->roundings[slot] = screen_kernels()->round_weights(
+      self->packed, slot, word_weights(self->layer, self->words[slot]), self->layer->stride,
+      self->rough);
+}
+
+void screen_load(Screen *self, const int *words, int count, Fineness fineness) {
+  self->count = count;
+  self->rough = fineness == ROUGH && screen_kernels()->rough_is_faster;
+  if (self->rough && !self->rough_states)
+    self->rough_states = aligned_new(uint8_t, (size_t)SCREEN_ROWS * self->layer->stride);
+  for (int slot = 0; slot < BLOCK_WORDS; slot++) self->cutoffs[slot] = INT_MAX;
+  for (int slot = 0; slot < count; slot++) {
+    self->words[slot] = words[slot];
+    screen_reload(self, slot);
+  }
+}
+
+/* Judged by a few of the words, each on one state. */
+static bool rough_slack_is_small(Screen *self, const int *words, int count, const States *states) {
+  screen_load(self, words, MIN(count, SAMPLED_WORDS), ROUGH);
+  double slack = 0, headroom = 0;
+  for (int slot = 0; slot < self->count; slot++) {
+    const int row = (int)((int64_t)states->count * slot / self->count);
+    slack += screen_slack(self, states, slot);
+    headroom -= word_margin(self->layer, self->words[slot], states_row(states, row));
+  }
+  return slack < MOST_OF_HEADROOM * headroom;
+}
+
+void screen_load_for(Screen *self, const int *words, int count, const States *states) {
+  const bool rough =
+      states->count >= ROUGH_FROM_STATES && rough_slack_is_small(self, words, count, states);
+  screen_load(self, words, count, rough ? ROUGH : FINE);
+}
+
+static double sum_unit(const Screen *self, int slot) {
+  return (double)self->roundings[slot].scale * (self->rough ? ROUGH_STEP : 1) / TOP_STATE_CODE;
+}
+
+double screen_estimate(const Screen *self, const States *states, int slot, int sum) {
+  return sum_unit(self, slot) * sum + (double)states->centre * self->roundings[slot].error_sum;
+}
+
+double screen_slack(const Screen *self, const States *states, int slot) {
+  const Rounding *weights = &self->roundings[slot];
+  const double error = self->rough ? states->worst_rough_error : states->worst_error;
+  const double length = states->worst_length + (self->rough ? states->worst_error + error : 0);
+  return SLACK_FACTOR * (error * weights->length + length * weights->error) +
+         SLACK_FLOOR * (length + 1) * weights->length;
+}
+
+int screen_cutoff(const Screen *self, const States *states, int slot, double score) {
+  const double sum = (score - screen_estimate(self, states, slot, 0)) / sum_unit(self, slot);
+  return (int)fmin(fmax(floor(sum), INT_MIN), INT_MAX);
+}
+
+static double threshold_of(const Screen *self, int slot) {
+  return word_thresholds(self->layer, self->words[slot])->threshold;
+}
+
+void screen_aim(Screen *self, const States *states, int slot) {
+  self->cutoffs[slot] = screen_cutoff(self, states, slot,
+                                      threshold_of(self, slot) - screen_slack(self, states, slot));
+}
+
+static bool is_active(const OutputLayer *layer, const States *states, int row, int word,
+                      double least_score) {
+  return least_score > word_thresholds(layer, word)->threshold ||
+         word_is_active(layer, word, states_row(states, row));
+}
+
+bool screen_confirm(const Screen *self, const States *states, const Hit *hit) {
+  const int slot = hit->word;
+  const double least =
+      screen_estimate(self, states, slot, hit->sum) - screen_slack(self, states, slot);
+  return is_active(self->layer, states, hit->row, self->words[slot], least);
+}
+
+int screen_rows(Screen *self, const States *states, const int *rows, int count, const Hit **hits) {
+  if (!self->hits) self->hits = g_new(Hit, SCREEN_ROWS * BLOCK_WORDS);
+  *hits = self->hits;
+  petsc_event_begin(EVENT_SCREEN);
+  const ScreenWords words = {.packed = self->packed,
+                             .cutoffs = self->cutoffs,
+                             .count = round_up(self->count, LANES),
+                             .rough_states = self->rough ? self->rough_states : NULL};
+  const int found = screen_kernels()->screen(states->rounded->data, self->layer->stride, rows,
+                                             count, words, self->hits);
+  petsc_event_end(EVENT_SCREEN, 2.0 * count * self->count * self->layer->stride);
+  return found;
+}
+
+int screen_range(Screen *self, const States *states, Range rows, const Hit **hits) {
+  int listed[SCREEN_ROWS];
+  for (int i = 0; i < rows.count; i++) listed[i] = rows.first + i;
+  return screen_rows(self, states, listed, rows.count, hits);
+}
+
+static Status screen_nearly_active(Screen *self, const States *states, Range rows,
+                                   BoundedVisitor visit, void *context, Stages *stages) {
+  double slacks[BLOCK_WORDS];
+  for (int slot = 0; slot < self->count; slot++) {
+    screen_aim(self, states, slot);
+    slacks[slot] = screen_slack(self, states, slot);
+  }
+  for (int at = 0; at < rows.count; at += SCREEN_ROWS) {
+    const Hit *hits = NULL;
+    const int found = screen_range(
+        self, states, (Range){rows.first + at, MIN(SCREEN_ROWS, rows.count - at)}, &hits);
+    for (const Hit *hit = hits; hit < hits + found; hit++) {
+      const double estimate = screen_estimate(self, states, hit->word, hit->sum);
+      visit((Bounded){.row = hit->row,
+                      .word = self->words[hit->word],
+                      .least = estimate - slacks[hit->word],
+                      .most = estimate + slacks[hit->word]},
+            context);
+    }
+    TRY(stages_poll(stages, -1));
+  }
+  return PERCEPT_OK;
+}
+
+static Status screen_layer(const OutputLayer *layer, bool (*skip)(const Thresholds *thresholds),
+                           const States *states, Range rows, BoundedVisitor visit, void *context,
+                           Stages *stages) {
+  g_autoptr(Screen) screen = screen_create(layer);
+  const int end = layer->words.first + layer->words.count;
+  for (int word = layer->words.first; word < end;) {
+    int words[BLOCK_WORDS], count = 0;
+    for (; word < end && count < BLOCK_WORDS; word++)
+      if (!skip || !skip(word_thresholds(layer, word))) words[count++] = word;
+    screen_load_for(screen, words, count, states);
+    if (count) TRY(screen_nearly_active(screen, states, rows, visit, context, stages));
+  }
+  return PERCEPT_OK;
+}
+
+Status layer_nearly_active(const OutputLayer *layer, const States *states, Range rows,
+                           BoundedVisitor visit, void *context, Stages *stages) {
+  return screen_layer(layer, NULL, states, rows, visit, context, stages);
+}
+
+typedef struct {
+  const OutputLayer *layer;
+  const States *states;
+  ActiveVisitor visit;
+  void *context;
+} Confirming;
+
+static void visit_if_active(Bounded pair, void *context) {
+  const Confirming *confirming = context;
+  if (is_active(confirming->layer, confirming->states, pair.row, pair.word, pair.least))
+    confirming->visit(pair.row, pair.word, confirming->context);
+}
+
+Status screen_active(Screen *self, const States *states, Range rows, ActiveVisitor visit,
+                     void *context, Stages *stages) {
+  Confirming confirming = {self->layer, states, visit, context};
+  return screen_nearly_active(self, states, rows, visit_if_active, &confirming, stages);
+}
+
+Status layer_active(const OutputLayer *layer, bool (*skip)(const Thresholds *thresholds),
+                    const States *states, Range rows, ActiveVisitor visit, void *context,
+                    Stages *stages) {
+  Confirming confirming = {layer, states, visit, context};
+  return screen_layer(layer, skip, states, rows, visit_if_active, &confirming, stages);
+}
