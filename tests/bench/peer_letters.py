@@ -52,7 +52,7 @@ def images(alphabet: str, side: int, letter_size: float) -> tuple[Data, Data]:
 
 
 def stages(case: Case) -> list[tuple[str, int, float]]:
-    """As in src/letters/networks/training.h: each stage's kind, layer and share of the presentations."""
+    """Each stage's kind, layer and share of the presentations, as in networks/training.h."""
     name, depth = case["architecture"], case["hidden_layers"]
     share = {"rbm": 1.0, "bp": 0.0}.get(name, 0.5)
     top = "rbm" if name == "hybrid" else "labelled"

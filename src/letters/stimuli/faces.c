@@ -27,11 +27,12 @@ static const char *text(const FcPattern *font, const char *property) {
   return FcPatternGetString(font, property, 0, &value) == FcResultMatch ? (char *)value : "";
 }
 
-static FcFontSet *installed(const char *property, const char *name) {
+/* The fonts whose `property` is `name`, or all if that is NULL. */
+static FcFontSet *installed(const char *property, const char *name, bool with_outlines) {
   g_autoptr(FcPattern) pattern = FcPatternCreate();
-  g_autoptr(FcObjectSet) wanted =
-      FcObjectSetBuild(FC_FILE, FC_INDEX, FC_FAMILY, FC_WEIGHT, FC_SLANT, FC_WIDTH, NULL);
-  FcPatternAddBool(pattern, FC_OUTLINE, FcTrue);
+  g_autoptr(FcObjectSet) wanted = FcObjectSetBuild(FC_FILE, FC_INDEX, FC_FAMILY, FC_WEIGHT,
+                                                   FC_SLANT, FC_WIDTH, FC_FONTFORMAT, NULL);
+  FcPatternAddBool(pattern, FC_OUTLINE, with_outlines);
   if (name) FcPatternAddString(pattern, property, (const FcChar8 *)name);
   return FcFontList(NULL, pattern, wanted);
 }
@@ -40,26 +41,30 @@ static int style_of(const FcPattern *font) {
   return (number(font, FC_WEIGHT) >= FC_WEIGHT_DEMIBOLD) + 2 * (number(font, FC_SLANT) > 0);
 }
 
-/* Plain faces win over light or narrow ones, and the path settles ties. */
-static bool is_plainer(const FcPattern *font, const FcPattern *other) {
-  int distance[2];
-  for (int i = 0; i < 2; i++) {
-    const FcPattern *one = i ? other : font;
-    distance[i] =
-        10 * abs(number(one, FC_WIDTH) - FC_WIDTH_NORMAL) +
-        abs(number(one, FC_WEIGHT) - (style_of(one) % 2 ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR));
-  }
-  if (distance[0] != distance[1]) return distance[0] < distance[1];
+/* Lower for a plain face than for a light or narrow one. */
+static int distance_from_plain(const FcPattern *font) {
+  const int weight = style_of(font) % 2 ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR;
+  return 10 * abs(number(font, FC_WIDTH) - FC_WIDTH_NORMAL) + abs(number(font, FC_WEIGHT) - weight);
+}
+
+static bool is_type_1(const FcPattern *font) {
+  return g_str_equal(text(font, FC_FONTFORMAT), "Type 1");
+}
+
+static bool is_preferred(const FcPattern *font, const FcPattern *other, bool for_words) {
+  if (distance_from_plain(font) != distance_from_plain(other))
+    return distance_from_plain(font) < distance_from_plain(other);
+  if (for_words && is_type_1(font) != is_type_1(other)) return is_type_1(other);
   return strcmp(text(font, FC_FILE), text(other, FC_FILE)) < 0;
 }
 
-static int add_installed(const char *property, const char *name, GArray *faces) {
+static int add_installed(const char *property, const char *name, bool for_words, GArray *faces) {
   static const char *const style_names[STYLES] = {"regular", "bold", "italic", "bold italic"};
-  g_autoptr(FcFontSet) fonts = installed(property, name);
+  g_autoptr(FcFontSet) fonts = installed(property, name, true);
   const FcPattern *best[STYLES] = {NULL};
   for (int i = 0; i < fonts->nfont; i++) {
     const FcPattern **rival = &best[style_of(fonts->fonts[i])];
-    if (!*rival || is_plainer(fonts->fonts[i], *rival)) *rival = fonts->fonts[i];
+    if (!*rival || is_preferred(fonts->fonts[i], *rival, for_words)) *rival = fonts->fonts[i];
   }
   for (int style = 0; style < STYLES; style++) {
     if (!best[style]) continue;
@@ -71,8 +76,12 @@ static int add_installed(const char *property, const char *name, GArray *faces) 
   return fonts->nfont;
 }
 
-static Status not_installed(const char *name) {
-  g_autoptr(FcFontSet) fonts = installed(NULL, NULL);
+static Status explain_absence(const char *name) {
+  g_autoptr(FcFontSet) bitmap_family = installed(FC_FAMILY, name, false);
+  g_autoptr(FcFontSet) bitmap_face = installed(FC_FULLNAME, name, false);
+  REQUIRE(!bitmap_family->nfont && !bitmap_face->nfont,
+          "the font '%s' is installed, but " NO_OUTLINES, name);
+  g_autoptr(FcFontSet) fonts = installed(NULL, NULL, true);
   g_autofree const char **families = g_new0(const char *, fonts->nfont + 1);
   for (int i = 0; i < fonts->nfont; i++) families[i] = text(fonts->fonts[i], FC_FAMILY);
   const char *nearest = text_nearest(name, families);
@@ -80,19 +89,26 @@ static Status not_installed(const char *name) {
   return BAD_INPUT("the font '%s' is not installed; `fc-list : family` shows those that are", name);
 }
 
-Status faces_find(const Value *fonts, GArray **faces) {
+static bool looks_like_file(const char *name) {
+  static const char *const extensions[] = {"ttf", "otf", "ttc", "otc", "woff", "woff2", "pfb"};
+  for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
+    if (path_has_extension(name, extensions[i])) return true;
+  return strchr(name, '/');
+}
+
+Status faces_find(const Value *fonts, bool for_words, GArray **faces) {
   *faces = g_array_new(FALSE, FALSE, sizeof(Face));
   g_array_set_clear_func(*faces, face_clear);
   g_auto(GStrv) names = g_strsplit(fonts->text, LIST_SEPARATOR, -1);
   for (char **name = names; *name; name++) {
-    if (strchr(*name, '/') || path_has_extension(*name, "ttf") ||
-        path_has_extension(*name, "otf") || path_has_extension(*name, "ttc")) {
-      const Face face = {value_path(fonts, *name), g_strdup(*name), 0};
-      g_array_append_val(*faces, face);
-    } else if (!add_installed(FC_FAMILY, *name, *faces) &&
-               !add_installed(FC_FULLNAME, *name, *faces)) {
-      return not_installed(*name);
-    }
+    const bool is_file = looks_like_file(*name);
+    if (!is_file && (add_installed(FC_FAMILY, *name, for_words, *faces) ||
+                     add_installed(FC_FULLNAME, *name, for_words, *faces)))
+      continue;
+    g_autofree char *path = value_path(fonts, *name);
+    if (!is_file && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) return explain_absence(*name);
+    const Face face = {g_steal_pointer(&path), g_strdup(*name), 0};
+    g_array_append_val(*faces, face);
   }
   return PERCEPT_OK;
 }

@@ -90,7 +90,7 @@ static Status draw_alphabet(Drawer *drawer, FT_Face face, GBytes *file, const ch
     int count = 0;
     for (char **form = forms; *form; form++) {
       g_auto(TextOutline) shaped = {0};
-      TRY(text_outline_shape(face, file, *form, &shaped));
+      TRY(text_outline_shape(face, *form, &shaped));
       double needed = 0;
       for (int pose = 0; pose < drawer->pose_count; pose++, count++)
         TRY(draw_pose(drawer, face, &shaped, drawer->poses[pose], pixels + count * area, &needed));
@@ -114,6 +114,7 @@ static Status draw_faces(Drawer *drawer, const GArray *faces, Overflow *overflow
     REQUIRE(!FT_New_Memory_Face(library, g_bytes_get_data(file, NULL),
                                 (FT_Long)g_bytes_get_size(file), found->index, &face),
             "%s is not a font", found->path);
+    REQUIRE(FT_IS_SCALABLE(face), "%s " NO_OUTLINES, found->label);
     TRY_AT(draw_alphabet(drawer, face, file, found->label, overflow), "%s: ", found->label);
   }
   return PERCEPT_OK;
@@ -127,7 +128,10 @@ static double size_that_fits(const Drawer *drawer, const Overflow *overflow) {
 Status draw_from_fonts(Drawer *drawer, const Value *fonts) {
   g_autoptr(GArray) faces = NULL;
   g_auto(Overflow) overflow = {0};
-  TRY(faces_find(fonts, &faces));
+  bool has_words = false;
+  for (char **letter = drawer->letters; *letter; letter++)
+    has_words |= g_utf8_strlen(*letter, -1) > 1;
+  TRY(faces_find(fonts, has_words, &faces));
   const bool automatic = isnan(drawer->letter_size);
   if (automatic) drawer->letter_size = USUAL_SIZE;
   TRY(draw_faces(drawer, faces, &overflow));

@@ -53,6 +53,8 @@ Status draw_from_folder(Drawer *drawer, const PictureFolder *folder) {
   const Value *value = folder->value;
   g_autofree char *root = value_path(value, value->text);
   g_autoptr(GPtrArray) paths = NULL;
+  REQUIRE(!g_file_test(root, G_FILE_TEST_IS_REGULAR),
+          "%s is a file; give a folder that has a folder of PNG images for each letter", root);
   TRY(folder_list(root, &paths));
   const bool divided = is_divided(drawer, root, paths);
   const char *division = divided ? folder->division : NULL;

@@ -1,8 +1,7 @@
 #include "letters/stimuli/shaping.h"
 
-#include <hb.h>
+#include <hb-ft.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(hb_blob_t, hb_blob_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hb_face_t, hb_face_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hb_font_t, hb_font_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hb_buffer_t, hb_buffer_destroy)
@@ -41,7 +40,7 @@ Status text_outline_copy(const TextOutline *shaped, TextOutline *copy) {
 static Status add_glyph(FT_Face face, FT_UInt glyph, FT_Pos x, FT_Pos y, TextOutline *shaped) {
   REQUIRE(!FT_Load_Glyph(face, glyph, FT_LOAD_NO_SCALE) &&
               face->glyph->format == FT_GLYPH_FORMAT_OUTLINE && face->units_per_EM,
-          "it has no outlines");
+          "a glyph is damaged, or has no outline");
   FT_Outline_Translate(&face->glyph->outline, x, y);
   TextOutline longer = {0};
   TRY(join(face->glyph->library, &shaped->outline, &face->glyph->outline, &longer));
@@ -50,12 +49,19 @@ static Status add_glyph(FT_Face face, FT_UInt glyph, FT_Pos x, FT_Pos y, TextOut
   return PERCEPT_OK;
 }
 
-static hb_buffer_t *shape(FT_Face face, GBytes *file, const char *text) {
-  g_autoptr(hb_blob_t) blob =
-      hb_blob_create(g_bytes_get_data(file, NULL), (unsigned)g_bytes_get_size(file),
-                     HB_MEMORY_MODE_READONLY, NULL, NULL);
-  g_autoptr(hb_face_t) tables = hb_face_create(blob, (unsigned)face->face_index);
-  g_autoptr(hb_font_t) font = hb_font_create(tables);
+/* Its positions are in the font's own units. The tables come through FreeType, which unpacks WOFF.
+   A Type 1 font has none, so FreeType gives its glyphs and their widths. */
+static hb_font_t *shaping_font(FT_Face face) {
+  if (!FT_IS_SFNT(face)) {
+    FT_Set_Char_Size(face, face->units_per_EM, 0, 0, 0);
+    return hb_ft_font_create_referenced(face);
+  }
+  g_autoptr(hb_face_t) tables = hb_ft_face_create_referenced(face);
+  return hb_font_create(tables);
+}
+
+static hb_buffer_t *shape(FT_Face face, const char *text) {
+  g_autoptr(hb_font_t) font = shaping_font(face);
   hb_buffer_t *buffer = hb_buffer_create();
   hb_buffer_add_utf8(buffer, text, -1, 0, -1);
   hb_buffer_set_flags(buffer, HB_BUFFER_FLAG_REMOVE_DEFAULT_IGNORABLES);
@@ -76,12 +82,12 @@ static gunichar first_lacking(FT_Face face, const char *text) {
   return g_utf8_get_char(text);
 }
 
-Status text_outline_shape(FT_Face face, GBytes *file, const char *text, TextOutline *shaped) {
+Status text_outline_shape(FT_Face face, const char *text, TextOutline *shaped) {
   /* A lone character is the font's plain glyph, whatever features the font turns on. */
   const FT_UInt plain = FT_Get_Char_Index(face, g_utf8_get_char(text));
   if (plain && g_utf8_strlen(text, -1) == 1) return add_glyph(face, plain, 0, 0, shaped);
 
-  g_autoptr(hb_buffer_t) buffer = shape(face, file, text);
+  g_autoptr(hb_buffer_t) buffer = shape(face, text);
   unsigned count = 0;
   const hb_glyph_info_t *glyphs = hb_buffer_get_glyph_infos(buffer, &count);
   const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(buffer, NULL);

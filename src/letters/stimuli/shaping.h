@@ -13,8 +13,7 @@ typedef struct {
   FT_Outline outline; /* in the font's own units */
 } TextOutline;
 
-/* `file` is what `face` was opened from. */
-Status text_outline_shape(FT_Face face, GBytes *file, const char *text, TextOutline *shaped);
+Status text_outline_shape(FT_Face face, const char *text, TextOutline *shaped);
 Status text_outline_copy(const TextOutline *shaped, TextOutline *copy);
 void text_outline_clear(TextOutline *shaped);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextOutline, text_outline_clear)
