@@ -28,6 +28,11 @@ int *random_permutation(Random *random, int count) {
 
 uint64_t hash_bytes(const void *data, size_t bytes) { return XXH3_64bits(data, bytes); }
 
+uint64_t hash_pair(uint64_t first, uint64_t second) {
+  const uint64_t words[] = {first, second};
+  return hash_bytes(words, sizeof words);
+}
+
 uint64_t hash_text(const char *text) { return hash_bytes(text, strlen(text)); }
 
 char *hash_checksum(const void *data, size_t bytes) {

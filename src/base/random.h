@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 
-/* What a draw is for. Each model numbers its own purposes, which are part of every result. */
+/* What a draw is for. The numbers are part of every result, and are unique only within a model,
+   which is enough because a run has one model. Each lists its own as `enum ModelPurpose`, so a file
+   that mixes two lists does not compile. Code that models share is handed a purpose or a stream. */
 typedef int Purpose;
 
 typedef struct {
@@ -40,6 +42,7 @@ int random_choice(Random *random, const double *cumulative, int count);
 int *random_permutation(Random *random, int count);
 
 uint64_t hash_bytes(const void *data, size_t bytes);
+uint64_t hash_pair(uint64_t first, uint64_t second);
 uint64_t hash_text(const char *text);
 /* XXH128 in hexadecimal, as `xxh128sum` prints it. */
 char *hash_checksum(const void *data, size_t bytes);

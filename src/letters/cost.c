@@ -1,32 +1,28 @@
-/* Counts the weights that each presentation touches, at a measured time for each. */
-#include "letters/cost.h"
-
+/* What a run needs. Its time is the weights that it touches, at a measured time for each. */
 #include "base/memory.h"
-#include "letters/networks/training.h"
-#include "letters/stimuli/alphabet.h"
-#include "letters/testing/trial_rows.h"
+#include "letters/letters.h"
 
+static const double MOST_TRIAL_BYTES = 1000 * MEGABYTE;
 static const double SECONDS_PER_WEIGHT = 2.3e-11, SECONDS_PER_DRAW = 4e-10;
 
 typedef struct {
-  double pixels, units, depth, batch;
+  double pixels, units, batch;
   double on;         /* pixels in an image */
   double upper;      /* rows of weights above the first layer, counting each as half */
   double each_image; /* seconds to fetch one */
 } Sizes;
 
 static double stage_seconds(const Sizes *n, TrainingStage stage) {
-  const double visible = stage.level ? n->units : n->pixels;
-  const double active = stage.level ? n->units / 2 : n->on;
-  double rows = stage.level ? 0.6 * n->on + n->upper : 1.3 * n->on + 3 * n->upper + n->pixels / 20;
+  const double visible = stage.layer ? n->units : n->pixels;
+  const double active = stage.layer ? n->units / 2 : n->on;
+  double rows = stage.layer ? 0.6 * n->on + n->upper : 1.3 * n->on + 3 * n->upper + n->pixels / 20;
   if (stage.is_rbm)
-    rows = (stage.level ? n->on : 0) + 4.5 * active + visible * (0.25 + MIN(1.5, 3 / n->batch));
+    rows = (stage.layer ? n->on : 0) + 4.5 * active + visible * (0.25 + MIN(1.5, 3 / n->batch));
   return stage.presentations * (n->each_image + SECONDS_PER_WEIGHT * n->units * rows +
                                 (stage.is_rbm ? SECONDS_PER_DRAW * visible : 0));
 }
 
-/* A detail run also tests two baselines and each point of its curve; this is the mean of all runs.
- */
+/* The mean over runs, of which detail runs also test the baselines and each point of the curve. */
 static double test_seconds(const Parameters *parameters, const Sizes *n, double tests) {
   const double detail_share =
       MIN(1, parameter_real(parameters, "detail_runs") / parameter_real(parameters, "runs"));
@@ -38,16 +34,33 @@ static double test_seconds(const Parameters *parameters, const Sizes *n, double 
          (passes * (n->each_image + forward) + (degraded ? 8 * SECONDS_PER_DRAW * n->pixels : 0));
 }
 
+static double trial_bytes(const Parameters *parameters, TestKind kind) {
+  const TrialStorage storage = trial_storage(parameters, kind);
+  const NetworkShape shape = network_shape(parameters);
+  const double units = shape.depth * shape.hidden_units + shape.letters;
+  return (storage >= KEEP_ROW ? 32 : 0) + (storage >= KEEP_STIMULUS ? shape.side * shape.side : 0) +
+         (storage >= KEEP_ACTIVATIONS ? sizeof(float) * units : 0);
+}
+
+Status trial_storage_check(const Parameters *parameters, TestKind kind, double trials) {
+  const double bytes = trials * trial_bytes(parameters, kind);
+  REQUIRE(
+      bytes <= MOST_TRIAL_BYTES,
+      "keeping %.0f trials takes %.0f MB a run, past the limit of %.0f MB; test fewer images, or "
+      "leave out store_activations and store_stimuli",
+      trials, bytes / MEGABYTE, MOST_TRIAL_BYTES / MEGABYTE);
+  return PERCEPT_OK;
+}
+
 Estimate letters_estimate(const Parameters *parameters, const Assets *assets) {
   const Drawings drawings = training_drawings(parameters, assets);
-  const double side = parameter_real(parameters, "image_size");
+  const NetworkShape shape = network_shape(parameters);
   const double noise = parameter_real(parameters, "pixel_noise");
-  Sizes n = {.pixels = side * side,
-             .units = round_up(parameter_int(parameters, "hidden_units"), LANES),
-             .depth = parameter_real(parameters, "hidden_layers"),
-             .batch = parameter_real(parameters, "batch_size")};
+  Sizes n = {.pixels = shape.side * shape.side,
+             .units = round_up(shape.hidden_units, LANES),
+             .batch = shape.batch};
   n.on = drawings.mean_ink + noise * n.pixels;
-  n.upper = ((n.depth - 1) * n.units + alphabet_size(parameters)) / 2;
+  n.upper = ((shape.depth - 1) * n.units + shape.letters) / 2;
   n.each_image = 5e-8 + (noise > 0 ? SECONDS_PER_DRAW * n.pixels : 0);
   const double images = (double)drawings.count * shift_positions(parameters);
   const double tests = display_most_images(parameters, assets);
@@ -56,7 +69,7 @@ Estimate letters_estimate(const Parameters *parameters, const Assets *assets) {
   const double testing = test_seconds(parameters, &n, tests) + 4e-9 * images;
   double seconds = 2 * SECONDS_PER_DRAW * weights + 4e-9 * images + testing;
   TrainingStage stages[MOST_STAGES];
-  const int count = training_stages(parameters, stages);
+  const int count = training_stages(training_options(parameters, 0), shape.depth, stages);
   for (int s = 0; s < count; s++) seconds += stage_seconds(&n, stages[s]);
 
   const bool details = parameter_real(parameters, "detail_runs") > 0;
@@ -64,13 +77,14 @@ Estimate letters_estimate(const Parameters *parameters, const Assets *assets) {
   const double floats =
       networks * weights + MAX(n.batch, 64) * (8 * n.units + n.pixels / 8) + 130 * n.pixels;
   /* Rows are held as they grow, and again as they are sent. */
-  const double rows = trial_rows_are_own(parameters) ? 3 * trial_rows_bytes(parameters, tests) : 0;
+  const double rows = 3 * tests * trial_bytes(parameters, OWN_TEST);
   return (Estimate){.seconds = seconds,
                     .test_seconds = testing,
                     .rank_bytes = 4 * floats + (images + tests) * (n.pixels / 8 + 8) + rows,
                     .most_ranks = 1};
 }
 
+/* Presentations for a calibration run of about a tenth of a second. */
 double letters_short_length(const Parameters *parameters, const Assets *assets) {
   const double share = MIN(1, 0.1 / letters_estimate(parameters, assets).seconds);
   return MAX(1, (int)(share * parameter_real(parameters, "presentations")));

@@ -1,5 +1,5 @@
 /* The study keys that say how often each letter is shown. */
-#include "letters/stimuli/frequencies.h"
+#include "letters/letters.h"
 #include "lexicon/input.h"
 
 static const char *with_text(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {

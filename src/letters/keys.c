@@ -1,6 +1,5 @@
 /* The letter model's keys for the network, its stimuli and its training. */
 #include "letters/letters.h"
-#include "letters/networks/training.h"
 
 static const char *unless_fonts(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "images", "none") ? NULL : "the letters come from images";

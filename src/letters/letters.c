@@ -1,20 +1,14 @@
 /* The letter model: draw a network, train it, test it. */
 #include "letters/letters.h"
 
-#include "letters/cost.h"
-#include "letters/networks/training.h"
 #include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/frequencies.h"
-#include "letters/testing/own_test.h"
-#include "letters/testing/trial_rows.h"
-#include "letters/testing/user_trials.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(readout_check(parameters));
   TRY(pool_prepare(parameters, assets));
   TRY(display_prepare(parameters, assets));
-  if (trial_rows_are_own(parameters))
-    TRY(trial_rows_check(parameters, display_most_images(parameters, assets)));
+  TRY(trial_storage_check(parameters, OWN_TEST, display_most_images(parameters, assets)));
   return frequencies_prepare(parameters, assets);
 }
 
@@ -31,14 +25,13 @@ static Status train(const Run *run, void **network, Bundle *record) {
   const Parameters *parameters = run->parameters;
   const Pool *pool = pool_get(parameters, run->assets);
   g_autofree double *shares = frequencies_training_shares(parameters, run->assets, pool->letters);
-  g_autoptr(Stimuli) stimuli =
-      stimuli_create(pool, pool_hold_out(parameters, run->assets), run->key, shares,
-                     parameter_real(parameters, "pixel_noise"));
-  TrainedNetwork *trained = trained_create(parameters);
-  *network = trained;
-  network_randomise(trained->network, run->key);
-  TRY(training_run(run, trained, stimuli));
-  if (is_detail_run(run) || run->key.run == 0) {
+  g_auto(TrainingImages) source =
+      training_images_create(pool, pool_hold_out(parameters, run->assets), run->key, shares,
+                             parameter_real(parameters, "pixel_noise"));
+  *network = network_create(network_shape(parameters));
+  network_randomise(*network, run->key);
+  TRY(training_run(run, *network, training_options(parameters, run->key.run), &source));
+  if (is_detail_run(parameters, run->key.run) || run->key.run == 0) {
     const size_t bytes = pool->letters * sizeof(double);
     bundle_add(record, "letter_frequency", frequencies_counted(parameters, run->assets), bytes);
     bundle_add(record, "training_share", shares, bytes);
@@ -48,22 +41,12 @@ static Status train(const Run *run, void **network, Bundle *record) {
 
 /* A loaded network may be given several ranks, of which it uses the first. */
 static Status test(const Run *run, void *network, Bundle *record) {
+  const TestOptions options = test_options(run, OWN_TEST);
   const bool first = comm_rank(run->comm) == 0;
-  return comm_agree(run->comm, first ? testing_run(run, network, record) : PERCEPT_OK);
+  return comm_agree(run->comm, first ? own_test_run(run, network, &options, record) : PERCEPT_OK);
 }
 
-static Status save(const Run *run, const void *network) {
-  trained_save(network, run->parameters, run->host);
-  return PERCEPT_OK;
-}
-
-static Status load(const Run *run, Dataset *file, void **network) {
-  *network = trained_create(run->parameters);
-  const bool first = comm_rank(run->comm) == 0;
-  return comm_agree(run->comm, first ? trained_load(*network, file) : PERCEPT_OK);
-}
-
-static void destroy(void *network) { trained_destroy(network); }
+static void destroy(void *network) { network_destroy(network); }
 
 static const char *concern(const Parameters *parameters G_GNUC_UNUSED, const Bundle *record) {
   const size_t letters = bundle_count(record, "test_count", sizeof(int));
@@ -90,10 +73,10 @@ static const char *outdated(const Run *run, int revision, const Bundle *record) 
   if (training_drawings(parameters, run->assets).sixteen_bit)
     return "16-bit pictures were read with thinner strokes than their 8-bit copies";
   const Architecture architecture = architecture_of(parameters);
+  const NetworkShape shape = network_shape(parameters);
   if (bundle_count(record, "curve_accuracy", sizeof(float)) &&
-      (architecture == RBM || architecture == RBM_BP) &&
-      parameter_int(parameters, "hidden_layers") > 1 &&
-      parameter_int(parameters, "hidden_units") % LANES)
+      (architecture == RBM || architecture == RBM_BP) && shape.depth > 1 &&
+      shape.hidden_units % LANES)
     return "the learning curve of a deep RBM was measured with some labels half on";
   return NULL;
 }
@@ -115,13 +98,14 @@ const Model LETTERS_MODEL = {
     .short_length = letters_short_length,
     .train = train,
     .test = test,
-    .present = user_trials_present,
-    .save = save,
-    .load = load,
-    .answer = user_trials_answer,
+    .present = letters_present,
+    .save = letters_save,
+    .load = letters_load,
+    .answer = letters_answer,
     .destroy = destroy,
-    .read_trials = user_trials_read,
-    .trial_keys = USER_TRIAL_KEYS,
+    .read_trials = letters_read_trials,
+    .trial_keys =
+        "alphabet image_size test_grey hidden_layers hidden_units store_activations store_stimuli",
     .concern = concern,
     .revision = 2,
     .outdated = outdated};

@@ -1,6 +1,5 @@
 /* The letter model's test keys. Cells that differ only in these share their trained networks. */
 #include "letters/letters.h"
-#include "letters/networks/training.h"
 
 static const char *unless_test_pictures(const Parameters *parameters,
                                         const Assets *assets G_GNUC_UNUSED) {
@@ -11,8 +10,8 @@ static const char *unless_test_pictures(const Parameters *parameters,
 
 static const char *unless_rbm_units(const Parameters *parameters,
                                     const Assets *assets G_GNUC_UNUSED) {
-  return ends_with_rbm_units(parameters) ? NULL
-                                         : "back-propagation trains units that are not sampled";
+  const bool sampled = ends_with_rbm_units(architecture_of(parameters));
+  return sampled ? NULL : "back-propagation trains units that are not sampled";
 }
 
 static const char *unless_curve(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {

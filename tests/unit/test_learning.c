@@ -34,8 +34,9 @@ static void fixture_clear(Fixture *fixture) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
 
 static Fixture fixture_create(int depth, int batch) {
-  Fixture f = {
-      network_create(SIDE, depth, UNITS, LETTERS, batch), bit_rows_create(IMAGES, PIXELS), {0}};
+  Fixture f = {network_create((NetworkShape){SIDE, depth, UNITS, LETTERS, batch}),
+               bit_rows_create(IMAGES, PIXELS),
+               {0}};
   Random random = seeded(depth);
   network_randomise(f.network, (RunKey){3, batch});
   for (int b = 0; b < IMAGES; b++) {
@@ -48,8 +49,8 @@ static Fixture fixture_create(int depth, int batch) {
 
 static Plain *copy_of(const Network *network) {
   Plain *plain = g_new0(Plain, 1);
-  plain->depth = network->depth, plain->sizes[0] = PIXELS;
-  for (int l = 0; l <= network->depth; l++) {
+  plain->depth = network->shape.depth, plain->sizes[0] = PIXELS;
+  for (int l = 0; l <= network->shape.depth; l++) {
     const Layer *layer = &network->layers[l];
     plain->sizes[l + 1] = layer->units;
     for (int i = 0; i <= layer->inputs; i++)
@@ -93,7 +94,7 @@ static void learn(Plain *p, BitRows image, int letter, double rate, int lowest, 
 
 static void assert_same_weights(const Network *network, const Plain *expected, double tolerance) {
   g_autofree Plain *actual = copy_of(network);
-  for (int l = 0; l <= network->depth; l++)
+  for (int l = 0; l <= network->shape.depth; l++)
     for (int i = 0; i < MOST * UNITS; i++)
       assert_near(actual->w[l][i / UNITS][i % UNITS], expected->w[l][i / UNITS][i % UNITS],
                   tolerance);
@@ -233,7 +234,7 @@ TEST(the_response_is_the_first_spike_without_bias) {
   forward(p, f.images, 0);
   double drive = 0;
   for (int j = 0; j < UNITS; j++) drive += p->y[2][j] * p->w[2][j][f.letters[0]];
-  Readout readout = {.integrator = PAPER};
+  Readout readout = {.options.integrator = PAPER};
   const Response response = network_respond(f.network, &readout, f.images);
   assert_int_equal(response.letter, f.letters[0]);
   assert_near(response.steps, stepped_spike(drive), 0);

@@ -38,19 +38,20 @@ void backprop_learn(Network *network, BitRows images, const int *letters, int co
   Layer *first = network->layers, layers[MOST_HIDDEN_LAYERS + 1];
   memcpy(layers, network->layers, sizeof layers);
   network_present(network, images, count);
-  if (lowest == 0 && count > network->batch) {
-    binary_input_overlaps(network->input, network->batch, network->overlaps);
+  if (lowest == 0 && count > network->shape.batch) {
+    binary_input_overlaps(network->input, network->shape.batch, network->overlaps);
     memset(first->errors, 0, (size_t)network->stretch * first->width * sizeof(float));
   }
-  for (size_t at = 0; at < (size_t)count; at += network->batch) {
-    const int batch = MIN(network->batch, count - (int)at);
+  for (size_t at = 0; at < (size_t)count; at += network->shape.batch) {
+    const int batch = MIN(network->shape.batch, count - (int)at);
     layers[0].outputs = first->outputs + at * first->width;
     layers[0].errors = first->errors + at * first->width;
     if (lowest == 0 && at > 0) /* a single row is quicker in fours, and later errors are still 0 */
-      kernels.multiply_add(
-          layers[0].outputs, (Strided){network->overlaps + at * MOST_SPANNED, MOST_SPANNED, 1},
-          first->errors, batch, first->width, network->batch == 1 ? round_up((int)at, 4) : (int)at);
-    learn_batch(layers, network->depth, letters + at, batch, alpha, lowest);
+      kernels.multiply_add(layers[0].outputs,
+                           (Strided){network->overlaps + at * MOST_SPANNED, MOST_SPANNED, 1},
+                           first->errors, batch, first->width,
+                           network->shape.batch == 1 ? round_up((int)at, 4) : (int)at);
+    learn_batch(layers, network->shape.depth, letters + at, batch, alpha, lowest);
   }
   if (lowest > 0) return;
   layer_change_biases(first, first->errors, count);

@@ -6,33 +6,15 @@
 /* Spans pass over all the weights, which pays from about this many images. */
 enum { SPANS_FROM = 6 };
 
-BitRows bit_rows_create(int count, int units) {
-  const int words = divide_up(units, SEGMENT);
-  return (BitRows){aligned_new(uint32_t, (size_t)count * words), words};
-}
-
-/* Each random word is merged in by AND or OR, as the next binary digit of the chance is 0 or 1. */
-void bits_flip_at_random(uint32_t *bits, int units, double chance, Random *random) {
-  enum { DIGITS = 20 };
-  const unsigned digits = (unsigned)(chance * (1 << DIGITS));
-  for (int first = 0; digits && first < units; first += 2 * SEGMENT) {
-    uint64_t flips = digits >> DIGITS ? UINT64_MAX : 0;
-    for (int digit = __builtin_ctz(digits); digit < DIGITS; digit++)
-      flips = digits >> digit & 1 ? flips | random_bits(random) : flips & random_bits(random);
-    if (units - first < 2 * SEGMENT) flips &= (1ULL << (units - first)) - 1;
-    for (int word = first / SEGMENT; flips; flips >>= SEGMENT) bits[word++] ^= (uint32_t)flips;
-  }
-}
-
-BinaryInput *binary_input_create(int most_images, int units, bool neighbourly) {
-  const size_t lists = neighbourly ? SPANS_FROM : most_images,
+BinaryInput *binary_input_create(int most_images, int units, bool clustered) {
+  const size_t lists = clustered ? SPANS_FROM : most_images,
                room = round_up(units, SEGMENT) + LANES;
   BinaryInput *input = g_new0(BinaryInput, 1);
-  input->neighbourly = neighbourly;
+  input->clustered = clustered;
   input->lists = g_malloc0(lists * (sizeof(Active) + room * sizeof(uint16_t)));
   for (size_t i = 0; i < lists; i++)
     input->lists[i].units = (uint16_t *)(input->lists + lists) + i * room;
-  if (neighbourly) input->spans.segments = aligned_new(Segment, divide_up(units, SEGMENT));
+  if (clustered) input->spans.segments = aligned_new(Segment, divide_up(units, SEGMENT));
   return input;
 }
 
@@ -47,7 +29,7 @@ void binary_input_set(BinaryInput *input, BitRows rows, int count) {
   input->rows = rows;
   input->count = count;
   input->spanned_part = -1;
-  input->by_spans = input->neighbourly && count >= SPANS_FROM;
+  input->by_spans = input->clustered && count >= SPANS_FROM;
   if (!input->by_spans) row_kernels()->list_units(input->lists, rows.bits, rows.words, count);
 }
 

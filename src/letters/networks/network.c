@@ -1,7 +1,6 @@
 #include "letters/networks/network.h"
 
 #include "base/memory.h"
-#include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/draws.h"
 
 static const float INITIAL_DEVIATION = 0.1F;
@@ -19,31 +18,24 @@ static Layer layer_create(int inputs, int spare_rows, int units, int batch) {
   return layer;
 }
 
-Network *network_create(int side, int depth, int hidden_units, int letters, int batch) {
-  const int pixels = side * side;
+Network *network_create(NetworkShape shape) {
+  const int pixels = shape.side * shape.side, depth = shape.depth, hidden = shape.hidden_units;
   Network *network = g_new0(Network, 1);
-  network->side = side;
-  network->depth = depth;
-  network->batch = batch;
-  network->stretch = batch * MAX(1, USUAL_STRETCH / batch);
+  network->shape = shape;
+  network->stretch = shape.batch * MAX(1, USUAL_STRETCH / shape.batch);
   for (int l = 0; l <= depth; l++)
-    network->layers[l] = layer_create(l ? hidden_units : pixels, l == depth - 1 ? letters : 0,
-                                      l < depth ? hidden_units : letters, network->stretch);
+    network->layers[l] = layer_create(l ? hidden : pixels, l == depth - 1 ? shape.letters : 0,
+                                      l < depth ? hidden : shape.letters, network->stretch);
   network->input = binary_input_create(network->stretch, pixels, true);
   network->overlaps = aligned_new(float, USUAL_STRETCH *MOST_SPANNED);
+  network->snapshots = g_ptr_array_new_with_free_func(g_free);
+  network->snapshot_times = g_array_new(FALSE, FALSE, sizeof(int));
   return network;
-}
-
-Network *network_for(const Parameters *parameters) {
-  return network_create(parameter_int(parameters, "image_size"),
-                        parameter_int(parameters, "hidden_layers"),
-                        parameter_int(parameters, "hidden_units"), alphabet_size(parameters),
-                        parameter_int(parameters, "batch_size"));
 }
 
 void network_destroy(Network *network) {
   if (!network) return;
-  for (Layer *layer = network->layers; layer <= network->layers + network->depth; layer++) {
+  for (Layer *layer = network->layers; layer <= network->layers + network->shape.depth; layer++) {
     g_free(layer->weights);
     g_free(layer->biases);
     g_free(layer->outputs);
@@ -51,6 +43,8 @@ void network_destroy(Network *network) {
   }
   binary_input_destroy(network->input);
   g_free(network->overlaps);
+  g_ptr_array_unref(network->snapshots);
+  g_array_unref(network->snapshot_times);
   g_free(network);
 }
 
@@ -59,7 +53,7 @@ void draw_initial_values(float *values, int count, Noise *noise) {
 }
 
 void network_randomise(Network *network, RunKey key) {
-  for (int l = 0; l <= network->depth; l++) {
+  for (int l = 0; l <= network->shape.depth; l++) {
     const Layer *layer = &network->layers[l];
     Noise noise = noise_from(random_stream(key, DRAW_WEIGHTS, l));
     for (size_t i = 0; i < (size_t)layer->inputs; i++)
@@ -70,7 +64,7 @@ void network_randomise(Network *network, RunKey key) {
 
 size_t network_value_count(const Network *network) {
   size_t count = 0;
-  for (int l = 0; l <= network->depth; l++)
+  for (int l = 0; l <= network->shape.depth; l++)
     count += (size_t)(network->layers[l].inputs + 1) * network->layers[l].units;
   return count;
 }
@@ -79,12 +73,12 @@ size_t network_value_count(const Network *network) {
 static float *packed_row(const Network *network, int l, int i) {
   const Layer *layer = &network->layers[l];
   if (i == layer->inputs) return layer->biases;
-  return layer->weights + (size_t)(l ? i : transposed_pixel(i, network->side)) * layer->width;
+  return layer->weights + (size_t)(l ? i : transposed_pixel(i, network->shape.side)) * layer->width;
 }
 
 float *network_pack(const Network *network) {
   float *values = g_new(float, network_value_count(network)), *next = values;
-  for (int l = 0; l <= network->depth; l++) {
+  for (int l = 0; l <= network->shape.depth; l++) {
     const Layer *layer = &network->layers[l];
     for (int i = 0; i <= layer->inputs; i++, next += layer->units)
       memcpy(next, packed_row(network, l, i), layer->units * sizeof(float));
@@ -93,7 +87,7 @@ float *network_pack(const Network *network) {
 }
 
 void network_unpack(Network *network, const float *values) {
-  for (int l = 0; l <= network->depth; l++) {
+  for (int l = 0; l <= network->shape.depth; l++) {
     const Layer *layer = &network->layers[l];
     for (int i = 0; i <= layer->inputs; i++, values += layer->units)
       memcpy(packed_row(network, l, i), values, layer->units * sizeof(float));

@@ -8,15 +8,8 @@
 #pragma once
 
 #include "letters/networks/binary_input.h"
-#include "model/parameters.h"
 
 enum { MOST_HIDDEN_LAYERS = 3, MOST_HIDDEN_UNITS = 8192, LARGEST_IMAGE = 128, ROW_GROUP = 64 };
-
-/* The network numbers pixels column by column, since letters have more upright strokes than level
-   ones. This converts from row by row, and back. */
-static inline int transposed_pixel(int pixel, int side) {
-  return pixel % side * side + pixel / side;
-}
 
 /* Arrays are padded with zero weights to `rows` and `width`. */
 typedef struct {
@@ -27,17 +20,24 @@ typedef struct {
 } Layer;
 
 typedef struct {
-  int side;           /* of an image */
-  int depth;          /* hidden layers; layers[depth] is the output layer */
-  int batch, stretch; /* a stretch is the whole batches that are presented together */
-  Layer layers[MOST_HIDDEN_LAYERS + 1];
+  int side;  /* of an image */
+  int depth; /* hidden layers */
+  int hidden_units, letters, batch;
+} NetworkShape;
+
+typedef struct {
+  NetworkShape shape;
+  int stretch; /* images that are presented together, which make whole batches */
+  Layer layers[MOST_HIDDEN_LAYERS + 1]; /* layers[depth] is the output layer */
   BinaryInput *input;
   float *overlaps;
+  /* Its earlier states, for the learning curve. Each test condition scores them anew. */
+  GPtrArray *snapshots;   /* as network_pack gives them */
+  GArray *snapshot_times; /* int: the presentations so far */
 } Network;
 
-Network *network_create(int side, int depth, int hidden_units, int letters, int batch);
-/* Of the shape that a cell asks for. */
-Network *network_for(const Parameters *parameters);
+/* With zero weights and no snapshots. */
+Network *network_create(NetworkShape shape);
 void network_destroy(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_destroy)
 

@@ -7,9 +7,11 @@
    nothing. */
 enum { TRANSPOSE_FROM_BATCH = 3, IMAGES_IN_CACHE = 8 };
 
-static Layer *own_layer(const Rbm *rbm) { return &rbm->network->layers[rbm->level]; }
+static Layer *own_layer(const Rbm *rbm) { return &rbm->network->layers[rbm->layer_index]; }
 
-static void exchange_labels(const Rbm *rbm, bool to_output) {
+/* A label's weights are a spare row of the hidden layer, and a column of the output layer. This
+   copies them, with the label's bias, one way or the other. */
+static void copy_labels(const Rbm *rbm, bool to_output) {
   const Layer *layer = own_layer(rbm), *output = layer + 1;
   for (size_t k = 0; rbm->with_labels && k < (size_t)output->units; k++) {
     for (size_t j = 0; j <= (size_t)layer->units; j++) {
@@ -22,31 +24,31 @@ static void exchange_labels(const Rbm *rbm, bool to_output) {
   }
 }
 
-Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key) {
-  const Layer *layer = &network->layers[level];
-  const size_t batch = network->batch;
+Rbm *rbm_create(Network *network, int layer_index, bool with_labels, RunKey key) {
+  const Layer *layer = &network->layers[layer_index];
+  const size_t batch = network->shape.batch;
   Rbm *rbm = aligned_new(Rbm, 1);
   *rbm = (Rbm){.network = network,
-               .level = level,
+               .layer_index = layer_index,
                .visible_units = layer->inputs + (with_labels ? layer[1].units : 0),
                .with_labels = with_labels,
-               .noise = noise_from(random_stream(key, DRAW_UNITS, level))};
+               .noise = noise_from(random_stream(key, DRAW_UNITS, layer_index))};
   rbm->visible_biases = aligned_new(float, layer->rows);
-  rbm->visible = bit_rows_create(2 * network->batch, layer->rows);
-  rbm->hidden = bit_rows_create(2 * network->batch, layer->units);
-  rbm->visible_input = binary_input_create(2 * network->batch, layer->rows, level == 0);
-  rbm->hidden_input = binary_input_create(network->batch, layer->units, false);
+  rbm->visible = bit_rows_create(2 * network->shape.batch, layer->rows);
+  rbm->hidden = bit_rows_create(2 * network->shape.batch, layer->units);
+  rbm->visible_input = binary_input_create(2 * network->shape.batch, layer->rows, layer_index == 0);
+  rbm->hidden_input = binary_input_create(network->shape.batch, layer->units, false);
   rbm->hidden_values = aligned_new(float, 2 * batch * layer->width);
   rbm->changes = aligned_new(float, 2 * batch * layer->width);
   rbm->down = aligned_new(float, (size_t)IMAGES_IN_CACHE *ROW_GROUP +
                                      (size_t)TRANSPOSE_FROM_BATCH * layer->rows);
   rbm->transposed = aligned_new(float, (size_t)ROW_GROUP * layer->width);
   draw_initial_values(rbm->visible_biases, layer->inputs, &rbm->noise);
-  exchange_labels(rbm, false);
+  copy_labels(rbm, false);
   return rbm;
 }
 
-void rbm_publish_labels(const Rbm *rbm) { exchange_labels(rbm, true); }
+void rbm_publish_labels(const Rbm *rbm) { copy_labels(rbm, true); }
 
 void rbm_finish(const Rbm *rbm) {
   rbm_publish_labels(rbm);
@@ -76,7 +78,7 @@ static void sample_up(Rbm *rbm, const Layer *layer, BinaryInput *input, BitRows 
 
 /* v: the images, or their samples through the layers below, and then the labels. */
 static void present(Rbm *rbm, BitRows images, const int *letters, int count) {
-  for (int l = 0; l < rbm->level; l++) {
+  for (int l = 0; l < rbm->layer_index; l++) {
     sample_up(rbm, &rbm->network->layers[l], l ? rbm->hidden_input : rbm->network->input, images,
               count, 0);
     images = rbm->hidden;

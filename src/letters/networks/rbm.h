@@ -11,7 +11,7 @@
 
 typedef struct {
   Network *network;
-  int level, visible_units;
+  int layer_index, visible_units;
   bool with_labels;
   Noise noise;
   float *visible_biases;
@@ -23,7 +23,7 @@ typedef struct {
 } Rbm;
 
 /* With labels, the output layer's weights join the machine as a visible unit for each letter. */
-Rbm *rbm_create(Network *network, int level, bool with_labels, RunKey key);
+Rbm *rbm_create(Network *network, int layer_index, bool with_labels, RunKey key);
 void rbm_step(Rbm *rbm, BitRows images, const int *letters, int count, float epsilon);
 /* Makes the labels' weights and biases those of the output layer. */
 void rbm_publish_labels(const Rbm *rbm);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "letters/networks/training.h"
 #include "letters/stimuli/draws.h"
 
 double spike_step(const Integrator *integrator, double drive) {
@@ -12,32 +11,14 @@ double spike_step(const Integrator *integrator, double drive) {
   return step > integrator->deadline ? NAN : step;
 }
 
-Status readout_check(const Parameters *parameters) {
-  REQUIRE(parameter_real(parameters, "spike_threshold") >
-              parameter_real(parameters, "resting_potential"),
-          "spike_threshold (%s) must be above resting_potential (%s)",
-          parameter_text(parameters, "spike_threshold"),
-          parameter_text(parameters, "resting_potential"));
-  return PERCEPT_OK;
-}
-
-Readout readout_create(const Run *run) {
-  const Parameters *parameters = run->parameters;
-  const int units = parameter_int(parameters, "hidden_units");
-  Readout readout = {.integrator = {.rest = parameter_real(parameters, "resting_potential"),
-                                    .threshold = parameter_real(parameters, "spike_threshold"),
-                                    .gain = parameter_real(parameters, "input_gain"),
-                                    .leak = parameter_real(parameters, "leak"),
-                                    .deadline = parameter_real(parameters, "deadline")},
-                     .with_bias = parameter_is(parameters, "output_bias", "yes"),
-                     .sampled = parameter_is(parameters, "test_sampling", "yes") &&
-                                ends_with_rbm_units(parameters),
-                     .silenced_count = (int)lround(units * parameter_real(parameters, "lesion")),
-                     .noise = noise_from(random_stream(run->test_key, DRAW_TEST_UNITS, 0))};
+Readout readout_create(ReadoutOptions options, NetworkShape shape) {
+  Readout readout = {.options = options,
+                     .silenced_count = (int)lround(shape.hidden_units * options.lesion),
+                     .noise = noise_from(random_stream(options.key, DRAW_TEST_UNITS, 0))};
   /* The same order at every size of lesion, so that a larger one contains a smaller. */
-  for (int l = 0; readout.silenced_count && l < parameter_int(parameters, "hidden_layers"); l++) {
-    Random random = random_stream(run->test_key, DRAW_LESION, l);
-    readout.silenced[l] = random_permutation(&random, units);
+  for (int l = 0; readout.silenced_count && l < shape.depth; l++) {
+    Random random = random_stream(options.key, DRAW_LESION, l);
+    readout.silenced[l] = random_permutation(&random, shape.hidden_units);
   }
   return readout;
 }
@@ -48,10 +29,10 @@ void readout_clear(Readout *readout) {
 
 static void activate_hidden_layers(Network *network, Readout *readout) {
   uint32_t samples[MOST_HIDDEN_UNITS / SEGMENT];
-  for (int l = 0; l < network->depth; l++) {
+  for (int l = 0; l < network->shape.depth; l++) {
     Layer *layer = &network->layers[l];
     if (l > 0) layer_sum(layer, 1);
-    if (readout->sampled)
+    if (readout->options.sampled)
       kernels.sample(layer->outputs, layer->width, layer->units, samples, 0, 1, &readout->noise);
     else
       kernels.logistic(layer->outputs, layer->width);
@@ -60,10 +41,10 @@ static void activate_hidden_layers(Network *network, Readout *readout) {
 }
 
 Response network_respond(Network *network, Readout *readout, BitRows image) {
-  Layer *output = &network->layers[network->depth];
+  Layer *output = &network->layers[network->shape.depth];
   network_present(network, image, 1);
   activate_hidden_layers(network, readout);
-  if (readout->with_bias) {
+  if (readout->options.with_bias) {
     layer_sum(output, 1);
   } else {
     memset(output->outputs, 0, output->width * sizeof(float));
@@ -71,7 +52,7 @@ Response network_respond(Network *network, Readout *readout, BitRows image) {
   }
   /* The unit driven hardest spikes first, and wins a tie within a step. */
   const int first = largest_of(output->outputs, output->units);
-  const double steps = spike_step(&readout->integrator, output->outputs[first]);
+  const double steps = spike_step(&readout->options.integrator, output->outputs[first]);
   return (Response){.letter = isnan(steps) ? -1 : first,
                     .steps = steps,
                     .forced = first,

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "letters/networks/network.h"
-#include "model/model.h"
 
 typedef struct {
   double rest, threshold, gain, leak; /* gain is c, and leak l */
@@ -20,15 +19,20 @@ double spike_step(const Integrator *integrator, double drive);
 /* How a test condition reads a network. */
 typedef struct {
   Integrator integrator;
-  bool with_bias;     /* in the drive */
-  bool sampled;       /* hidden units pass on binary samples, not probabilities */
+  bool with_bias; /* in the drive */
+  bool sampled;   /* hidden units pass on binary samples, not probabilities */
+  double lesion;  /* the share of each hidden layer that is silenced */
+  RunKey key;     /* of the samples and the lesion */
+} ReadoutOptions;
+
+typedef struct {
+  ReadoutOptions options;
   int silenced_count; /* in each hidden layer */
   int *silenced[MOST_HIDDEN_LAYERS];
   Noise noise;
 } Readout;
 
-Status readout_check(const Parameters *parameters);
-Readout readout_create(const Run *run);
+Readout readout_create(ReadoutOptions options, NetworkShape shape);
 void readout_clear(Readout *readout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Readout, readout_clear)
 

@@ -7,24 +7,31 @@
        bp       back-propagation throughout */
 #pragma once
 
-#include "letters/networks/trained.h"
+#include "letters/networks/network.h"
 #include "letters/stimuli/training_images.h"
+#include "model/model.h"
 
 typedef enum { HYBRID, RBM, RBM_BP, BP } Architecture; /* in the order of the key's words */
 
-Architecture architecture_of(const Parameters *parameters);
 /* Whether the hidden units were last trained as binary and stochastic. */
-bool ends_with_rbm_units(const Parameters *parameters);
+static inline bool ends_with_rbm_units(Architecture kind) { return kind == HYBRID || kind == RBM; }
+
+typedef struct {
+  Architecture architecture;
+  int presentations;
+  int snapshots;              /* evenly spaced */
+  float rbm_rate, error_rate; /* epsilon and alpha */
+} TrainingOptions;
 
 typedef struct {
   bool is_rbm, with_labels;
-  int level; /* the RBM's layer, or the lowest that errors change */
+  int layer; /* the RBM's, or the lowest that errors change */
   int presentations;
 } TrainingStage;
 
 enum { MOST_STAGES = MOST_HIDDEN_LAYERS + 1 };
 /* Returns the number of stages. */
-int training_stages(const Parameters *parameters, TrainingStage stages[MOST_STAGES]);
+int training_stages(TrainingOptions options, int depth, TrainingStage stages[MOST_STAGES]);
 
-/* A detail run takes `curve_points` snapshots, evenly spaced. */
-Status training_run(const Run *run, TrainedNetwork *trained, Stimuli *stimuli);
+Status training_run(const Run *run, Network *network, TrainingOptions options,
+                    TrainingImages *source);

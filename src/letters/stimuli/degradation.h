@@ -2,8 +2,15 @@
    faded; each pixel is then on with a chance equal to its ink; and some pixels are flipped. */
 #pragma once
 
-#include "letters/networks/network.h"
-#include "model/parameters.h"
+#include "letters/stimuli/bit_rows.h"
+
+typedef enum { UNMIRRORED, LEFT_TO_RIGHT, TOP_TO_BOTTOM } Mirror; /* as the key's words */
+
+typedef struct {
+  Mirror mirror;
+  int right, down; /* in pixels, as `blur` is */
+  double degrees, blur, contrast, flip_chance;
+} DegradationOptions;
 
 /* Images here have their pixels in the network's order, with ink from 0 to 1. */
 typedef struct {
@@ -11,15 +18,11 @@ typedef struct {
   int *origins;    /* for each pixel, the one that it shows, or -1; NULL if nothing moves */
   float *blur;     /* side x width: how much of one line reaches another; NULL for none */
   float contrast;
-  double flip_chance;
-  float *ink; /* the caller puts an image here */
-  float *padded[2];
+  float *ink; /* the caller puts an image here; room for two more follows, as scratch */
 } Degradation;
 
-/* `usual_noise` stands for `test_pixel_noise: auto`. */
-Degradation *degradation_create(const Parameters *parameters, double usual_noise);
-void degradation_destroy(Degradation *degradation);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Degradation, degradation_destroy)
+Degradation degradation_create(DegradationOptions options, int side);
+void degradation_clear(Degradation *degradation);
 
 /* Whether binary images stay as they are, apart from flips. */
 bool degradation_only_flips(const Degradation *degradation);

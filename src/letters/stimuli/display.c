@@ -4,19 +4,7 @@
 #include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/draws.h"
 #include "letters/stimuli/training_images.h"
-
-static void note_held_out(const Parameters *parameters, Assets *assets) {
-  const bool fonts = parameter_is(parameters, "images", "none");
-  if (pool_hold_out(parameters, assets) == HOLD_FILES)
-    assets_note(assets,
-                "Unseen at test: a fifth of each letter's %s, held out whole with any copies.",
-                fonts ? "faces" : "files");
-  else
-    assets_note(assets,
-                "Unseen at test: a fifth of the combinations of position, size and angle. The %s "
-                "themselves are all trained on.",
-                fonts ? "faces" : "files");
-}
+#include "letters/vector/sparse.h"
 
 Status display_prepare(const Parameters *parameters, Assets *assets) {
   if (!parameter_is(parameters, "test_fonts", "none") &&
@@ -25,10 +13,20 @@ Status display_prepare(const Parameters *parameters, Assets *assets) {
                        BAD_INPUT("test_fonts is also given; a cell can test only one of them"));
   if (test_origin(parameters, assets) != TEST_HELD_OUT)
     return test_drawings_prepare(parameters, assets);
-  if (pool_hold_out(parameters, assets) == HOLD_NOTHING)
+  const HoldOut hold = pool_hold_out(parameters, assets);
+  if (hold == HOLD_NOTHING)
     return value_blame(parameter(parameters, "held_out"),
                        BAD_INPUT("nothing is left to test; give test_fonts or test_folder"));
-  note_held_out(parameters, assets);
+  const char *sources = parameter_is(parameters, "images", "none") ? "faces" : "files";
+  if (hold == HOLD_FILES)
+    assets_note(assets,
+                "Unseen at test: a fifth of each letter's %s, held out whole with any copies.",
+                sources);
+  else
+    assets_note(assets,
+                "Unseen at test: a fifth of the combinations of position, size and angle. The %s "
+                "themselves are all trained on.",
+                sources);
   return PERCEPT_OK;
 }
 
@@ -52,34 +50,37 @@ double display_most_images(const Parameters *parameters, const Assets *assets) {
   return MIN(available, letters * parameter_real(parameters, "test_images"));
 }
 
-static Display *display_create(const Parameters *parameters, const Degradation *degradation,
-                               int most, bool with_ink_sums) {
-  const int letters = alphabet_size(parameters), side = degradation->side;
+static Display *display_create(const Run *run, DegradationOptions degradation, int most,
+                               bool with_ink_sums) {
+  const int letters = alphabet_size(run->parameters);
+  const int side = parameter_int(run->parameters, "image_size");
   const int padded = round_up(side * side, SEGMENT);
   Display *display = g_new(Display, 1);
-  *display =
-      (Display){.letters = letters,
-                .side = side,
-                .padded_pixels = padded,
-                .items = g_new0(int, most),
-                .images = bit_rows_create(most, side * side),
-                .ink_sums = with_ink_sums ? aligned_new(float, (size_t)letters *padded) : NULL,
-                .flip_chance = degradation->flip_chance};
+  *display = (Display){.letters = letters,
+                       .side = side,
+                       .padded_pixels = padded,
+                       .items = g_new0(int, most),
+                       .shown = g_new0(int, letters),
+                       .images = bit_rows_create(most, side * side),
+                       .ink_sums = with_ink_sums ? aligned_new(float, letters *padded) : NULL,
+                       .flip_chance = degradation.flip_chance,
+                       .degradation = degradation_create(degradation, side)};
   return display;
 }
 
 void display_destroy(Display *display) {
   if (!display) return;
   g_free(display->items);
+  g_free(display->shown);
   g_free(display->images.bits);
   g_free(display->ink_sums);
+  degradation_clear(&display->degradation);
   g_free(display);
 }
 
 /* An image's draws depend on its number alone, so that every condition degrades it alike. */
-static Random image_stream(Random test, uint64_t number, bool for_flips) {
-  const uint64_t words[] = {for_flips ? test.state : ~test.state, number};
-  return (Random){hash_bytes(words, sizeof words)};
+static Random image_stream(const Display *display, uint64_t number, bool for_flips) {
+  return (Random){hash_pair(for_flips ? display->draws.state : ~display->draws.state, number)};
 }
 
 static uint32_t *next_row(const Display *display) {
@@ -90,113 +91,108 @@ static float *ink_sums_of(const Display *display, int letter) {
   return display->ink_sums + (size_t)letter * display->padded_pixels;
 }
 
-static void flip_and_keep(Display *display, int item, Random test, uint64_t number) {
-  Random flips = image_stream(test, number, true);
+static void flip_and_keep(Display *display, int item, uint64_t number) {
+  Random flips = image_stream(display, number, true);
   bits_flip_at_random(next_row(display), display->side * display->side, display->flip_chance,
                       &flips);
   display->items[display->count++] = item;
+  if (item >= 0) display->shown[item]++;
 }
 
 /* Adds the image in the degradation's `ink`. */
-static void add_ink(Display *display, Degradation *degradation, int item, Random test,
-                    uint64_t number) {
-  degradation_sample(degradation, image_stream(test, number, false), next_row(display));
+static void add_ink(Display *display, int item, uint64_t number) {
+  degradation_sample(&display->degradation, image_stream(display, number, false),
+                     next_row(display));
   if (display->ink_sums) {
     float *restrict sums = ink_sums_of(display, item);
-    for (int p = 0; p < display->side * display->side; p++) sums[p] += degradation->ink[p];
+    for (int p = 0; p < display->side * display->side; p++) sums[p] += display->degradation.ink[p];
   }
-  flip_and_keep(display, item, test, number);
+  flip_and_keep(display, item, number);
 }
 
-static void add_binary(Display *display, Degradation *degradation, const uint32_t *bits, int item,
-                       Random test, uint64_t number) {
+static void add_binary(Display *display, const uint32_t *bits, int item, uint64_t number) {
   const int words = display->images.words;
-  if (!degradation_only_flips(degradation)) {
-    memset(degradation->ink, 0, sizeof(float) * display->side * display->side);
-    row_kernels()->add_where_on(degradation->ink, 1, bits, words);
-    add_ink(display, degradation, item, test, number);
+  if (!degradation_only_flips(&display->degradation)) {
+    memset(display->degradation.ink, 0, sizeof(float) * display->side * display->side);
+    row_kernels()->add_where_on(display->degradation.ink, 1, bits, words);
+    add_ink(display, item, number);
     return;
   }
   memcpy(next_row(display), bits, words * sizeof *bits);
   if (display->ink_sums) row_kernels()->add_where_on(ink_sums_of(display, item), 1, bits, words);
-  flip_and_keep(display, item, test, number);
+  flip_and_keep(display, item, number);
 }
 
-/* From a drawing's bytes, row by row, moved right and down. */
-static void set_ink(Degradation *degradation, const uint8_t *pixels, int right, int down) {
-  const int side = degradation->side;
-  memset(degradation->ink, 0, sizeof(float) * side * side);
+/* From one of some drawings, whose bytes are row by row, moved right and down. */
+static void set_ink(Display *display, const uint8_t *drawings, size_t which, int right, int down) {
+  const int side = display->side;
+  const uint8_t *pixels = drawings + which * side * side;
+  float *ink = memset(display->degradation.ink, 0, sizeof(float) * side * side);
   for (int x = MAX(0, right); x < MIN(side, side + right); x++)
     for (int y = MAX(0, down); y < MIN(side, side + down); y++)
-      degradation->ink[x * side + y] = (float)pixels[(y - down) * side + x - right] / FULL_INK;
+      ink[x * side + y] = (float)pixels[(y - down) * side + x - right] / FULL_INK;
 }
 
-static Display *display_held_out(const Run *run, Degradation *degradation, bool with_ink_sums) {
+static Display *display_held_out(const Run *run, DegradationOptions degradation,
+                                 bool with_ink_sums) {
   const Pool *pool = pool_get(run->parameters, run->assets);
   g_auto(Split) split = split_create(pool, pool_hold_out(run->parameters, run->assets), run->key);
   const int limit = parameter_int(run->parameters, "test_images");
   int total = 0;
   for (int letter = 0; letter < pool->letters; letter++)
     total += MIN(limit, split.held_out[letter]);
-  Display *display = display_create(run->parameters, degradation, total, with_ink_sums);
-  const Random test = random_stream(run->test_key, DRAW_TEST_IMAGES, 0);
+  Display *display = display_create(run, degradation, total, with_ink_sums);
+  display->draws = random_stream(run->test_key, DRAW_TEST_IMAGES, 0);
   for (int letter = 0; letter < pool->letters; letter++)
     for (int i = 0; i < MIN(limit, split.held_out[letter]); i++) {
       const int number = split.order[pool->first[letter] + i];
-      add_binary(display, degradation, bit_rows_from(pool->images, number).bits, letter, test,
-                 number);
+      add_binary(display, bit_rows_from(pool->images, number).bits, letter, number);
     }
   return display;
 }
 
 /* A letter's drawings at each position: all in order if they are few enough, or else a sample. */
-static void add_drawn_letter(const Run *run, const Drawings *drawings, int letter,
-                             Degradation *degradation, Display *display) {
+static void add_drawn_letter(Display *display, const Run *run, int letter) {
+  const Drawings drawings = test_drawings(run->parameters, run->assets);
   const int positions = test_positions(run->parameters, run->assets);
   const int shift = positions > 1 ? parameter_int(run->parameters, "shift") : 0;
   const int limit = parameter_int(run->parameters, "test_images"), across = 2 * shift + 1;
-  g_autofree int *own = g_new0(int, drawings->count);
+  g_autofree int *own = g_new0(int, drawings.count);
   int count = 0;
-  for (int d = 0; d < drawings->count; d++)
-    if (drawing_source(drawings, d)->letter == letter) own[count++] = d;
+  for (int d = 0; d < drawings.count; d++)
+    if (drawing_source(&drawings, d)->letter == letter) own[count++] = d;
   const int available = count * positions;
   Random choosing = random_stream(run->test_key, DRAW_TEST_CHOICE, letter);
   g_autofree int *order = available > limit ? random_permutation(&choosing, available) : NULL;
-  const Random test = random_stream(run->test_key, DRAW_TEST_IMAGES, 1);
   for (int i = 0; i < MIN(limit, available); i++) {
     const int chosen = order ? order[i] : i, position = chosen % positions;
     const size_t drawing = own[chosen / positions];
-    set_ink(degradation, drawings->pixels + drawing * display->side * display->side,
-            position % across - shift, position / across - shift);
-    add_ink(display, degradation, letter, test, drawing * positions + position);
+    set_ink(display, drawings.pixels, drawing, position % across - shift,
+            position / across - shift);
+    add_ink(display, letter, drawing * positions + position);
   }
 }
 
-Display *display_own(const Run *run, bool with_ink_sums) {
-  const Parameters *parameters = run->parameters;
-  g_autoptr(Degradation) degradation =
-      degradation_create(parameters, parameter_real(parameters, "pixel_noise"));
-  if (test_origin(parameters, run->assets) == TEST_HELD_OUT)
+Display *display_own(const Run *run, DegradationOptions degradation, bool with_ink_sums) {
+  if (test_origin(run->parameters, run->assets) == TEST_HELD_OUT)
     return display_held_out(run, degradation, with_ink_sums);
-  const Drawings drawings = test_drawings(parameters, run->assets);
-  Display *display = display_create(
-      parameters, degradation, (int)display_most_images(parameters, run->assets), with_ink_sums);
-  for (int letter = 0; letter < display->letters; letter++)
-    add_drawn_letter(run, &drawings, letter, degradation, display);
+  const int most = (int)display_most_images(run->parameters, run->assets);
+  Display *display = display_create(run, degradation, most, with_ink_sums);
+  display->draws = random_stream(run->test_key, DRAW_TEST_IMAGES, 1);
+  for (int letter = 0; letter < display->letters; letter++) add_drawn_letter(display, run, letter);
   return display;
 }
 
-Display *display_pictures(const Run *run, const Bundle *stimuli) {
+Display *display_pictures(const Run *run, DegradationOptions degradation, const Bundle *stimuli) {
   const int count = (int)bundle_count(stimuli, "items", sizeof(int));
   const int *items = bundle_get(stimuli, "items", NULL);
   const int *picture_of = bundle_get(stimuli, "picture_of", NULL);
   const uint8_t *pixels = bundle_get(stimuli, "pixels", NULL);
-  g_autoptr(Degradation) degradation = degradation_create(run->parameters, 0);
-  Display *display = display_create(run->parameters, degradation, count, false);
-  const Random test = random_stream(run->test_key, DRAW_TRIAL_IMAGES, 0);
+  Display *display = display_create(run, degradation, count, false);
+  display->draws = random_stream(run->test_key, DRAW_TRIAL_IMAGES, 0);
   for (int trial = 0; trial < count; trial++) {
-    set_ink(degradation, pixels + (size_t)picture_of[trial] * display->side * display->side, 0, 0);
-    add_ink(display, degradation, items[trial], test, trial);
+    set_ink(display, pixels, picture_of[trial], 0, 0);
+    add_ink(display, items[trial], trial);
   }
   return display;
 }

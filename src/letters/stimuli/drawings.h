@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
   const Parameters *parameters;
   Assets *assets;
-  Bundle *product;
   GStrv letters;
   int side, pose_count;
   Pose poses[MOST_POSES]; /* the middle one is upright */
@@ -27,17 +26,19 @@ typedef struct {
   GArray *sources, *source_of;
   GByteArray *pixels;
   GHashTable *trained; /* for a test set: the hashes of the training sources */
-  int repeats;         /* of those */
+  int repeats;         /* sources that copy one of those */
   bool skips_repeats;
-} Drawer;
+  bool divided, sixteen_bit; /* as in Drawings */
+} DrawingSet;
 
-/* Adds a source, with `count` drawings: whole rounds of the poses. */
-Status drawer_add(Drawer *drawer, int letter, uint64_t original, const uint8_t *pixels, int count);
+/* Adds a source, with `count` drawings: one for each pose, in each of the letter's cases. */
+Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const uint8_t *pixels,
+                       int count);
 
 /* Forgets all that was added. */
-void drawer_restart(Drawer *drawer);
+void drawing_set_restart(DrawingSet *set);
 
-/* A finished set. */
+/* A finished set, as every rank has it. */
 typedef struct {
   int count, source_count;
   const uint8_t *pixels; /* the ink of each drawing */

@@ -4,7 +4,7 @@
 #include "base/random.h"
 
 /* Append only: the numbers are part of every result. */
-enum {
+enum ModelPurpose {
   DRAW_WEIGHTS,
   DRAW_HELD_OUT,
   DRAW_PRESENTATIONS,

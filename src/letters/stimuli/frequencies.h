@@ -3,8 +3,6 @@
 
 #include "model/assets.h"
 
-extern const Key FREQUENCY_KEYS[];
-
 Status frequencies_prepare(const Parameters *parameters, Assets *assets);
 /* Each letter's share of all the alphabet's occurrences; NaN if the table lacks any letter. */
 const double *frequencies_counted(const Parameters *parameters, const Assets *assets);

@@ -16,14 +16,8 @@ static const double USUAL_SIZE = 0.85, LEAST_AUTOMATIC_SIZE = 0.5;
 /* Of the labels that overflow the image, the one that needs most room. */
 typedef struct {
   double pixels;
-  char *label;
+  const char *label; /* interned; NULL if all fit */
 } Overflow;
-
-static void overflow_clear(Overflow *overflow) {
-  g_free(overflow->label);
-  *overflow = (Overflow){0};
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overflow, overflow_clear)
 
 static Status render(TextOutline *text, int side, uint8_t *coverage) {
   memset(coverage, 0, (size_t)side * side);
@@ -51,12 +45,12 @@ static Status find_ink_outside(TextOutline *text, int side, int cut, bool *found
 }
 
 /* `needed` becomes the side that the text needs, if it overflows the image. */
-static Status draw_pose(const Drawer *drawer, FT_Face face, const TextOutline *shaped, Pose pose,
+static Status draw_pose(const DrawingSet *set, FT_Face face, const TextOutline *shaped, Pose pose,
                         uint8_t *pixels, double *needed) {
-  const int side = drawer->side;
+  const int side = set->side;
   g_auto(TextOutline) text = {0};
   TRY(text_outline_copy(shaped, &text));
-  const double em = drawer->letter_size * side * pose.scale;
+  const double em = set->letter_size * side * pose.scale;
   const double fixed = 0x10000 * SUBPIXELS * em / face->units_per_EM;
   const FT_Fixed c = lround(fixed * cos(pose.radians)), s = lround(fixed * sin(pose.radians));
   FT_Outline_Transform(&text.outline, &(FT_Matrix){c, -s, s, c});
@@ -79,74 +73,73 @@ static Status draw_pose(const Drawer *drawer, FT_Face face, const TextOutline *s
   return PERCEPT_OK;
 }
 
-static Status draw_alphabet(Drawer *drawer, FT_Face face, GBytes *file, const char *face_label,
+static Status draw_alphabet(DrawingSet *set, FT_Face face, GBytes *file, const char *face_label,
                             Overflow *overflow) {
-  const size_t area = (size_t)drawer->side * drawer->side;
+  const size_t area = (size_t)set->side * set->side;
   const uint64_t original =
       hash_bytes(g_bytes_get_data(file, NULL), g_bytes_get_size(file)) + face->face_index;
-  for (int letter = 0; drawer->letters[letter]; letter++) {
-    g_auto(GStrv) forms = alphabet_forms(drawer->parameters, drawer->letters[letter]);
-    g_autofree uint8_t *pixels = g_malloc0(area * drawer->pose_count * g_strv_length(forms));
+  for (int letter = 0; set->letters[letter]; letter++) {
+    g_auto(GStrv) forms = alphabet_forms(set->parameters, set->letters[letter]);
+    g_autofree uint8_t *pixels = g_malloc0(area * set->pose_count * g_strv_length(forms));
     int count = 0;
     for (char **form = forms; *form; form++) {
       g_auto(TextOutline) shaped = {0};
       TRY(text_outline_shape(face, *form, &shaped));
       double needed = 0;
-      for (int pose = 0; pose < drawer->pose_count; pose++, count++)
-        TRY(draw_pose(drawer, face, &shaped, drawer->poses[pose], pixels + count * area, &needed));
+      for (int pose = 0; pose < set->pose_count; pose++, count++)
+        TRY(draw_pose(set, face, &shaped, set->poses[pose], pixels + count * area, &needed));
       if (needed <= overflow->pixels) continue;
-      overflow_clear(overflow);
-      *overflow = (Overflow){needed, g_strdup_printf("'%s' in %s", *form, face_label)};
+      g_autofree char *label = g_strdup_printf("'%s' in %s", *form, face_label);
+      *overflow = (Overflow){needed, g_intern_string(label)};
     }
-    if (!overflow->label) TRY(drawer_add(drawer, letter, original, pixels, count));
+    if (!overflow->label) TRY(drawing_set_add(set, letter, original, pixels, count));
   }
   return PERCEPT_OK;
 }
 
-static Status draw_faces(Drawer *drawer, const GArray *faces, Overflow *overflow) {
+static Status draw_faces(DrawingSet *set, const GArray *faces, Overflow *overflow) {
   g_auto(FT_Library) library = NULL;
   ENSURE(!FT_Init_FreeType(&library), "FreeType cannot start");
   for (guint i = 0; i < faces->len; i++) {
     const Face *found = &g_array_index(faces, Face, i);
     g_autoptr(GBytes) file = NULL;
     g_auto(FT_Face) face = NULL;
-    TRY(assets_read(drawer->assets, found->path, found->label, &file));
+    TRY(assets_read(set->assets, found->path, found->label, &file));
     REQUIRE(!FT_New_Memory_Face(library, g_bytes_get_data(file, NULL),
                                 (FT_Long)g_bytes_get_size(file), found->index, &face),
             "%s is not a font", found->path);
     REQUIRE(FT_IS_SCALABLE(face), "%s " NO_OUTLINES, found->label);
-    TRY_AT(draw_alphabet(drawer, face, file, found->label, overflow), "%s: ", found->label);
+    TRY_AT(draw_alphabet(set, face, file, found->label, overflow), "%s: ", found->label);
   }
   return PERCEPT_OK;
 }
 
-/* In hundredths. */
-static double size_that_fits(const Drawer *drawer, const Overflow *overflow) {
-  return floor(100 * drawer->letter_size * drawer->side / overflow->pixels) / 100;
+/* The letter_size, rounded down to hundredths, at which the overflowing label would fit. */
+static double size_that_fits(const DrawingSet *set, const Overflow *overflow) {
+  return floor(100 * set->letter_size * set->side / overflow->pixels) / 100;
 }
 
-Status draw_from_fonts(Drawer *drawer, const Value *fonts) {
+Status draw_from_fonts(DrawingSet *set, const Value *fonts) {
   g_autoptr(GArray) faces = NULL;
-  g_auto(Overflow) overflow = {0};
+  Overflow overflow = {0};
   bool has_words = false;
-  for (char **letter = drawer->letters; *letter; letter++)
-    has_words |= g_utf8_strlen(*letter, -1) > 1;
+  for (char **letter = set->letters; *letter; letter++) has_words |= g_utf8_strlen(*letter, -1) > 1;
   TRY(faces_find(fonts, has_words, &faces));
-  const bool automatic = isnan(drawer->letter_size);
-  if (automatic) drawer->letter_size = USUAL_SIZE;
-  TRY(draw_faces(drawer, faces, &overflow));
-  if (automatic && overflow.label && size_that_fits(drawer, &overflow) >= LEAST_AUTOMATIC_SIZE) {
-    drawer->letter_size = size_that_fits(drawer, &overflow);
-    assets_note(drawer->assets, "With image_size %d, letter_size is %.2f and not %.2f, to fit %s.",
-                drawer->side, drawer->letter_size, USUAL_SIZE, overflow.label);
-    overflow_clear(&overflow);
-    drawer_restart(drawer);
-    TRY(draw_faces(drawer, faces, &overflow));
+  const bool automatic = isnan(set->letter_size);
+  if (automatic) set->letter_size = USUAL_SIZE;
+  TRY(draw_faces(set, faces, &overflow));
+  if (automatic && overflow.label && size_that_fits(set, &overflow) >= LEAST_AUTOMATIC_SIZE) {
+    set->letter_size = size_that_fits(set, &overflow);
+    assets_note(set->assets, "With image_size %d, letter_size is %.2f and not %.2f, to fit %s.",
+                set->side, set->letter_size, USUAL_SIZE, overflow.label);
+    overflow = (Overflow){0};
+    drawing_set_restart(set);
+    TRY(draw_faces(set, faces, &overflow));
   }
   REQUIRE(!overflow.label,
           "%s does not fit the image: it needs %.1f pixels of %d; set letter_size to %.2f or less",
-          overflow.label, overflow.pixels, drawer->side, size_that_fits(drawer, &overflow));
-  assets_note(drawer->assets, "Fonts: %u face%s of %s.", faces->len, faces->len > 1 ? "s" : "",
+          overflow.label, overflow.pixels, set->side, size_that_fits(set, &overflow));
+  assets_note(set->assets, "Fonts: %u face%s of %s.", faces->len, faces->len > 1 ? "s" : "",
               fonts->text);
   return PERCEPT_OK;
 }

@@ -4,4 +4,4 @@
 #include "letters/stimuli/drawings.h"
 
 /* Fails if any ink would fall outside the image. */
-Status draw_from_fonts(Drawer *drawer, const Value *fonts);
+Status draw_from_fonts(DrawingSet *set, const Value *fonts);

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-enum { LONGEST_SIDE = 8192, MOST_SAMPLES = 8, LEVELS = UINT8_MAX + 1 };
+enum { LONGEST_SIDE = 8192, MOST_SAMPLES = 8, GREYS = UINT8_MAX + 1 };
 
 void picture_clear(Picture *picture) { g_clear_pointer(&picture->ink, g_free); }
 
@@ -19,12 +19,10 @@ uint64_t ink_shape(const uint8_t *ink, int width, int height) {
       top = MIN(top, y);
       bottom = y;
     }
-  uint64_t hashes[2] = {0};
-  for (int y = top; y <= bottom; y++) {
-    hashes[1] = hash_bytes(ink + (size_t)y * width + left, right - left + 1);
-    hashes[0] = hash_bytes(hashes, sizeof hashes);
-  }
-  return hashes[0];
+  uint64_t hash = NO_SHAPE;
+  for (int y = top; y <= bottom; y++)
+    hash = hash_pair(hash, hash_bytes(ink + (size_t)y * width + left, right - left + 1));
+  return hash;
 }
 
 /* The picture's ink holds its levels of grey or opacity until this replaces them. The ground is
@@ -37,7 +35,7 @@ static void separate_ink(Picture *picture, GreyRule rule) {
     lowest = MIN(lowest, levels[i]);
     highest = MAX(highest, levels[i]);
   }
-  int border[LEVELS] = {0}, border_length = 0;
+  int border[GREYS] = {0}, border_length = 0;
   for (size_t y = 0; y < height; y++) {
     const size_t step = y == 0 || y + 1 == height ? 1 : MAX(1, width - 1);
     for (size_t x = 0; x < width; x += step, border_length++) border[levels[y * width + x]]++;
@@ -47,8 +45,8 @@ static void separate_ink(Picture *picture, GreyRule rule) {
 
   const bool dark_ink = 2 * ground > lowest + highest;
   const int room = MAX(1, dark_ink ? ground : UINT8_MAX - ground);
-  uint8_t cut[LEVELS], kept[LEVELS];
-  for (int level = 0; level < LEVELS; level++) {
+  uint8_t cut[GREYS], kept[GREYS];
+  for (int level = 0; level < GREYS; level++) {
     const int contrast = MAX(0, dark_ink ? ground - level : level - ground);
     cut[level] = (2 * level > lowest + highest) != dark_ink ? FULL_INK : 0;
     kept[level] = (uint8_t)((FULL_INK * contrast + room / 2) / room);
@@ -81,8 +79,7 @@ static Status read_pixels(const char *path, png_image *png, png_uint_32 format, 
   return PERCEPT_OK;
 }
 
-/* Opens an 8-bit copy in its place, since libpng rounds colours to grey differently at each depth.
- */
+/* libpng rounds colours to grey differently at each depth, so this opens an 8-bit copy. */
 static Status reopen_as_eight_bits(const char *path, png_image *png, void **copy) {
   g_autofree uint8_t *colours = NULL;
   TRY(read_pixels(path, png, PNG_FORMAT_RGBA, &colours));
@@ -109,7 +106,7 @@ Status picture_decode(const char *path, GBytes *file, GreyRule rule, Picture *pi
                        .ink = g_malloc0(area),
                        .sixteen_bit = sixteen_bit};
   size_t clear = 0;
-  for (size_t i = 0; i < area; i++) clear += grey_alpha[2 * i + 1] < LEVELS / 2;
+  for (size_t i = 0; i < area; i++) clear += grey_alpha[2 * i + 1] < GREYS / 2;
   const bool opacity_is_ink = 4 * clear > area;
   for (size_t i = 0; i < area; i++) picture->ink[i] = grey_alpha[2 * i + opacity_is_ink];
   separate_ink(picture, rule);
@@ -126,7 +123,7 @@ static bool half_reach(const uint8_t *values, int count, int level) {
 static uint8_t median(const uint8_t *values, int count) {
   if (!half_reach(values, count, 1)) return 0;
   int level = 0;
-  for (int bit = LEVELS / 2; bit; bit /= 2)
+  for (int bit = GREYS / 2; bit; bit /= 2)
     if (half_reach(values, count, level + bit)) level += bit;
   return (uint8_t)level;
 }

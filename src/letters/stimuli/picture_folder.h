@@ -3,10 +3,5 @@
 
 #include "letters/stimuli/drawings.h"
 
-typedef struct {
-  const Value *value;   /* names the folder */
-  const char *division; /* "train" or "test": the part to read, if the folder is divided so */
-  GreyRule rule;
-} PictureFolder;
-
-Status draw_from_folder(Drawer *drawer, const PictureFolder *folder);
+/* `value` names the folder. If that has train/ and test/, `division` is the one to read. */
+Status draw_from_folder(DrawingSet *set, const Value *value, const char *division, GreyRule rule);

@@ -94,10 +94,9 @@ const Pool *pool_get(const Parameters *parameters, Assets *assets) {
 
 HoldOut pool_hold_out(const Parameters *parameters, const Assets *assets) {
   if (training_drawings(parameters, assets).divided) return HOLD_NOTHING;
-  if (parameter_is(parameters, "held_out", "auto"))
-    return parameter_is(parameters, "images", "none") ? HOLD_VARIANTS : HOLD_FILES;
-  if (parameter_is(parameters, "held_out", "files")) return HOLD_FILES;
-  return parameter_is(parameters, "held_out", "variants") ? HOLD_VARIANTS : HOLD_NOTHING;
+  const HoldOut chosen = (HoldOut)parameter_choice(parameters, "held_out");
+  if (chosen != HOLD_AUTO) return chosen;
+  return parameter_is(parameters, "images", "none") ? HOLD_VARIANTS : HOLD_FILES;
 }
 
 /* A recipe without a product, so that cells with the same pool are checked once. */

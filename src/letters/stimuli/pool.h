@@ -1,11 +1,11 @@
 /* The images that networks learn from: every training drawing at every position. */
 #pragma once
 
-#include "letters/networks/network.h"
+#include "letters/stimuli/bit_rows.h"
 #include "letters/stimuli/drawings.h"
 
-/* What a run keeps from training, to test. */
-typedef enum { HOLD_FILES, HOLD_VARIANTS, HOLD_NOTHING } HoldOut;
+/* What a run keeps from training, to test, in the order of the words of `held_out`. */
+typedef enum { HOLD_AUTO, HOLD_FILES, HOLD_VARIANTS, HOLD_NOTHING } HoldOut;
 enum { HELD_OUT_ONE_IN = 5 };
 
 /* The distinct images of each letter. Identical ones are kept once, so none is both trained on and
@@ -20,7 +20,7 @@ typedef struct {
 
 Status pool_prepare(const Parameters *parameters, Assets *assets);
 const Pool *pool_get(const Parameters *parameters, Assets *assets);
-/* The training drawings must be prepared. */
+/* Never HOLD_AUTO. The training drawings must be prepared. */
 HoldOut pool_hold_out(const Parameters *parameters, const Assets *assets);
 
 static inline int pool_image_count(const Pool *pool, int letter) {

@@ -37,41 +37,35 @@ void split_clear(Split *split) {
   g_clear_pointer(&split->held_out, g_free);
 }
 
-Stimuli *stimuli_create(const Pool *pool, HoldOut hold, RunKey key, const double *shares,
-                        double pixel_noise) {
-  Stimuli *stimuli = g_new(Stimuli, 1);
-  *stimuli = (Stimuli){.pool = pool,
-                       .split = split_create(pool, hold, key),
-                       .cumulative_shares = g_new(double, pool->letters),
-                       .pixel_noise = pixel_noise,
-                       .choosing = random_stream(key, DRAW_PRESENTATIONS, 0),
-                       .flipping = random_stream(key, DRAW_PRESENTATIONS, 1)};
-  double total = 0;
-  for (int letter = 0; letter < pool->letters; letter++) {
-    total += shares[letter];
-    stimuli->cumulative_shares[letter] = total;
-  }
-  return stimuli;
+TrainingImages training_images_create(const Pool *pool, HoldOut hold, RunKey key,
+                                      const double *shares, double pixel_noise) {
+  double *cumulative = g_memdup2(shares, pool->letters * sizeof *shares);
+  for (int letter = 1; letter < pool->letters; letter++)
+    cumulative[letter] += cumulative[letter - 1];
+  return (TrainingImages){.pool = pool,
+                          .split = split_create(pool, hold, key),
+                          .cumulative_shares = cumulative,
+                          .pixel_noise = pixel_noise,
+                          .choosing = random_stream(key, DRAW_PRESENTATIONS, 0),
+                          .flipping = random_stream(key, DRAW_PRESENTATIONS, 1)};
 }
 
-void stimuli_destroy(Stimuli *stimuli) {
-  if (!stimuli) return;
-  split_clear(&stimuli->split);
-  g_free(stimuli->cumulative_shares);
-  g_free(stimuli);
+void training_images_clear(TrainingImages *source) {
+  split_clear(&source->split);
+  g_free(source->cumulative_shares);
 }
 
 /* In two passes, so that the pool's images are on their way to the cache before they are needed.
    Between them, each row's first word holds the number of its image. */
-void stimuli_draw(Stimuli *stimuli, int count, int *letters, BitRows images) {
+void training_images_draw(TrainingImages *source, int count, int *letters, BitRows images) {
   enum { WORDS_IN_CACHE_LINE = 16 };
-  const Pool *pool = stimuli->pool;
+  const Pool *pool = source->pool;
   for (int b = 0; b < count; b++) {
-    const int letter = random_choice(&stimuli->choosing, stimuli->cumulative_shares, pool->letters);
-    const int held_out = stimuli->split.held_out[letter];
+    const int letter = random_choice(&source->choosing, source->cumulative_shares, pool->letters);
+    const int held_out = source->split.held_out[letter];
     const int index =
-        held_out + random_below(&stimuli->choosing, pool_image_count(pool, letter) - held_out);
-    const int image = stimuli->split.order[pool->first[letter] + index];
+        held_out + random_below(&source->choosing, pool_image_count(pool, letter) - held_out);
+    const int image = source->split.order[pool->first[letter] + index];
     letters[b] = letter;
     bit_rows_from(images, b).bits[0] = image;
     for (int word = 0; word < images.words; word += WORDS_IN_CACHE_LINE)
@@ -80,7 +74,7 @@ void stimuli_draw(Stimuli *stimuli, int count, int *letters, BitRows images) {
   for (int b = 0; b < count; b++) {
     uint32_t *row = bit_rows_from(images, b).bits;
     memcpy(row, bit_rows_from(pool->images, row[0]).bits, images.words * sizeof *row);
-    if (stimuli->pixel_noise > 0)
-      bits_flip_at_random(row, pool->pixels, stimuli->pixel_noise, &stimuli->flipping);
+    if (source->pixel_noise > 0)
+      bits_flip_at_random(row, pool->pixels, source->pixel_noise, &source->flipping);
   }
 }

@@ -17,12 +17,13 @@ typedef struct {
   Split split;
   double *cumulative_shares, pixel_noise;
   Random choosing, flipping;
-} Stimuli;
+} TrainingImages;
 
-Stimuli *stimuli_create(const Pool *pool, HoldOut hold, RunKey key, const double *shares,
-                        double pixel_noise);
-void stimuli_destroy(Stimuli *stimuli);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stimuli, stimuli_destroy)
+/* `shares` are the letters' shares of the draws. */
+TrainingImages training_images_create(const Pool *pool, HoldOut hold, RunKey key,
+                                      const double *shares, double pixel_noise);
+void training_images_clear(TrainingImages *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrainingImages, training_images_clear)
 
-/* Training images, into rows as wide as the pool's. */
-void stimuli_draw(Stimuli *stimuli, int count, int *letters, BitRows images);
+/* Into rows as wide as the pool's. */
+void training_images_draw(TrainingImages *source, int count, int *letters, BitRows images);

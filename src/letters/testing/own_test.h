@@ -1,6 +1,13 @@
 /* The model's own test of a network, under one test condition. */
 #pragma once
 
-#include "letters/networks/trained.h"
+#include "letters/testing/trials.h"
 
-Status testing_run(const Run *run, const TrainedNetwork *trained, Bundle *record);
+typedef struct {
+  DegradationOptions degradation;
+  ReadoutOptions readout;
+  TrialStorage storage;
+  bool with_matrices, with_pictures, curve_by_letter;
+} TestOptions;
+
+Status own_test_run(const Run *run, Network *network, const TestOptions *options, Bundle *record);

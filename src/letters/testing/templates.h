@@ -7,8 +7,7 @@
    So it knows the test's fonts and degradation, but not which face or position a trial has. */
 #pragma once
 
-#include "letters/stimuli/display.h"
+#include "letters/testing/trials.h"
 
-/* Its response to each image of a display that has ink sums; `shown` counts each letter's images.
- */
-int *templates_match(const Display *display, const int *shown);
+/* Its forced response to each image of a display that has ink sums. */
+Response *templates_match(const Display *display);

@@ -1,11 +1,8 @@
-#include "letters/testing/user_trials.h"
-
+/* The user's own pictures, from a table of trials or from `decode --image`. */
 #include "base/files.h"
 #include "base/text.h"
-#include "letters/networks/trained.h"
+#include "letters/letters.h"
 #include "letters/stimuli/alphabet.h"
-#include "letters/stimuli/drawings.h"
-#include "letters/testing/trial_rows.h"
 #include "tables/sheet.h"
 
 static const double MOST_PICTURE_BYTES = 512 << 20;
@@ -27,14 +24,6 @@ static Status add_picture(const Parameters *parameters, const char *path, GBytes
   return PERCEPT_OK;
 }
 
-/* An empty item is a picture with no right answer, such as a pseudo-letter. */
-static Status find_item(const char *cell, GStrv letters, int *item) {
-  *item = *cell ? text_find(cell, (const char *const *)letters) : -1;
-  REQUIRE(*item >= 0 || !*cell,
-          "the item '%s' is not in the alphabet; leave it empty if no answer is right", cell);
-  return PERCEPT_OK;
-}
-
 typedef struct {
   const Parameters *parameters;
   Assets *assets;
@@ -47,8 +36,11 @@ typedef struct {
 static Status read_row(TrialReader *reader, int row, Bundle *stimuli) {
   const Trials *trials = reader->trials;
   const char *image = table_cell(trials->table, row, reader->image_column);
-  int item = 0;
-  TRY(find_item(table_cell(trials->table, row, reader->item_column), reader->letters, &item));
+  /* An empty item is a picture with no right answer, such as a pseudo-letter. */
+  const char *name = table_cell(trials->table, row, reader->item_column);
+  const int item = *name ? text_find(name, (const char *const *)reader->letters) : -1;
+  REQUIRE(item >= 0 || !*name,
+          "the item '%s' is not in the alphabet; leave it empty if no answer is right", name);
   REQUIRE(*image, "the image is empty");
   const int known = text_index_count(reader->numbers);
   const int number = text_index_add(reader->numbers, image);
@@ -62,8 +54,8 @@ static Status read_row(TrialReader *reader, int row, Bundle *stimuli) {
   return add_picture(reader->parameters, path, png, stimuli, &reader->grey);
 }
 
-Status user_trials_read(const Parameters *parameters, Assets *assets, Dataset *file G_GNUC_UNUSED,
-                        const Trials *trials, Bundle *stimuli) {
+Status letters_read_trials(const Parameters *parameters, Assets *assets,
+                           Dataset *file G_GNUC_UNUSED, const Trials *trials, Bundle *stimuli) {
   const Table *table = trials->table;
   g_auto(GStrv) letters = alphabet_letters(parameters);
   g_autoptr(TextIndex) numbers = text_index_create();
@@ -75,7 +67,7 @@ Status user_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   TRY(table_column(table, "item", "trials", &reader.item_column));
   TRY(table_column(table, "image", "trials", &reader.image_column));
   bundle_add_int(stimuli, REPEATED_COLUMNS, reader.item_column);
-  TRY(trial_rows_check(parameters, table->rows));
+  TRY(trial_storage_check(parameters, USER_PICTURES, table->rows));
   for (int row = 0; row < table->rows; row++)
     TRY_AT(read_row(&reader, row, stimuli), "%s:%d: ", table->path, table_line(table, row));
   if (reader.grey)
@@ -86,31 +78,19 @@ Status user_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   return PERCEPT_OK;
 }
 
-Status user_trials_present(const Run *run, void *trained, const Bundle *stimuli, Bundle *record) {
-  TRY(readout_check(run->parameters));
-  if (comm_rank(run->comm) > 0) return PERCEPT_OK;
-  Network *network = ((TrainedNetwork *)trained)->network;
-  g_autoptr(Display) display = display_pictures(run, stimuli);
-  TrialRows rows = trial_rows_for(run->parameters, network, display, record);
-  g_free(scores_measure(run, network, display, (Witness){trial_rows_add, &rows}));
-  return PERCEPT_OK;
+/* Without a record, it keeps no rows. */
+static Response *show_pictures(const Run *run, Network *network, const Bundle *stimuli,
+                               Bundle *record) {
+  const TestOptions options = test_options(run, USER_PICTURES);
+  g_autoptr(Display) display = display_pictures(run, options.degradation, stimuli);
+  const TrialOutput output = {.storage = record ? options.storage : KEEP_NOTHING, .record = record};
+  return trials_run(network, options.readout, display, output);
 }
 
-typedef struct {
-  Sheet *sheet;
-  const char **paths;
-  GStrv letters;
-  const char *silence;
-} Answers;
-
-static void print_answer(int trial, Response response, void *context) {
-  const Answers *answers = context;
-  g_autofree char *name = g_utf8_make_valid(answers->paths[trial], -1);
-  sheet_text(answers->sheet, "image", name);
-  sheet_text(answers->sheet, "response",
-             response.letter < 0 ? answers->silence : answers->letters[response.letter]);
-  sheet_number(answers->sheet, "rt", response.steps, 0);
-  sheet_end_row(answers->sheet);
+Status letters_present(const Run *run, void *network, const Bundle *stimuli, Bundle *record) {
+  TRY(readout_check(run->parameters));
+  if (comm_rank(run->comm) == 0) g_free(show_pictures(run, network, stimuli, record));
+  return PERCEPT_OK;
 }
 
 static Status name_pictures(const Run *run, Network *network, const Request *request) {
@@ -128,20 +108,22 @@ static Status name_pictures(const Run *run, Network *network, const Request *req
     bundle_add_int(stimuli, "items", -1);
     bundle_add_int(stimuli, "picture_of", trial);
   }
-  g_autoptr(Display) display = display_pictures(run, stimuli);
+  g_autofree Response *responses = show_pictures(run, network, stimuli, NULL);
   g_auto(GStrv) letters = alphabet_letters(run->parameters);
   g_autoptr(Sheet) sheet = sheet_create(request->out, request->csv);
-  Answers answers = {.sheet = sheet,
-                     .paths = paths,
-                     .letters = letters,
-                     .silence = request->csv ? "" : "(silent)"};
-  g_free(scores_measure(run, network, display, (Witness){print_answer, &answers}));
+  const char *silence = request->csv ? "" : "(silent)";
+  for (int trial = 0; paths[trial]; trial++) {
+    const Response response = responses[trial];
+    g_autofree char *name = g_utf8_make_valid(paths[trial], -1);
+    sheet_text(sheet, "image", name);
+    sheet_text(sheet, "response", response.letter < 0 ? silence : letters[response.letter]);
+    sheet_number(sheet, "rt", response.steps, 0);
+    sheet_end_row(sheet);
+  }
   return PERCEPT_OK;
 }
 
-Status user_trials_answer(const Run *run, void *trained, const Request *request) {
+Status letters_answer(const Run *run, void *network, const Request *request) {
   const bool first = comm_rank(run->comm) == 0;
-  return comm_agree(run->comm,
-                    first ? name_pictures(run, ((TrainedNetwork *)trained)->network, request)
-                          : PERCEPT_OK);
+  return comm_agree(run->comm, first ? name_pictures(run, network, request) : PERCEPT_OK);
 }

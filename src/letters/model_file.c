@@ -1,33 +1,8 @@
-#include "letters/networks/trained.h"
-
+/* A network in a model file: each layer's weights and biases, and any snapshots. */
+#include "letters/letters.h"
 #include "letters/stimuli/alphabet.h"
 
-bool is_detail_run(const Run *run) {
-  return (double)run->key.run < parameter_real(run->parameters, "detail_runs");
-}
-
-TrainedNetwork *trained_create(const Parameters *parameters) {
-  TrainedNetwork *trained = g_new(TrainedNetwork, 1);
-  *trained = (TrainedNetwork){.network = network_for(parameters),
-                              .snapshot_times = g_array_new(FALSE, FALSE, sizeof(int)),
-                              .snapshots = g_ptr_array_new_with_free_func(g_free)};
-  return trained;
-}
-
-void trained_destroy(TrainedNetwork *trained) {
-  if (!trained) return;
-  network_destroy(trained->network);
-  g_array_unref(trained->snapshot_times);
-  g_ptr_array_unref(trained->snapshots);
-  g_free(trained);
-}
-
-void trained_add_snapshot(TrainedNetwork *trained, int presentations) {
-  g_array_append_val(trained->snapshot_times, presentations);
-  g_ptr_array_add(trained->snapshots, network_pack(trained->network));
-}
-
-static int part_count(const Network *network) { return 2 * (network->depth + 1); }
+static int part_count(const Network *network) { return 2 * (network->shape.depth + 1); }
 
 /* The parts of a packed network are each layer's weights and then its biases. */
 static Block part_block(const Network *network, int part) {
@@ -37,7 +12,7 @@ static Block part_block(const Network *network, int part) {
                                          {"weights_3", "biases_3"},
                                          {"output_weights", "output_biases"}};
   const int l = MIN(part / 2, MOST_HIDDEN_LAYERS), biases = part % 2;
-  const int kind = l == network->depth ? MOST_HIDDEN_LAYERS : l;
+  const int kind = l == network->shape.depth ? MOST_HIDDEN_LAYERS : l;
   const Layer *layer = &network->layers[l];
   const char *name = names[kind][biases];
   const Extent units = extent_whole(axes[kind + 1], layer->units);
@@ -51,9 +26,10 @@ static Block snapshot_block(const Network *network, size_t snapshot, size_t coun
                     "each layer's weights and then its biases, during training");
 }
 
-void trained_save(const TrainedNetwork *trained, const Parameters *parameters, Host *host) {
-  const Network *network = trained->network;
-  g_auto(GStrv) letters = alphabet_letters(parameters);
+Status letters_save(const Run *run, const void *trained) {
+  const Network *network = trained;
+  Host *host = run->host;
+  g_auto(GStrv) letters = alphabet_letters(run->parameters);
   Block block =
       block_vector("letter", "letter", g_strv_length(letters), VALUE_TEXT, letters, "letter");
   host->save_model(host, &block);
@@ -65,33 +41,33 @@ void trained_save(const TrainedNetwork *trained, const Parameters *parameters, H
     host->save_model(host, &block);
     next += block_count(&block);
   }
-  const size_t count = trained->snapshots->len;
-  if (!count) return;
+  const size_t count = network->snapshots->len;
+  if (!count) return PERCEPT_OK;
   block = block_vector("snapshot_presentations", "snapshot", count, VALUE_INT,
-                       trained->snapshot_times->data, "training images so far");
+                       network->snapshot_times->data, "training images so far");
   host->save_model(host, &block);
   for (size_t s = 0; s < count; s++) {
     block = snapshot_block(network, s, count);
-    block.data = trained->snapshots->pdata[s];
+    block.data = network->snapshots->pdata[s];
     host->save_model(host, &block);
-  }
-}
-
-static Status load_snapshots(TrainedNetwork *trained, Dataset *file) {
-  size_t count = 0;
-  g_autofree int *times = NULL;
-  TRY(dataset_read_all(file, "snapshot_presentations", VALUE_INT, &count, &times));
-  g_array_append_vals(trained->snapshot_times, times, count);
-  for (size_t s = 0; s < count; s++) {
-    const Block block = snapshot_block(trained->network, s, count);
-    g_ptr_array_add(trained->snapshots, g_new0(float, block_count(&block)));
-    TRY(dataset_read(file, &block, trained->snapshots->pdata[s]));
   }
   return PERCEPT_OK;
 }
 
-Status trained_load(TrainedNetwork *trained, Dataset *file) {
-  Network *network = trained->network;
+static Status load_snapshots(Network *network, Dataset *file) {
+  size_t count = 0;
+  g_autofree int *times = NULL;
+  TRY(dataset_read_all(file, "snapshot_presentations", VALUE_INT, &count, &times));
+  g_array_append_vals(network->snapshot_times, times, count);
+  for (size_t s = 0; s < count; s++) {
+    const Block block = snapshot_block(network, s, count);
+    g_ptr_array_add(network->snapshots, g_new0(float, block_count(&block)));
+    TRY(dataset_read(file, &block, network->snapshots->pdata[s]));
+  }
+  return PERCEPT_OK;
+}
+
+static Status load_weights(Network *network, Dataset *file) {
   g_autofree float *values = g_new0(float, network_value_count(network));
   float *next = values;
   for (int part = 0; part < part_count(network); part++) {
@@ -103,5 +79,11 @@ Status trained_load(TrainedNetwork *trained, Dataset *file) {
     next += count;
   }
   network_unpack(network, values);
-  return dataset_has(file, "snapshots") ? load_snapshots(trained, file) : PERCEPT_OK;
+  return dataset_has(file, "snapshots") ? load_snapshots(network, file) : PERCEPT_OK;
+}
+
+Status letters_load(const Run *run, Dataset *file, void **network) {
+  *network = network_create(network_shape(run->parameters));
+  const bool first = comm_rank(run->comm) == 0;
+  return comm_agree(run->comm, first ? load_weights(*network, file) : PERCEPT_OK);
 }
