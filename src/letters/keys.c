@@ -70,7 +70,7 @@ const Key LETTERS_KEYS[] = {
     {"image_size", KEY_INTEGER, "24", .least = 8, .most = LARGEST_IMAGE,
      .help = "Pixels along each side of an image."},
     {"letter_size", KEY_REAL, "auto", .least = 0.02, .most = 2, .words = "auto",
-     .idle = unless_any_fonts,
+     .default_in_1_0 = "0.85", .idle = unless_any_fonts,
      .help = "The font's em, as a share of the image's side; auto is 0.85, or down to 0.5 if a "
              "glyph would not fit."},
     {"size_variation", KEY_REAL, "0.03", .least = 0, .most = 0.9,
@@ -82,7 +82,8 @@ const Key LETTERS_KEYS[] = {
     {"pixel_noise", KEY_REAL, "0", .least = 0, .most = 0.5,
      .help = "Probability that a pixel is flipped in training and, by default, at test."},
     {"detail_runs", KEY_INTEGER, "10", .least = 0, .most = 1e7, .storage = true,
-     .help = "The first runs of each cell, which also store confusions, distances and curves."},
+     .help = "The first runs of each cell, which also store confusions, distances and curves. "
+             "Raising it computes what is lacking."},
     {"curve_points", KEY_INTEGER, "0", .least = 0, .most = 10000, .storage = true,
      .idle = unless_details, .help = "Points on the learning curve."},
     {0}};

@@ -81,14 +81,18 @@ static const char *outdated(const Run *run, int revision, const Bundle *record) 
   return NULL;
 }
 
+static const SavedAxis SAVED_AXES[] = {{"snapshot"}, {"network_value"}, {"pixel"},  {"hidden_1"},
+                                       {"hidden_2"}, {"hidden_3"},      {"letter"}, {0}};
+
 static const Option OPTIONS[] = {{"image", "FILE.png", "A picture to name"}, {0}};
 
 const Model LETTERS_MODEL = {
     .name = "letters",
     .help = "Letter perception with RBMs and back-propagation (Klein, Frank, Madec & Grainger)",
-    .keys = {LETTERS_KEYS, FREQUENCY_KEYS, LETTERS_TEST_KEYS},
+    .keys = KEY_TABLES(LETTERS_KEYS, FREQUENCY_KEYS, LETTERS_TEST_KEYS),
     .items = &LETTERS_ITEMS,
     .outputs = LETTERS_OUTPUTS,
+    .saved_axes = SAVED_AXES,
     .options = OPTIONS,
     .example = "runs: 8\nvary:\n  architecture: [rbm, bp]\n  frequency: [none, raw]\n",
     .prepare = prepare,

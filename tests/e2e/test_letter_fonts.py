@@ -1,5 +1,6 @@
 """Font files of each format. The fonts are made here: each letter is a bar of its own height."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -126,6 +127,12 @@ def test_of_two_copies_words_take_opentype_and_letters_the_first_path() -> None:
     env = only_fonts_in("fonts")
     np.testing.assert_array_equal(drawn("Bars", "ab ba", env=env), ab_and_ba(200))
     assert drawn("Bars", "ab", env=env).sum(axis=(1, 2)).tolist() == [2 * 6, 2 * 14]
+
+
+def test_a_quoted_name_keeps_its_comma() -> None:
+    save_opentype("bars.otf", 200)
+    shutil.copy("bars.otf", "Bars[wdth,wght].otf")
+    np.testing.assert_array_equal(drawn("Bars[wdth,wght].otf", "ab ba"), ab_and_ba(200))
 
 
 @pytest.mark.parametrize(

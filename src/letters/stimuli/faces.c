@@ -99,7 +99,7 @@ static bool looks_like_file(const char *name) {
 Status faces_find(const Value *fonts, bool for_words, GArray **faces) {
   *faces = g_array_new(FALSE, FALSE, sizeof(Face));
   g_array_set_clear_func(*faces, face_clear);
-  g_auto(GStrv) names = g_strsplit(fonts->text, LIST_SEPARATOR, -1);
+  g_auto(GStrv) names = value_items(fonts);
   for (char **name = names; *name; name++) {
     const bool is_file = looks_like_file(*name);
     if (!is_file && (add_installed(FC_FAMILY, *name, for_words, *faces) ||
