@@ -1,0 +1,15 @@
+/* The outputs from which a model's trials predict what people answered. Texts name outputs, unless
+   stated otherwise. */
+#pragma once
+
+typedef struct {
+  /* A score for every candidate, with the trial slowest. The candidates are the words below or,
+     without those, the labels of the items' axis. */
+  const char *scores, *ideal_scores;
+  const char *scores_key; /* the key that stores them */
+  const char *word, *homophones, *pronunciation, *log_frequency;
+
+  const char *heard;       /* each trial's phones, with blanks between them */
+  const char *role_word;   /* in `steps`: the word in each role */
+  const char *spoken_role; /* no output: the role of the word that was spoken */
+} ResponseOutputs;
