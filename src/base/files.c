@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -10,6 +11,19 @@
 
 enum { READ_CHUNK = 1 << 16, DEEPEST_FOLDER = 12, MOST_LINKS = 40 };
 
+/* Why the call that has just failed on `path` did, in words that fit what a listing shows. */
+static const char *cause_of_failure(const char *path) {
+  const int number = errno;
+  struct stat about;
+  const bool listed = lstat(path, &about) == 0;
+  if (number == EISDIR) return "it is a folder, and a file is needed";
+  if (number == ENOTDIR)
+    return listed ? "it is a file, and a folder is needed"
+                  : "its path has a file where a folder should be";
+  if (number == ENOENT && listed) return "it is a link to something that does not exist";
+  return g_strerror(number);
+}
+
 static Status read_all(int file, const char *path, GString *contents) {
   const size_t limit = (size_t)FILE_LIMIT_MB << 20;
   struct stat about;
@@ -19,14 +33,15 @@ static Status read_all(int file, const char *path, GString *contents) {
             FILE_LIMIT_MB);
     const ssize_t got = read(file, chunk, sizeof chunk);
     if (got == 0) return PERCEPT_OK;
-    REQUIRE(got > 0, "%s: cannot read: %s", path, g_strerror(errno));
+    if (got < 0 && errno == EINTR) continue;
+    REQUIRE(got > 0, "%s: cannot read: %s", path, cause_of_failure(path));
     g_string_append_len(contents, chunk, got);
   }
 }
 
 Status file_read(const char *path, GBytes **contents) {
   const int file = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-  REQUIRE(file >= 0, "%s: cannot read: %s", path, g_strerror(errno));
+  REQUIRE(file >= 0, "%s: cannot read: %s", path, cause_of_failure(path));
   g_autoptr(GString) text = g_string_new(NULL);
   const Status status = read_all(file, path, text);
   close(file);
@@ -44,16 +59,19 @@ Status file_read_at(int file, const char *path, void *data, size_t bytes, int64_
   return PERCEPT_OK;
 }
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
+
 Status folder_names(const char *folder, GPtrArray **names) {
   *names = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  REQUIRE(entries, "%s: cannot list: %s", folder, g_strerror(errno));
+  g_autoptr(DIR) entries = opendir(folder);
+  REQUIRE(entries, "%s: cannot list: %s", folder, cause_of_failure(folder));
   for (;;) {
     errno = 0;
-    const char *name = g_dir_read_name(entries);
-    ENSURE(name || !errno, "%s: cannot list: %s", folder, g_strerror(errno));
-    if (!name) return PERCEPT_OK;
-    g_ptr_array_add(*names, g_strdup(name));
+    const struct dirent *entry = readdir(entries);
+    ENSURE(entry || !errno, "%s: cannot list: %s", folder, g_strerror(errno));
+    if (!entry) return PERCEPT_OK;
+    if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
+      g_ptr_array_add(*names, g_strdup(entry->d_name));
   }
 }
 
@@ -144,7 +162,8 @@ static Status check_replaceable(const char *path) {
   struct statx file;
   struct stat parent;
   if (statx(AT_FDCWD, path, 0, STATX_TYPE | STATX_UID, &file) != 0) return PERCEPT_OK;
-  REQUIRE(S_ISREG(file.stx_mode), "%s: cannot write: it is not an ordinary file", path);
+  REQUIRE(S_ISREG(file.stx_mode), "%s: cannot write: it is %snot an ordinary file", path,
+          S_ISDIR(file.stx_mode) ? "a folder, " : "");
   REQUIRE(!(file.stx_attributes & (STATX_ATTR_IMMUTABLE | STATX_ATTR_APPEND)),
           "%s: cannot write: the file is immutable", path);
   REQUIRE(!(file.stx_attributes & STATX_ATTR_MOUNT_ROOT),
@@ -173,7 +192,8 @@ Status file_check_output(const char *path, bool overwrite) {
   /* As long as the longest name that is made from an output's. */
   g_autofree char *trial = g_strconcat(target, ".trial-of-the-longest-name-XXXXXXXXXX", NULL);
   const int file = g_mkstemp(trial);
-  REQUIRE(file >= 0, "%s: cannot write: %s", path, g_strerror(errno));
+  REQUIRE(file >= 0, "%s: cannot write: %s", path,
+          errno == ENOENT ? "its folder does not exist" : cause_of_failure(trial));
   close(file);
   unlink(trial);
   return PERCEPT_OK;
@@ -211,13 +231,13 @@ typedef Status (*ChunkVisitor)(const char *chunk, size_t bytes, void *context);
 
 static Status visit_chunks(const char *path, ChunkVisitor visit, void *context) {
   const int file = open(path, O_RDONLY | O_CLOEXEC);
-  ENSURE(file >= 0, "%s: cannot read: %s", path, g_strerror(errno));
+  ENSURE(file >= 0, "%s: cannot read: %s", path, cause_of_failure(path));
   Status status = PERCEPT_OK;
   for (char chunk[READ_CHUNK]; status == PERCEPT_OK;) {
     const ssize_t got = read(file, chunk, sizeof chunk);
     if (got == 0) break;
     status = got > 0 ? visit(chunk, got, context)
-                     : FAILURE(PERCEPT_FAILED, "%s: cannot read: %s", path, g_strerror(errno));
+                     : FAILURE(PERCEPT_FAILED, "%s: cannot read: %s", path, cause_of_failure(path));
   }
   close(file);
   return status;

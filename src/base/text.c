@@ -45,10 +45,45 @@ static char *normalised(const char *at, size_t bytes) {
   return g_string_free(out, FALSE);
 }
 
+/* Called on bytes that are no text in the encoding given: fails if no other encoding would help. */
+static Status refuse_binary(const char *path, const char *data, size_t bytes) {
+  static const struct {
+    const char *start, *inside, *cause;
+  } KINDS[] = {{"\xd0\xcf\x11\xe0", "", "a spreadsheet (.xls) or other Office file; save it as CSV"},
+               {"PK\3\4", "xl/", "a spreadsheet (.xlsx); save it as CSV"},
+               {"PK\3\4", "opendocument.spreadsheet", "a spreadsheet (.ods); save it as CSV"},
+               {"PK\3\4", "word/", "a Word document; save it as plain text"},
+               {"PK\3\4", "", "a zip archive, or a spreadsheet; unpack it, or save it as CSV"},
+               {"\x1f\x8b", "", "compressed with gzip, or R's own data; unpack it, or write CSV"},
+               {"BZh", "1AY&SY", "compressed with bzip2; unpack it"},
+               {"\xfd\x37zXZ", "", "compressed with xz; unpack it"},
+               {"\x89HDF", "", "a NetCDF or HDF5 file, such as a result, and not text"},
+               {"\x89PNG", "", "a PNG image, and not text"},
+               {"\xff\xd8\xff", "", "a JPEG image, and not text"},
+               {"RIFF", "WAVE", "a sound file, and not text"},
+               {"%PDF", "", "a PDF document, and not text"},
+               {"$FL2", "", "an SPSS file; save it as CSV"},
+               {"MATLAB", "MAT-file", "a MATLAB file; save it as CSV"},
+               {"PAR1", "", "a Parquet file; save it as CSV"}};
+  for (size_t k = 0; k < G_N_ELEMENTS(KINDS); k++) {
+    const size_t length = strlen(KINDS[k].start);
+    if (bytes < length || memcmp(data, KINDS[k].start, length) != 0) continue;
+    REQUIRE(!memmem(data, bytes, KINDS[k].inside, strlen(KINDS[k].inside)), "%s: this is %s", path,
+            KINDS[k].cause);
+  }
+  /* Not even UTF-32 has so many zeros together. */
+  static const char ZEROS[6] = {0};
+  REQUIRE(!memmem(data, bytes, ZEROS, sizeof ZEROS), "%s: this is a binary file, and not text", path);
+  return PERCEPT_OK;
+}
+
 Status text_decode(const char *path, const void *data, size_t bytes, char **text) {
   const char *end = NULL;
-  REQUIRE(g_utf8_validate_len(data, bytes, &end),
-          "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, text_line_at(data, end));
+  if (!g_utf8_validate_len(data, bytes, &end)) {
+    TRY(refuse_binary(path, data, bytes));
+    return BAD_INPUT("%s:%d: this is not UTF-8 text; save the file as UTF-8", path,
+                     text_line_at(data, end));
+  }
   *text = normalised(bytes ? data : "", bytes);
   return PERCEPT_OK;
 }
@@ -70,13 +105,17 @@ Status text_convert(const char *path, GBytes *contents, Encoding encoding, char 
   REQUIRE(!error || error->code == G_CONVERT_ERROR_ILLEGAL_SEQUENCE,
           "%s: '%s' is not a known encoding; `iconv -l` lists them, such as latin1",
           encoding.setting, name);
+  const bool whole = converted && valid == bytes;
+  if (whole && strlen(converted) == length) return text_decode(path, converted, length, text);
+  TRY(refuse_binary(path, data, bytes));
+  const int line = whole ? text_line_at(converted, converted + strlen(converted))
+                         : text_line_at(data, data + valid);
   g_autofree char *shown = g_ascii_strup(name, -1);
-  REQUIRE(converted && valid == bytes && strlen(converted) == length,
-          "%s:%d: this is not %s text; name its encoding with %s, such as latin1 or utf-16", path,
-          converted && valid == bytes ? text_line_at(converted, converted + strlen(converted))
-                                      : text_line_at(data, data + valid),
-          shown, encoding.setting);
-  return text_decode(path, converted, length, text);
+  return BAD_INPUT("%s:%d: this is not %s text; name its encoding with %s, such as %s", path, line,
+                   shown, encoding.setting,
+                   g_str_equal(shown, "LATIN1")   ? "utf-16"
+                   : g_str_equal(shown, "UTF-16") ? "latin1"
+                                                  : "latin1 or utf-16");
 }
 
 Status text_read_as(const char *path, Encoding encoding, char **text) {

@@ -4,13 +4,15 @@
 #include "base/text.h"
 #include "tables/table.h"
 
+#define MISSING_MARKS "na n/a nan null none undefined # #n/a #null! #div/0! [] - -- – — . ?"
+
 enum { LONGEST_NUMBER = 64 };
 
 bool table_is_missing(const char *text) {
   enum { LONGEST_MARK = 9 };
   if (g_ascii_isdigit(text[0]) || strnlen(text, LONGEST_MARK + 1) > LONGEST_MARK) return false;
   g_autofree char *folded = g_ascii_strdown(text, -1);
-  return !text[0] || text_listed("na n/a #n/a nan null none undefined [] - -- – — . ?", folded);
+  return !text[0] || text_listed(MISSING_MARKS, folded);
 }
 
 /* Bytes in the mark between thousands that starts here: `mark`, an apostrophe or some space. */
@@ -112,27 +114,31 @@ static int read_column(const Table *table, int column, char decimal, double *val
   return -1;
 }
 
-/* Both conventions read the column, so each comma or point has three digits after it. */
+/* Both conventions read the column, so each comma or point has three digits after it. Beside
+   numbers without a mark, the choice changes their order, and is made only where it is safe. */
 static Status choose_convention(const Table *table, int column, bool *comma_is_decimal) {
-  int marked = -1, bare = 0;
+  int marked = -1;
+  bool any_bare = false, any_hundreds = false;
   for (int row = table->rows - 1; row >= 0; row--) {
     const char *cell = table_cell(table, row, column);
-    if (table_is_missing(cell)) continue;
-    if (strpbrk(cell, ",."))
+    if (table_is_missing(cell) || g_str_equal(cell, "0")) continue;
+    if (strpbrk(cell, ",.")) {
       marked = row;
-    else
-      bare += strlen(cell) == 3; /* 987 beside 1,234 suggests thousands */
+    } else {
+      any_bare = true;
+      any_hundreds |= strlen(cell) == 3;
+    }
   }
   *comma_is_decimal = false;
-  if (marked < 0) return PERCEPT_OK;
+  if (marked < 0 || table->separator == ',') return PERCEPT_OK;
   const char *cell = table_cell(table, marked, column);
-  const bool comma = strchr(cell, ',');
-  if (table->separator == ',' && (!comma || bare)) return PERCEPT_OK;
-  REQUIRE(!bare,
+  *comma_is_decimal = strchr(cell, ',');
+  /* Between tabs or blanks, 1.125 beside 2 is ordinary, but 1.125 beside 987 is not. */
+  const bool in_doubt = *comma_is_decimal || table->separator == ';' ? any_bare : any_hundreds;
+  REQUIRE(!in_doubt,
           "%s:%d: '%s' could have a decimal mark or a mark between thousands; write the "
-          "column without thousands marks",
+          "column without thousands marks, or its decimals to two or four places",
           table->path, table_line(table, marked), cell);
-  *comma_is_decimal = comma && table->separator != ',';
   return PERCEPT_OK;
 }
 
@@ -143,9 +149,12 @@ Status table_numbers(const Table *table, int column, double **values) {
   if (comma_fails >= 0 && point_fails >= 0) {
     const int row = MAX(comma_fails, point_fails);
     const char *cell = table_cell(table, row, column);
-    return BAD_INPUT("%s:%d: '%s' %s", table->path, table_line(table, row), cell,
+    g_autoptr(GString) name = g_string_new(NULL);
+    table_append_name(name, table, column);
+    return BAD_INPUT("%s:%d: '%s' %s in %s%s", table->path, table_line(table, row), cell,
                      table_is_number(cell) ? "uses another decimal mark than the rows above it"
-                                           : "is not a number");
+                                           : "is not a number",
+                     name->str, table_is_number(cell) ? "" : "; write a missing one as NA");
   }
   bool comma_is_decimal = point_fails >= 0;
   if (comma_fails < 0 && point_fails < 0) TRY(choose_convention(table, column, &comma_is_decimal));

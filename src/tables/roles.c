@@ -44,7 +44,7 @@ bool table_is_named(const Table *table, int column, const char *names) {
   return text_listed(names, first) || text_listed(names, last);
 }
 
-static void append_column(GString *text, const Table *table, int column) {
+void table_append_name(GString *text, const Table *table, int column) {
   if (table->header && table->header[column][0])
     g_string_append_printf(text, "'%s'", table->header[column]);
   else
@@ -165,7 +165,7 @@ static Status choose_one(const Table *table, const Role *role, GArray *candidate
   bool alike = true;
   for (guint i = 0; i < candidates->len; i++) {
     alike = alike && (i == 0 || same_values(table, role, list[0], list[i]));
-    append_column(g_string_append(finding, i ? ", " : " "), table, list[i]);
+    table_append_name(g_string_append(finding, i ? ", " : " "), table, list[i]);
     if (!has_taken_sibling(table, list[i])) continue;
     siblings++;
     sibling = list[i];
@@ -255,7 +255,9 @@ Status table_load(const char *path, const char *text, HeaderRule rule, const Rol
 }
 
 const char *table_text(const Table *table, int row, int role) {
-  return table_has(table, role) ? table_cell(table, row, table->column_of[role]) : "";
+  if (!table_has(table, role)) return "";
+  const char *cell = table_cell(table, row, table->column_of[role]);
+  return table->roles[role].verbatim ? cell : table_unguarded(table, cell);
 }
 
 Status table_values(const Table *table, int role, double **values) {
@@ -268,7 +270,7 @@ Status table_values(const Table *table, int role, double **values) {
     const char *cell = table_text(table, row, role);
     if (read_flag(declared, cell, &(*values)[row])) continue;
     g_autoptr(GString) name = g_string_new(NULL);
-    append_column(name, table, table->column_of[role]);
+    table_append_name(name, table, table->column_of[role]);
     return BAD_INPUT("%s:%d: '%s' in %s is no known code of %s; write 1 or 0%s%s%s", table->path,
                      table_line(table, row), cell, name->str, declared->meaning,
                      declared->setting ? ", or set " : "",
@@ -283,7 +285,7 @@ char *table_reading(const Table *table) {
   for (int r = 0; r < table->role_count; r++) {
     if (!table_has(table, r)) continue;
     g_string_append_printf(text, "%s%s from ", text->len ? ", " : "", table->roles[r].meaning);
-    append_column(text, table, table->column_of[r]);
+    table_append_name(text, table, table->column_of[r]);
   }
   if (table->dropped->len) g_string_append_printf(text, "; rows left out: %s", table->dropped->str);
   return g_string_free(text, FALSE);

@@ -26,10 +26,17 @@ Sheet *sheet_create(FILE *out, bool csv) {
   return sheet;
 }
 
-static char *csv_field(const char *text) {
-  /* Text that looks guarded is guarded too, so that a reader can always take one apostrophe off. */
+/* Apostrophes are passed over, so that text which looks guarded gets a guard of its own, and a
+   reader can always take one off. */
+static bool starts_as_formula(const char *text) {
   const char first = text[strspn(text, "'")];
-  const bool formula = first && strchr("=+-@\t\r", first) && !table_is_number(text);
+  return first && strchr("=+-@\t\r", first);
+}
+
+bool sheet_is_guarded(const char *field) { return field[0] == '\'' && starts_as_formula(field); }
+
+static char *csv_field(const char *text) {
+  const bool formula = starts_as_formula(text) && !table_is_number(text);
   GString *field = g_string_new(formula ? "'" : "");
   g_string_append(field, text);
   if (strpbrk(text, ",;\"\n\r\t")) {

@@ -15,6 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_destroy)
 
 /* In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe. */
 void sheet_text(Sheet *sheet, const char *column, const char *text);
+/* Whether a field of CSV starts with that apostrophe. */
+bool sheet_is_guarded(const char *field);
 /* CSV has full precision and leaves NaN empty; aligned tables round to `decimals`. */
 void sheet_number(Sheet *sheet, const char *column, double value, int decimals);
 void sheet_float(Sheet *sheet, const char *column, float value);

@@ -1,6 +1,7 @@
 #include "tables/table.h"
 
 #include "base/text.h"
+#include "tables/sheet.h"
 
 enum { SAMPLE_ROWS = 200, SAMPLE_BYTES = 1 << 21, COLUMN_LIMIT = 10000 };
 
@@ -81,8 +82,31 @@ static bool starts_with_quoted_name(const char *text) {
   return text[0] == '"' && g_ascii_isalpha(text[1]) && text[1 + strcspn(text + 1, "\"\n")] == '"';
 }
 
-static bool is_comment(const char *cell) {
-  return cell[0] == '#' && (cell[1] == ' ' || cell[1] == '#');
+/* Between blanks, a row that starts with # has numbers after it, or a mask and the usual width. */
+static bool is_spaced_comment(char *line, int width_above) {
+  const bool has_mask = text_token(&line)[1] == '#';
+  int width = 1, numbers = 0;
+  for (const char *cell = text_token(&line); cell; cell = text_token(&line)) {
+    width++;
+    numbers += table_is_number(cell);
+  }
+  return !(numbers && numbers == width - 1) && !(has_mask && width == width_above);
+}
+
+/* A line such as "# note" or "## Block 2" is a comment, but one that starts with a mask, such as
+   "#####,cap" or "##cat##,cap", is a row. `width_above` is that of the row above, or 0. */
+static bool is_comment(const Scanner *in, int width_above) {
+  if (!g_str_has_prefix(in->at, "# ") && !g_str_has_prefix(in->at, "##")) return false;
+  g_autofree char *line = g_strndup(in->at, strcspn(in->at, "\n"));
+  if (in->separator == ' ') return is_spaced_comment(line, width_above);
+  const char separator[] = {in->separator, '\0'};
+  const char *rest = line + strcspn(line, separator);
+  const bool has_more_cells = rest[strspn(rest, separator)] != '\0';
+  const bool only_marks = line + strspn(line, "# ") == rest;
+  const bool has_blank_after_marks = line[strspn(line, "#")] == ' ';
+  if (has_more_cells) return !only_marks && (line[1] == ' ' || !width_above);
+  const bool may_be_row = rest[0] ? width_above > 0 : width_above == 1;
+  return !may_be_row || (has_blank_after_marks && !only_marks);
 }
 
 /* Cuts a copy of the text into cells, which are kept as offsets so that big tables stay small. */
@@ -97,6 +121,7 @@ static Table *split(const char *text, size_t bytes, char separator, int row_limi
                 .separator = separator,
                 .quotes_all = starts_with_quoted_name(text)};
   size_t cells = 0, cell_room = 0, row_room = 0;
+  int comments = 0;
   while (*in.at && table->rows < row_limit) {
     if (cells + COLUMN_LIMIT + 1 > cell_room) {
       cell_room = 2 * cells + COLUMN_LIMIT + 1;
@@ -106,7 +131,10 @@ static Table *split(const char *text, size_t bytes, char separator, int row_limi
       row_room = 2 * row_room + SAMPLE_ROWS;
       table->spans = g_renew(RowSpan, table->spans, row_room);
     }
-    if (is_comment(in.at)) in.at += strcspn(in.at, "\n");
+    if (is_comment(&in, table->rows ? table->spans[table->rows - 1].count : 0)) {
+      in.at += strcspn(in.at, "\n");
+      comments++;
+    }
     RowSpan row = {.first = (uint32_t)cells, .line = in.line};
     for (Field field = {0}; !field.ends_row;) {
       field = scan_field(&in);
@@ -121,6 +149,7 @@ static Table *split(const char *text, size_t bytes, char separator, int row_limi
     table->spans[table->rows++] = row;
     cells += row.count;
   }
+  table_note_left_out(table, comments, comments == 1 ? "comment" : "comments");
   return table;
 }
 
@@ -261,12 +290,23 @@ static bool starts_with_names(const Table *table) {
   return !numbers || names > numbers;
 }
 
+/* Whether a column has only what unquoted decimal commas would leave there: the 5 of 512,5. */
+static bool holds_decimals(const Table *table, int column) {
+  for (int row = 1; row < table->rows; row++) {
+    const char *cell = table_cell(table, row, column);
+    if (cell[0] && !(is_digits(cell) && table_is_number(table_cell(table, row, column - 1))))
+      return false;
+  }
+  return table->separator == ',';
+}
+
 static void take_header(Table *table, int unnamed) {
-  table->columns = unnamed + span(table, 0)->filled;
-  /* The last column may be one of labels without a name. */
-  if (table->rows > 1 && span(table, 0)->count > table->columns &&
-      table_is_text(table_cell(table, 1, table->columns)))
-    table->columns++;
+  const int named = unnamed + span(table, 0)->filled;
+  int widest = named;
+  for (int row = 1; row < table->rows; row++) widest = MAX(widest, span(table, row)->filled);
+  /* The header may end with columns that have no name. */
+  const bool split_numbers = widest == named + 1 && holds_decimals(table, named);
+  table->columns = split_numbers ? named : CLAMP(span(table, 0)->count, named, widest);
   table->header = g_new0(const char *, table->columns + 1);
   for (int c = 0; c < table->columns; c++)
     table->header[c] = c < unnamed ? "" : table_cell(table, 0, c - unnamed);
@@ -291,6 +331,19 @@ static bool is_one_column(const char *text) {
          !holds_number(trial, 1);
 }
 
+/* Every table of percept's that has values by run is CSV with this column. */
+static bool is_own_export(const Table *table) {
+  return table->separator == ',' && table->header && g_strv_contains(table->header, "run");
+}
+
+static void remove_guards(Table *table) {
+  table->guards_removed = true;
+  for (int c = 0; c < table->columns; c++) table->header[c] += sheet_is_guarded(table->header[c]);
+  for (int row = 0; row < table->rows; row++)
+    for (int c = 0; c < span(table, row)->count; c++)
+      table->cells[span(table, row)->first + c] += sheet_is_guarded(table_cell(table, row, c));
+}
+
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **parsed) {
   enum { MOST_TITLES = 100 };
   if (g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] && text[5] == '\n') text += 5;
@@ -311,7 +364,7 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
     titles++;
   const bool cornerless = lacks_corner(table, titles, quoted);
   remove_first_rows(table, titles);
-  if (titles) g_string_printf(table->dropped, "%d above the table", titles);
+  table_note_left_out(table, titles, "above the table");
   if (rule == HEADER_ALWAYS || cornerless || starts_with_names(table)) {
     take_header(table, cornerless);
     drop_further_headers(table, cornerless);
@@ -319,19 +372,23 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
   REQUIRE(table->rows, "%s: the table has a header but no rows", path);
   for (int row = 0; row < table->rows; row++)
     REQUIRE(span(table, row)->filled <= table->columns,
-            "%s:%d: this row has more cells than the table has columns; if a comma is a decimal "
+            "%s:%d: this row has more cells than the table has %s; if a comma is a decimal "
             "mark, quote the number or separate columns with semicolons",
-            path, table_line(table, row));
+            path, table_line(table, row), table->header ? "names for columns" : "columns");
+  if (strchr(text, '\'') && is_own_export(table)) remove_guards(table);
   return PERCEPT_OK;
+}
+
+void table_note_left_out(Table *table, int rows, const char *reason) {
+  if (rows)
+    g_string_append_printf(table->dropped, "%s%d %s", table->dropped->len ? ", " : "", rows, reason);
 }
 
 void table_drop(Table *table, const bool *marked, const char *reason) {
   int kept = 0;
   for (int row = 0; row < table->rows; row++)
     if (!marked[row]) table->spans[kept++] = *span(table, row);
-  if (kept < table->rows)
-    g_string_append_printf(table->dropped, "%s%d %s", table->dropped->len ? ", " : "",
-                           table->rows - kept, reason);
+  table_note_left_out(table, table->rows - kept, reason);
   table->rows = kept;
 }
 
@@ -351,6 +408,10 @@ void table_destroy(Table *table) {
 const char *table_cell(const Table *table, int row, int column) {
   const RowSpan *cells = span(table, row);
   return column < cells->count ? table->text + (table->cells[cells->first + column] & ~QUOTED) : "";
+}
+
+const char *table_unguarded(const Table *table, const char *cell) {
+  return cell + (table->separator == ',' && !table->guards_removed && sheet_is_guarded(cell));
 }
 
 bool table_cell_is_na(const Table *table, int row, int column) {

@@ -28,6 +28,7 @@ typedef struct {
   /* Its value: a name, a position from 1, or "none". NULL and "auto" name nothing. */
   const char *chosen;
   bool shared_setting;  /* it serves other tables too, so this one may lack the chosen column */
+  bool verbatim;        /* a leading apostrophe is never a guard; see table_unguarded */
   const char *yes, *no; /* a flag's further codes, space-separated */
   /* Optional: whether a column of the usual name is known to hold something else. */
   bool (*is_other)(const Table *table, int column);
@@ -49,6 +50,7 @@ struct Table {
   Role *roles;
   int role_count;
   GString *dropped;
+  bool guards_removed;
   char *text;      /* cut into cells */
   uint32_t *cells; /* offsets into that */
   struct RowSpan *spans;
@@ -70,16 +72,23 @@ const char *table_text(const Table *table, int row, int role);
 Status table_values(const Table *table, int role, double **values);
 /* Removes the marked rows, and keeps their count with `reason` for the reading. */
 void table_drop(Table *table, const bool *marked, const char *reason);
+/* Adds to that count rows that never entered the table. */
+void table_note_left_out(Table *table, int rows, const char *reason);
 /* The reading used: "words from 'Item', times from 'RT'; rows left out: 3 errors". */
 char *table_reading(const Table *table);
 
 /* Trimmed; "" past the end of a short row. */
 const char *table_cell(const Table *table, int row, int column);
+/* A cell that names an item, without the apostrophe that guards '-a in CSV. In a table
+   of runs that percept exported, every cell has lost it already. */
+const char *table_unguarded(const Table *table, const char *cell);
 /* Whether a cell is R's mark for a missing value, which unlike the text "NA" has no quotes. */
 bool table_cell_is_na(const Table *table, int row, int column);
 int table_line(const Table *table, int row);
 /* The header's names or, without one, the cells of the first row, for a message. */
 char *table_outline(const Table *table);
+/* Appends "'RT'" or, for a column without a name, "column 3". */
+void table_append_name(GString *text, const Table *table, int column);
 /* Whether a column has one of `names`, which are written as in a Role. */
 bool table_is_named(const Table *table, int column, const char *names);
 /* The column that a user named, or gave by its position, under `setting`. */
