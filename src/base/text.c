@@ -49,22 +49,23 @@ static char *normalised(const char *at, size_t bytes) {
 static Status refuse_binary(const char *path, const char *data, size_t bytes) {
   static const struct {
     const char *start, *inside, *cause;
-  } KINDS[] = {{"\xd0\xcf\x11\xe0", "", "a spreadsheet (.xls) or other Office file; save it as CSV"},
-               {"PK\3\4", "xl/", "a spreadsheet (.xlsx); save it as CSV"},
-               {"PK\3\4", "opendocument.spreadsheet", "a spreadsheet (.ods); save it as CSV"},
-               {"PK\3\4", "word/", "a Word document; save it as plain text"},
-               {"PK\3\4", "", "a zip archive, or a spreadsheet; unpack it, or save it as CSV"},
-               {"\x1f\x8b", "", "compressed with gzip, or R's own data; unpack it, or write CSV"},
-               {"BZh", "1AY&SY", "compressed with bzip2; unpack it"},
-               {"\xfd\x37zXZ", "", "compressed with xz; unpack it"},
-               {"\x89HDF", "", "a NetCDF or HDF5 file, such as a result, and not text"},
-               {"\x89PNG", "", "a PNG image, and not text"},
-               {"\xff\xd8\xff", "", "a JPEG image, and not text"},
-               {"RIFF", "WAVE", "a sound file, and not text"},
-               {"%PDF", "", "a PDF document, and not text"},
-               {"$FL2", "", "an SPSS file; save it as CSV"},
-               {"MATLAB", "MAT-file", "a MATLAB file; save it as CSV"},
-               {"PAR1", "", "a Parquet file; save it as CSV"}};
+  } KINDS[] = {
+      {"\xd0\xcf\x11\xe0", "", "a spreadsheet (.xls) or other Office file; save it as CSV"},
+      {"PK\3\4", "xl/", "a spreadsheet (.xlsx); save it as CSV"},
+      {"PK\3\4", "opendocument.spreadsheet", "a spreadsheet (.ods); save it as CSV"},
+      {"PK\3\4", "word/", "a Word document; save it as plain text"},
+      {"PK\3\4", "", "a zip archive, or a spreadsheet; unpack it, or save it as CSV"},
+      {"\x1f\x8b", "", "compressed with gzip, or R's own data; unpack it, or write CSV"},
+      {"BZh", "1AY&SY", "compressed with bzip2; unpack it"},
+      {"\xfd\x37zXZ", "", "compressed with xz; unpack it"},
+      {"\x89HDF", "", "a NetCDF or HDF5 file, such as a result, and not text"},
+      {"\x89PNG", "", "a PNG image, and not text"},
+      {"\xff\xd8\xff", "", "a JPEG image, and not text"},
+      {"RIFF", "WAVE", "a sound file, and not text"},
+      {"%PDF", "", "a PDF document, and not text"},
+      {"$FL2", "", "an SPSS file; save it as CSV"},
+      {"MATLAB", "MAT-file", "a MATLAB file; save it as CSV"},
+      {"PAR1", "", "a Parquet file; save it as CSV"}};
   for (size_t k = 0; k < G_N_ELEMENTS(KINDS); k++) {
     const size_t length = strlen(KINDS[k].start);
     if (bytes < length || memcmp(data, KINDS[k].start, length) != 0) continue;
@@ -73,7 +74,8 @@ static Status refuse_binary(const char *path, const char *data, size_t bytes) {
   }
   /* Not even UTF-32 has so many zeros together. */
   static const char ZEROS[6] = {0};
-  REQUIRE(!memmem(data, bytes, ZEROS, sizeof ZEROS), "%s: this is a binary file, and not text", path);
+  REQUIRE(!memmem(data, bytes, ZEROS, sizeof ZEROS), "%s: this is a binary file, and not text",
+          path);
   return PERCEPT_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The study keys that say how often each letter is shown. */
 #include "letters/letters.h"
 #include "lexicon/input.h"
+#include "lexicon/repeats.h"
 
 static const char *with_text(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "frequency_text", "none") ? NULL : "frequency_text is given";
@@ -29,6 +30,7 @@ const Key FREQUENCY_KEYS[] = {
     {"word_column", KEY_TEXT, "auto",
      .help = "The name or position of frequency_table's column of letters or words.",
      .idle = without_table},
+    REPEATS_KEY,
     {"frequency_column", KEY_TEXT, "auto",
      .help = "The name or position of frequency_table's column of counts.", .idle = without_table},
     {0}};

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "base/text_index.h"
+#include "lexicon/repeats.h"
+
 /* Whole numbers that are seldom tied, and either rise down the table or stay within its length. A
    few counts may rise by chance, so in a short table ranks must start at the top. */
 static bool look_like_ranks(const double *values, int rows) {
@@ -21,7 +24,33 @@ static bool look_like_ranks(const double *values, int rows) {
   return rows > 2 && ((within && 4 * distinct > 3 * rows) || (rising && 4 * rises > 3 * rows));
 }
 
-Status frequencies_of_role(const Table *table, int role, double **read, bool *only_order) {
+/* Such as logfreq, Log_Freq_HAL, SUBTLEX.ln.freq, FreqLog or freqlog2, but not Phonology. */
+static bool is_named_as_logarithm(const Table *table, int column) {
+  return table->header &&
+         g_regex_match_simple("(?<![A-Za-z])(?i:log|lg|ln)|(?<=[a-z])(Log|Lg|Ln)|(?i:log)\\d*$",
+                              table->header[column], 0, 0);
+}
+
+/* Of many words a few are far commoner than most, which their logarithms hide. */
+static bool look_like_logarithms(const double *values, int rows) {
+  enum { MANY_WORDS = 100, LARGEST_OVER_MEAN = 5 };
+  const double NEARLY_ALIKE = 1.1;
+  double largest = 0, sum = 0;
+  int known = 0;
+  bool any_fraction = false;
+  for (int row = 0; row < rows; row++) {
+    if (isnan(values[row])) continue;
+    largest = fmax(largest, values[row]);
+    any_fraction |= values[row] != floor(values[row]);
+    sum += values[row];
+    known++;
+  }
+  return known >= MANY_WORDS && any_fraction && is_size_of_logarithm(largest) &&
+         largest > NEARLY_ALIKE * sum / known && largest < LARGEST_OVER_MEAN * sum / known;
+}
+
+Status frequencies_of_role(const Table *table, int role, const char *repeats, double **read,
+                           bool *only_order) {
   *only_order = false;
   TRY(table_values(table, role, read));
   double *values = *read;
@@ -29,12 +58,18 @@ Status frequencies_of_role(const Table *table, int role, double **read, bool *on
   const int column = table->column_of[role];
   const bool ranks = table_is_named(table, column, RANK_NAMES);
   const bool decimal_logs = !ranks && table_is_named(table, column, LOG_COUNT_NAMES);
-  *only_order = ranks || (!decimal_logs && table_is_named(table, column, OTHER_LOG_NAMES));
+  *only_order = ranks || (!decimal_logs && is_named_as_logarithm(table, column));
   REQUIRE(
       table->header || table_took_choice(table, role) || !look_like_ranks(values, table->rows),
       "%s: the numbers could be ranks or counts; add a header that calls them rank or count, or "
       "give the position of the counts as frequency_column",
       table->path);
+  const bool said_to_be_counts = table_took_choice(table, role) || g_strcmp0(repeats, "add") == 0;
+  REQUIRE(*only_order || decimal_logs || said_to_be_counts ||
+              !look_like_logarithms(values, table->rows),
+          "%s: the frequencies in column %d could be logarithms; if they are, put 'log' in its "
+          "name, or call it Zipf if they are decimal; if not, name it with frequency_column",
+          table->path, column + 1);
   for (int row = 0; row < table->rows; row++) {
     if (ranks) values[row] = -values[row];
     if (decimal_logs) values[row] = pow(10, values[row]);
@@ -65,6 +100,35 @@ static Status read_list(const char *path, const char *text, const Role *item, Co
   return PERCEPT_OK;
 }
 
+static void drop_incomplete_rows(Table *table) {
+  g_autofree bool *marked = g_new(bool, table->rows);
+  for (int row = 0; row < table->rows; row++) marked[row] = !table_text(table, row, COUNTS_ITEM)[0];
+  table_drop(table, marked, "without a word or letter");
+  for (int row = 0; row < table->rows; row++)
+    marked[row] = table_is_missing(table_text(table, row, COUNTS_VALUE));
+  table_drop(table, marked, "without a frequency");
+}
+
+static Status clear_copies(Counts *counts, const char *rule) {
+  Table *table = counts->table;
+  g_autoptr(TextIndex) items = text_index_create();
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(CountedRow));
+  for (int row = 0; row < table->rows; row++) {
+    const int item = text_index_add(items, table_text(table, row, COUNTS_ITEM));
+    const CountedRow counted = {row, item, counts->values[row]};
+    if (counted.count > 0) g_array_append_val(rows, counted);
+  }
+  if (text_index_count(items) == table->rows) return PERCEPT_OK;
+  g_autofree bool *is_copy = g_new0(bool, table->rows);
+  Repeats repeats = {0};
+  TRY(repeats_find(table->path, rows, rule, is_copy, &repeats));
+  for (int row = 0; row < table->rows; row++)
+    if (is_copy[row]) counts->values[row] = 0;
+  table_note_left_out(table, repeats.copies, "that repeat a word's frequency");
+  counts->added = repeats.added;
+  return PERCEPT_OK;
+}
+
 Status counts_parse(const char *path, const char *text, CountColumns columns, Counts **parsed) {
   const Role roles[] = {
       [COUNTS_ITEM] = {.meaning = "words or letters",
@@ -84,10 +148,10 @@ Status counts_parse(const char *path, const char *text, CountColumns columns, Co
   TRY(table_parse(path, text, HEADER_IF_TEXT, &counts->table));
   if (counts->table->columns == 1) return read_list(path, text, &roles[COUNTS_ITEM], counts);
   TRY(table_assign(counts->table, roles, G_N_ELEMENTS(roles)));
-  TRY(frequencies_of_role(counts->table, COUNTS_VALUE, &counts->values, &counts->only_order));
-  for (int row = 0; row < counts->table->rows; row++)
-    if (isnan(counts->values[row])) counts->values[row] = counts->only_order ? -INFINITY : 0;
-  return PERCEPT_OK;
+  drop_incomplete_rows(counts->table);
+  TRY(frequencies_of_role(counts->table, COUNTS_VALUE, columns.repeats, &counts->values,
+                          &counts->only_order));
+  return counts->only_order ? PERCEPT_OK : clear_copies(counts, columns.repeats);
 }
 
 void counts_destroy(Counts *counts) {

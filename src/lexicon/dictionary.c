@@ -9,6 +9,18 @@ static bool is_comment(const char *line) {
   return strchr("#;", line[0]) && (!line[1] || strchr("#; \t", line[1]));
 }
 
+/* Below the first entry, so are "#" and "##ing" where a tab follows them. */
+static bool is_marked_entry(const char *line) { return line[strcspn(line, " \t")] == '\t'; }
+
+/* Whether a line starts with an empty cell, or with blanks and then ARPAbet. Where the entries
+   above are indented too, only a line without a second cell can be told to lack its word. */
+static bool has_lost_word(const char *line, char indent, bool others_are_flush) {
+  if (indent == '\t') return others_are_flush || !strchr(line, '\t');
+  if (indent != ' ' || !others_are_flush || strchr(line, '\t')) return false;
+  g_autofree char *first = g_strndup(line, strcspn(line, " "));
+  return phone_is_arpabet(first);
+}
+
 /* Spreadsheets may put a cell in quotes. */
 static char *unquoted(char *cell) {
   cell = text_trim(cell);
@@ -133,11 +145,18 @@ static bool has_wide_gaps(const char *text) {
 Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
   Habits habits = {.wide_gap = has_wide_gaps(text)};
-  bool first = true;
+  bool first = true, flush = false;
   for (Lines in = lines_of(text); lines_next(&in);) {
-    if (is_comment(in.line)) continue;
-    REQUIRE(in.line == text || in.line[-1] != '\t' || strchr(in.line, '\t'),
-            "%s:%d: this row has no word", path, in.number);
+    const char indent = in.line > text ? in.line[-1] : '\0';
+    if (is_comment(in.line) && (!rows->len || !is_marked_entry(in.line))) {
+      lexicon_leave_out(lexicon, "comment lines");
+      continue;
+    }
+    if (has_lost_word(in.line, indent, flush)) {
+      lexicon_leave_out(lexicon, "rows without a word");
+      continue;
+    }
+    flush = !g_ascii_isspace(indent);
     REQUIRE(rows->len < MOST_ENTRIES, "%s: more than the limit of %d entries", path, MOST_ENTRIES);
     const Row row = split_line(in.line, in.number, &habits);
     REQUIRE(row.phones[0] || first, "%s:%d: '%s' has no phones", path, in.number, row.spelling);
@@ -147,12 +166,16 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
       lexicon_leave_out(lexicon, "title lines");
     first = false;
   }
+  bool counted = false;
   g_autofree char **further = g_new0(char *, rows->len + 1);
   for (guint r = 0; r < rows->len; r++) {
     Row *row = &g_array_index(rows, Row, r);
     char *fields = after_numbers((char *)row->phones, &habits, rows->len);
     if (fields != row->phones) lexicon_remark(lexicon, "numbers before the phones are skipped");
     further[r] = split_cells(row, fields, &habits);
+    if (!isnan(row->frequency) && !counted)
+      lexicon_remark(lexicon, "a number after the phones is a frequency");
+    counted |= !isnan(row->frequency);
     cut_pause((char *)row->phones);
   }
   TRY(join_cells(lexicon, path, rows, further, &habits));
@@ -161,7 +184,10 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
 
 Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
   for (Lines in = lines_of(text); lines_next(&in);) {
-    if (is_comment(in.line)) continue;
+    if (is_comment(in.line)) {
+      lexicon_leave_out(lexicon, "comment lines");
+      continue;
+    }
     if (in.number == 1 && text_listed("word words Word Words", in.line)) {
       lexicon_leave_out(lexicon, "title lines");
       continue;
@@ -176,6 +202,22 @@ Status read_word_list(Lexicon *lexicon, const char *path, char *text) {
                                  .frequency = NAN,
                                  .path = path,
                                  .line = in.number});
+  }
+  return PERCEPT_OK;
+}
+
+Status rule_out_dictionary(const char *path, const char *text) {
+  g_autofree char *copy = g_strdup(text);
+  for (Lines in = lines_of(copy); lines_next(&in);) {
+    if (is_comment(in.line)) continue;
+    const bool has_cells = strchr(in.line, '\t');
+    const char *word = text_token(&in.line);
+    const char *first = text_token(&in.line);
+    const char *second = text_token(&in.line);
+    REQUIRE(!has_cells && !(second && phone_is_arpabet(first) && phone_is_arpabet(second)),
+            "%s:%d: '%s' seems to have phones, but most words have none; give each its phones, or "
+            "set lexicon_format to tisk to take letters for phones",
+            path, in.number, word);
   }
   return PERCEPT_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "lexicon/input.h"
 #include "lexicon/lexicon.h"
+#include "lexicon/repeats.h"
 
 static const char *without_map(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   const bool table = !text_listed("none timit48 timit39", parameter_text(parameters, "phone_map"));
@@ -39,6 +40,7 @@ const Key LEXICON_KEY_TABLE[] = {
     {"frequency_column", KEY_TEXT, "auto",
      .help = "The name or position of the frequencies' column in the ranking or, without a table "
              "of those, in the lexicon."},
+    REPEATS_KEY,
     {"word_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of words are called."},
     {"phone_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of phones are called."},
     {"phone_separator", KEY_CHOICE, "auto", .words = "auto space dot none disc",
@@ -46,4 +48,7 @@ const Key LEXICON_KEY_TABLE[] = {
     {"phone_check", KEY_CHOICE, "yes", .words = "yes no",
      .help = "Whether to refuse a lexicon whose phones look misread: numbers, brackets, words, or "
              "hundreds."},
+    {"feature_notes", KEY_CHOICE, "auto", .words = "auto none", .earlier = "none",
+     .help = "Whether columns of notes in phone_features, such as example words, are found and "
+             "ignored; with none they are features."},
     {0}};

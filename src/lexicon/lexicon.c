@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lexicon/inventory.h"
+#include "lexicon/repeats.h"
 
 enum { LONGEST_SPELLING = 512, MOST_HOMOPHONES = 1000, MOST_REMARKS = 12 };
 
@@ -17,6 +18,7 @@ Lexicon *lexicon_create(void) {
                        .word_of = text_index_create(),
                        .latest_entry = g_array_new(FALSE, FALSE, sizeof(int)),
                        .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
+                       .counted = g_array_new(FALSE, FALSE, sizeof(CountedRow)),
                        .phone_numbers = text_index_create(),
                        .short_phones = g_new0(uint16_t, UINT16_MAX + 1),
                        .phones = g_array_new(FALSE, FALSE, sizeof(Phone)),
@@ -35,6 +37,7 @@ void lexicon_destroy(Lexicon *lexicon) {
   text_index_destroy(lexicon->word_of);
   g_array_unref(lexicon->latest_entry);
   g_array_unref(lexicon->entries);
+  g_array_unref(lexicon->counted);
   text_index_destroy(lexicon->phone_numbers);
   g_free(lexicon->short_phones);
   g_array_unref(lexicon->phones);
@@ -104,23 +107,57 @@ static Status add_word(Lexicon *lexicon, const Row *row, char *pronunciation) {
   return PERCEPT_OK;
 }
 
+/* A corpus's rows are tokens, and are always added. Other counts are added once all are known. */
+static void add_frequency(Lexicon *lexicon, int index, double frequency) {
+  Entry *entry = &g_array_index(lexicon->entries, Entry, index);
+  if (isnan(frequency)) return;
+  if (lexicon->only_order) {
+    entry->frequency = fmax(entry->frequency, frequency);
+    return;
+  }
+  if (isnan(entry->frequency)) entry->frequency = 0;
+  const CountedRow counted = {(int)lexicon->counted->len, index, frequency};
+  if (lexicon->is_corpus || frequency <= 0)
+    entry->frequency += frequency;
+  else
+    g_array_append_val(lexicon->counted, counted);
+}
+
+static Status add_counts(Lexicon *lexicon) {
+  const GArray *counted = lexicon->counted;
+  g_autoptr(GArray) sorted = g_array_copy(lexicon->counted);
+  g_autofree bool *is_copy = g_new0(bool, counted->len + 1);
+  Repeats repeats = {0};
+  TRY(repeats_find(lexicon->latest_path, sorted, lexicon->options.repeats, is_copy, &repeats));
+  for (guint r = 0; r < counted->len; r++) {
+    const CountedRow *row = &g_array_index(counted, CountedRow, r);
+    if (is_copy[r])
+      lexicon_leave_out(lexicon, "repeats of an entry's frequency");
+    else
+      g_array_index(lexicon->entries, Entry, row->word).frequency += row->count;
+  }
+  if (repeats.added)
+    lexicon_remark(lexicon, "%d rows that repeat an entry are added", repeats.added);
+  return PERCEPT_OK;
+}
+
 static Status add_entry(Lexicon *lexicon, const Row *row, int word) {
   int *latest = &g_array_index(lexicon->latest_entry, int, word), homophones = 0;
   for (int e = *latest; e >= 0; homophones++) {
-    Entry *entry = &g_array_index(lexicon->entries, Entry, e);
+    const Entry *entry = &g_array_index(lexicon->entries, Entry, e);
+    if (g_str_equal(entry->spelling, row->spelling)) {
+      add_frequency(lexicon, e, row->frequency);
+      return PERCEPT_OK;
+    }
     e = entry->next_of_word;
-    if (!g_str_equal(entry->spelling, row->spelling)) continue;
-    const bool add = !lexicon->only_order && !isnan(entry->frequency + row->frequency);
-    entry->frequency =
-        add ? entry->frequency + row->frequency : fmax(entry->frequency, row->frequency);
-    return PERCEPT_OK;
   }
   REQUIRE(homophones < MOST_HOMOPHONES, "more than the limit of %d words are pronounced '%s'",
           MOST_HOMOPHONES, (char *)lexicon->pronunciations->pdata[word]);
   REQUIRE(lexicon->entries->len < MOST_ENTRIES, "more than the limit of %d entries", MOST_ENTRIES);
-  const Entry entry = {row->spelling, word, *latest, row->frequency};
+  const Entry entry = {row->spelling, word, *latest, NAN};
   *latest = (int)lexicon->entries->len;
   g_array_append_val(lexicon->entries, entry);
+  add_frequency(lexicon, *latest, row->frequency);
   return PERCEPT_OK;
 }
 
@@ -203,6 +240,7 @@ Status lexicon_finish(Lexicon *lexicon) {
       end_utterance(lexicon);
   }
   g_array_set_size(lexicon->rows, 0);
+  TRY(add_counts(lexicon));
   return lexicon->options.any_phones ? PERCEPT_OK : inventory_check(lexicon);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
   const char *word_column, *phones_column, *frequency_column;
   const char *word_tier, *phone_tier;
   const char *phone_separator; /* space, dot, none or disc */
+  const char *repeats;         /* add or once; see repeats.h */
   bool any_phones;             /* skips the check of the inventory */
 } LexiconOptions;
 
@@ -46,6 +47,7 @@ typedef struct {
   TextIndex *word_of;        /* by pronunciation */
   GArray *latest_entry;      /* for each word */
   GArray *entries;
+  GArray *counted; /* of CountedRow: the entry and the frequency of each row that has one */
   TextIndex *phone_numbers;
   uint16_t *short_phones; /* the same plus one, by a label's two bytes */
   GArray *phones;         /* of Phone */

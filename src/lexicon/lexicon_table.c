@@ -56,6 +56,12 @@ bool looks_like_lexicon_table(const char *start) {
   return table->columns > 1 && (has_header(table) || 2 * spaced <= table->rows);
 }
 
+/* The English Lexicon Project writes # for what it lacks, but in DISC that is a vowel. */
+static bool lacks_phones(const Lexicon *lexicon, const char *cell) {
+  return !cell[0] || text_listed("NA N/A #N/A NULL", cell) ||
+         (g_str_equal(cell, "#") && !lexicon_is_disc(lexicon));
+}
+
 Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
   const LexiconOptions *options = &lexicon->options;
   Role roles[ROLES] = {[WORD] = {.meaning = "words",
@@ -69,7 +75,7 @@ Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
                                    .required = true,
                                    .setting = "phones_column",
                                    .chosen = options->phones_column,
-.verbatim = true},
+                                   .verbatim = true},
                        [FREQUENCY] = {.meaning = "frequencies",
                                       .names = FREQUENCY_NAMES,
                                       .type = ROLE_NUMBER,
@@ -92,7 +98,7 @@ Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
   TRY(table_assign(table, roles, ROLES));
   lexicon->took_word_column = table_took_choice(table, WORD);
   g_autofree double *frequencies = NULL;
-  TRY(frequencies_of_role(table, FREQUENCY, &frequencies, &lexicon->only_order));
+  TRY(frequencies_of_role(table, FREQUENCY, options->repeats, &frequencies, &lexicon->only_order));
   g_autofree char *reading = table_reading(table);
   lexicon_remark(lexicon, "%s", reading);
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
@@ -101,14 +107,15 @@ Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
                      .phones = table_text(table, r, PHONES),
                      .frequency = frequencies ? frequencies[r] : NAN,
                      .line = table_line(table, r)};
-    REQUIRE(row.spelling[0], "%s:%d: this row has no word", path, row.line);
     REQUIRE(table->header || options->phones_column || !table_cell(table, r, table->columns)[0],
             "%s:%d: this row has more cells than the others; quote a cell that has a '%c'", path,
             row.line, table->separator);
-    if (row.phones[0] && !text_listed("NA N/A #N/A NULL", row.phones))
-      g_array_append_val(rows, row);
-    else
+    if (!row.spelling[0])
+      lexicon_leave_out(lexicon, "rows without a word");
+    else if (lacks_phones(lexicon, row.phones))
       lexicon_leave_out(lexicon, "words without phones");
+    else
+      g_array_append_val(rows, row);
   }
   return add_transcriptions(lexicon, path, rows);
 }

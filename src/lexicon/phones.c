@@ -1,7 +1,6 @@
 #include "lexicon/phones.h"
 
 #include "base/text.h"
-#include "tables/table.h"
 
 static const char TIMIT_LABELS[] =
     "aa ae ah ao aw ax ax-h axr ay b bcl ch d dcl dh dx eh el em en eng epi er ey f g gcl h# hh hv "
@@ -62,9 +61,8 @@ static int column_of_old_phones(Table *table) {
   return 0;
 }
 
-Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, int column) {
-  g_autoptr(Table) table = NULL;
-  TRY(table_parse(path, text, HEADER_NEVER, &table));
+Status phone_rules_from_table(PhoneRules *rules, Table *table, int column) {
+  const char *path = table->path;
   const int sources = column_of_old_phones(table);
   const int targets = sources == column - 1 && table->columns == 2 ? 0 : column - 1;
   REQUIRE(sources != targets, "%s: column %d holds the old phones; see phone_map_column", path,

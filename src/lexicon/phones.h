@@ -1,7 +1,7 @@
 /* Phone labels: stress marks, folding, and transcriptions written without spaces. */
 #pragma once
 
-#include "base/error.h"
+#include "tables/table.h"
 
 typedef struct {
   GHashTable *folds; /* label -> label, or "" to delete it; NULL for no folding */
@@ -15,7 +15,7 @@ void phone_rules_clear(PhoneRules *rules);
 /* Lee and Hon's (1989) folding of TIMIT's 61 labels to 48 or 39. */
 void phone_rules_timit(PhoneRules *rules, int size);
 /* A user's table: a label, then what it becomes in `column` (from 1), or nothing to delete it. */
-Status phone_rules_parse(PhoneRules *rules, const char *path, const char *text, int column);
+Status phone_rules_from_table(PhoneRules *rules, Table *table, int column);
 
 /* Appends a label, as the rules leave it, to a space-separated pronunciation. */
 Status phone_append(const PhoneRules *rules, const char *label, GString *pronunciation);

@@ -50,7 +50,7 @@ static Status score_by_table(const Parameters *parameters, Assets *assets, Lexic
   g_autofree char *text = NULL;
   g_autoptr(Counts) counts = NULL;
   CountColumns columns = {input_choice(parameters, "word_column"),
-                          input_choice(parameters, "frequency_column")};
+                          input_choice(parameters, "frequency_column"), lexicon->options.repeats};
   /* A position in the lexicon's table says nothing of this one. */
   if (lexicon->took_word_column && table_is_number(columns.word)) columns.word = NULL;
   TRY(input_read(parameters, assets, "word_ranking", &path, &text));
@@ -63,7 +63,10 @@ static Status score_by_table(const Parameters *parameters, Assets *assets, Lexic
   }
   lexicon->only_order = counts->only_order;
   lexicon->took_word_column |= table_took_choice(counts->table, COUNTS_ITEM);
-  *reading = table_reading(counts->table);
+  g_autofree char *columns_read = table_reading(counts->table);
+  *reading = counts->added ? g_strdup_printf("%s; %d rows that repeat a word are added",
+                                             columns_read, counts->added)
+                           : g_steal_pointer(&columns_read);
   return PERCEPT_OK;
 }
 

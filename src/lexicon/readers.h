@@ -16,6 +16,9 @@ Status read_jtrace(Lexicon *lexicon, const char *path, char *text);
 
 bool looks_like_word_list(const char *start);
 bool looks_like_lexicon_table(const char *start);
+bool looks_like_textgrid(const char *path, GBytes *contents);
+/* Asks for the format of a list of words in which some have phones after them. */
+Status rule_out_dictionary(const char *path, const char *text);
 
 /* Drafts an array of Row whose phones are transcriptions as a file has them. How they are written
    is told from all of them together. */

@@ -46,7 +46,10 @@ static const char *recognise(const char *text, const LexiconOptions *options) {
 }
 
 Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char **format) {
-  if (g_str_equal(*format, "auto")) *format = recognise(text, &lexicon->options);
+  if (g_str_equal(*format, "auto")) {
+    *format = recognise(text, &lexicon->options);
+    if (g_str_equal(*format, "tisk")) TRY(rule_out_dictionary(path, text));
+  }
   if (g_str_equal(*format, "jtrace"))
     TRY(read_jtrace(lexicon, path, text));
   else if (g_str_equal(*format, "csv"))
@@ -68,6 +71,7 @@ static LexiconOptions options_of(const Parameters *parameters) {
       .word_tier = input_choice(parameters, "word_tier"),
       .phone_tier = input_choice(parameters, "phone_tier"),
       .phone_separator = input_choice(parameters, "phone_separator"),
+      .repeats = input_choice(parameters, "repeated_words"),
       .any_phones = parameter_is(parameters, "phone_check", "no")};
 }
 
@@ -88,7 +92,8 @@ static void warn_of_idle_keys(const Parameters *parameters, Assets *assets, cons
   }
 }
 
-static Status read_rules(const Parameters *parameters, Assets *assets, PhoneRules *rules) {
+static Status read_rules(const Parameters *parameters, Assets *assets, Lexicon *lexicon) {
+  PhoneRules *rules = &lexicon->rules;
   const Value *map = parameter(parameters, "phone_map");
   rules->keep_stress = parameter_is(parameters, "stress", "keep");
   if (g_str_equal(map->text, "none")) return PERCEPT_OK;
@@ -99,7 +104,12 @@ static Status read_rules(const Parameters *parameters, Assets *assets, PhoneRule
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   TRY(input_read(parameters, assets, "phone_map", &path, &text));
-  return phone_rules_parse(rules, path, text, parameter_int(parameters, "phone_map_column"));
+  g_autoptr(Table) table = NULL;
+  TRY(table_parse(path, text, HEADER_NEVER, &table));
+  TRY(phone_rules_from_table(rules, table, parameter_int(parameters, "phone_map_column")));
+  if (table_left_out(table))
+    assets_note(assets, "Phone map %s: rows left out: %s.", map->text, table_left_out(table));
+  return PERCEPT_OK;
 }
 
 /* What a key names, and how to take it. */
@@ -117,12 +127,21 @@ static Status read_folder(const Parameters *parameters, Corpus corpus, Origin *o
   TRY(folder_list(corpus.folder, &paths));
   corpus.paths = paths;
   g_autoptr(GString) listing = g_string_new(NULL);
+  bool has_timit = false, has_textgrids = false;
   for (guint i = 0; i < paths->len; i++) {
     const bool timit = path_has_extension(paths->pdata[i], "phn");
     if (!timit && !path_has_extension(paths->pdata[i], "textgrid")) continue;
-    if (g_str_equal(*format, "auto")) *format = timit ? "timit" : "textgrid";
+    has_timit |= timit;
+    has_textgrids |= !timit;
     g_string_append_printf(listing, "%s\n", path_below(corpus.folder, paths->pdata[i]));
   }
+  if (g_str_equal(*format, "auto") && has_timit && has_textgrids) {
+    *format = parameter_text(parameters, "lexicon_format"); /* it serves a test corpus too */
+    REQUIRE(text_listed("timit textgrid", *format),
+            "%s has both TIMIT's .phn files and TextGrids; set lexicon_format to timit or textgrid",
+            corpus.folder);
+  }
+  if (g_str_equal(*format, "auto") && listing->len) *format = has_timit ? "timit" : "textgrid";
   assets_record(corpus.assets, corpus.label, listing->str, listing->len);
   if (g_str_equal(*format, "textgrid")) return read_textgrids(&corpus);
   REQUIRE(g_str_equal(*format, "timit"),
@@ -141,7 +160,8 @@ static Status read_file(Assets *assets, const Value *value, const char *path, Le
   g_autoptr(GBytes) contents = NULL;
   g_autofree char *text = NULL;
   TRY(value_blame(value, assets_read(assets, path, value->text, &contents)));
-  if (g_str_equal(*format, "auto") && path_has_extension(path, "textgrid")) *format = "textgrid";
+  REQUIRE(!g_str_equal(*format, "timit"), "%s is a file, but a TIMIT corpus is a folder", path);
+  if (g_str_equal(*format, "auto") && looks_like_textgrid(path, contents)) *format = "textgrid";
   if (g_str_equal(*format, "textgrid")) return read_textgrid(lexicon, path, contents);
   TRY(text_convert(path, contents, lexicon->options.encoding, &text));
   return lexicon_parse(lexicon, path, text, format);
@@ -155,7 +175,7 @@ static Status read_origin(const Parameters *parameters, Assets *assets, Origin *
   REQUIRE(path,
           "CMUdict is not installed: install pocketsphinx-en-us, or set lexicon to a copy of it");
   lexicon->options = options_of(parameters);
-  TRY(read_rules(parameters, assets, &lexicon->rules));
+  TRY(read_rules(parameters, assets, lexicon));
   const Corpus corpus = {
       .lexicon = lexicon, .assets = assets, .folder = path, .label = value->text};
   TRY(g_file_test(path, G_FILE_TEST_IS_DIR)

@@ -7,7 +7,7 @@
 #define LEXICON_KEYS                                                                               \
   "lexicon lexicon_format stress phone_map phone_map_column timit_split timit_sa "                 \
   "timit_recordings encoding word_column phones_column frequency_column word_tier phone_tier "     \
-  "phone_separator phone_check word_ranking"
+  "phone_separator phone_check word_ranking repeated_words feature_notes"
 
 Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon);
 /* The corpus that `value` names, under the study's rules for phones. Of a TIMIT with parts, TEST.

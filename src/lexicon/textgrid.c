@@ -176,6 +176,14 @@ static Status decode(const char *path, GBytes *contents, Encoding encoding, char
   return text_convert(path, contents, encoding, text);
 }
 
+bool looks_like_textgrid(const char *path, GBytes *contents) {
+  enum { FIRST_LINE = 64 };
+  gsize bytes = 0;
+  const char *data = g_bytes_get_data(contents, &bytes);
+  return path_has_extension(path, "textgrid") ||
+         (bytes && g_strstr_len(data, (gssize)MIN(bytes, FIRST_LINE), "\"ooTextFile"));
+}
+
 Status read_textgrid(Lexicon *lexicon, const char *path, GBytes *contents) {
   enum { MOST_TIERS = 1000 };
   g_autofree char *text = NULL;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "model/carried.h"
+#include "tables/frame_files.h"
 
 enum { MOST_TRIALS = 1000000 };
 
@@ -23,13 +24,16 @@ static void append_quoted(GString *csv, const char *text, char ending) {
 }
 
 /* A row for each PNG image. Its item is the folder that holds it, or else its name. */
-static Status list_images(const char *folder, char **csv) {
+static Status list_images(const char *folder, char **csv, int *other_files) {
   g_autoptr(GPtrArray) paths = NULL;
   TRY(folder_list(folder, &paths));
   g_autoptr(GString) rows = g_string_new(NULL);
   for (guint i = 0; i < paths->len; i++) {
     const char *image = path_below(folder, paths->pdata[i]);
-    if (!path_has_extension(image, "png")) continue;
+    if (!path_has_extension(image, "png")) {
+      (*other_files)++;
+      continue;
+    }
     REQUIRE(g_utf8_validate(image, -1, NULL), "%s: the name is not UTF-8 text",
             (char *)paths->pdata[i]);
     const char *end = strchr(image, '/') ? strchr(image, '/') : strrchr(image, '.');
@@ -46,8 +50,9 @@ Status experiment_read_trials_table(const Parameters *parameters, Assets *assets
   const Value *value = experiment_trials(parameters);
   g_autofree char *path = value_path(value, value->text);
   g_autofree char *text = NULL;
+  int other_files = 0;
   if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    TRY(list_images(path, &text));
+    TRY(list_images(path, &text, &other_files));
     assets_record(assets, value->text, text, strlen(text));
   } else {
     g_autoptr(GBytes) contents = NULL;
@@ -57,6 +62,7 @@ Status experiment_read_trials_table(const Parameters *parameters, Assets *assets
                      &text));
   }
   TRY(table_parse(path, text, HEADER_ALWAYS, table));
+  table_note_left_out(*table, other_files, "for files that are not PNG images");
   REQUIRE((*table)->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);
   return PERCEPT_OK;
 }
@@ -67,10 +73,10 @@ static Status read_stimuli(const Model *model, const Parameters *parameters, Ass
   g_autoptr(Table) table = NULL;
   TRY(experiment_read_trials_table(parameters, assets, &table));
   const bool is_folder = g_file_test(table->path, G_FILE_TEST_IS_DIR);
-  g_autofree char *folder = is_folder ? g_strdup(table->path) : g_path_get_dirname(table->path);
+  g_autofree char *folder = is_folder ? g_strdup(table->path) : folder_of_paths_in(table->path);
   const Trials trials = {.table = table, .folder = folder, .label = value->text};
-  if (table->dropped->len)
-    assets_note(assets, "Trials %s: rows left out: %s.", value->text, table->dropped->str);
+  if (table_left_out(table))
+    assets_note(assets, "Trials %s: rows left out: %s.", value->text, table_left_out(table));
   TRY(model->read_trials(parameters, assets, file, &trials, stimuli));
   return carried_add(assets, value->text, table, bundle_get(stimuli, REPEATED_COLUMNS, NULL),
                      bundle_count(stimuli, REPEATED_COLUMNS, sizeof(int)));

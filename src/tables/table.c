@@ -381,7 +381,12 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
 
 void table_note_left_out(Table *table, int rows, const char *reason) {
   if (rows)
-    g_string_append_printf(table->dropped, "%s%d %s", table->dropped->len ? ", " : "", rows, reason);
+    g_string_append_printf(table->dropped, "%s%d %s", table->dropped->len ? ", " : "", rows,
+                           reason);
+}
+
+const char *table_left_out(const Table *table) {
+  return table->dropped->len ? table->dropped->str : NULL;
 }
 
 void table_drop(Table *table, const bool *marked, const char *reason) {

@@ -74,6 +74,8 @@ Status table_values(const Table *table, int role, double **values);
 void table_drop(Table *table, const bool *marked, const char *reason);
 /* Adds to that count rows that never entered the table. */
 void table_note_left_out(Table *table, int rows, const char *reason);
+/* Those counts, as in "1 comment, 3 errors"; NULL if no row was left out. */
+const char *table_left_out(const Table *table);
 /* The reading used: "words from 'Item', times from 'RT'; rows left out: 3 errors". */
 char *table_reading(const Table *table);
 

@@ -39,7 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(Counts) counts = NULL;
   PhoneRules rules = {0};
   counts_parse("input", text, (CountColumns){0}, &counts);
-  phone_rules_parse(&rules, "input", text, 2);
+  g_autoptr(Table) map = NULL;
+  if (table_parse("input", text, HEADER_NEVER, &map) == PERCEPT_OK)
+    phone_rules_from_table(&rules, map, 2);
   phone_rules_clear(&rules);
   read_as_human_data(text);
   return 0;

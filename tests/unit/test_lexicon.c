@@ -80,7 +80,7 @@ TEST(faults_name_their_line) {
   const char *faults[][2] = {
       {"cat K AE T\nhat HH AE T\ndog\n", "words:3: 'dog' has no phones"},
       {"k a t\tcat\nd o g\tdog\n", "words:1: the phones seem to come before"},
-      {"cat\tk a t\n\td o g\n", "words:2: this row has no word"},
+      {"cat\ndog\nhat\nup\tAH P\n", "words:4: 'up' seems to have phones"},
       {"the 1500\nof 900\n", "words:2: 'of' has a number"},
       {"a  /ax/\nable  /ey1 b", "words:2: the transcription of 'able'"},
       {"<lexicon>\n<lexeme><phonology>ab</phon", "words:2:"},

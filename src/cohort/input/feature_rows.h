@@ -10,7 +10,7 @@ typedef struct {
   int count, rows[MOST_SEGMENTS];
 } Match;
 
-/* `column` has the table's labels, and `phones` ends with NULL. Fails, naming them, if any of the
-   phones has no row, or rows that disagree. */
-Status feature_rows_match(const Table *table, int column, const char *const *phones,
-                          Match *matches);
+/* `column` has the table's labels, `is_feature` has a flag for each column, and `phones` ends with
+   NULL. Fails, naming them, if any of the phones has no row, or rows that disagree. */
+Status feature_rows_match(const Table *table, int column, const bool *is_feature,
+                          const char *const *phones, Match *matches);

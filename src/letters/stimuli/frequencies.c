@@ -143,7 +143,8 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   else
     TRY(input_read(parameters, assets, source->key->name, &path, &text));
   const CountColumns columns = {input_choice(parameters, "word_column"),
-                                input_choice(parameters, "frequency_column")};
+                                input_choice(parameters, "frequency_column"),
+                                input_choice(parameters, "repeated_words")};
   g_autofree char *reading = NULL;
   if (from_text) {
     count_text(&tally, text, 1);
@@ -163,7 +164,8 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
 
 static const Recipe RECIPE = {
     "frequencies",
-    "alphabet frequency frequency_table frequency_text encoding word_column frequency_column",
+    "alphabet frequency frequency_table frequency_text encoding word_column frequency_column "
+    "repeated_words",
     build};
 
 Status frequencies_prepare(const Parameters *parameters, Assets *assets) {
