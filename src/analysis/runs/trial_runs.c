@@ -2,11 +2,12 @@
 
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/pooling.h"
+#include "model/experiment.h"
 
 typedef struct {
   Ensemble *ensemble;
   const TrialReader *reader;
-  const Model *model;
+  const Results *results;
   Pool *pool;
 } Gatherer;
 
@@ -23,7 +24,8 @@ Status trials_held_by(const Sources *sources, TrialsHeld *held) {
   if (!dataset_is_netcdf(sources->paths[0])) return PERCEPT_OK;
   g_autoptr(Results) results = NULL;
   TRY(results_open(sources->paths[0], sources->models, &results));
-  *held = trials_in(results);
+  const Items *items = results->study->model->items;
+  if (items && items->trials.step_trial) *held = trials_in(results);
   return PERCEPT_OK;
 }
 
@@ -33,13 +35,23 @@ double *trial_values(const Model *model, const Bundle *record, const char *name)
   return spread_of(values, count, 1).n ? g_steal_pointer(&values) : NULL;
 }
 
+static Status show_columns(const Gatherer *self, int job) {
+  const Study *study = self->results->study;
+  const Parameters parameters = design_parameters(study, job / design_runs(study));
+  const Value *trials = experiment_trials(&parameters);
+  g_auto(Carried) columns = carried_find(self->results->manifest, trials ? trials->text : "");
+  return self->reader->see_columns(&columns, self->reader->context);
+}
+
 static Status add_run(int job, const Bundle *record, void *context) {
   const Gatherer *self = context;
-  if (!bundle_count(record, self->model->items->trials.item, 1)) return PERCEPT_OK;
+  const Model *model = self->results->study->model;
+  if (!bundle_count(record, model->items->trials.item, 1)) return PERCEPT_OK;
+  if (self->reader->see_columns) TRY(show_columns(self, job));
   RunName name;
   Cell *cell = pool_cell(self->pool, job, &name);
   TRY(cell_add_run(self->ensemble, cell, name, (RunEntries){0}, NULL));
-  return self->reader->add_run(self->ensemble, cell, self->model, record, self->reader->context);
+  return self->reader->add_run(self->ensemble, cell, model, record, self->reader->context);
 }
 
 Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const TrialReader *reader) {
@@ -49,12 +61,13 @@ Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const Tr
     g_autoptr(Results) results = NULL;
     TRY(sources->open_results(*path, &results));
     REQUIRE(trials_in(results) == HAS_TRIALS,
-            "%s has no trials of words; give its study the key trials", *path);
-    self.model = results->study->model;
-    ensemble->items = self.model->items;
+            "%s has no trials; give its study the key trials", *path);
+    self.results = results;
+    ensemble->items = results->study->model->items;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
     g_ptr_array_add(needed, (char *)ensemble->items->trials.item);
-    reader->need(&ensemble->items->trials, needed);
+    if (reader->need) reader->need(&ensemble->items->trials, needed);
+    if (reader->begin_file) reader->begin_file(results, needed, reader->context);
     g_ptr_array_add(needed, NULL);
     pool_begin_file(pool, results);
     TRY(results_each_record(results, (const char *const *)needed->pdata, add_run, &self));

@@ -2,10 +2,15 @@
 #pragma once
 
 #include "analysis/runs/sources.h"
+#include "model/carried.h"
 
 typedef struct {
-  /* Names the outputs that are needed. */
+  /* Optional: names the outputs that are needed. */
   void (*need)(const TrialOutputs *outputs, GPtrArray *names);
+  /* Optional: sees each file before its runs, and may name more outputs. */
+  void (*begin_file)(const Results *results, GPtrArray *names, void *context);
+  /* Optional: sees the user's own columns of a run's trials, just before the run is added. */
+  Status (*see_columns)(const Carried *columns, void *context);
   Status (*add_run)(Ensemble *ensemble, Cell *cell, const Model *model, const Bundle *record,
                     void *context);
   void *context;
