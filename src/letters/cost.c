@@ -78,9 +78,11 @@ Estimate letters_estimate(const Parameters *parameters, const Assets *assets) {
       networks * weights + MAX(n.batch, 64) * (8 * n.units + n.pixels / 8) + 130 * n.pixels;
   /* Rows are held as they grow, and again as they are sent. */
   const double rows = 3 * tests * trial_bytes(parameters, OWN_TEST);
+  const double responses = (details ? 4 : 1) * tests * sizeof(Response);
   return (Estimate){.seconds = seconds,
                     .test_seconds = testing,
-                    .rank_bytes = 4 * floats + (images + tests) * (n.pixels / 8 + 8) + rows,
+                    .rank_bytes =
+                        4 * floats + (images + tests) * (n.pixels / 8 + 8) + rows + responses,
                     .most_ranks = 1};
 }
 

@@ -32,6 +32,7 @@ const Items LETTERS_ITEMS = {.axis = "letter",
                              .frequencies_from_table = frequencies_from_table,
                              .pairs = {.confusions = "forced_confusion",
                                        .template_confusions = "template_confusion",
+                                       .naive_template_confusions = "naive_template_confusion",
                                        .untrained_confusions = "untrained_confusion",
                                        .hidden_distances = "hidden_distance",
                                        .input_distances = "pixel_distance"}};

@@ -54,7 +54,8 @@ TrialStorage trial_storage(const Parameters *parameters, TestKind kind) {
 
 TestOptions test_options(const Run *run, TestKind kind) {
   const Parameters *parameters = run->parameters;
-  const double usual_noise = kind == OWN_TEST ? parameter_real(parameters, "pixel_noise") : 0;
+  const double training_noise = parameter_real(parameters, "pixel_noise");
+  const double usual_noise = kind == OWN_TEST ? training_noise : 0;
   return (TestOptions){
       .degradation = {.mirror = (Mirror)parameter_choice(parameters, "test_mirror"),
                       .right = parameter_int(parameters, "test_shift"),
@@ -74,6 +75,7 @@ TestOptions test_options(const Run *run, TestKind kind) {
                   .lesion = parameter_real(parameters, "lesion"),
                   .key = run->test_key},
       .storage = trial_storage(parameters, kind),
+      .training_noise = training_noise,
       .with_matrices = is_detail_run(parameters, run->key.run),
       .with_pictures = run->key.run == 0 && parameter_is(parameters, "store_features", "yes"),
       .curve_by_letter = parameter_is(parameters, "curve_by_letter", "yes")};

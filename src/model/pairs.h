@@ -3,7 +3,7 @@
 #pragma once
 
 typedef struct {
-  const char *confusions;                                 /* stimulus by forced response */
-  const char *template_confusions, *untrained_confusions; /* the same, of two baselines */
+  const char *confusions; /* stimulus by forced response; the next three are its baselines */
+  const char *template_confusions, *naive_template_confusions, *untrained_confusions;
   const char *hidden_distances, *input_distances;
 } PairOutputs;

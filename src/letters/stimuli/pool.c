@@ -1,6 +1,8 @@
 #include "letters/stimuli/pool.h"
 
+#include "base/memory.h"
 #include "letters/stimuli/alphabet.h"
+#include "letters/vector/sparse.h"
 
 static const double MOST_PIXELS = 1e10;
 
@@ -8,6 +10,7 @@ static void pool_destroy(void *data) {
   Pool *pool = data;
   g_free(pool->first);
   g_free(pool->images.bits);
+  g_free(pool->ink_sums);
   g_free(pool->file_counts);
   g_free(pool->file_of);
   g_free(pool);
@@ -50,6 +53,7 @@ static void add_letter(Pool *pool, const Drawings *drawings, int letter, int sid
   g_autofree Point *points = g_new0(Point, pool->pixels + 1);
   g_autofree int *file_numbers = g_new0(int, drawings->source_count); /* by group, from 1 */
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  float *ink_sums = pool->ink_sums + (size_t)letter * pool->images.words * SEGMENT;
   int next = pool->first[letter];
   for (int d = 0; d < drawings->count; d++) {
     const Source *source = drawing_source(drawings, d);
@@ -60,6 +64,7 @@ static void add_letter(Pool *pool, const Drawings *drawings, int letter, int sid
         uint32_t *bits = memset(bit_rows_from(pool->images, next).bits, 0, bytes);
         if (!draw_shifted(points, inked, side, dx, dy, bits)) continue;
         if (!g_hash_table_add(seen, GSIZE_TO_POINTER(hash_bytes(bits, bytes)))) continue;
+        row_kernels()->add_where_on(ink_sums, 1, bits, pool->images.words);
         if (!file_numbers[source->group]) file_numbers[source->group] = ++pool->file_counts[letter];
         pool->file_of[next++] = file_numbers[source->group] - 1;
       }
@@ -76,6 +81,7 @@ static Pool *pool_create(const Parameters *parameters, const Drawings *drawings)
                  .pixels = side * side,
                  .first = g_new0(int, letters + 1),
                  .images = bit_rows_create(most, side * side),
+                 .ink_sums = aligned_new(float, letters *round_up(side * side, SEGMENT)),
                  .file_counts = g_new0(int, letters),
                  .file_of = g_new0(int, most)};
   for (int letter = 0; letter < letters; letter++)

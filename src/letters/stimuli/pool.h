@@ -14,6 +14,7 @@ typedef struct {
   int letters, pixels;
   int *first; /* each letter's first image, then the total */
   BitRows images;
+  float *ink_sums;  /* for each letter, how many of its images have each bit of a row on */
   int *file_counts; /* for each letter; files that copy one another count once */
   int *file_of;     /* each image's, among those of its letter */
 } Pool;

@@ -40,13 +40,15 @@ static void record_scores(const Display *display, const Response *responses, Bun
 }
 
 /* The untrained network is the run's own, with its first weights. */
-static void record_baselines(const Run *run, NetworkShape shape, ReadoutOptions readout,
+static void record_baselines(const Run *run, NetworkShape shape, const TestOptions *options,
                              const Display *display, Bundle *record) {
-  g_autofree Response *matched = templates_match(display);
+  g_autofree Response *matched = match_test_templates(display);
   record_confusion(record, "template_confusion", display, matched, true);
+  g_autofree Response *naive = match_training_templates(run, options->training_noise, display);
+  record_confusion(record, "naive_template_confusion", display, naive, true);
   g_autoptr(Network) untrained = network_create(shape);
   network_randomise(untrained, run->key);
-  g_autofree Response *guessed = trials_run(untrained, readout, display, (TrialOutput){0});
+  g_autofree Response *guessed = trials_run(untrained, options->readout, display, (TrialOutput){0});
   record_confusion(record, "untrained_confusion", display, guessed, true);
 }
 
@@ -100,7 +102,7 @@ Status own_test_run(const Run *run, Network *network, const TestOptions *options
   if (options->with_matrices) {
     record_confusion(record, "confusion", display, responses, false);
     record_confusion(record, "forced_confusion", display, responses, true);
-    record_baselines(run, shape, options->readout, display, record);
+    record_baselines(run, shape, options, display, record);
     record_letter_distances(record, display, hidden_means, shape.hidden_units);
   }
   if (options->with_pictures) record_pictures(network, display, record);

@@ -7,6 +7,7 @@ typedef struct {
   DegradationOptions degradation;
   ReadoutOptions readout;
   TrialStorage storage;
+  double training_noise; /* the flips that the naive template matcher expects */
   bool with_matrices, with_pictures, curve_by_letter;
 } TestOptions;
 
