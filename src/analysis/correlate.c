@@ -1,53 +1,51 @@
 #include "analysis/correlate.h"
 
+#include "analysis/people/fixations.h"
 #include "analysis/people/human_matrix.h"
+#include "analysis/runs/item_outputs.h"
 #include "analysis/runs/matrix_file.h"
-#include "analysis/tables/tables.h"
-#include "analysis/trial_fits.h"
+#include "analysis/runs/survey.h"
+#include "analysis/tables/choice.h"
+#include "analysis/tables/fixation_tables.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/dispatch.h"
 
-enum { CELLS_TO_PAIR_UNASKED = 6 };
-
-typedef enum {
-  CELLS,
-  ITEMS,
-  PREDICTORS,
-  VARIANCE,
-  BETWEEN,
-  VALIDATION,
-  MATCHED,
-  PAIRS,
-  TABLES
-} TableKind;
-static const char *const TABLE_NAMES[TABLES] = {
-    "cells", "items", "predictors", "variance", "between", "cross-validation", "matched", "pairs"};
+/* What --human holds. */
+typedef enum { TIMES, FIXATIONS, RESPONSES, MATRIX, NOTHING } HumanKind;
+static const char *const KIND_NAMES[] = {"times", "fixations", "responses", "a matrix"};
 
 typedef struct {
   const CorrelateOptions *options;
   Sources sources;
+  Survey survey;
+  char *human_text;
+  HumanKind kind;
   Ensemble *ensemble;
-  bool from_tables;
-  char *human_text; /* of --human */
-  Human *human;
+  double *frequencies; /* of --frequency-table */
+  PeopleTimes *times;
+  Joins *joins;
   HumanMatrices matrices;
-  Findings *findings;
-  Predictors *predictors;
-  GArray *validations;
-  bool shown[TABLES];
 } Analysis;
 
+static void forget_runs(Analysis *self) {
+  g_clear_pointer(&self->joins, joins_destroy);
+  g_clear_pointer(&self->times, people_times_destroy);
+  g_clear_pointer(&self->ensemble, ensemble_destroy);
+}
+
 static void analysis_clear(Analysis *self) {
-  g_clear_pointer(&self->validations, g_array_unref);
-  predictors_destroy(self->predictors);
-  findings_destroy(self->findings);
   human_matrices_clear(&self->matrices);
-  human_destroy(self->human);
+  forget_runs(self);
+  g_free(self->frequencies);
   g_free(self->human_text);
-  ensemble_destroy(self->ensemble);
+  survey_clear(&self->survey);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Analysis, analysis_clear)
+
+static bool table_is(const CorrelateOptions *options, const char *names) {
+  return options->table && text_listed(names, options->table);
+}
 
 static Status check_not_matrix(const char *input, const char *matrix) {
   REQUIRE(!input || !path_same(input, matrix), "%s is both an input and the matrix", input);
@@ -59,10 +57,14 @@ static Status check_options(const Analysis *self) {
   const HumanOptions *human = &options->human;
   REQUIRE(!options->transform || text_listed("none log rank", options->transform),
           "--transform must be log, rank or none, not '%s'", options->transform);
+  REQUIRE(!human->kind || text_listed("times fixations responses", human->kind),
+          "--human-kind must be times, fixations or responses, not '%s'", human->kind);
   REQUIRE(!options->folds || options->folds > 1, "--cross-validate needs at least 2 folds, not %d",
           options->folds);
   REQUIRE(!options->folds || human->path || human->matrices,
           "--cross-validate needs --human or --human-matrix");
+  REQUIRE(human->path || !table_is(options, "trials fixations curves responses"),
+          "--table %s needs --human", options->table);
   if (!options->matrix) return PERCEPT_OK;
   for (const char *const *path = self->sources.paths; *path; path++)
     TRY(check_not_matrix(*path, options->matrix));
@@ -73,149 +75,177 @@ static Status check_options(const Analysis *self) {
   return file_check_output(options->matrix, options->overwrite);
 }
 
-static Status read_runs(Analysis *self) {
+/* The options settle it, or else the columns. */
+static HumanKind kind_of(const Analysis *self, const Table *table) {
+  const HumanOptions *human = &self->options->human;
+  for (HumanKind kind = TIMES; kind <= RESPONSES; kind++)
+    if (!g_strcmp0(human->kind, KIND_NAMES[kind])) return kind;
+  if (table_is(self->options, "fixations curves")) return FIXATIONS;
+  if (table_is(self->options, "responses")) return RESPONSES;
+  const Model *model = self->survey.model;
+  if (model && model->items->trials.step_trial && holds_fixations(table)) return FIXATIONS;
+  return TIMES;
+}
+
+static Status read_people(Analysis *self, Table **table) {
+  const HumanOptions *human = &self->options->human;
+  const char *const *labels = (const char *const *)self->survey.labels;
+  self->kind = NOTHING;
+  if (!human->path) return PERCEPT_OK;
+  TRY(people_read_text(human, human->path, &self->human_text));
+  if (!human->matrices && !human->kind && labels && labels[0] &&
+      is_item_matrix(human->path, self->human_text, labels)) {
+    self->kind = MATRIX;
+    return PERCEPT_OK;
+  }
+  TRY(people_table_parse(human, self->human_text, table));
+  self->kind = kind_of(self, *table);
+  return PERCEPT_OK;
+}
+
+/* The first option that asks for one value for each run and item, or NULL. */
+static const char *option_for_items(const CorrelateOptions *options) {
+  if (options->measure) return "--measure";
+  if (options->transform) return "--transform";
+  if (options->folds) return "--cross-validate";
+  if (options->matrix) return "--matrix";
+  if (options->frequency_table) return "--frequency-table";
+  return options->human.matrices ? "--human-matrix" : NULL;
+}
+
+/* An option that would do nothing is refused, or its user would think that it had been applied. */
+static Status check_options_for_kind(const Analysis *self) {
+  static const char *const tables[] = {[FIXATIONS] = "fixations curves", [RESPONSES] = "responses"};
+  const CorrelateOptions *options = self->options;
+  const HumanOptions *human = &options->human;
+  const char *for_rows = human->groups       ? "--group-column"
+                         : human->covariates ? "--covariate"
+                                             : NULL;
+  REQUIRE(!for_rows || self->kind < MATRIX,
+          "%s needs --human with a table of times, fixations or responses", for_rows);
+  REQUIRE(!human->roles || self->kind == FIXATIONS || self->kind == RESPONSES,
+          "--role needs --human with a table of fixations or responses");
+  if (self->kind != FIXATIONS && self->kind != RESPONSES) {
+    REQUIRE(!table_is(options, "fixations curves responses"), "--table %s is not for %s",
+            options->table, KIND_NAMES[self->kind]);
+    return PERCEPT_OK;
+  }
+  const char *kind = KIND_NAMES[self->kind], *other = option_for_items(options);
+  REQUIRE(!options->table || table_is(options, tables[self->kind]),
+          "%s holds %s, for which there is no --table %s", human->path, kind, options->table);
+  REQUIRE(!other, "%s holds %s, to which %s does not apply", human->path, kind, other);
+  REQUIRE(self->survey.model, "%s holds %s, which need result files with trials", human->path,
+          kind);
+  return PERCEPT_OK;
+}
+
+static Status read_runs(Analysis *self, bool of_trials) {
   const CorrelateOptions *options = self->options;
   Sources sources = self->sources;
-  sources.for_human_times = options->human.path;
-  sources.for_human_matrices = options->human.path || options->human.matrices;
-  guint results = 0;
-  for (const char *const *path = sources.paths; *path; path++)
-    results += dataset_is_netcdf(*path) || path_has_extension(*path, "nc");
-  REQUIRE(!results || results == g_strv_length((char **)sources.paths),
-          "result files and tables cannot be mixed; `percept export` makes a table");
-  self->from_tables = !results;
-  if (results && sources.by) fputs("--by has no effect on result files.\n", sources.notes);
+  sources.of_trials = of_trials;
+  if (of_trials) sources.paths = self->survey.with_trials;
+  sources.for_human_times = self->kind == TIMES;
+  sources.for_human_matrices = self->kind == MATRIX || options->human.matrices;
+  if (self->survey.model && sources.by)
+    fputs("--by has no effect on result files.\n", sources.notes);
   const Transform transform = !g_strcmp0(options->transform, "log")    ? TRANSFORM_LOG
                               : !g_strcmp0(options->transform, "rank") ? TRANSFORM_RANK
                                                                        : TRANSFORM_NONE;
   self->ensemble = ensemble_create(options->measure, transform);
-  return results ? ensemble_read_results(self->ensemble, &sources)
-                 : ensemble_read_tables(self->ensemble, &sources);
+  return self->survey.model ? ensemble_read_results(self->ensemble, &sources)
+                            : ensemble_read_tables(self->ensemble, &sources);
 }
 
-static Status compare_times(Analysis *self) {
-  const CorrelateOptions *options = self->options;
-  const Ensemble *ensemble = self->ensemble;
-  TRY(human_parse(&options->human, self->human_text, &self->human));
-  human_describe(self->human, self->sources.notes);
-  if (ensemble->items->spelling) {
-    const bool measure_alone = options->measure || ensemble->transform || self->from_tables;
-    return predictors_create(ensemble, self->human, measure_alone, &self->predictors);
-  }
-  TRY(human_check_items(self->human, ensemble, options->common_only));
-  note_other_case(self->human->path, self->human->letter_case, ensemble, self->sources.notes);
-  findings_add_times(self->findings, self->human);
-  return PERCEPT_OK;
-}
-
-static Status compare_matrices(Analysis *self, const char *const *paths, const char *const *texts) {
-  TRY(human_matrices_parse(paths, texts, &self->options->human, self->ensemble,
-                           self->options->common_only, self->sources.notes, &self->matrices));
-  findings_add_matrices(self->findings, &self->matrices);
-  return PERCEPT_OK;
-}
-
-/* --human also takes a matrix. */
-static Status compare_with_people(Analysis *self) {
-  const HumanOptions *human = &self->options->human;
-  if (human->path && !human->matrices && !self->ensemble->items->label &&
-      is_item_matrix(human->path, self->human_text, item_labels(self->ensemble)))
-    return compare_matrices(self, (const char *[]){human->path, NULL},
-                            (const char *[]){self->human_text, NULL});
-  if (human->path) TRY(compare_times(self));
-  if (!human->matrices) return PERCEPT_OK;
-  g_auto(GStrv) texts = g_new0(char *, g_strv_length(human->matrices) + 1);
-  for (int m = 0; human->matrices[m]; m++)
-    TRY(people_read_text(human, human->matrices[m], &texts[m]));
-  return compare_matrices(self, (const char *const *)human->matrices, (const char *const *)texts);
-}
-
-static Status describe_items(Analysis *self) {
+static Status read_frequencies(Analysis *self) {
   const Ensemble *ensemble = self->ensemble;
   const char *table = self->options->frequency_table;
-  g_autofree double *frequencies = NULL;
-  REQUIRE(!table || ensemble->items->frequencies_from_table, "--frequency-table is not for %ss",
+  if (!table) return PERCEPT_OK;
+  REQUIRE(ensemble->items->frequencies_from_table, "--frequency-table is not for %ss",
           item_noun(ensemble));
-  if (table)
-    TRY(ensemble->items->frequencies_from_table(table, item_labels(ensemble), &frequencies));
-  self->findings = findings_create(ensemble, frequencies);
-  return PERCEPT_OK;
+  return ensemble->items->frequencies_from_table(table, item_labels(ensemble), &self->frequencies);
 }
 
-static Status choose_named_table(Analysis *self, const char *name) {
-  g_autofree char *plural = g_strconcat(item_noun(self->ensemble), "s", NULL);
-  for (int t = 0; t < TABLES; t++)
-    self->shown[t] = g_str_equal(name, TABLE_NAMES[t]) || (t == ITEMS && g_str_equal(name, plural));
-  REQUIRE(memchr(self->shown, true, TABLES),
-          "--table must be cells, %s, %sbetween, variance or cross-validation, not '%s'", plural,
-          self->ensemble->items->spelling ? "predictors, matched, trials, fixations, curves, "
-                                          : "pairs, ",
-          name);
-  REQUIRE(!(self->shown[PREDICTORS] || self->shown[MATCHED]) || self->predictors,
-          "--table %s needs results for words, and --human", name);
-  REQUIRE(!self->shown[PAIRS] || self->matrices.count, "--table pairs needs --human-matrix");
-  REQUIRE(!self->shown[VALIDATION] || self->options->folds,
-          "--table cross-validation needs --cross-validate");
-  return PERCEPT_OK;
-}
-
-/* CSV holds one table: the one that the options most ask for. */
-static Status choose_tables(Analysis *self) {
+static Status read_and_join(Analysis *self, bool of_trials) {
   const CorrelateOptions *options = self->options;
-  if (options->table) return choose_named_table(self, options->table);
-  if (options->csv) {
-    self->shown[options->folds ? VALIDATION : self->predictors ? PREDICTORS : CELLS] = true;
+  TRY(read_runs(self, of_trials));
+  TRY(read_frequencies(self));
+  if (self->kind != TIMES) return PERCEPT_OK;
+  const TimesWanted wanted = {.nonwords = of_trials,
+                              .accuracy = text_listed("accuracy correct", self->ensemble->measure)};
+  TRY(people_times_parse(&options->human, self->human_text, wanted, &self->times));
+  const JoinOptions how = {.measure_alone =
+                               options->measure || self->ensemble->transform || !self->survey.model,
+                           .common_only = options->common_only,
+                           .frequencies = self->frequencies};
+  return joins_create(self->ensemble, self->times, how, &self->joins);
+}
+
+/* The items are the user's trials if the options say so, or if people's times match some of them
+   and nothing else is asked for. Otherwise they are all the letters or learnt words. */
+static Status choose_items(Analysis *self) {
+  const CorrelateOptions *options = self->options;
+  const Survey *survey = &self->survey;
+  const bool asked = table_is(options, "trials") ||
+                     (survey->model && is_measure_of_trials(survey->model, options->measure));
+  const bool possible = self->kind == TIMES && !options->table && !option_for_items(options);
+  REQUIRE(!asked || (survey->with_trials[0] && !survey->without_trials),
+          "%s has no trials of words; give its study the key trials",
+          survey->without_trials ? survey->without_trials : self->sources.paths[0]);
+  if (asked || (possible && survey->with_trials[0])) TRY(read_and_join(self, true));
+  if (self->joins && joins_match_any(self->joins)) {
+    REQUIRE(!survey->without_trials,
+            "%s has trials of these items, but %s has none; --table predictors compares all the "
+            "learnt words of both",
+            survey->with_trials[0], survey->without_trials);
+    fputs("The fit is to the trials; --table predictors takes all learnt words instead.\n",
+          self->sources.notes);
     return PERCEPT_OK;
   }
-  const int cells = cell_count(self->ensemble);
-  self->shown[CELLS] = true;
-  self->shown[PREDICTORS] = self->predictors;
-  self->shown[VARIANCE] = cells > 1;
-  self->shown[BETWEEN] = cells > 1 && cells <= CELLS_TO_PAIR_UNASKED;
-  self->shown[VALIDATION] = options->folds;
+  REQUIRE(!asked || !self->joins, "none of the items in %s is a trial's item", options->human.path);
+  if (asked) return PERCEPT_OK;
+  forget_runs(self);
+  TRY(read_and_join(self, false));
+  REQUIRE(!self->joins || joins_match_any(self->joins), "none of the %ss in %s is in the results",
+          item_noun(self->ensemble), options->human.path);
   return PERCEPT_OK;
 }
 
-static void print_tables(const Analysis *self, FILE *out) {
-  static const char *const titles[TABLES] = {
-      [PREDICTORS] = "Results against human times",
-      [VARIANCE] = "Share of variance that each factor explains",
-      [BETWEEN] = "Correlations between cells",
-      [VALIDATION] = "The best cell for each fit, and that fit on held-out items"};
-  const bool csv = self->options->csv, titled = !csv && !self->options->table;
-  for (int t = 0; t < TABLES; t++) {
-    if (titled && t == BETWEEN && self->shown[VARIANCE] && !self->shown[BETWEEN])
-      fputs("\n--table between gives the correlations between cells.\n", out);
-    if (!self->shown[t]) continue;
-    if (titled && titles[t]) fprintf(out, "\n%s\n", titles[t]);
-    if (t == CELLS) print_cells(self->findings, csv, out);
-    if (t == ITEMS) print_items(self->findings, csv, out);
-    if (t == PREDICTORS) print_predictors(self->predictors, csv, out);
-    if (t == MATCHED) print_matched(self->predictors, csv, out);
-    if (t == PAIRS) print_pairs(self->findings, csv, out);
-    if (t == VARIANCE) print_variance(self->findings, csv, out);
-    if (t == BETWEEN) print_between(self->findings, csv, out);
-    if (t == VALIDATION)
-      print_validations(self->ensemble, self->validations, self->options->folds, csv, out);
-  }
+static void describe_times(const Analysis *self) {
+  const PeopleTimes *times = self->times;
+  people_times_describe(times, self->sources.notes);
+  for (int g = 0; !self->ensemble->items->label && g < times->groups.rows.count; g++)
+    note_other_case(times->table->path, times->of_group[g].letter_case, self->ensemble,
+                    self->sources.notes);
+}
+
+static Status read_matrices(Analysis *self) {
+  const HumanOptions *human = &self->options->human;
+  const char *const *paths = self->kind == MATRIX ? (const char *[]){human->path, NULL}
+                                                  : (const char *const *)human->matrices;
+  g_auto(GStrv) texts = g_new0(char *, g_strv_length((char **)paths) + 1);
+  if (self->kind == MATRIX) texts[0] = g_steal_pointer(&self->human_text);
+  for (int m = 0; self->kind != MATRIX && paths[m]; m++)
+    TRY(people_read_text(human, paths[m], &texts[m]));
+  return human_matrices_parse(paths, (const char *const *)texts, human, self->ensemble,
+                              self->options->common_only, self->sources.notes, &self->matrices);
 }
 
 static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
+  const CorrelateOptions *options = self->options;
+  g_autoptr(Table) table = NULL;
   TRY(check_options(self));
-  const HumanOptions *human = &self->options->human;
-  if (human->path) TRY(people_read_text(human, human->path, &self->human_text));
-  bool fitted_trials = false;
-  TRY(correlate_trials(&self->sources, self->options, self->human_text, out, &fitted_trials));
-  if (fitted_trials) return PERCEPT_OK;
-  TRY(read_runs(self));
-  TRY(describe_items(self));
-  TRY(compare_with_people(self));
-  TRY(choose_tables(self));
-  if (self->shown[VALIDATION])
-    TRY(validate_fits(self->findings, self->predictors, self->options->folds, &self->validations));
-  if (self->shown[CELLS] || self->shown[VARIANCE]) findings_add_agreement(self->findings, helpers);
-  print_tables(self, out);
-  return PERCEPT_OK;
+  TRY(survey_sources(&self->sources, options->human.path || options->measure, &self->survey));
+  TRY(read_people(self, &table));
+  TRY(check_options_for_kind(self));
+  if (self->kind == FIXATIONS) return print_fixations(&self->sources, options, table, out);
+  g_clear_pointer(&table, table_destroy);
+  TRY(choose_items(self));
+  if (self->times) describe_times(self);
+  if (self->kind == MATRIX || options->human.matrices) TRY(read_matrices(self));
+  g_autoptr(Findings) findings = findings_create(self->ensemble, self->frequencies);
+  if (self->joins) findings_add_times(findings, self->joins);
+  if (self->matrices.count) findings_add_matrices(findings, &self->matrices);
+  return print_findings(findings, options, helpers, out);
 }
 
 Status correlate(Sources sources, const CorrelateOptions *options, MPI_Comm comm, FILE *out) {

@@ -1,7 +1,7 @@
 /* All that `percept correlate` does. */
 #pragma once
 
-#include "analysis/people/human.h"
+#include "analysis/people/people_table.h"
 #include "analysis/runs/sources.h"
 
 typedef PerceptCorrelateOptions CorrelateOptions;

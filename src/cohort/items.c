@@ -27,6 +27,49 @@ static const Derived DERIVED[] = {
     {"failed", {"first_error"}, failed},
     {0}};
 
+/* A trial without a time counts as its length plus one. */
+static void time_or_length(const Bundle *record, const char *output, int trials, double *values) {
+  const float *times = bundle_get(record, output, NULL);
+  const int *lengths = bundle_get(record, "trial_length", NULL);
+  for (int t = 0; t < trials; t++) values[t] = isnan(times[t]) ? lengths[t] + 1.0 : times[t];
+}
+
+static void own_time(const Bundle *record, int trials, double *values) {
+  time_or_length(record, "trial_rt", trials, values);
+}
+
+/* Its entropy tells whether the ideal listener heard the trial at all. */
+static void ideal_time(const Bundle *record, int trials, double *values) {
+  const float *entropies = bundle_get(record, "trial_ideal_entropy", NULL);
+  time_or_length(record, "trial_ideal_rt", trials, values);
+  for (int t = 0; t < trials; t++)
+    if (isnan(entropies[t])) values[t] = NAN;
+}
+
+static void is_word(const Bundle *record, int trials, double *values) {
+  const float *correct = bundle_get(record, "trial_correct", NULL);
+  for (int t = 0; t < trials; t++) values[t] = !isnan(correct[t]);
+}
+
+static const Derived DERIVED_OF_TRIALS[] = {
+    {"rt", {"trial_rt", "trial_length"}, own_time},
+    {"ideal_rt", {"trial_ideal_rt", "trial_ideal_entropy", "trial_length"}, ideal_time},
+    {"is_word", {"trial_correct"}, is_word},
+    {0}};
+
+static const Items TRIAL_ITEMS = {
+    .axis = TRIAL_AXIS,
+    .measure = "rt",
+    .noun = "item",
+    .derived = DERIVED_OF_TRIALS,
+    .log_frequency = "log_prior",
+    .length = "phone_count",
+    .is_word = "is_word",
+    .label = "trial_item",
+    .may_repeat = true,
+    .predictors = {"rt", "entropy", "word_evidence"},
+    .ideal_predictors = {"ideal_rt", "ideal_entropy", "ideal_word_evidence"}};
+
 const Items COHORT_ITEMS = {
     .axis = "word_row",
     .measure = "recognition_point",
@@ -41,17 +84,22 @@ const Items COHORT_ITEMS = {
     .spelling = "word",
     .other_spellings = "homophones",
     .predictors = {"uniqueness_point", "recognition_point", "mean_log_cohort_size"},
-    .trials = {
-        .item = "trial_item",
-        .length = "trial_length",
-        .log_frequency = "trial_log_prior",
-        .correct = "trial_correct",
-        .measures = {"trial_rt", "trial_entropy", "trial_word_evidence"},
-        .ideal_measures = {"trial_ideal_rt", "trial_ideal_entropy", "trial_ideal_word_evidence"},
-        .step_trial = "step_trial",
-        .position = "step_position",
-        .role = "step_role",
-        .score = "step_score",
-        .probability = "step_probability",
-        .ideal_probability = "step_ideal_probability",
-        .in_cohort = "step_in_cohort"}};
+    .of_trials = &TRIAL_ITEMS,
+    .responses = {.scores = "score_final",
+                  .ideal_scores = "score_ideal",
+                  .scores_key = "store_scores",
+                  .word = "scored_word",
+                  .homophones = "scored_homophones",
+                  .pronunciation = "scored_pronunciation",
+                  .log_frequency = "scored_log_prior",
+                  .heard = "trial_heard",
+                  .role_word = "step_candidate",
+                  .spoken_role = "target"},
+    .trials = {.item = "trial_item",
+               .step_trial = "step_trial",
+               .position = "step_position",
+               .role = "step_role",
+               .score = "step_score",
+               .probability = "step_probability",
+               .ideal_probability = "step_ideal_probability",
+               .in_cohort = "step_in_cohort"}};

@@ -4,6 +4,7 @@
 
 #include "model/model.h"
 #include "model/pairs.h"
+#include "model/responses.h"
 
 enum { MOST_NEEDED = 3, MOST_PREDICTORS = 7 };
 
@@ -14,15 +15,9 @@ typedef struct {
   void (*compute)(const Bundle *record, int items, double *values);
 } Derived;
 
-enum { TRIAL_MEASURES = 3 };
-
-/* The columns of the tables `trials` and `steps` that can be fitted to people's times and
- * fixations. */
+/* The outputs of the tables `trials` and `steps` that fixations and responses are compared with. */
 typedef struct {
-  const char *item, *length, *log_frequency;
-  const char *correct; /* missing for a pseudoword */
-  /* The first of each is a time, which counts as the length plus one where it is missing. */
-  const char *measures[TRIAL_MEASURES], *ideal_measures[TRIAL_MEASURES];
+  const char *item;
   const char *step_trial, *position, *role;
   const char *score, *probability, *ideal_probability, *in_cohort;
 } TrialOutputs;
@@ -37,16 +32,18 @@ struct Items {
   const Derived *derived; /* ends with an empty entry */
   /* What the stimuli alone would predict. Runs are also correlated with it partialled out. */
   const char *control;
-  const char *frequency, *length;
+  /* The baseline of a fit. A log frequency serves in place of a frequency. */
+  const char *frequency, *log_frequency, *length, *is_word;
 
   /* For a ragged axis, on which each run has its own items. */
   const char *label; /* the text by which they are matched */
   const char *code;  /* an integer from 0 that stands for the label in all runs of a cell */
+  bool may_repeat;   /* a run's values for one label are averaged */
 
-  /* For people's times. With `spelling`, they may be for any part of a large vocabulary, and are
+  /* For people's times. On a ragged axis they may be for any part of a large vocabulary, and are
      compared with each predictor; otherwise they are expected for every item. */
   const char *spelling, *other_spellings; /* the latter are joined by | */
-  const char *predictors[MOST_PREDICTORS + 1];
+  const char *predictors[MOST_PREDICTORS + 1], *ideal_predictors[MOST_PREDICTORS + 1];
   /* The form in which a cell shows an item, if that is not its label. */
   char *(*shown_as)(const Parameters *parameters, const char *label);
   /* Each label's share in a table that the user names. */
@@ -54,6 +51,9 @@ struct Items {
 
   PairOutputs pairs;
   TrialOutputs trials;
+  ResponseOutputs responses;
+  /* The user's trials as items of their own, whose outputs may go by their columns' names. */
+  const Items *of_trials;
 };
 
 static inline const char *items_noun(const Items *items) {

@@ -4,59 +4,8 @@
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
-/* Variation below this share of the values' size is rounding. */
-static const double FLAT = 1e-12;
-
-/* Copies of the series, one after another, cut to the items that all have. */
-static double *complete_items(const double *const *series, int series_count, int count, int *n) {
-  double *kept = g_malloc0_n((size_t)series_count * count + 1, sizeof *kept);
-  *n = 0;
-  for (int i = 0; i < count; i++) {
-    bool complete = true;
-    for (int s = 0; s < series_count; s++) {
-      kept[(size_t)s * count + *n] = series[s][i];
-      complete &= isfinite(series[s][i]) != 0;
-    }
-    *n += complete;
-  }
-  return kept;
-}
-
-static double sum_of(const double *x, int n) {
-  double sum = 0;
-  for (int i = 0; i < n; i++) sum += x[i];
-  return sum;
-}
-
-static double dot(const double *x, const double *y, int n) {
-  double sum = 0;
-  for (int i = 0; i < n; i++) sum += x[i] * y[i];
-  return sum;
-}
-
-/* Gram-Schmidt on n items of each series: centres them, and removes the first `predictors` from
-   those that follow. A series with nothing left becomes zero. Returns the predictors' rank. */
-static int project_out(double *series, int series_count, int predictors, int count, int n) {
-  int rank = 0;
-  for (int s = 0; s < series_count; s++) {
-    double *x = series + (size_t)s * count;
-    const double size = dot(x, x, n), mean = sum_of(x, n) / n;
-    for (int i = 0; i < n; i++) x[i] -= mean;
-    for (int p = 0; p < MIN(s, predictors); p++) {
-      const double *basis = series + (size_t)p * count, length = dot(basis, basis, n);
-      const double slope = length > 0 ? dot(x, basis, n) / length : 0;
-      for (int i = 0; i < n; i++) x[i] -= slope * basis[i];
-    }
-    if (dot(x, x, n) <= FLAT * FLAT * size)
-      memset(x, 0, n * sizeof *x);
-    else
-      rank += s < predictors;
-  }
-  return rank;
-}
-
 static double cosine(const double *x, const double *y, int n) {
-  const double r = dot(x, y, n) / sqrt(dot(x, x, n) * dot(y, y, n));
+  const double r = dot_product(x, y, n) / sqrt(dot_product(x, x, n) * dot_product(y, y, n));
   return isnan(r) ? NAN : CLAMP(r, -1, 1);
 }
 
@@ -76,24 +25,14 @@ static Correlation tested(double r, int n, int controls, double variance_factor)
   return result;
 }
 
-/* The predictors, then one or two more series, complete and with the predictors removed. */
-static double *after_regression(const double *const *predictors, int predictor_count,
-                                const double *x, const double *y, int count, int *n, int *rank) {
-  g_autofree const double **series = g_new(const double *, predictor_count + 2);
-  for (int p = 0; p < predictor_count; p++) series[p] = predictors[p];
-  series[predictor_count] = x;
-  series[predictor_count + 1] = y;
-  double *kept = complete_items(series, predictor_count + 2, count, n);
-  *rank = project_out(kept, predictor_count + 2, predictor_count, count, *n);
-  return kept;
-}
-
 Correlation partial_correlation(const double *x, const double *y, const double *const *controls,
                                 int control_count, int count) {
-  int n = 0, rank = 0;
-  g_autofree double *kept = after_regression(controls, control_count, x, y, count, &n, &rank);
-  const double *left = kept + (size_t)control_count * count;
-  return tested(cosine(left, left + count, n), n, rank, 1);
+  g_auto(Complete) cases =
+      complete_cases(controls, control_count, (const double *[]){x, y}, 2, count);
+  const int rank = regress_out(&cases, 0, control_count + 2, control_count);
+  const double r = cosine(complete_series(&cases, control_count),
+                          complete_series(&cases, control_count + 1), cases.n);
+  return tested(r, cases.n, rank, 1);
 }
 
 Correlation pearson(const double *x, const double *y, int count) {
@@ -123,31 +62,19 @@ void rank_values(double *values, int count) {
 }
 
 Correlation spearman(const double *x, const double *y, int count) {
-  int n = 0;
-  g_autofree double *kept = complete_items((const double *[]){x, y}, 2, count, &n);
-  rank_values(kept, n);
-  rank_values(kept + count, n);
-  return tested(pearson(kept, kept + count, n).r, n, 0, 1.06);
-}
-
-double *regression_residuals(const double *y, const double *const *predictors, int predictor_count,
-                             int count) {
-  int n = 0, rank = 0;
-  g_autofree double *kept = after_regression(predictors, predictor_count, y, y, count, &n, &rank);
-  double *residuals = g_new(double, count);
-  for (int i = 0, next = 0; i < count; i++) {
-    bool complete = isfinite(y[i]);
-    for (int p = 0; p < predictor_count; p++) complete &= isfinite(predictors[p][i]) != 0;
-    residuals[i] = complete ? kept[(size_t)predictor_count * count + next++] : NAN;
-  }
-  return residuals;
+  g_auto(Complete) cases = complete_cases((const double *[]){x, y}, 2, NULL, 0, count);
+  double *x_ranks = complete_series(&cases, 0), *y_ranks = complete_series(&cases, 1);
+  rank_values(x_ranks, cases.n);
+  rank_values(y_ranks, cases.n);
+  return tested(pearson(x_ranks, y_ranks, cases.n).r, cases.n, 0, 1.06);
 }
 
 Comparison compare_correlations(const double *y, const double *first, const double *second,
                                 int count) {
-  int n = 0;
-  g_autofree double *kept = complete_items((const double *[]){y, first, second}, 3, count, &n);
-  const double *a = kept + count, *b = a + count;
+  g_auto(Complete) cases = complete_cases((const double *[]){y, first, second}, 3, NULL, 0, count);
+  const int n = cases.n;
+  const double *kept = cases.values, *a = complete_series(&cases, 1),
+               *b = complete_series(&cases, 2);
   const double r1 = pearson(kept, a, n).r, r2 = pearson(kept, b, n).r, r12 = pearson(a, b, n).r;
   if (n < 4) return (Comparison){r1, r2, NAN, NAN};
   /* Steiger (1980), equation 7. */

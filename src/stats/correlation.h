@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "stats/pair_sums.h"
+#include "stats/regression.h"
 
 typedef struct {
   double r, p, low, high; /* two-sided p, and a 95% interval */
@@ -19,9 +20,6 @@ Correlation partial_correlation(const double *x, const double *y, const double *
                                 int control_count, int count);
 /* Replaces the values that are there with their ranks, from 1. */
 void rank_values(double *values, int count);
-/* y less its least-squares fit on an intercept and the predictors. */
-double *regression_residuals(const double *y, const double *const *predictors, int predictor_count,
-                             int count);
 
 typedef struct {
   double r_first, r_second, t, p;

@@ -1,5 +1,5 @@
 /* The readers that take a path: journals, human data, other simulators' tables and TIMIT. */
-#include "analysis/people/human.h"
+#include "analysis/people/times.h"
 #include "analysis/runs/sources.h"
 #include "api/registry.h"
 #include "input_file.h"
@@ -25,13 +25,14 @@ static void read_as_timit(const char *path) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autofree char *path = input_file(data, size);
   g_autoptr(Results) journal = NULL;
-  g_autoptr(Human) human = NULL;
+  g_autoptr(PeopleTimes) human = NULL;
   g_autoptr(Ensemble) ensemble = ensemble_create(NULL, TRANSFORM_NONE);
   results_open_journal(path, MODELS, &journal);
   bundle_destroy(bundle_unpack(data, size));
   const HumanOptions options = {.path = path};
   g_autofree char *text = NULL;
-  if (people_read_text(&options, path, &text) == PERCEPT_OK) human_parse(&options, text, &human);
+  if (people_read_text(&options, path, &text) == PERCEPT_OK)
+    people_times_parse(&options, text, (TimesWanted){0}, &human);
   ensemble_read_tables(ensemble,
                        &(Sources){.paths = (const char *[]){path, NULL}, .models = MODELS});
   read_as_timit(path);

@@ -1,6 +1,6 @@
 /* Tables, and what is read from them: numbers, counts, human times, matrices and phone maps. */
-#include "analysis/people/human.h"
 #include "analysis/people/human_matrix.h"
+#include "analysis/people/times.h"
 #include "base/text.h"
 #include "lexicon/counts.h"
 #include "lexicon/phones.h"
@@ -12,8 +12,9 @@ static void read_as_human_data(const char *text) {
       {.path = "input", .item = "1", .time = "rt", .accuracy = "3", .nonpositive = "drop"},
       {.path = "input", .time = "3", .delayed = "4", .filters = filters}};
   for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
-    g_autoptr(Human) human = NULL;
-    if (human_parse(&options[i], text, &human) == PERCEPT_OK) g_free(table_reading(human->table));
+    g_autoptr(PeopleTimes) human = NULL;
+    if (people_times_parse(&options[i], text, (TimesWanted){0}, &human) == PERCEPT_OK)
+      g_free(table_reading(human->table));
   }
   const char *const letters[] = {"A", "B", "C", "1", NULL};
   for (int common_only = 0; common_only < 2; common_only++) {

@@ -1,6 +1,6 @@
 /* People's times and matrices as experiment programs save them. The data are synthetic. */
-#include "analysis/people/human.h"
 #include "analysis/people/human_matrix.h"
+#include "analysis/people/times.h"
 #include "check.h"
 
 typedef struct {
@@ -13,13 +13,14 @@ static void check_cases(const Case *cases, size_t count) {
   for (size_t c = 0; c < count; c++) {
     HumanOptions options = cases[c].options;
     options.path = "h.csv";
-    g_autoptr(Human) human = NULL;
-    const Status status = human_parse(&options, cases[c].text, &human);
+    g_autoptr(PeopleTimes) times = NULL;
+    const Status status = people_times_parse(&options, cases[c].text, (TimesWanted){0}, &times);
     if (cases[c].cause) {
       assert_refused(status, cases[c].cause);
       continue;
     }
     assert_ok(status);
+    const GroupTimes *human = times->of_group;
     EXPECT(human->item_count == 2 && human->times[0] == 400 && human->times[1] == 500 &&
                !human->repeated,
            "%s was misread", cases[c].text);

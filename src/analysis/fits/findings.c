@@ -43,11 +43,12 @@ void findings_destroy(Findings *self) {
     g_free(found->spreads);
     g_free(found->means);
     g_free(found->rarities);
-    human_profile_clear(&found->times.profile);
     matrix_fit_clear(&found->matrix);
   }
   g_free(self->cells);
   g_free(self->common);
+  g_free(self->letter_fits);
+  g_clear_pointer(&self->validations, g_array_unref);
   g_free(self);
 }
 
@@ -65,41 +66,33 @@ void findings_add_agreement(Findings *self, MPI_Comm helpers) {
   }
 }
 
-double *values_where(const double *values, const bool *kept, int count) {
-  double *copy = g_new(double, count + 1);
-  for (int i = 0; i < count; i++) copy[i] = kept[i] ? values[i] : NAN;
-  return copy;
+static LetterFit fit_letters(const Findings *self, const Join *join, const Finding *found) {
+  return (LetterFit){.correlations = fit_correlations(question_of(join, 0, NULL)),
+                     .common = fit_correlations(question_of(join, 0, self->common)).linear,
+                     .against_frequency = compare_correlations(join->measure, found->means,
+                                                               found->rarities, join->rows)};
 }
 
-static void fit_times(const Findings *self, Finding *found) {
-  const int items = item_count(self->ensemble);
-  TimesFit *fit = &found->times;
-  const double *people = fit->profile.measure, *rarities = found->rarities;
-  g_autofree double *common = values_where(found->means, self->common, items);
-  fit->linear = pearson(found->means, people, items);
-  fit->ranks = spearman(found->means, people, items);
-  fit->partial = partial_correlation(found->means, people, &rarities, 1, items);
-  fit->common = pearson(common, people, items);
-  fit->against_frequency = compare_correlations(people, found->means, rarities, items);
-}
-
-void findings_add_times(Findings *self, const Human *human) {
-  const int count = cell_count(self->ensemble);
+void findings_add_times(Findings *self, const Joins *joins) {
+  self->joins = joins;
+  if (self->ensemble->items->label) return;
+  const int count = joins->count, groups = joins->people->groups.rows.count;
   g_autofree double *fit_p = g_new0(double, count);
   g_autofree double *comparison_p = g_new0(double, count);
-  self->human = human;
-  for (int c = 0; c < count; c++) {
-    TimesFit *fit = &self->cells[c].times;
-    fit->profile = human_profile(human, self->ensemble, cell_at(self->ensemble, c));
-    fit_times(self, &self->cells[c]);
-    fit_p[c] = fit->linear.p;
-    comparison_p[c] = fit->against_frequency.p;
+  self->letter_fits = g_new(LetterFit, count);
+  for (int j = 0; j < count; j++) {
+    Finding *found = &self->cells[j / groups];
+    const LetterFit fit = fit_letters(self, &joins->joins[j], found);
+    self->letter_fits[j] = fit;
+    found->human_correlation += fit.correlations.linear.r / groups;
+    fit_p[j] = fit.correlations.linear.p;
+    comparison_p[j] = fit.against_frequency.p;
   }
   holm_correct(fit_p, count);
   holm_correct(comparison_p, count);
-  for (int c = 0; c < count; c++) {
-    self->cells[c].times.p_holm = fit_p[c];
-    self->cells[c].times.comparison_p_holm = comparison_p[c];
+  for (int j = 0; j < count; j++) {
+    self->letter_fits[j].p_holm = fit_p[j];
+    self->letter_fits[j].comparison_p_holm = comparison_p[j];
   }
 }
 

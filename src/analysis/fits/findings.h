@@ -1,8 +1,8 @@
 /* The statistics of each cell of an ensemble. */
 #pragma once
 
-#include "analysis/fits/human_profile.h"
 #include "analysis/fits/matrix_fit.h"
+#include "analysis/fits/time_fit.h"
 #include "stats/internal.h"
 #include "stats/reliability.h"
 
@@ -12,12 +12,14 @@ typedef struct {
   Reliability means;
 } Agreement;
 
+/* What is asked of letters' times beyond their correlations. Holm corrects over cells and groups.
+ */
 typedef struct {
-  HumanProfile profile;
-  Correlation linear, ranks, partial, common;
+  Correlations correlations;
+  Correlation common;
   Comparison against_frequency;
   double p_holm, comparison_p_holm;
-} TimesFit;
+} LetterFit;
 
 typedef struct {
   /* For each item. Rarity is minus log frequency, and NaN where that is unknown. */
@@ -27,7 +29,7 @@ typedef struct {
   int valued, silent, sometimes_silent;
   double frequency_correlation;
   Agreement agreement;
-  TimesFit times;
+  double human_correlation; /* of letters: the mean over the groups */
   MatrixFit matrix;
 } Finding;
 
@@ -36,8 +38,11 @@ typedef struct {
   Finding *cells;
   bool *common; /* the items with a value in every cell that has any */
   int common_count;
-  const Human *human;            /* NULL until they are compared */
+  const Joins *joins;            /* NULL until they are compared */
   const HumanMatrices *matrices; /* likewise */
+  LetterFit *letter_fits;        /* for each join; NULL for words and trials */
+  GArray *validations;           /* NULL unless the cells are cross-validated */
+  int folds;
 } Findings;
 
 /* Describes the items. `frequencies`, if given, replaces those of the cells. */
@@ -47,8 +52,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_destroy)
 
 /* `helpers` is as for internal_of. */
 void findings_add_agreement(Findings *findings, MPI_Comm helpers);
-void findings_add_times(Findings *findings, const Human *human);
+void findings_add_times(Findings *findings, const Joins *joins);
 void findings_add_matrices(Findings *findings, const HumanMatrices *matrices);
-
-/* A copy with NaN for the values that are not marked. */
-double *values_where(const double *values, const bool *kept, int count);

@@ -1,13 +1,16 @@
 #include "analysis/people/people_table.h"
 
+#include <math.h>
+
 #include "base/text.h"
+#include "stats/correlation.h"
 
 #define PARTICIPANT_NAMES                                                                          \
   "participant participantid subject subjectid subjectnr subj subjid sub sujet ppt pp observer "   \
   "participantnumber subjectnumber vp versuchsperson | participantprivateid workerid prolificpid " \
   "participantname recordingsessionlabel"
 
-enum { MOST_GROUPS = 1000 };
+enum { MOST_GROUPS = 1000, MOST_CATEGORIES = 100 };
 
 Status people_read_text(const HumanOptions *options, const char *path, char **text) {
   return text_read_as(path, (Encoding){options->encoding, "--encoding"}, text);
@@ -66,8 +69,7 @@ Grouping rows_by_column(const Table *table, int column) {
   return rows;
 }
 
-/* As rows_by_column, but cells that have the same value are one level, as they are for --where. */
-static Grouping rows_by_value(const Table *table, int column) {
+Grouping rows_by_value(const Table *table, int column) {
   Grouping rows = rows_by_column(table, column);
   g_autoptr(TextIndex) values = text_index_create();
   g_autofree int *level_of = g_new0(int, rows.count + 1);
@@ -85,11 +87,14 @@ static Grouping rows_by_value(const Table *table, int column) {
   return rows;
 }
 
+bool cell_is_blank(const Table *table, int row, int column) {
+  return !table_cell(table, row, column)[0] || table_cell_is_na(table, row, column);
+}
+
 static Status find_group_column(Table *table, const char *name, int *column) {
   TRY(table_column(table, name, "--group-column", column));
   g_autofree bool *marked = g_new0(bool, table->rows);
-  for (int row = 0; row < table->rows; row++)
-    marked[row] = !table_cell(table, row, *column)[0] || table_cell_is_na(table, row, *column);
+  for (int row = 0; row < table->rows; row++) marked[row] = cell_is_blank(table, row, *column);
   table_drop(table, marked, "without a group");
   REQUIRE(table->rows, "%s: the column '%s' of --group-column is empty", table->path, name);
   return PERCEPT_OK;
@@ -131,4 +136,38 @@ void groups_add_columns(const Groups *self, int group, Sheet *sheet) {
   for (int c = 0; c < self->column_count; c++)
     sheet_text(sheet, self->columns[c], group < 0 ? "" : ((GStrv)self->levels->pdata[group])[c]);
   sheet_end_labels(sheet);
+}
+
+static Status read_categories(const Table *table, int column, const char *name,
+                              GPtrArray *columns) {
+  g_auto(Grouping) levels = rows_by_value(table, column);
+  REQUIRE(levels.count <= MOST_CATEGORIES,
+          "%s: --covariate %s has %d different texts; it needs numbers, or at most %d categories",
+          table->path, name, levels.count, MOST_CATEGORIES);
+  for (int level = MIN(1, levels.count - 1); level < levels.count; level++) {
+    double *values = g_new(double, table->rows);
+    for (int row = 0; row < table->rows; row++)
+      values[row] = cell_is_blank(table, row, column) ? NAN : levels.of_row[row] == level;
+    g_ptr_array_add(columns, values);
+  }
+  return PERCEPT_OK;
+}
+
+Status covariates_read(const Table *table, const HumanOptions *options, GPtrArray *columns,
+                       GString *remarks) {
+  for (char **name = options->covariates; name && *name; name++) {
+    const guint first = columns->len;
+    int column = 0;
+    TRY(table_column(table, *name, "--covariate", &column));
+    const bool numbers = table_holds_numbers(table, column);
+    if (numbers) g_ptr_array_add(columns, NULL);
+    TRY(numbers ? table_numbers(table, column, (double **)&columns->pdata[first])
+                : read_categories(table, column, *name, columns));
+    const int missing = table->rows - spread_of(columns->pdata[first], table->rows, 1).n;
+    REQUIRE(missing < table->rows, "%s: the column of --covariate %s is empty", table->path, *name);
+    g_string_append_printf(remarks, "; the baseline has '%s'%s", *name,
+                           numbers ? "" : " as categories");
+    if (missing) g_string_append_printf(remarks, ", which %d rows lack", missing);
+  }
+  return PERCEPT_OK;
 }

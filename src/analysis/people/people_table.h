@@ -17,6 +17,10 @@ Status people_table_parse(const HumanOptions *options, const char *text, Table *
 Role participant_role(const HumanOptions *options);
 /* The rows by their text in a column; one group if the column is -1. */
 Grouping rows_by_column(const Table *table, int column);
+/* The same, but cells with the same value are one group, as they are for --where. */
+Grouping rows_by_value(const Table *table, int column);
+/* Whether a cell is empty, or holds R's mark for a missing value. */
+bool cell_is_blank(const Table *table, int row, int column);
 /* Whether two cells hold the same number, or the same text in either case. */
 bool same_value(const char *cell, const char *other);
 
@@ -34,3 +38,9 @@ void groups_clear(Groups *groups);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, groups_clear)
 /* Adds a group's levels to a row, as labels. With -1 they are empty. */
 void groups_add_columns(const Groups *groups, int group, Sheet *sheet);
+
+/* Adds the columns of --covariate, each with a value or NaN for every row: one for a number, and a
+   0 or 1 for each level of a category but the first. `remarks` gets a clause on how each was read.
+ */
+Status covariates_read(const Table *table, const HumanOptions *options, GPtrArray *columns,
+                       GString *remarks);

@@ -9,7 +9,8 @@ typedef struct {
   Ensemble *ensemble;
   const Sources *sources;
   Pool *pool;
-  const Model *model;
+  const Model *model; /* with the items that are wanted */
+  Model of_trials;
   GPtrArray *item_tallies, *pair_tallies; /* names of outputs */
   Results *results;
   const Cell *coded_cell;
@@ -25,9 +26,13 @@ static void choose_tallies(Reader *self) {
   const Items *items = self->model->items;
   const bool times = self->sources->for_human_times;
   add_name(self->item_tallies, items->frequency);
-  if (times) add_name(self->item_tallies, items->length);
-  for (int p = 0; times && items->predictors[p]; p++)
+  const char *const baseline[] = {items->length, items->log_frequency, items->is_word};
+  for (size_t b = 0; times && b < G_N_ELEMENTS(baseline); b++)
+    add_name(self->item_tallies, baseline[b]);
+  for (int p = 0; times && p < MOST_PREDICTORS; p++) {
     add_name(self->item_tallies, items->predictors[p]);
+    add_name(self->item_tallies, items->ideal_predictors[p]);
+  }
   const char *const pairs[] = {items->pairs.confusions, items->pairs.template_confusions,
                                items->pairs.untrained_confusions, items->pairs.hidden_distances,
                                items->pairs.input_distances};
@@ -112,6 +117,24 @@ static void tally(const Reader *self, const Bundle *record, const GPtrArray *nam
   }
 }
 
+/* Leaves each item once, with the mean of its values. Returns how many there are. */
+static int average_repeats(int *items, double *values, int count, int item_count) {
+  g_autofree double *sums = g_new0(double, item_count);
+  g_autofree int *counts = g_new0(int, item_count);
+  g_autofree bool *seen = g_new0(bool, item_count);
+  int distinct = 0;
+  for (int i = 0; i < count; i++) {
+    const int item = items[i];
+    if (!seen[item]) items[distinct++] = item;
+    seen[item] = true;
+    if (isnan(values[i])) continue;
+    sums[item] += values[i];
+    counts[item]++;
+  }
+  for (int i = 0; i < distinct; i++) values[i] = sums[items[i]] / counts[items[i]];
+  return distinct;
+}
+
 static Status add_run(int job, const Bundle *record, void *context) {
   Reader *self = context;
   const Items *items = self->model->items;
@@ -126,10 +149,12 @@ static Status add_run(int job, const Bundle *record, void *context) {
   if (items->label) TRY(match_items(self, job, record, cell, count, numbers));
   if (items->shown_as && !cell_runs(cell)) name_forms(self, job, cell);
   g_autofree double *control = item_output_values(self->model, record, items->control, &controls);
-  const RunEntries run = {count, numbers, values};
+  RunEntries run = {count, numbers, values};
+  tally(self, record, self->item_tallies, cell, run);
+  if (items->may_repeat)
+    run.count = average_repeats(numbers, values, count, item_count(self->ensemble));
   TRY_AT(cell_add_run(self->ensemble, cell, name, run, controls == count ? control : NULL),
          "%s: run %d: ", self->results->path, name.number);
-  tally(self, record, self->item_tallies, cell, run);
   if (self->pair_tallies->len)
     tally(self, record, self->pair_tallies, cell, (RunEntries){.count = count * count});
   return PERCEPT_OK;
@@ -138,20 +163,21 @@ static Status add_run(int job, const Bundle *record, void *context) {
 /* The first file settles the model and, on a dense axis, the items. */
 static Status check_kind(Reader *self) {
   const Results *results = self->results;
-  const Items *items = results->study->model->items;
+  const Model *model = results->study->model;
+  const char *first = self->sources->paths[0];
+  REQUIRE(!self->model || self->model->name == model->name, "%s and %s come from different models",
+          first, results->path);
+  const Items *items = self->sources->of_trials ? model->items->of_trials : model->items;
   Ensemble *ensemble = self->ensemble;
-  REQUIRE(items, "%s: the model has no results for each item", results->path);
   g_autofree const char **labels = bundle_texts(results->labels, items->axis, NULL);
   if (!self->model) {
-    self->model = results->study->model;
+    self->of_trials = model_of_trials(model);
+    self->model = self->sources->of_trials ? &self->of_trials : model;
     ensemble->items = items;
     if (!ensemble->measure) ensemble->measure = items->measure;
     choose_tallies(self);
     for (int i = 0; labels[i]; i++) ensemble_item(ensemble, labels[i]);
   }
-  const char *first = self->sources->paths[0];
-  REQUIRE(results->study->model == self->model, "%s and %s come from different models", first,
-          results->path);
   REQUIRE(items->label || g_strv_equal(labels, item_labels(ensemble)),
           "%s and %s have different %ss", first, results->path, items_noun(items));
   return PERCEPT_OK;
@@ -161,7 +187,7 @@ static Status add_file(Reader *self) {
   TRY(check_kind(self));
   pool_begin_file(self->pool, self->results);
   if (!self->results->finished_count) return PERCEPT_OK;
-  TRY(item_output_check(self->results, self->ensemble->measure));
+  TRY(item_output_check(self->model, self->results, self->ensemble->measure));
   g_autoptr(GPtrArray) needed = g_ptr_array_new();
   item_output_need(self->model, self->ensemble->measure, needed);
   item_output_need(self->model, self->model->items->control, needed);

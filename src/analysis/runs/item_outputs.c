@@ -6,14 +6,39 @@ static const Derived *find_derived(const Model *model, const char *name) {
   return NULL;
 }
 
-static GPtrArray *available(const Results *results) {
-  const Model *model = results->study->model;
-  GPtrArray *names = g_ptr_array_new();
+static bool is_by_item(const Model *model, const Output *output) {
+  return !g_strcmp0(output->axes[0], model->items->axis) && !output->axes[1] &&
+         output->type != VALUE_TEXT && output->layout != PER_CELL;
+}
+
+/* The output with that name, or whose column among the items has it; or else the name itself. */
+static const char *stored_name(const Model *model, const char *name) {
   for (const Output *output = model->outputs; output->name; output++)
-    if (!g_strcmp0(output->axes[0], model->items->axis) && !output->axes[1] &&
-        output->type != VALUE_TEXT && output->layout != PER_CELL &&
-        dataset_has(results->dataset, output->name))
-      g_ptr_array_add(names, (char *)output->name);
+    if (is_by_item(model, output) && !g_strcmp0(output->column, name)) return output->name;
+  return name;
+}
+
+Model model_of_trials(const Model *model) {
+  Model view = *model;
+  view.items = model->items->of_trials;
+  return view;
+}
+
+bool is_measure_of_trials(const Model *model, const char *name) {
+  if (!name || !model->items->of_trials) return false;
+  const Model view = model_of_trials(model);
+  const Output *output = model_output(model, stored_name(&view, name));
+  return find_derived(&view, name) || (output && is_by_item(&view, output));
+}
+
+static GPtrArray *available(const Model *model, const Results *results) {
+  GPtrArray *names = g_ptr_array_new();
+  for (const Output *output = model->outputs; output->name; output++) {
+    const char *name = output->column ? output->column : output->name;
+    if (is_by_item(model, output) && dataset_has(results->dataset, output->name) &&
+        !find_derived(model, name))
+      g_ptr_array_add(names, (char *)name);
+  }
   for (const Derived *derived = model->items->derived; derived && derived->name; derived++)
     if (dataset_has(results->dataset, derived->needs[0]))
       g_ptr_array_add(names, (char *)derived->name);
@@ -21,12 +46,14 @@ static GPtrArray *available(const Results *results) {
   return names;
 }
 
-Status item_output_check(const Results *results, const char *name) {
-  const char *noun = items_noun(results->study->model->items);
-  g_autoptr(GPtrArray) names = available(results);
+Status item_output_check(const Model *model, const Results *results, const char *name) {
+  const char *noun = items_noun(model->items);
+  g_autoptr(GPtrArray) names = available(model, results);
   REQUIRE(names->pdata[0], "%s has no results for each %s; the study must store them",
           results->path, noun);
   g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+  const Output *output = model_output(model, name);
+  if (output && output->column && is_by_item(model, output)) name = output->column;
   REQUIRE(g_strv_contains((const char *const *)names->pdata, name),
           "%s has no '%s' for each run and %s; --measure takes %s", results->path, name, noun,
           list);
@@ -36,7 +63,7 @@ Status item_output_check(const Results *results, const char *name) {
 void item_output_need(const Model *model, const char *name, GPtrArray *needed) {
   if (!name) return;
   const Derived *derived = find_derived(model, name);
-  if (!derived) g_ptr_array_add(needed, (char *)name);
+  if (!derived) g_ptr_array_add(needed, (char *)stored_name(model, name));
   for (int i = 0; derived && derived->needs[i]; i++)
     g_ptr_array_add(needed, (char *)derived->needs[i]);
 }
@@ -48,6 +75,7 @@ static int stored_count(const Model *model, const Bundle *record, const char *na
 
 double *item_output_values(const Model *model, const Bundle *record, const char *name, int *count) {
   const Derived *derived = name ? find_derived(model, name) : NULL;
+  if (name) name = stored_name(model, name);
   *count = name ? stored_count(model, record, derived ? derived->needs[0] : name) : 0;
   if (!*count) return NULL;
   double *values = g_new(double, *count);

@@ -4,8 +4,12 @@
 #include "model/items.h"
 #include "store/results.h"
 
+/* The model with its trials as its items. */
+Model model_of_trials(const Model *model);
+/* Whether `name`, which may be NULL, is a result for each trial and not for each item. */
+bool is_measure_of_trials(const Model *model, const char *name);
 /* Fails, listing what there is, unless the results have `name` for each run and item. */
-Status item_output_check(const Results *results, const char *name);
+Status item_output_check(const Model *model, const Results *results, const char *name);
 /* Adds the outputs that a record must hold to give `name`, which may be NULL. */
 void item_output_need(const Model *model, const char *name, GPtrArray *needed);
 /* A run's values; NULL if it has none, or if `name` is NULL. */

@@ -106,9 +106,10 @@ Status run_tables_read(const Sources *sources, Ensemble *ensemble, RunTables *se
   const Items *items = model_of(self->tables->pdata[0], sources->models)->items;
   const char *chosen = ensemble->measure;
   int column = 0;
-  if (!chosen && !g_str_equal(items->measure, "rt") &&
-      has_column(self->tables->pdata[0], items->measure, &column))
-    chosen = items->measure;
+  for (guint t = 0; !chosen && t < self->tables->len; t++)
+    if (!g_str_equal(items->measure, "rt") &&
+        has_column(self->tables->pdata[t], items->measure, &column))
+      chosen = items->measure;
   ensemble->items = items;
   ensemble->measure = chosen ? chosen : "rt";
   self->files = grouping_whole(self->rows);

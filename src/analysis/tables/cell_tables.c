@@ -46,43 +46,23 @@ static void add_agreement(CellRow row, Sheet *sheet) {
     sheet_number(sheet, "frequency_correlation", found->frequency_correlation, 3);
 }
 
-static void add_times(CellRow row, Sheet *sheet) {
-  const Findings *all = row.findings;
-  const int cell = row.cell;
-  const TimesFit *fit = &all->cells[cell].times;
-  sheet_number(sheet, "human_n", fit->linear.n, 0);
-  add_correlation(sheet, "human", interval_of(fit->linear));
-  sheet_number(sheet, "human_p", fit->linear.p, 4);
-  sheet_number(sheet, "human_p_holm", fit->p_holm, 4);
-  sheet_estimate(sheet, "human_spearman", "human_spearman", fit->ranks.r, fit->ranks.low,
-                 fit->ranks.high, 3);
-  sheet_number(sheet, "human_spearman_p", fit->ranks.p, 4);
-  sheet_number(sheet, "human_n_common", fit->common.n, 0);
-  sheet_number(sheet, "human_correlation_common", fit->common.r, 3);
-  sheet_number(sheet, "noise_ceiling", fit->profile.noise_ceiling, 3);
-  add_line(sheet, all->cells[cell].means, fit->profile.measure, item_count(all->ensemble));
-}
-
-static void add_frequency(CellRow row, Sheet *sheet) {
-  const Findings *all = row.findings;
-  const int cell = row.cell;
-  const TimesFit *fit = &all->cells[cell].times;
-  sheet_number(sheet, "partial_n", fit->partial.n, 0);
-  add_correlation(sheet, "partial", interval_of(fit->partial));
-  sheet_number(sheet, "partial_p", fit->partial.p, 4);
-  sheet_number(sheet, "rarity_correlation", fit->against_frequency.r_second, 3);
-  sheet_number(sheet, "beats_frequency_t", fit->against_frequency.t, 2);
-  sheet_number(sheet, "beats_frequency_p", fit->against_frequency.p, 4);
-  sheet_number(sheet, "beats_frequency_p_holm", fit->comparison_p_holm, 4);
+/* The groups of people's times for letters; 1 without them. */
+static int group_count(const Findings *self) {
+  return self->letter_fits ? self->joins->people->groups.rows.count : 1;
 }
 
 static void print_topics(const Findings *self, const Topic *topics, guint count, bool csv,
                          FILE *out) {
   const bool once = !csv && topics->same_for_all;
+  const bool by_group = self->letter_fits && (csv || topics->by_group);
+  const int groups = by_group ? group_count(self) : 1;
   g_autoptr(Sheet) sheet = sheet_create(out, csv);
-  for (int c = 0; c < (once ? 1 : cell_count(self->ensemble)); c++) {
-    if (!once) cell_add_columns(self->ensemble, cell_at(self->ensemble, c), "", sheet);
-    for (guint t = 0; t < count; t++) topics[t].add((CellRow){self, c}, sheet);
+  for (int row = 0; row < (once ? 1 : cell_count(self->ensemble) * groups); row++) {
+    if (by_group)
+      join_add_columns(self->joins, &self->joins->joins[row], sheet);
+    else if (!once)
+      cell_add_columns(self->ensemble, cell_at(self->ensemble, row), "", sheet);
+    for (guint t = 0; t < count; t++) topics[t].add((CellRow){self, row / groups, row}, sheet);
     sheet_end_row(sheet);
   }
 }
@@ -95,12 +75,7 @@ void print_cells(const Findings *self, bool csv, FILE *out) {
                       transformed[ensemble->transform], ensemble->measure);
   g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Topic));
   add_topic(list, (Topic){first_title, add_agreement});
-  if (self->human) add_topic(list, (Topic){"The mean over runs against human times", add_times});
-  if (self->human && ensemble->items->frequency)
-    add_topic(
-        list,
-        (Topic){"Beyond log frequency: the partial correlation, and the model against rarity alone",
-                add_frequency});
+  if (self->letter_fits) list_time_topics(self->joins, list);
   if (self->matrices) list_matrix_topics(self->matrices, list);
   const Topic *topics = (const Topic *)list->data;
   if (csv) print_topics(self, topics, list->len, true, out);
@@ -113,28 +88,39 @@ void print_cells(const Findings *self, bool csv, FILE *out) {
 static void add_item(const Findings *self, const Finding *found, int item, Sheet *sheet) {
   const Ensemble *ensemble = self->ensemble;
   const Interval mean = interval_of_mean(found->spreads[item]);
-  const HumanProfile *people = &found->times.profile;
   const char *label = ensemble->items->label;
-  sheet_text(sheet, label ? label : item_noun(ensemble), item_labels(ensemble)[item]);
+  sheet_text(sheet, label && ensemble->items->spelling ? label : item_noun(ensemble),
+             item_labels(ensemble)[item]);
   sheet_number(sheet, "runs", found->spreads[item].n, 0);
   sheet_estimate(sheet, ensemble->measure, ensemble->measure, mean.value, mean.low, mean.high, 2);
   add_named(sheet, ensemble->measure, "_sd", found->spreads[item].deviation, 2);
   if (ensemble->items->frequency && !g_str_equal(ensemble->items->frequency, ensemble->measure))
     sheet_number(sheet, ensemble->items->frequency, exp(-found->rarities[item]), 5);
-  if (self->human) sheet_number(sheet, "human", people->measure[item], 2);
-  if (people->delayed) sheet_number(sheet, "immediate", people->times[item], 2);
-  if (people->delayed) sheet_number(sheet, "delayed", people->delayed[item], 2);
+}
+
+static void add_people(const Join *join, int item, Sheet *sheet) {
+  sheet_number(sheet, "human", join->measure[item], 2);
+  if (!join->delayed) return;
+  sheet_number(sheet, "immediate", join->times[item], 2);
+  sheet_number(sheet, "delayed", join->delayed[item], 2);
 }
 
 void print_items(const Findings *self, bool csv, FILE *out) {
   const Ensemble *ensemble = self->ensemble;
+  const int groups = group_count(self);
   g_autoptr(Sheet) sheet = sheet_create(out, csv);
-  for (int c = 0; c < cell_count(ensemble); c++)
+  for (int row = 0; row < cell_count(ensemble) * groups; row++) {
+    const Cell *cell = cell_at(ensemble, row / groups);
+    const Join *join = self->letter_fits ? &self->joins->joins[row] : NULL;
     for (int item = 0; item < item_count(ensemble); item++) {
-      const Cell *cell = cell_at(ensemble, c);
       if (ensemble->items->label && !cell_showings(ensemble, cell, item)) continue;
-      cell_add_columns(ensemble, cell, "", sheet);
-      add_item(self, &self->cells[c], item, sheet);
+      if (join)
+        join_add_columns(self->joins, join, sheet);
+      else
+        cell_add_columns(ensemble, cell, "", sheet);
+      add_item(self, &self->cells[row / groups], item, sheet);
+      if (join) add_people(join, item, sheet);
       sheet_end_row(sheet);
     }
+  }
 }

@@ -150,7 +150,7 @@ static Shares shares_of_cells(const Runs *all, const Grouping *cells) {
   g_autofree double *human = g_new0(double, cells->rows);
   for (int c = 0; c < cells->rows; c++) {
     internal[c] = all->findings->cells[c].agreement.internal.r;
-    human[c] = all->findings->cells[c].times.linear.r;
+    human[c] = all->findings->cells[c].human_correlation;
   }
   shares.internal = share_between_cells(internal, cells);
   shares.human = share_between_cells(human, cells);
@@ -179,7 +179,8 @@ static void add_row(const Findings *findings, const char *name, Shares shares, S
   const double by_item = shares.values_by_item - before.values_by_item - alone;
   sheet_number(sheet, with_item, by_item < 0 ? 0 : by_item, 3);
   sheet_number(sheet, "internal_correlation", shares.internal - before.internal, 3);
-  if (findings->human) sheet_number(sheet, "human_correlation", shares.human - before.human, 3);
+  if (findings->letter_fits)
+    sheet_number(sheet, "human_correlation", shares.human - before.human, 3);
   if (confounded) sheet_text(sheet, "confounded_with", confounded);
   sheet_end_row(sheet);
 }

@@ -1,4 +1,4 @@
-#include "analysis/people/human_table.h"
+#include "analysis/people/time_columns.h"
 
 #include <math.h>
 
@@ -14,6 +14,12 @@
 #define ACCURACY_NAMES                                                                             \
   "correct accuracy acc corr iscorrect correcttrial korrekt richtig | *corr *acc *correct "        \
   "*accuracy"
+#define TRIAL_NAMES "trial trialindex trialnumber trialnr triallabel thisn trialsthisn"
+/* Of an eye-tracker's reports, which have a row for each fixation, saccade, area or sample. */
+#define TRACKER_NAMES                                                                              \
+  "currentfixstart currentfixend currentfixindex currentfixduration currentsacindex "              \
+  "currentsacstarttime ialabel iaid sampleindex"
+#define SUCCESS_CODES "correct hit right ok cr correct_rejection richtig juste"
 #define ERROR_CODES                                                                                \
   "incorrect wrong error err miss missed timeout timed_out too_slow no_response noresponse fa "    \
   "false_alarm erreur fehler"
@@ -45,8 +51,23 @@ static bool is_derived_time(const Table *table, int column) {
   return table_is_named(table, column, "sd* se* sem* var* std* n* prev* previous* delayed*");
 }
 
-static Status assign_roles(Table *table, const HumanOptions *options) {
-  const Role roles[HUMAN_ROLES] = {
+static int first_named(const Table *table, const char *names) {
+  for (int c = 0; c < table->columns; c++)
+    if (table_is_named(table, c, names)) return c;
+  return -1;
+}
+
+/* The column of accuracy, if that is to stand in for the times; otherwise -1. */
+static int accuracy_as_measure(const Table *table, const HumanOptions *options, bool wanted) {
+  const char *named = options->time ? options->time : wanted ? options->accuracy : NULL;
+  if (!named) return wanted ? first_named(table, ACCURACY_NAMES) : -1;
+  int column = -1;
+  if (table_column(table, named, "", &column) != PERCEPT_OK) return -1;
+  return !options->time || table_is_named(table, column, ACCURACY_NAMES) ? column : -1;
+}
+
+static Status assign_roles(Table *table, const HumanOptions *options, int accuracy) {
+  Role roles[HUMAN_ROLES] = {
       [HUMAN_ITEM] = {.meaning = "letters or words",
                       .names = ITEM_NAMES,
                       .required = true,
@@ -70,7 +91,7 @@ static Status assign_roles(Table *table, const HumanOptions *options) {
                           .type = ROLE_FLAG,
                           .setting = "--accuracy-column",
                           .chosen = options->accuracy,
-                          .yes = "correct hit right ok cr correct_rejection richtig juste",
+                          .yes = SUCCESS_CODES,
                           .no = ERROR_CODES,
                           .is_other = holds_shares_correct},
       [HUMAN_LEXICALITY] = {.meaning = "lexicality",
@@ -83,6 +104,14 @@ static Status assign_roles(Table *table, const HumanOptions *options) {
                            .names = "frequency | freq | freqsubtlex | subtlwf | freqcount",
                            .type = ROLE_NUMBER,
                            .is_other = holds_no_numbers}};
+  if (accuracy >= 0) {
+    roles[HUMAN_TIME] = roles[HUMAN_ACCURACY];
+    roles[HUMAN_TIME].is_other = NULL;
+    if (options->time) roles[HUMAN_TIME].chosen = options->time;
+    if (holds_shares_correct(table, accuracy)) roles[HUMAN_TIME].type = ROLE_NUMBER;
+    roles[HUMAN_ACCURACY].chosen = "none";
+    roles[HUMAN_DELAYED].chosen = "none";
+  }
   return table_assign(table, roles, HUMAN_ROLES);
 }
 
@@ -162,28 +191,69 @@ static void drop_all_wrong(Table *table, bool *marked) {
   }
 }
 
-Status human_table_parse(const HumanOptions *options, const char *text, bool with_nonwords,
-                         Table **parsed) {
-  TRY(people_table_parse(options, text, parsed));
-  Table *table = *parsed;
-  g_autofree bool *marked = g_new0(bool, table->rows);
-  TRY(refuse_wide(table, options));
-  TRY(assign_roles(table, options));
-  TRY(refuse_other_marks(table, options));
-  for (int row = 0; row < table->rows; row++) marked[row] = !table_text(table, row, HUMAN_ITEM)[0];
-  table_drop(table, marked, "without a letter or word");
+static bool repeats_row_above(const Table *table, int row, int trial_column) {
+  const int columns[] = {table->column_of[HUMAN_PARTICIPANT], table->column_of[HUMAN_ITEM],
+                         table->column_of[HUMAN_TIME], trial_column};
+  for (size_t c = 0; c < G_N_ELEMENTS(columns); c++)
+    if (columns[c] >= 0 &&
+        !g_str_equal(table_cell(table, row, columns[c]), table_cell(table, row - 1, columns[c])))
+      return false;
+  return true;
+}
+
+/* A report with several rows for each trial repeats the trial's time in all of them, so that slow
+   trials would weigh more. */
+static Status count_each_trial_once(Table *table, const HumanOptions *options, bool of_accuracy,
+                                    bool *marked) {
+  if (!g_strcmp0(options->trial, "none")) return PERCEPT_OK;
+  int trial_column = first_named(table, TRIAL_NAMES), repeats = 0;
+  if (options->trial) TRY(table_column(table, options->trial, "--trial-column", &trial_column));
+  for (int row = 0; row < table->rows; row++) {
+    marked[row] = row && repeats_row_above(table, row, trial_column);
+    repeats += marked[row];
+  }
+  if (trial_column >= 0 || first_named(table, TRACKER_NAMES) >= 0) {
+    table_drop(table, marked, "that repeat a trial");
+    return PERCEPT_OK;
+  }
+  REQUIRE(of_accuracy || 2 * repeats <= table->rows,
+          "%s: most rows repeat the item and time above them, as if a trial had several; name the "
+          "column of trials with --trial-column, or count every row with --trial-column none",
+          table->path);
+  return PERCEPT_OK;
+}
+
+static Status drop_errors(Table *table, const HumanOptions *options, bool *marked) {
   TRY(drop_flagged(table, HUMAN_ACCURACY, NAN, "without an accuracy", marked));
   TRY(drop_flagged(table, HUMAN_ACCURACY, 0, "marked as errors", marked));
   if (!table_has(table, HUMAN_ACCURACY) && !options->accuracy) drop_all_wrong(table, marked);
-  if (!with_nonwords) TRY(drop_flagged(table, HUMAN_LEXICALITY, 0, "marked as nonwords", marked));
+  return PERCEPT_OK;
+}
+
+bool holds_times(const Table *table, const HumanOptions *options) {
+  return options->time || !table->header || first_named(table, TIME_NAMES) >= 0;
+}
+
+Status time_table_prepare(Table *table, const HumanOptions *options, TimesWanted wanted,
+                          bool *of_accuracy) {
+  g_autofree bool *marked = g_new0(bool, table->rows);
+  const int accuracy = accuracy_as_measure(table, options, wanted.accuracy);
+  *of_accuracy = accuracy >= 0;
+  TRY(refuse_wide(table, options));
+  TRY(assign_roles(table, options, accuracy));
+  if (!*of_accuracy) TRY(refuse_other_marks(table, options));
+  for (int row = 0; row < table->rows; row++) marked[row] = !table_text(table, row, HUMAN_ITEM)[0];
+  table_drop(table, marked, "without a letter or word");
+  TRY(count_each_trial_once(table, options, *of_accuracy, marked));
+  if (!*of_accuracy) TRY(drop_errors(table, options, marked));
+  if (!wanted.nonwords) TRY(drop_flagged(table, HUMAN_LEXICALITY, 0, "marked as nonwords", marked));
   g_autofree char *reading = table_reading(table);
   REQUIRE(table->rows, "%s: no row is left after filtering (%s)", table->path, reading);
   return PERCEPT_OK;
 }
 
-bool human_table_has_trials(const Table *table) {
-  for (int c = 0; c < table->columns; c++)
-    if (table_is_named(table, c, "trial trialindex trialnumber trialnr thisn trialsthisn"))
-      return true;
-  return table_has(table, HUMAN_PARTICIPANT) || table_has(table, HUMAN_ACCURACY);
+bool time_table_has_trials(const Table *table) {
+  return table_has(table, HUMAN_PARTICIPANT) || table_has(table, HUMAN_ACCURACY) ||
+         table_is_named(table, table->column_of[HUMAN_TIME], "correct iscorrect corr *corr") ||
+         first_named(table, TRIAL_NAMES) >= 0;
 }
