@@ -3,9 +3,16 @@
 #include <cblas.h>
 #include <stddef.h>
 
+/* The OpenMP build of OpenBLAS follows OpenMP's count for the calling thread, whatever its own is.
+   Only that build brings these functions. */
+extern int omp_get_max_threads(void) __attribute__((weak));
+extern void omp_set_num_threads(int threads) __attribute__((weak));
+
 int blas_set_threads(int threads) {
-  const int before = openblas_get_num_threads();
-  if (threads != before) openblas_set_num_threads(threads);
+  const bool follows_openmp = openblas_get_parallel() == OPENBLAS_OPENMP && omp_set_num_threads;
+  const int before = follows_openmp ? omp_get_max_threads() : openblas_get_num_threads();
+  if (threads != openblas_get_num_threads()) openblas_set_num_threads(threads);
+  if (follows_openmp) omp_set_num_threads(threads);
   return before;
 }
 
