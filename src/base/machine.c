@@ -7,8 +7,10 @@
 Machine machine_of(MPI_Comm comm) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  Place own = {
-      .node = comm_rank(comm), .node_bytes = memory_of_node(), .process_bytes = memory_mappable()};
+  Place own = {.node = comm_rank(comm),
+               .memory_namespace = memory_namespace(),
+               .node_bytes = memory_of_node(),
+               .process_bytes = memory_mappable()};
   comm_reduce(node, &own.node, 1, MPI_INT, MPI_MIN);
   comm_reduce(node, &own.node_bytes, 1, MPI_DOUBLE, MPI_MIN);
   Machine machine = {.ranks = comm_size(comm),

@@ -5,6 +5,7 @@
 
 typedef struct {
   int node;             /* named by its lowest rank */
+  int memory_namespace; /* within the node */
   double node_bytes;    /* what all the ranks of that node may use together */
   double process_bytes; /* what this rank may map */
 } Place;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
@@ -67,6 +68,11 @@ double memory_of_node(void) {
       limit = cgroup_limit(limit, "/sys/fs/cgroup/memory", version1 + 8, "memory.limit_in_bytes");
   }
   return limit;
+}
+
+int memory_namespace(void) {
+  struct stat space;
+  return stat("/proc/self/ns/ipc", &space) == 0 ? (int)(space.st_ino & INT_MAX) : 0;
 }
 
 double memory_mappable(void) {

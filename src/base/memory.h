@@ -25,5 +25,8 @@ double memory_own(void);
 /* Bytes that the job may use on this node: the least of RAM, cgroup limits and
    PERCEPT_NODE_MEMORY_MB. */
 double memory_of_node(void);
+/* Processes of a node can share segments only if they agree in this, as those of separate
+   containers may not. It is never negative. */
+int memory_namespace(void);
 /* Bytes that `ulimit -v` still lets this process map; perhaps infinite. */
 double memory_mappable(void);

@@ -4,16 +4,20 @@
 #include "farm/coordinator.h"
 
 typedef struct {
-  int ranks, groups, last_group;
+  int ranks, groups, last_group, last_namespace;
 } Occupancy;
 
 /* For each node, at the index of its lowest rank. */
 static Occupancy *occupy(int group_size, Machine machine) {
   Occupancy *nodes = g_new0(Occupancy, machine.ranks);
   for (int rank = 0; rank < machine.ranks; rank++) {
-    Occupancy *node = &nodes[machine.places[rank].node];
+    const Place *place = &machine.places[rank];
+    Occupancy *node = &nodes[place->node];
     const int group = wave_group(rank, machine.ranks, group_size);
-    if (!node->ranks || group != node->last_group) node->groups++;
+    const bool shares =
+        node->ranks && group == node->last_group && place->memory_namespace == node->last_namespace;
+    if (!shares) node->groups++;
+    node->last_namespace = place->memory_namespace;
     node->last_group = group;
     node->ranks++;
   }

@@ -1,5 +1,6 @@
 /* The memory that runs take on each node, while all ranks do such runs in groups of one size. A
-   node holds the shared part of a run once for each group that has a rank there. */
+   node holds the shared part of a run once for each group that has a rank there, and again for
+   each further container that the group's ranks lie in. */
 #pragma once
 
 #include "base/machine.h"

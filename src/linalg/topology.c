@@ -1,9 +1,14 @@
 #include "linalg/topology.h"
 
+#include "base/memory.h"
+
 static Topology *survey(MPI_Comm comm) {
   Topology *topology = g_new0(Topology, 1);
   topology->comm = comm;
-  MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &topology->node);
+  MPI_Comm host = MPI_COMM_NULL;
+  MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+  MPI_Comm_split(host, memory_namespace(), 0, &topology->node);
+  MPI_Comm_free(&host);
   const bool leads = comm_rank(topology->node) == 0;
   MPI_Comm_split(comm, leads ? 0 : MPI_UNDEFINED, 0, &topology->leaders);
   int place[] = {leads ? comm_rank(topology->leaders) : 0,

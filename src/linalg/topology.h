@@ -1,4 +1,5 @@
-/* How the ranks of a communicator lie on nodes. */
+/* How the ranks of a communicator lie on nodes. Ranks that cannot share memory, because each is in
+   a container of its own, count as lying on separate nodes. */
 #pragma once
 
 #include "base/comm.h"

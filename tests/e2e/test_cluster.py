@@ -125,3 +125,24 @@ def test_a_limit_on_address_space_gives_a_result_or_a_message(kilobytes: int) ->
 @pytest.mark.parametrize("ranks", [3, 4])  # a row of processes, and a square
 def test_whitening_is_right_on_several_ranks(ranks: int) -> None:
     execute(["mpirun", "-n", ranks, PERCEPT.parent / "tests" / "test_whitening"])
+
+
+@needs_root
+def test_ranks_in_separate_containers_keep_their_own_states() -> None:
+    settings = {"model": "cohort", "lexicon_size": 600, "field_size": 24}
+    words = command("run", study(settings), "-o", "apart.nc")
+    execute(["mpirun", "-n", 2, *words, ":", "-n", 1, "unshare", "--ipc", *words])
+    apart, measures = xr.load_dataset("apart.nc"), ["word_accuracy", "active_count"]
+    assert apart.rank_count == 3
+    assert apart.node_traffic > 1
+    xr.testing.assert_equal(apart[measures], run(settings)[measures])
+
+
+def test_omp_num_threads_starts_no_threads() -> None:
+    """With the build of OpenBLAS that conda-forge installs too."""
+    folders = [*Path("/usr/lib").glob("*/openblas-openmp")] or pytest.skip("needs that build")
+    env = {"OMP_NUM_THREADS": "16", "OMP_DISPLAY_AFFINITY": "true"}
+    env["LD_PRELOAD"] = str(folders[0] / "libopenblas.so.0")
+    source = study({"model": "cohort", "lexicon_size": 600, "field_size": 16})
+    said = execute(command("run", source, "-o", "out.nc"), env=env).stderr
+    assert "affinity" not in said  # which each thread of a team would print
