@@ -110,8 +110,9 @@ def two_hosts(
 
 
 @contextlib.contextmanager
-def slurm_cluster() -> Iterator[Slurm]:
-    with tempfile.TemporaryDirectory() as folder, namespace("slurm") as name:
+def slurm_cluster(site: str = "") -> Iterator[Slurm]:
+    """`site` has further lines for slurm.conf. Its nodes take requests, but run nothing."""
+    with tempfile.TemporaryDirectory() as folder, namespace(Path(folder).name) as name:
         os.chmod(folder, 0o755)
         host = socket.gethostname().split(".")[0]
         # Open MPI will not reach another node through the loopback device.
@@ -121,7 +122,7 @@ def slurm_cluster() -> Iterator[Slurm]:
             execute(["ip", "-n", name, "link", "set", device, "up"])
         write(
             f"{folder}/slurm.conf",
-            SLURM_CONF.format(host=host, folder=folder),
+            SLURM_CONF.format(host=host, folder=folder) + site,
         )
         write(f"{folder}/cgroup.conf", "CgroupPlugin=cgroup/v1\n")
         Path(folder, "key").write_bytes(os.urandom(64))
@@ -150,7 +151,9 @@ def slurm_cluster() -> Iterator[Slurm]:
             done = execute([*inside, *words], status=status, env=env)
             return done.stderr if status else done.stdout
 
-        wait_until(lambda: call("sinfo", "--Node").count("idle") == len(nodes))
+        wait_until(
+            lambda: call("sinfo", "--Node", "--partition=main,pair").count("idle") == len(nodes)
+        )
         yield call
         for daemon in daemons:
             daemon.terminate()
