@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from driver import PERCEPT, ROOT, execute
+from driver import PERCEPT, ROOT, execute, write
 
 EXAMPLES = ROOT / "examples"
 PLAIN = {"PATH": "/usr/bin:/bin", "PYTHONPATH": "", "PERCEPT": "", "JUPYTER_PATH": ""}
@@ -79,15 +79,26 @@ def pip() -> list[object]:
     ]
 
 
-def test_pip_builds_the_program_from_a_git_url_and_runs_the_notebooks(pip: list[object]) -> None:
-    git = ["git", "-C", "source", "-c", "user.name=test", "-c", "user.email=test@localhost"]
-    for words in (["init"], ["add", "--all"], ["commit", "-m", "Copy the source"]):
-        execute([*git, *words])
-    execute([*pip, f"git+{Path('source').resolve().as_uri()}"])
+def test_pip_builds_the_source_distribution_and_runs_the_notebooks(pip: list[object]) -> None:
+    make = "import os, setuptools.build_meta as meta; os.chdir('source'); meta.build_sdist('..')"
+    execute([sys.executable, "-c", make])
+    execute([*pip, *Path().glob("percept-*.tar.gz")])
     shutil.rmtree("source")
     scripts = Path("venv/bin").resolve()
     run_notebooks(scripts / "python", EXAMPLES, scripts / "percept", {})
     execute([scripts / "percept-report", "words.nc", "-o", "again.html"], env=PLAIN)
+
+
+def test_an_editable_install_has_the_program(pip: list[object]) -> None:
+    """CMake's part is played by a script, to spare a second build."""
+    build = f'#!/bin/sh\n[ "$1" != --build ] || install -D {PERCEPT} "$2/percept"\n'
+    write("tools/cmake", build).chmod(0o755)
+    execute([*pip, "-e", "./source"], env={"PATH": f"{Path('tools').resolve()}:/usr/bin:/bin"})
+    assert execute(["venv/bin/percept", "--version"], env=PLAIN).stdout.startswith("percept ")
+    script = "import percept; print(percept.__file__, percept.program.find())"
+    found = execute(["venv/bin/python", "-c", script], env=PLAIN).stdout.split()
+    source = Path("source").resolve()
+    assert found == [f"{source}/postproc/percept/__init__.py", f"{source}/build/percept"]
 
 
 def test_pip_can_install_the_package_alone(pip: list[object]) -> None:
