@@ -1,0 +1,40 @@
+"""`plan`, against answers that are worked out apart from it."""
+
+import os
+import re
+
+import pytest
+from driver import percept, refusal, run, start, study
+
+WORDS = {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 3000}
+UNITS = 32 * 32
+
+
+def planned(label: str, *options: object, **how: object) -> float:
+    said = percept("plan", "study.yaml", *options, **how).stdout
+    return float(re.findall(rf"^{label}: ([\d.]+)", said, re.MULTILINE)[0])
+
+
+def test_planned_memory_is_near_what_the_kernel_measures() -> None:
+    job = start("run", study(WORDS), "-o", "out.nc")
+    _, status, usage = os.wait4(job.pid, 0)
+    assert status == 0
+    assert planned("memory for each rank") == pytest.approx(usage.ru_maxrss * 1024e-6, rel=0.25)
+
+
+def test_many_ranks_gain_less_than_their_number() -> None:
+    study({"model": "cohort"})
+    one, many = (planned("estimated time", "--ranks", ranks) for ranks in (1, 128))
+    assert 20 < one / many < 0.7 * 128
+
+
+def test_a_slow_network_takes_as_long_as_the_states_need() -> None:
+    """Each of 8 nodes makes an eighth of the states and of two square matrices, all at about four
+    bytes a number, and is sent the rest."""
+    megabytes = 4e-6 * UNITS * (float(run(WORDS).prefix_count) + 2 * UNITS) * 7 / 8
+    study(WORDS)
+    spread = ["--ranks", 16, "--ranks-per-node", 2]
+    seconds = planned("estimated time", *spread, env={"PERCEPT_NETWORK_MB_PER_SECOND": "0.1"})
+    assert seconds == pytest.approx(megabytes / 0.1, rel=0.15)
+    bad = {"PERCEPT_NETWORK_MB_PER_SECOND": "fast"}
+    assert "must be a positive number, not 'fast'" in refusal("plan", "study.yaml", env=bad)
