@@ -4,17 +4,15 @@
 #include "base/memory.h"
 #include "cohort/answers/answer.h"
 #include "cohort/cost.h"
-#include "cohort/decoder.h"
 #include "cohort/field/patterns.h"
 #include "cohort/input/confusions.h"
-#include "cohort/input/features.h"
 #include "cohort/input/mishearing.h"
 #include "cohort/input/utterances.h"
-#include "cohort/measures/boundaries.h"
-#include "cohort/measures/example.h"
-#include "cohort/measures/identification.h"
-#include "cohort/measures/recognition.h"
-#include "cohort/measures/speech.h"
+#include "cohort/learning/exact/learner.h"
+#include "cohort/learning/margin/margin.h"
+#include "cohort/learning/softmax/softmax.h"
+#include "cohort/listeners/spoken_words.h"
+#include "cohort/measures/measures.h"
 #include "cohort/measures/trials.h"
 #include "cohort/model_file.h"
 #include "cohort/review.h"
@@ -35,64 +33,60 @@ static void label_axes(const Parameters *parameters G_GNUC_UNUSED, Bundle *label
     bundle_add_text(labels, "stage", *name);
 }
 
+/* For a decoder that proves no bounds, a word's clean threshold is its zero. */
+static Status keep_zeros(CohortNetwork *network) {
+  const OutputLayer *layer = network->layer;
+  for (int i = 0; i < layer->words.count; i++)
+    layer->clean_thresholds[i] = layer->thresholds[i].zero;
+  return PERCEPT_OK;
+}
+
+static Status softmax_finish(CohortNetwork *network) {
+  TRY(keep_zeros(network));
+  return words_speak_clearly(network, NULL);
+}
+
+/* By DecoderKind. `finish` comes after the example, which is scored on the decoder's own scale. */
+static const struct {
+  Status (*train)(CohortNetwork *network);
+  Status (*finish)(CohortNetwork *network);
+  Status (*test)(CohortNetwork *network, Bundle *record);
+} DECODERS[] = {{margin_train, margin_choose_thresholds, cohorts_test},
+                {perceptron_train, keep_zeros, cohorts_test},
+                {delta_train, keep_zeros, cohorts_test},
+                {softmax_train, softmax_finish, identification_test}};
+
 static Status train(const Run *run, void **trained, Bundle *record) {
   double expected[STAGE_COUNT];
   cost_of_stages(run->parameters, run->assets, expected);
-  CohortNetwork *network = cohort_network_create(run, expected);
+  const CohortOptions options = cohort_options(run->parameters);
+  CohortNetwork *network = cohort_network_create(run, options, expected);
   *trained = network;
   TRY(vocabulary_share(network->topology, run->parameters, run->assets, run->key,
                        &network->vocabulary));
-  network->field = field_create(run->parameters, network->vocabulary->phone_count);
+  network->field = field_create(&options.field, network->vocabulary->phone_count);
   const Features features = features_get(run->parameters, run->assets);
-  patterns_draw(network->field, network->vocabulary->phones, &features, run->parameters, run->key);
+  patterns_draw(network->field, network->vocabulary->phones, &features, &options.field, run->key);
   network->log_priors = priors_from_frequencies(network->vocabulary);
-  TRY(network_list_prefixes(network));
-  TRY(decoder_of(run->parameters)->train(network));
+  TRY(DECODERS[options.learning.decoder].train(network));
   if (run->key.run == 0) TRY(network_settle_prefixes(network, 1));
   stages_enter(&network->stages, STAGE_TEST);
   if (run->key.run == 0) example_record(network, record);
-  decoder_of(run->parameters)->finish(network);
+  TRY(DECODERS[options.learning.decoder].finish(network));
   bundle_add_int(record, "restored_words", network->restored_words);
   stages_pause(&network->stages);
   network->training_stages = network->stages;
   return PERCEPT_OK;
 }
 
-/* The paper's test: every word from rest, and after each, the first phone of a next word. */
-static Status test_words(CohortNetwork *network, Bundle *record) {
-  const Run *run = network->run;
-  TRY(network_settle_prefixes(network, 1));
-  stages_enter(&network->stages, STAGE_TEST);
-  TRY(network_set_thresholds(network));
-  bundle_add_int(record, "state_collisions", network->twins->collisions);
-  const InputNoise noise = test_noise(run, DRAW_TEST_NOISE);
-  const double *confusions = confusions_get(run->parameters, run->assets);
-  g_autoptr(Hearing) hearing = NULL;
-  g_autoptr(Verdicts) verdicts = NULL;
-  int unsettled_probes = 0;
-  TRY(hearing_create(network, noise, confusions, &hearing));
-  TRY(verdicts_create(network, hearing, &verdicts));
-  TRY(boundaries_test(network, verdicts, noise, confusions, record, &unsettled_probes));
-  const int unsettled_words = hearing->own_states ? hearing->own_states->unsettled : 0;
-  bundle_add_int(record, "unsettled_states",
-                 network->unsettled_in_training + unsettled_words + unsettled_probes);
-  if (comm_rank(run->comm) == 0)
-    verdicts_record(verdicts, parameter_is(run->parameters, "word_results", "yes"), record);
-  return PERCEPT_OK;
-}
-
-static Status test_graded(CohortNetwork *network, Bundle *record) {
-  TRY(identification_test(network, record));
-  if (!parameter_is(network->run->parameters, "word_results", "yes")) return PERCEPT_OK;
-  return recognition_test(network, record);
-}
-
 static Status test(const Run *run, void *tested, Bundle *record) {
   CohortNetwork *network = tested;
-  network_resume(network, run);
+  network_resume(network, run, cohort_options(run->parameters));
   TRY(network_rejoin_lexicon(network));
   TRY(network_list_prefixes(network));
-  TRY(network_is_graded(network) ? test_graded(network, record) : test_words(network, record));
+  TRY(DECODERS[network->options.learning.decoder].test(network, record));
+  if (network->options.test.word_results && comm_rank(run->comm) == 0)
+    word_rows_record(network, record);
   stages_enter(&network->stages, STAGE_SPEECH);
   TRY(speech_test(network, record));
 
@@ -102,6 +96,20 @@ static Status test(const Run *run, void *tested, Bundle *record) {
   bundle_add_double(record, "shared_memory", network->topology->peak_shared_bytes / MEGABYTE);
   bundle_add_double(record, "node_traffic", network->topology->bytes_from_other_nodes / MEGABYTE);
   return PERCEPT_OK;
+}
+
+static Status present(const Run *run, void *network, const Bundle *stimuli, Bundle *record) {
+  network_resume(network, run, cohort_options(run->parameters));
+  return word_trials_present(network, stimuli, record);
+}
+
+static Status answer(const Run *run, void *network, const Request *request) {
+  CohortOptions options = cohort_options(run->parameters);
+  /* The noise of the model's own study is no part of an answer. That of --set has no origin. */
+  const bool study_noise = parameter(run->parameters, "test_noise")->origin != NULL;
+  if (study_noise) options.test.noise = 0;
+  network_resume(network, run, options);
+  return network_answer(network, request);
 }
 
 const Model COHORT_MODEL = {
@@ -119,10 +127,10 @@ const Model COHORT_MODEL = {
     .start = stages_start_petsc,
     .train = train,
     .test = test,
-    .present = word_trials_present,
+    .present = present,
     .save = cohort_save,
     .load = cohort_load,
-    .answer = cohort_answer,
+    .answer = answer,
     .destroy = cohort_network_destroy,
     .read_trials = word_trials_read,
     .trial_keys = VOCABULARY_KEYS " phone_confusions",

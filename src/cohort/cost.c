@@ -1,10 +1,7 @@
 #include "cohort/cost.h"
 
-#include <math.h>
-
-#include "cohort/decoder.h"
-#include "cohort/measures/speech.h"
-#include "cohort/network/regime.h"
+#include "cohort/cohort.h"
+#include "cohort/input/utterances.h"
 #include "cohort/prefixes/prefix_tree.h"
 
 /* Seconds for what one rank does while the others wait: to start a run, to list the words, their
@@ -33,7 +30,7 @@ static Status count(const Parameters *parameters, Assets *assets, Bundle *produc
 
 static Status sample_activity(const Parameters *parameters, Assets *assets G_GNUC_UNUSED,
                               Bundle *product) {
-  bundle_add_double(product, "share", field_active_share(parameters));
+  bundle_add_double(product, "share", field_active_share(cohort_options(parameters).field));
   return PERCEPT_OK;
 }
 
@@ -45,11 +42,16 @@ static const Recipe ACTIVITY = {
     sample_activity};
 
 static Workload size_of(const Parameters *parameters, const Assets *assets) {
+  const CohortOptions options = cohort_options(parameters);
   const double *active = bundle_get(assets_get(assets, &ACTIVITY, parameters), "share", NULL);
   Workload size =
       *(const Workload *)bundle_get(assets_get(assets, &COUNTS, parameters), "size", NULL);
+  size.learning = options.learning;
+  size.test = options.test;
+  size.units = options.field.side * options.field.side;
+  size.speech = utterances_size(parameters, assets);
   /* A float for each active unit, a bit and a byte for every unit, and where the state starts. */
-  size.state_bytes = field_units(parameters) * (4 * *active + 1.125) + 8;
+  size.state_bytes = size.units * (4 * *active + 1.125) + 8;
   size.rates = USUAL_RATES;
   return size;
 }
@@ -57,50 +59,47 @@ static Workload size_of(const Parameters *parameters, const Assets *assets) {
 Status cost_prepare(const Parameters *parameters, Assets *assets) {
   TRY(assets_prepare(assets, &COUNTS, parameters));
   TRY(assets_prepare(assets, &ACTIVITY, parameters));
-  const double states =
-      decoder_of(parameters)->cost(parameters, size_of(parameters, assets)).states;
+  const double states = decoder_cost(size_of(parameters, assets)).states;
   REQUIRE(states <= MOST_STATES, "training needs %.0f states; the limit is %d", states,
           MOST_STATES);
   return PERCEPT_OK;
 }
 
 /* States that the tests settle: for each word and its boundary, and in running speech. */
-static double word_test_states(const Parameters *parameters, Workload size) {
-  return (is_tested_clean(parameters) ? 0 : size.sounds) + size.words;
+static double word_test_states(Workload size) {
+  return (size.test.clean ? 0 : size.sounds) + size.words;
 }
 
-static double speech_states(const Parameters *parameters, const Assets *assets, Workload size) {
-  const double speech = speech_size(parameters, assets);
-  return (speech > 0 ? speech : 4 * size.tokens) * (is_tested_clean(parameters) ? 0.4 : 1.3);
+static double speech_states(Workload size) {
+  /* A parse has fields at each phone. A softmax keeps them for as long as the longest word. */
+  const int fields = size.learning.decoder == DECODER_SOFTMAX ? 12 : 4;
+  const double speech = size.speech * (size.test.parses ? fields : 1);
+  return (speech > 0 ? speech : 4 * size.tokens) * (size.test.clean ? 0.4 : 1.3);
 }
 
 static double listing_seconds(Workload size) {
   return START_SECONDS + LISTING_A_SOUND * size.sounds;
 }
 
-static double recording_seconds(const Parameters *parameters, Workload size) {
-  return parameter_is(parameters, "word_results", "yes") ? RECORDING_A_WORD * size.words : 0;
+static double recording_seconds(Workload size) {
+  return size.test.word_results ? RECORDING_A_WORD * size.words : 0;
 }
 
 /* The screen is rough where scores keep far from the thresholds. */
-static bool has_wide_margins(const Parameters *parameters, Workload size) {
-  const double units = field_units(parameters);
-  return parameter_is(parameters, "decoder", "margin") &&
-         parameter_real(parameters, "train_noise") == 0 && size.prefixes < units * units;
+static bool has_wide_margins(Workload size) {
+  return size.learning.decoder == DECODER_MARGIN && size.learning.noise == 0 &&
+         size.prefixes < size.units * size.units;
 }
 
 /* Returns their sum. */
-static double predict(const Parameters *parameters, const Assets *assets, Workload size,
-                      double seconds[STAGE_COUNT]) {
-  if (has_wide_margins(parameters, size)) size.rates.byte_product = size.rates.rough_product;
-  const DecoderCost decoder = decoder_of(parameters)->cost(parameters, size);
-  const double per_state =
-      field_units(parameters) * (size.rates.settle + size.rates.byte_product * size.words);
+static double predict(Workload size, double seconds[STAGE_COUNT]) {
+  if (has_wide_margins(size)) size.rates.byte_product = size.rates.rough_product;
+  const DecoderCost decoder = decoder_cost(size);
+  const double per_state = size.units * (size.rates.settle + size.rates.byte_product * size.words);
   memcpy(seconds, decoder.seconds, sizeof decoder.seconds);
   seconds[STAGE_PREPARE] += listing_seconds(size);
-  seconds[STAGE_TEST] +=
-      per_state * word_test_states(parameters, size) + recording_seconds(parameters, size);
-  seconds[STAGE_SPEECH] += per_state * speech_states(parameters, assets, size);
+  seconds[STAGE_TEST] += per_state * word_test_states(size) + recording_seconds(size);
+  seconds[STAGE_SPEECH] += per_state * speech_states(size);
   double total = 0;
   for (int s = 0; s < STAGE_COUNT; s++) total += seconds[s];
   return total;
@@ -108,29 +107,29 @@ static double predict(const Parameters *parameters, const Assets *assets, Worklo
 
 void cost_of_stages(const Parameters *parameters, const Assets *assets,
                     double seconds[STAGE_COUNT]) {
-  predict(parameters, assets, size_of(parameters, assets), seconds);
+  predict(size_of(parameters, assets), seconds);
 }
 
 Status cost_pace(const Parameters *parameters, const Assets *assets, double *ratio) {
   Workload size = size_of(parameters, assets);
   double seconds[STAGE_COUNT];
-  const double usual = predict(parameters, assets, size, seconds);
-  TRY(rates_measure(parameters, &size.rates));
-  *ratio = predict(parameters, assets, size, seconds) / usual;
+  const double usual = predict(size, seconds);
+  TRY(rates_measure(cohort_options(parameters).field, &size.rates));
+  *ratio = predict(size, seconds) / usual;
   return PERCEPT_OK;
 }
 
 Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
   const Workload size = size_of(parameters, assets);
-  const DecoderCost decoder = decoder_of(parameters)->cost(parameters, size);
-  const double units = field_units(parameters);
-  const double word_states = word_test_states(parameters, size);
-  const double speech = speech_states(parameters, assets, size);
+  const DecoderCost decoder = decoder_cost(size);
+  const double units = size.units;
+  const double word_states = word_test_states(size);
+  const double speech = speech_states(size);
   /* Speech is heard a chunk at a time. */
   const double held_in_tests = MAX(word_states, MIN(2 * speech, MAX(4000, (1 << 25) / units)));
   double seconds[STAGE_COUNT];
-  const double total = predict(parameters, assets, size, seconds);
-  const double serial = listing_seconds(size) + recording_seconds(parameters, size) +
+  const double total = predict(size, seconds);
+  const double serial = listing_seconds(size) + recording_seconds(size) +
                         READING_A_UNIT * units * (word_states + speech) + decoder.serial_seconds;
   /* Past this, the ranks would spend two thirds of their time waiting. */
   const double useful_ranks = MIN(size.words / WORDS_FOR_A_RANK, 2 * total / serial);
@@ -144,10 +143,9 @@ Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
       .divided_bytes = 4 * units * size.words + decoder.divided_bytes,
       .node_bytes = NODE_BYTES_A_SOUND * size.sounds + size.state_bytes * decoder.states +
                     MAX(decoder.node_bytes, size.state_bytes * held_in_tests),
-      .rank_bytes =
-          WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_WORD * size.words +
-          RANK_BYTES_A_VERDICT * (is_tested_clean(parameters) ? size.prefixes : 2 * size.sounds) +
-          decoder.rank_bytes,
+      .rank_bytes = WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_WORD * size.words +
+                    RANK_BYTES_A_VERDICT * (size.test.clean ? size.prefixes : 2 * size.sounds) +
+                    decoder.rank_bytes,
       /* States have room to be active everywhere. */
       .reserved_bytes = MAX(0, 5.125 * units - size.state_bytes) * (decoder.states + held_in_tests),
       .most_ranks = MAX(4, (int)useful_ranks)};

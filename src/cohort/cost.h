@@ -1,12 +1,16 @@
 /* Predicts the time and memory of a cohort run. */
 #pragma once
 
+#include "cohort/network/options.h"
 #include "cohort/rates.h"
 #include "cohort/run/stages.h"
 
 /* What the cost of a run follows from. */
 typedef struct {
-  double words, prefixes, sounds, tokens;
+  LearningOptions learning;
+  TestOptions test;
+  double units, words, prefixes, sounds, tokens;
+  double speech;      /* phones of the sentences or the test corpus */
   double state_bytes; /* of one state, exact and rounded */
   Rates rates;
 } Workload;
@@ -26,9 +30,7 @@ typedef struct {
   double rank_bytes;
 } DecoderCost;
 
-static inline double field_units(const Parameters *parameters) {
-  return parameter_real(parameters, "field_size") * parameter_real(parameters, "field_size");
-}
+DecoderCost decoder_cost(Workload size);
 
 /* Counts the words and prefixes of a typical run. */
 Status cost_prepare(const Parameters *parameters, Assets *assets);

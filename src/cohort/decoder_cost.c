@@ -1,9 +1,10 @@
-/* The time and memory of the exact decoders. */
-#include <math.h>
+/* The time and memory of each decoder. */
 
-#include "cohort/learning/exact/exact.h"
+#include "cohort/cost.h"
 #include "cohort/learning/margin/whitened.h"
-#include "cohort/network/regime.h"
+#include "cohort/learning/softmax/descent.h"
+#include "cohort/learning/softmax/softmax.h"
+#include "cohort/measures/measures.h"
 
 /* Seconds for a word: to find its neighbours, to solve its dual, and for each unit of the examples.
  */
@@ -13,31 +14,34 @@ static const double REPLAY_PER_UNIT = 5e-7;
 static const double DELETIONS_SECONDS = 1e-6, DELETIONS_NODE_BYTES = 150, DELETIONS_RANK_BYTES = 30;
 /* ScaLAPACK's block, of which a factorisation takes the diagonal ones in turn. */
 enum { FACTOR_BLOCK = 64 };
+/* Seconds for each unit of a state, to change the weights by it. */
+static const double CHANGE_PER_UNIT = 4e-9;
+/* Of the words, those that are as long as a token. */
+static const double SHARE_OF_A_LENGTH = 0.15;
 
-static DecoderCost cost_of_settling(const Parameters *parameters, Workload size) {
-  DecoderCost cost = {.states = size.prefixes * training_copies(parameters)};
-  cost.seconds[STAGE_SETTLE] = size.rates.settle * field_units(parameters) * cost.states;
+static DecoderCost cost_of_settling(Workload size) {
+  DecoderCost cost = {.states = size.prefixes * size.learning.copies};
+  cost.seconds[STAGE_SETTLE] = size.rates.settle * size.units * cost.states;
   return cost;
 }
 
 /* Of one state against every word. */
-static double screening_seconds(const Parameters *parameters, Workload size) {
-  return size.rates.byte_product * field_units(parameters) * size.words;
+static double screening_seconds(Workload size) {
+  return size.rates.byte_product * size.units * size.words;
 }
 
 /* A crowded field needs more than one, and noise more again. */
-static double margin_rounds(const Parameters *parameters, Workload size) {
-  const double units = field_units(parameters);
-  return training_copies(parameters) > 1 ? 6 : MIN(7, 1 + size.prefixes / (2 * units * units));
+static double margin_rounds(Workload size) {
+  const double units = size.units;
+  return size.learning.copies > 1 ? 6 : MIN(7, 1 + size.prefixes / (2 * units * units));
 }
 
-DecoderCost exact_cost_margin(const Parameters *parameters, Workload size) {
-  DecoderCost cost = cost_of_settling(parameters, size);
-  const double units = field_units(parameters), rounds = margin_rounds(parameters, size);
-  const bool noisy = training_copies(parameters) > 1;
-  const bool validates = parameter_is(parameters, "threshold", "auto") &&
-                         (noisy || parameter_real(parameters, "test_noise") > 0);
-  const double screen = screening_seconds(parameters, size);
+static DecoderCost cost_of_margin(Workload size) {
+  DecoderCost cost = cost_of_settling(size);
+  const double units = size.units, rounds = margin_rounds(size);
+  const bool noisy = size.learning.copies > 1;
+  const bool validates = size.test.criterion.noise > 0;
+  const double screen = screening_seconds(size);
   const double triangle = size.rates.float_product * units * units / 2; /* times one vector */
   const double factor = triangle * (covariance_sample_size(cost.states, units) + units);
   /* Against the working set of a short word; the work grows with its square. */
@@ -63,19 +67,58 @@ DecoderCost exact_cost_margin(const Parameters *parameters, Workload size) {
   return cost;
 }
 
-DecoderCost exact_cost_perceptron(const Parameters *parameters, Workload size) {
-  DecoderCost cost = cost_of_settling(parameters, size);
-  const double screen = screening_seconds(parameters, size);
-  cost.seconds[STAGE_TRAIN] = MIN(decoder_epochs(parameters), 25) * screen * cost.states +
-                              REPLAY_PER_UNIT * field_units(parameters) * size.words;
+static DecoderCost cost_of_perceptron(Workload size) {
+  DecoderCost cost = cost_of_settling(size);
+  const double screen = screening_seconds(size);
+  cost.seconds[STAGE_TRAIN] = MIN(size.learning.epochs, 25) * screen * cost.states +
+                              REPLAY_PER_UNIT * size.units * size.words;
   cost.seconds[STAGE_TEST] = screen * size.prefixes;
   return cost;
 }
 
-DecoderCost exact_cost_delta(const Parameters *parameters, Workload size) {
-  DecoderCost cost = cost_of_settling(parameters, size);
-  cost.seconds[STAGE_TRAIN] = decoder_epochs(parameters) * 2 * size.rates.float_product *
-                              field_units(parameters) * size.words * cost.states;
-  cost.seconds[STAGE_TEST] = screening_seconds(parameters, size) * size.prefixes;
+static DecoderCost cost_of_delta(Workload size) {
+  DecoderCost cost = cost_of_settling(size);
+  cost.seconds[STAGE_TRAIN] =
+      size.learning.epochs * 2 * size.rates.float_product * size.units * size.words * cost.states;
+  cost.seconds[STAGE_TEST] = screening_seconds(size) * size.prefixes;
   return cost;
+}
+
+/* The states of a stream, for each phone of its tokens. Tokens share them until they are misheard.
+ */
+static double states_per_phone(Workload size) {
+  if (size.learning.noise > 0) return 1;
+  const double right = 1 - size.learning.confusion_rate;
+  return fmin(1, 1.1 - pow(right, (size.sounds / size.words + 1) / 2));
+}
+
+static DecoderCost cost_of_softmax(Workload size) {
+  const double units = size.units, sample = whitening_sample((int)units);
+  const double states =
+      states_per_phone(size) * size.sounds * tokens_of_each_word(size.learning.tokens, size.words);
+  const double test_tokens = 1 + identification_tokens(size.test.tokens, size.words);
+  const double word_states = size.test.word_results ? size.prefixes : 0;
+  DecoderCost cost = {.divided_bytes = 1.2 * units * size.words + 1024 * size.words,
+                      .rank_bytes = 4 * units * (sample + 2 * units + 4096)};
+  cost.seconds[STAGE_WHITEN] =
+      sample * units * (size.rates.settle + size.rates.float_product * units / 2) +
+      size.rates.float_product * units * units * units;
+  cost.seconds[STAGE_TRAIN] =
+      states * units *
+      (size.rates.settle + CHANGE_PER_UNIT + size.rates.float_product * units / 2 +
+       size.rates.byte_product * descent_scored_words(size.words));
+  cost.seconds[STAGE_TRAIN] += units * size.rates.settle * size.sounds; /* the clean scores */
+  cost.seconds[STAGE_TEST] =
+      units * (size.rates.settle * (test_tokens * size.sounds + word_states) +
+               size.rates.float_product * size.words *
+                   (SHARE_OF_A_LENGTH * test_tokens * size.words + word_states));
+  cost.serial_seconds = cost.seconds[STAGE_WHITEN] + states * units * READING_A_UNIT;
+  cost.traffic_bytes = states * units;
+  return cost;
+}
+
+DecoderCost decoder_cost(Workload size) {
+  static DecoderCost (*const costs[])(Workload) = {cost_of_margin, cost_of_perceptron,
+                                                   cost_of_delta, cost_of_softmax};
+  return costs[size.learning.decoder](size);
 }

@@ -1,8 +1,6 @@
 /* The cohort model's keys. */
 #include "base/text.h"
 #include "cohort/cohort.h"
-#include "cohort/network/regime.h"
-#include "cohort/vector/settle.h"
 #include "cohort/words/vocabulary.h"
 
 static const char *without_excitation(const Parameters *parameters,
@@ -167,3 +165,66 @@ const Key COHORT_KEYS[] = {
     {"word_results", KEY_CHOICE, "yes", .words = "yes no",
      .help = "Whether to store results for each word.", .test = true, .storage = true},
     {0}};
+
+static FieldOptions field_options(const Parameters *keys) {
+  return (FieldOptions){.side = parameter_int(keys, "field_size"),
+                        .excitation = parameter_real(keys, "excitation"),
+                        .excitation_width = parameter_real(keys, "excitation_width"),
+                        .inhibition = parameter_real(keys, "inhibition"),
+                        .inhibition_width = parameter_real(keys, "inhibition_width"),
+                        .bias = parameter_real(keys, "field_bias"),
+                        .rate = parameter_real(keys, "settle_rate"),
+                        .tolerance = parameter_real(keys, "settle_tolerance"),
+                        .step_limit = parameter_int(keys, "settle_steps"),
+                        .pattern_deviation = parameter_real(keys, "pattern_deviation"),
+                        .feature_share = parameter_real(keys, "feature_share")};
+}
+
+static LearningOptions learning_options(const Parameters *keys) {
+  enum { DELTA_EPOCHS = 10, PERCEPTRON_EPOCHS = 50 };
+  const DecoderKind decoder = parameter_choice(keys, "decoder");
+  const double noise = parameter_real(keys, "train_noise");
+  double epochs = parameter_real(keys, "decoder_epochs");
+  if (isnan(epochs)) epochs = decoder == DECODER_DELTA ? DELTA_EPOCHS : PERCEPTRON_EPOCHS;
+  /* Revision 1 held margin's rivals lower when the test had noise or a threshold. */
+  const bool held_lower =
+      !parameter_is(keys, "threshold", "auto") || parameter_real(keys, "test_noise") > 0;
+  return (LearningOptions){
+      .decoder = decoder,
+      .noise = noise,
+      .confusion_rate = parameter_real(keys, "confusion_rate"),
+      .ridge = parameter_real(keys, decoder == DECODER_SOFTMAX ? "softmax_ridge" : "ridge"),
+      .rate = parameter_real(keys, decoder == DECODER_SOFTMAX ? "softmax_rate" : "decoder_rate"),
+      .copies = noise == 0 ? 1 : 1 + parameter_int(keys, "noise_copies"),
+      .epochs = (int)epochs,
+      .batch = parameter_int(keys, "decoder_batch"),
+      .tokens = parameter_real(keys, "training_tokens"),
+      .revision_1_differs = decoder == DECODER_MARGIN && noise == 0 && held_lower};
+}
+
+static Criterion criterion_of(const Parameters *keys) {
+  const double threshold = parameter_real(keys, "threshold");
+  if (parameter_is(keys, "decoder", "softmax")) return (Criterion){.given = 0};
+  if (!isnan(threshold)) return (Criterion){.given = threshold};
+  if (!parameter_is(keys, "decoder", "margin")) return (Criterion){.given = 0};
+  const double train_noise = parameter_real(keys, "train_noise");
+  return (Criterion){.given = NAN,
+                     .noise = train_noise > 0 ? train_noise : parameter_real(keys, "test_noise")};
+}
+
+static TestOptions test_options(const Parameters *keys) {
+  const double noise = parameter_real(keys, "test_noise");
+  return (TestOptions){.criterion = criterion_of(keys),
+                       .noise = noise,
+                       .frequency_weight = parameter_real(keys, "frequency_weight"),
+                       .response_criterion = parameter_real(keys, "response_criterion"),
+                       .tokens = parameter_real(keys, "test_tokens"),
+                       .clean = noise == 0 && parameter_is(keys, "phone_confusions", "none"),
+                       .parses = parameter_is(keys, "speech_rule", "best_parse"),
+                       .has_corpus = !parameter_is(keys, "test_corpus", "none"),
+                       .word_results = parameter_is(keys, "word_results", "yes")};
+}
+
+CohortOptions cohort_options(const Parameters *keys) {
+  return (CohortOptions){field_options(keys), learning_options(keys), test_options(keys)};
+}

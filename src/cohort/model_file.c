@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/relay.h"
-#include "cohort/decoder.h"
+#include "cohort/cohort.h"
 
 /* The variables with a value or a row for each word. A relayed message has them end to end. */
 enum { THRESHOLD, ZERO, CLEAN_THRESHOLD, WEIGHTS, WORD_VARIABLES };
@@ -40,18 +40,22 @@ static Relay word_relay(MPI_Comm comm, RowHandler at_owner, RowHandler at_first_
                  .context = transfer};
 }
 
+/* A word's value of any variable but WEIGHTS. */
+static float *word_value(const OutputLayer *layer, int word, int variable) {
+  if (variable == CLEAN_THRESHOLD) return &layer->clean_thresholds[word - layer->words.first];
+  return variable == ZERO ? &word_thresholds(layer, word)->zero
+                          : &word_thresholds(layer, word)->threshold;
+}
+
 static Status pack_words(Range words, void *message, void *context) {
   const CohortNetwork *network = ((Transfer *)context)->network;
   const OutputLayer *layer = network->layer;
   const int units = network->field->units;
   copy_rows(word_variable(message, words, WEIGHTS), units, word_weights(layer, words.first),
             layer->stride, words.count, units);
-  for (int i = 0; i < words.count; i++) {
-    const int word = words.first + i;
-    word_variable(message, words, THRESHOLD)[i] = word_thresholds(layer, word)->threshold;
-    word_variable(message, words, ZERO)[i] = word_thresholds(layer, word)->zero;
-    word_variable(message, words, CLEAN_THRESHOLD)[i] = *word_clean_threshold(layer, word);
-  }
+  for (int variable = 0; variable < WEIGHTS; variable++)
+    for (int i = 0; i < words.count; i++)
+      word_variable(message, words, variable)[i] = *word_value(layer, words.first + i, variable);
   return PERCEPT_OK;
 }
 
@@ -87,35 +91,26 @@ static void write_labels_and_field(const Run *run, const CohortNetwork *network)
       {.name = "unsettled_in_training",
        .help = "training states that reached settle_steps",
        .type = VALUE_INT,
-       .data = &network->unsettled_in_training}};
-  for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++) run->host->save_model(run->host, &blocks[b]);
-}
-
-static void write_expectations(const Run *run, const CohortNetwork *network) {
-  const size_t phones = network->vocabulary->phone_count;
-  const Block priors =
-      block_vector("word_log_prior", "word", network->vocabulary->word_count, VALUE_DOUBLE,
-                   network->log_priors, "log of the word's share of the frequencies");
-  const Block mishearing = {
-      .name = "phone_confusion",
-      .units = "1",
-      .help = "the chance, in training, that the phone is heard so",
-      .type = VALUE_DOUBLE,
-      .dimensions = 2,
-      .extents = {extent_whole("phone", phones), extent_whole("heard_phone", phones)},
-      .data = network->mishearing};
-  const Block clean_scores =
-      block_vector("word_clean_score", "word", network->vocabulary->word_count, VALUE_FLOAT,
-                   network->clean_scores, "the word's score at its end, when it is heard right");
-  run->host->save_model(run->host, &priors);
-  if (!network_is_graded(network)) return;
-  run->host->save_model(run->host, &mishearing);
-  run->host->save_model(run->host, &clean_scores);
+       .data = &network->unsettled_in_training},
+      block_vector("word_log_prior", "word", v->word_count, VALUE_DOUBLE, network->log_priors,
+                   "log of the word's share of the frequencies"),
+      {.name = "phone_confusion",
+       .units = "1",
+       .help = "the chance, in training, that the phone is heard so",
+       .type = VALUE_DOUBLE,
+       .dimensions = 2,
+       .extents = {extent_whole("phone", field->phones),
+                   extent_whole("heard_phone", field->phones)},
+       .data = network->mishearing},
+      block_vector("word_clean_score", "word", v->word_count, VALUE_FLOAT, network->clean_scores,
+                   "the word's score at its end, when it is heard right")};
+  for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++)
+    if (blocks[b].data) run->host->save_model(run->host, &blocks[b]);
 }
 
 Status cohort_save(const Run *run, const void *network) {
   if (comm_rank(run->comm) == 0) write_labels_and_field(run, network);
-  if (comm_rank(run->comm) == 0) write_expectations(run, network);
+
   Transfer transfer = {.network = network, .host = run->host};
   const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
   return relay_to_first_rank(&relay);
@@ -125,9 +120,7 @@ Status cohort_save(const Run *run, const void *network) {
 static Status take(Dataset *file, const char *name, ValueType type, size_t *count, Bundle *bundle) {
   g_autofree void *data = NULL;
   TRY(dataset_read_all(file, name, type, count, &data));
-  if (type != VALUE_TEXT) bundle_add(bundle, name, data, *count * value_bytes(type));
-  for (size_t i = 0; type == VALUE_TEXT && i < *count; i++)
-    bundle_add_text(bundle, name, ((char **)data)[i]);
+  bundle_add_values(bundle, name, type, data, *count);
   return PERCEPT_OK;
 }
 
@@ -162,7 +155,7 @@ static void *copy_of(const Bundle *bundle, const char *name) {
 }
 
 static Status unpack_labels_and_field(CohortNetwork *network) {
-  const Parameters *parameters = network->run->parameters;
+
   const Bundle *texts = network->texts;
   size_t phones = 0, words = 0, entries = 0;
   Vocabulary *v = g_new0(Vocabulary, 1);
@@ -179,14 +172,14 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   network->mishearing = copy_of(texts, "phone_confusion");
   network->clean_scores = copy_of(texts, "word_clean_score");
 
-  Field *field = field_create(parameters, v->phone_count);
+  Field *field = field_create(&network->options.field, v->phone_count);
   network->field = field;
   copy_rows(field->input_weights, field->stride, bundle_get(texts, "input_weights", NULL),
             field->units, phones, field->units);
   copy_rows(field->resting, field->stride, bundle_get(texts, "resting_state", NULL), field->units,
             1, field->units);
 
-  network->criterion = criterion_of(parameters);
+  network->criterion = network->options.test.criterion;
   network->has_thresholds = true;
   network->unsettled_in_training = bundle_int(texts, "unsettled_in_training");
   return vocabulary_spell_out(v);
@@ -212,24 +205,22 @@ static Status unpack_words(Range words, void *message, void *context) {
   const int units = network->field->units;
   copy_rows(word_weights(layer, words.first), layer->stride, word_variable(message, words, WEIGHTS),
             units, words.count, units);
-  for (int i = 0; i < words.count; i++) {
-    const int word = words.first + i;
-    word_thresholds(layer, word)->threshold = word_variable(message, words, THRESHOLD)[i];
-    word_thresholds(layer, word)->zero = word_variable(message, words, ZERO)[i];
-    *word_clean_threshold(layer, word) = word_variable(message, words, CLEAN_THRESHOLD)[i];
-  }
+  for (int variable = 0; variable < WEIGHTS; variable++)
+    for (int i = 0; i < words.count; i++)
+      *word_value(layer, words.first + i, variable) = word_variable(message, words, variable)[i];
   return PERCEPT_OK;
 }
 
 Status cohort_load(const Run *run, Dataset *file, void **loaded) {
-  const size_t side = parameter_int(run->parameters, "field_size");
-  CohortNetwork *network = cohort_network_create(run, NULL);
+  const CohortOptions options = cohort_options(run->parameters);
+  const size_t side = options.field.side;
+  CohortNetwork *network = cohort_network_create(run, options, NULL);
   *loaded = network;
   network->texts = bundle_create();
   Status status = PERCEPT_OK;
   if (comm_rank(run->comm) == 0)
-    status = read_labels_and_field(
-        file, side * side, parameter_is(run->parameters, "decoder", "softmax"), network->texts);
+    status = read_labels_and_field(file, side * side, options.learning.decoder == DECODER_SOFTMAX,
+                                   network->texts);
   TRY(comm_agree(run->comm, status));
   comm_broadcast(run->comm, 0, &network->texts);
   TRY(unpack_labels_and_field(network));

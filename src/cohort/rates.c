@@ -19,8 +19,8 @@ static double processor_seconds(void) {
 }
 
 /* A field with a few equilibria from noise as its patterns. The last is its resting state. */
-static Field *sample_field(const Parameters *parameters) {
-  Field *field = field_create(parameters, PATTERNS);
+static Field *sample_field(FieldOptions options) {
+  Field *field = field_create(&options, PATTERNS);
   Noise noise = noise_from(random_stream((RunKey){0, 0}, DRAW_PHONE_PATTERN, 0));
   for (size_t p = 0; p <= PATTERNS; p++)
     kernels.add_gaussian(field->input_weights + p * field->stride, field->units, 1, &noise);
@@ -28,8 +28,8 @@ static Field *sample_field(const Parameters *parameters) {
   return field;
 }
 
-double field_active_share(const Parameters *parameters) {
-  g_autoptr(Field) field = sample_field(parameters);
+double field_active_share(FieldOptions options) {
+  g_autoptr(Field) field = sample_field(options);
   double active = 0;
   for (int i = 0; i < (PATTERNS + 1) * field->stride; i++) active += field->input_weights[i] > 0;
   return active / (PATTERNS + 1) / field->units;
@@ -83,8 +83,8 @@ static double time_product(void) {
   return (processor_seconds() - start) / calls / (double)area / PRODUCT_SIDE;
 }
 
-Status rates_measure(const Parameters *parameters, Rates *rates) {
-  g_autoptr(Field) field = sample_field(parameters);
+Status rates_measure(FieldOptions options, Rates *rates) {
+  g_autoptr(Field) field = sample_field(options);
   g_autofree float *rows = aligned_new(float, (size_t)SCREEN_ROWS * field->stride);
   memset(rows, 0, sizeof(float) * SCREEN_ROWS * field->stride); /* or page faults would be timed */
   g_autoptr(Topology) topology = topology_create(MPI_COMM_SELF);

@@ -1,7 +1,7 @@
 /* The speed of the loops in which a cohort run spends its time. */
 #pragma once
 
-#include "model/parameters.h"
+#include "cohort/field/field.h"
 
 /* Seconds for each unit of a state that settles, and for each multiplication of a product. */
 typedef struct {
@@ -16,6 +16,6 @@ static const Rates USUAL_RATES = {.settle = 1.15e-8,
 
 /* For this field on this core, in a fraction of a second. It counts processor time, so a busy login
    node does not spoil it. */
-Status rates_measure(const Parameters *parameters, Rates *rates);
+Status rates_measure(FieldOptions options, Rates *rates);
 /* The share of units that are active in this field's states. */
-double field_active_share(const Parameters *parameters);
+double field_active_share(FieldOptions options);

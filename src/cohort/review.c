@@ -1,9 +1,8 @@
 #include "cohort/review.h"
 
-#include <math.h>
-
-#include "cohort/measures/speech.h"
-#include "cohort/network/regime.h"
+#include "cohort/cohort.h"
+#include "cohort/input/utterances.h"
+#include "cohort/network/network.h"
 
 /* NaN if the record lacks it. */
 static double share_in(const Bundle *record, const char *name) {
@@ -21,12 +20,6 @@ const char *cohort_concern(const Parameters *parameters G_GNUC_UNUSED, const Bun
     return "most clean words are named wrongly";
   if (2 * collisions > prefixes) return "most states collide with another";
   return NULL;
-}
-
-bool revision_1_trained_otherwise(const Parameters *parameters) {
-  return trains_margin_on_clean_states(parameters) &&
-         (!parameter_is(parameters, "threshold", "auto") ||
-          parameter_real(parameters, "test_noise") > 0);
 }
 
 static bool count_differs(const Bundle *record, const char *name, int count) {
@@ -66,11 +59,12 @@ static bool words_differ(const Run *run, const Bundle *record) {
   g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
   g_autoptr(PrefixTree) tree = prefix_tree_create(vocabulary);
   g_autoptr(GPtrArray) homophones = vocabulary_homophones(vocabulary);
+  g_auto(Utterances) utterances = utterances_create(run, vocabulary);
   const int words = vocabulary->word_count;
   return count_differs(record, "word_count", words) ||
          count_differs(record, "prefix_count", prefix_count(tree)) ||
          count_differs(record, "boundary_count", boundary_count(vocabulary)) ||
-         count_differs(record, "speech_utterances", speech_utterance_count(run, vocabulary)) ||
+         count_differs(record, "speech_utterances", sequence_count(&utterances.heard)) ||
          texts_differ(record, "word", vocabulary->words, words) ||
          texts_differ(record, "pronunciation", vocabulary->pronunciations, words) ||
          texts_differ(record, "homophones", (const char *const *)homophones->pdata, words) ||
@@ -78,15 +72,16 @@ static bool words_differ(const Run *run, const Bundle *record) {
 }
 
 const char *cohort_outdated(const Run *run, int revision, const Bundle *record) {
-  const Parameters *parameters = run->parameters;
+  const CohortOptions options = cohort_options(run->parameters);
   if (revision >= COHORT_REVISION) return NULL;
-  if (revision_1_trained_otherwise(parameters))
+  if (options.learning.revision_1_differs)
     return "training no longer depends on threshold or test_noise";
-  if (trains_margin_on_clean_states(parameters) && bundle_int(record, "state_collisions") > 0)
+  if (options.learning.decoder == DECODER_MARGIN && options.learning.copies == 1 &&
+      bundle_int(record, "state_collisions") > 0)
     return "words whose states collide have new thresholds";
   /* With exact cohorts, every word is active and no boundary is found under the ceiling's. Other
      weights would now be found, but the stored ones were proved in the same way. */
-  if (!is_tested_clean(parameters) || share_in(record, "word_accuracy") != 1)
+  if (!options.test.clean || share_in(record, "word_accuracy") != 1)
     return "a boundary now counts only after an active word, and where one can be detected";
   return words_differ(run, record) ? "the lexicon or its ranking is now read differently" : NULL;
 }

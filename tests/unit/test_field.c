@@ -70,13 +70,14 @@ TEST(a_mixture_settles_where_the_plain_rule_does) {
   enum { PHONES = 3 };
   g_autoptr(Study) study = field_study("13", NULL);
   const Parameters parameters = design_parameters(study, 0);
+  const FieldOptions options = cohort_options(&parameters).field;
   const char *const phones[] = {"B", "P", "D", NULL};
   const char *const sounds[] = {"P", "B+P:0.3", "D:0.5+B+P"};
   const double shares[][PHONES] = {{0, 1, 0}, {0.7, 0.3, 0}, {0.25, 0.25, 0.5}};
   g_auto(Sequences) sequences = sequences_create(phones);
   for (int s = 0; s < (int)G_N_ELEMENTS(sounds); s++) {
-    g_autoptr(Field) field = field_create(&parameters, PHONES);
-    patterns_draw(field, phones, &(Features){0}, &parameters, (RunKey){.seed = s});
+    g_autoptr(Field) field = field_create(&options, PHONES);
+    patterns_draw(field, phones, &(Features){0}, &options, (RunKey){.seed = s});
     g_autofree float *settled = aligned_new(float, field->stride);
     g_autofree double *u = g_new0(double, field->units);
     for (int i = 0; i < field->units; i++) {
@@ -100,7 +101,8 @@ TEST(states_are_equilibria_whatever_their_batch_or_kernel_set) {
   for (size_t s = 0; s < G_N_ELEMENTS(shapes); s++) {
     g_autoptr(Study) study = field_study(shapes[s][0], shapes[s][1]);
     const Parameters parameters = design_parameters(study, 0);
-    g_autoptr(Field) field = field_create(&parameters, 0);
+    const FieldOptions options = cohort_options(&parameters).field;
+    g_autoptr(Field) field = field_create(&options, 0);
     const size_t stride = field->stride;
     g_autofree double *unit_0 = g_new0(double, field->units);
     unit_0[0] = 1;
@@ -152,7 +154,7 @@ TEST(packed_states_keep_their_bits) {
   }
 }
 
-static void mark(int row, int word, void *active) { ((bool(*)[WORDS])active)[row][word] = true; }
+static void mark(Pair pair, void *active) { ((bool(*)[WORDS])active)[pair.row][pair.word] = true; }
 
 /* Thresholds sit a hair from real scores, where eight bits alone would err. */
 TEST(screened_verdicts_are_exact) {
@@ -176,7 +178,7 @@ TEST(screened_verdicts_are_exact) {
     bool active[ROWS][WORDS] = {{false}};
     const Run run = {.host = host_alone()};
     Stages stages = stages_start(&run, NULL);
-    assert_ok(layer_active(layer, NULL, states, (Range){0, ROWS}, mark, active, &stages));
+    assert_ok(layer_search(layer, (Search){states, {0, ROWS}, mark, active}, &stages));
     for (int row = 0; row < ROWS; row++)
       for (int word = 0; word < WORDS; word++) {
         long double score = 0;

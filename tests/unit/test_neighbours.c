@@ -1,6 +1,7 @@
 /* PETSc's neighbours against their definition. */
 #include "check.h"
 #include "cohort/prefixes/neighbours.h"
+#include "cohort/run/stages.h"
 #include "with_mpi.h"
 
 enum { WORDS = 150, PHONES = 3, LONGEST = 9, ENDING = 5 };

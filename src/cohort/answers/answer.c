@@ -1,14 +1,11 @@
 #include "cohort/answers/answer.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/text.h"
 #include "cohort/answers/requests.h"
 #include "cohort/answers/trace.h"
-#include "cohort/decoder.h"
 #include "cohort/listeners/parse.h"
-#include "cohort/words/priors.h"
 #include "tables/sheet.h"
 
 enum { WORDS_ON_A_SCREEN = 8, MOST_NOISE = 10 };
@@ -36,8 +33,8 @@ typedef struct {
 typedef struct {
   const Settings *settings;
   const Vocabulary *vocabulary;
-  const char **labels; /* of the sounds still to be reported */
-  const int *parse;    /* the same, or NULL */
+  const Sequences *sequences;
+  const int *parse; /* or NULL */
   const double *priors;
   Sheet *sheet; /* on the first rank */
   Trace *trace;
@@ -46,7 +43,7 @@ typedef struct {
 static int likelier_first(const void *one, const void *other, void *context) {
   const Activation *a = one, *b = other;
   const double *priors = context;
-  const double difference = (b->margin + priors[b->word]) - (a->margin + priors[a->word]);
+  const double difference = (b->score + priors[b->word]) - (a->score + priors[a->word]);
   return (difference > 0) - (difference < 0);
 }
 
@@ -71,17 +68,16 @@ static const char *parsed_word(const Vocabulary *vocabulary, int word) {
   return word == UNKNOWN_WORD ? "?" : vocabulary->words[word];
 }
 
-static Status report(const Percept *percept, void *context) {
-  Reporter *self = context;
-  if (!self->sheet) return PERCEPT_OK;
+static void print_step(const Reporter *self, const Percept *percept, int position) {
   const char *no_boundary = self->settings->csv ? "no" : "";
   g_autofree char *cohort = name_cohort(self, percept);
   sheet_number(self->sheet, "sequence", percept->sequence + 1, 0);
-  sheet_number(self->sheet, "position", percept->position + 1, 0);
+  sheet_number(self->sheet, "position", position, 0);
   if (self->settings->segment)
     sheet_text(self->sheet, "boundary", percept->boundary ? "yes" : no_boundary);
-  if (self->parse) sheet_text(self->sheet, "word", parsed_word(self->vocabulary, *self->parse++));
-  sheet_text(self->sheet, "phone", *self->labels++);
+  if (self->parse)
+    sheet_text(self->sheet, "word", parsed_word(self->vocabulary, self->parse[percept->sound]));
+  sheet_text(self->sheet, "phone", self->sequences->labels->pdata[percept->sound]);
   if (percept->belief) {
     const Contest *all = &percept->belief->all;
     sheet_text(self->sheet, "leader", self->vocabulary->words[all->leader]);
@@ -91,7 +87,15 @@ static Status report(const Percept *percept, void *context) {
   sheet_number(self->sheet, "cohort_size", percept->active_count, 0);
   sheet_text(self->sheet, "cohort", cohort);
   sheet_end_row(self->sheet);
-  return self->trace ? trace_add(self->trace, percept, self->priors) : PERCEPT_OK;
+}
+
+static Status report(const Percept *percepts, int count, void *context) {
+  const Reporter *self = context;
+  for (int i = 0; self->sheet && i < count; i++) {
+    print_step(self, &percepts[i], i + 1);
+    if (self->trace) TRY(trace_add(self->trace, &percepts[i], i + 1, self->priors));
+  }
+  return PERCEPT_OK;
 }
 
 /* Leaves `*number` alone if the option is not given; its last use counts. */
@@ -106,16 +110,14 @@ static Status read_number(const Request *request, const char *option, double *nu
 
 static Status read_settings(const CohortNetwork *network, const Request *request,
                             Settings *settings) {
-  const Run *run = network->run;
   *settings =
       (Settings){.segment = request_has(request, "segment") || request_has(request, "sentence") ||
                             request_has(request, "sentences"),
                  .states = request_has(request, "states"),
                  .csv = request->csv,
                  .threshold = NAN,
-                 .noise = test_noise(run, DRAW_SPEECH_NOISE)};
-  /* The noise of the model's own study is no part of it. That of --set has no origin. */
-  if (parameter(run->parameters, "test_noise")->origin) settings->noise.deviation = 0;
+                 .noise = test_noise(network, DRAW_SPEECH_NOISE)};
+
   double shown_words = request->csv ? 0 : WORDS_ON_A_SCREEN;
   TRY(read_number(request, "noise", &settings->noise.deviation));
   TRY(read_number(request, "threshold", &settings->threshold));
@@ -124,7 +126,7 @@ static Status read_settings(const CohortNetwork *network, const Request *request
           "--noise must be from 0 to %d", MOST_NOISE);
   REQUIRE(shown_words >= 0 && shown_words == floor(shown_words),
           "--top must be a whole number, or 0 for all");
-  REQUIRE(isnan(settings->threshold) || !network_is_graded(network),
+  REQUIRE(isnan(settings->threshold) || network->options.learning.decoder != DECODER_SOFTMAX,
           "--threshold does not apply to a softmax model");
   REQUIRE(!settings->states || request->trace, "--states needs a trace file: -o TRACE.nc");
   settings->shown_words = (int)MIN(shown_words, INT_MAX);
@@ -141,13 +143,6 @@ static void choose_seed(const Run *run, const Request *request, InputNoise *nois
   if (!request->seed_given) noise->key.seed = g_random_int_range(1, 1000000000);
   MPI_Bcast(&noise->key.seed, 1, MPI_UINT64_T, 0, run->comm);
   if (first) fprintf(stderr, "The noise is that of --seed %" PRIu64 ".\n", noise->key.seed);
-}
-
-static Status set_thresholds(CohortNetwork *network, const Settings *settings) {
-  if (isnan(settings->threshold)) return network_set_thresholds(network);
-  output_layer_set_threshold(network->layer, (float)settings->threshold);
-  network->criterion = (Criterion){.given = settings->threshold};
-  return PERCEPT_OK;
 }
 
 static Status share_sequences(const CohortNetwork *network, const Request *request,
@@ -183,42 +178,39 @@ static Status start_trace(const CohortNetwork *network, const Request *request,
   return trace_note(*trace, "segment", settings->segment ? "yes" : "no");
 }
 
-Status cohort_answer(const Run *run, void *loaded, const Request *request) {
-  CohortNetwork *network = loaded;
+Status network_answer(CohortNetwork *network, const Request *request) {
+  const Run *run = network->run;
   const bool first = comm_rank(run->comm) == 0;
   const bool tracing = first && request->trace;
   Settings settings;
   g_auto(Sequences) sequences = sequences_create(network->vocabulary->phones);
   g_autoptr(Trace) trace = NULL;
-  network_resume(network, run);
+
   TRY(read_settings(network, request, &settings));
   TRY(share_sequences(network, request, &sequences));
-  TRY(set_thresholds(network, &settings));
+  if (!isnan(settings.threshold)) {
+    network->options.test.criterion = (Criterion){.given = settings.threshold};
+    network->has_thresholds = false;
+  }
+  g_autoptr(Listener) listener = NULL;
+  TRY(listener_create(network, &listener));
   choose_seed(run, request, &settings.noise);
   TRY(comm_agree(run->comm, tracing ? start_trace(network, request, &settings, &sequences, &trace)
                                     : PERCEPT_OK));
 
   g_autofree int *parse = NULL;
-  if (settings.segment && parameter_is(run->parameters, "speech_rule", "best_parse"))
-    TRY(parse_by_network(network, settings.noise, &sequences, &parse));
-  g_autofree double *priors =
-      priors_weighted(network->log_priors, network->vocabulary->word_count, run->parameters);
+  if (settings.segment && network->options.test.parses)
+    TRY(parse_by_listener(listener, settings.noise, &sequences, &parse));
+
   g_autoptr(Sheet) sheet = first ? sheet_create(request->out, request->csv) : NULL;
-  Reporter reporter = {.settings = &settings,
-                       .vocabulary = network->vocabulary,
-                       .labels = (const char **)sequences.labels->pdata,
-                       .parse = parse,
-                       .priors = priors,
-                       .sheet = sheet,
-                       .trace = trace};
-  const Listener listener = {.network = network,
-                             .noise = settings.noise,
-                             .priors = priors,
-                             .segment = settings.segment && !parse,
-                             .parse = parse,
-                             .listed = LIST_ACTIVE,
-                             .report = report,
-                             .context = &reporter};
-  TRY(listener_hear(&listener, &sequences));
+  Reporter reporter = {&settings, network->vocabulary, &sequences, parse, listener->priors, sheet,
+                       trace};
+  const Listening listening = {.noise = settings.noise,
+                               .segment = settings.segment && !parse,
+                               .parse = parse,
+                               .listed = LIST_ACTIVE,
+                               .report = report,
+                               .context = &reporter};
+  TRY(listener_hear(listener, &sequences, listening));
   return comm_agree(run->comm, tracing ? trace_publish(trace) : PERCEPT_OK);
 }

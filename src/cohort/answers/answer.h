@@ -1,9 +1,9 @@
 /* `percept decode` on a cohort model: the active words after each phone. */
 #pragma once
 
-#include "model/model.h"
+#include "cohort/network/network.h"
 
 extern const Option COHORT_OPTIONS[];
 
 /* As Model's `answer`. */
-Status cohort_answer(const Run *run, void *network, const Request *request);
+Status network_answer(CohortNetwork *network, const Request *request);

@@ -65,18 +65,19 @@ static Status flush(Trace *self) {
   return PERCEPT_OK;
 }
 
-Status trace_add(Trace *self, const Percept *percept, const double *priors) {
+Status trace_add(Trace *self, const Percept *percept, int position, const double *priors) {
   self->graded = percept->belief != NULL;
   bundle_add_int(self->pending, "sequence", percept->sequence + 1);
-  bundle_add_int(self->pending, "position", percept->position + 1);
+  bundle_add_int(self->pending, "position", position);
   bundle_add_int(self->pending, "boundary", percept->boundary);
   bundle_add_int(self->pending, "cohort_size", percept->active_count);
-  bundle_add(self->pending, "state", percept->state, self->units * sizeof(float));
+  const float *state = self->units ? states_row(percept->rows->states, percept->row) : NULL;
+  if (state) bundle_add(self->pending, "state", state, self->units * sizeof(float));
   for (int i = 0; i < percept->active_count; i++) {
     bundle_add_int(self->pending, "active_word", percept->active[i].word);
-    bundle_add_float(self->pending, "active_margin", percept->active[i].margin);
+    bundle_add_float(self->pending, "active_margin", (float)percept->active[i].score);
     if (!percept->belief) continue;
-    const double strength = percept->active[i].margin + priors[percept->active[i].word];
+    const double strength = percept->active[i].score + priors[percept->active[i].word];
     bundle_add_float(self->pending, "active_probability",
                      (float)contest_probability(&percept->belief->all, strength));
   }

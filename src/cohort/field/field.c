@@ -17,18 +17,18 @@ static int gaussian_taps(double width, double strength, float *taps) {
   return radius;
 }
 
-Field *field_create(const Parameters *parameters, int phones) {
+Field *field_create(const FieldOptions *options, int phones) {
   Field *field = g_new0(Field, 1);
   Dynamics *dynamics = &field->dynamics;
-  dynamics->side = parameter_int(parameters, "field_size");
-  dynamics->near_radius = gaussian_taps(parameter_real(parameters, "excitation_width"),
-                                        parameter_real(parameters, "excitation"), dynamics->near);
-  dynamics->far_radius = gaussian_taps(parameter_real(parameters, "inhibition_width"),
-                                       parameter_real(parameters, "inhibition"), dynamics->far);
-  dynamics->rate = (float)parameter_real(parameters, "settle_rate");
-  dynamics->bias = (float)parameter_real(parameters, "field_bias");
-  dynamics->tolerance = (float)parameter_real(parameters, "settle_tolerance");
-  dynamics->step_limit = parameter_int(parameters, "settle_steps");
+  *dynamics = (Dynamics){.side = options->side,
+                         .step_limit = options->step_limit,
+                         .rate = (float)options->rate,
+                         .bias = (float)options->bias,
+                         .tolerance = (float)options->tolerance};
+  dynamics->near_radius =
+      gaussian_taps(options->excitation_width, options->excitation, dynamics->near);
+  dynamics->far_radius =
+      gaussian_taps(options->inhibition_width, options->inhibition, dynamics->far);
   field->units = dynamics->side * dynamics->side;
   field->stride = round_up(field->units, LANES);
   field->phones = phones;
@@ -71,7 +71,7 @@ static void add_phone(const Field *field, PhoneShare part, float *u) {
 }
 
 void field_present(const Field *field, Sound sound, const float *previous, float *u) {
-  memcpy(u, previous ? previous : field->resting, field->stride * sizeof(float));
+  if (previous != u) memcpy(u, previous ? previous : field->resting, field->stride * sizeof(float));
   if (!sound.mixture) add_phone(field, (PhoneShare){sound.phone, 1}, u);
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     add_phone(field, sound.mixture->parts[i], u);

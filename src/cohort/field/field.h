@@ -14,7 +14,12 @@
 #include "cohort/input/sound.h"
 #include "cohort/vector/settle.h"
 #include "kernels/dispatch.h"
-#include "model/parameters.h"
+
+typedef struct {
+  int side, step_limit;
+  double excitation, excitation_width, inhibition, inhibition_width, bias, rate, tolerance;
+  double pattern_deviation, feature_share; /* see patterns.h */
+} FieldOptions;
 
 typedef struct {
   Dynamics dynamics;
@@ -26,13 +31,13 @@ typedef struct {
 } Field;
 
 /* With input weights of zero. */
-Field *field_create(const Parameters *parameters, int phones);
+Field *field_create(const FieldOptions *options, int phones);
 void field_destroy(Field *field);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Field, field_destroy)
 
 /* W_mh from unit 0 to another. */
 float field_lateral_weight(const Field *field, int unit);
-/* u = I . W_i + previous, where NULL means the resting state. */
+/* u = I . W_i + previous, where NULL means the resting state. `previous` may be `u`. */
 void field_present(const Field *field, Sound sound, const float *previous, float *u);
 /* Turns each row from u into F. Returns how many did not reach an equilibrium. */
 int field_settle(const Field *field, float *states, int count);

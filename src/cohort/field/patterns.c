@@ -36,9 +36,9 @@ static void add_features(Field *field, const Features *features, float deviation
 }
 
 void patterns_draw(Field *field, const char *const *phones, const Features *features,
-                   const Parameters *parameters, RunKey key) {
-  const double deviation = parameter_real(parameters, "pattern_deviation");
-  const double share = features->count ? parameter_real(parameters, "feature_share") : 0;
+                   const FieldOptions *options, RunKey key) {
+  const double deviation = options->pattern_deviation;
+  const double share = features->count ? options->feature_share : 0;
   for (size_t p = 0; p < (size_t)field->phones; p++) {
     Noise noise = noise_from(random_stream(key, DRAW_PHONE_PATTERN, hash_text(phones[p])));
     kernels.add_gaussian(field->input_weights + p * field->stride, field->units,

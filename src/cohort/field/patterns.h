@@ -10,4 +10,4 @@
    `feature_share` of that noise's variance is a mixture of a random field for each feature, so
    similar phones get similar patterns. */
 void patterns_draw(Field *field, const char *const *phones, const Features *features,
-                   const Parameters *parameters, RunKey key);
+                   const FieldOptions *options, RunKey key);

@@ -93,6 +93,12 @@ void states_append(States *self, const float *own, int count) {
   self->latest->row = NO_ROW;
 }
 
+void input_noise_add(const InputNoise *noise, uint64_t row, const Field *field, float *u) {
+  if (noise->deviation == 0) return;
+  Noise draws = noise_from(random_stream(noise->key, noise->purpose, noise->first_index + row));
+  kernels.add_gaussian(u, field->units, (float)noise->deviation, &draws);
+}
+
 typedef struct {
   const States *parents;
   int parent_offset;
@@ -102,7 +108,7 @@ typedef struct {
 /* Settles the steps that are to be the given rows. Returns how many reached the limit. */
 static int settle_steps(const Field *field, const Source *source, const Step *steps, Range rows,
                         float *settled) {
-  const InputNoise *noise = &source->noise;
+
   petsc_event_begin(EVENT_SETTLE);
   for (int i = 0; i < rows.count; i++) {
     float *u = settled + (size_t)i * field->stride;
@@ -110,10 +116,7 @@ static int settle_steps(const Field *field, const Source *source, const Step *st
     const float *previous =
         parent == AT_REST ? NULL : states_row(source->parents, source->parent_offset + parent);
     field_present(field, steps[i].sound, previous, u);
-    if (noise->deviation == 0) continue;
-    Noise draws =
-        noise_from(random_stream(noise->key, noise->purpose, noise->first_index + rows.first + i));
-    kernels.add_gaussian(u, field->units, (float)noise->deviation, &draws);
+    input_noise_add(&source->noise, rows.first + i, field, u);
   }
   const int unsettled = field_settle(field, settled, rows.count);
   petsc_event_end(EVENT_SETTLE, 0);

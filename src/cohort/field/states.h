@@ -7,27 +7,6 @@
 #include "cohort/vector/screen.h"
 #include "linalg/shared_rows.h"
 
-enum { AT_REST = -1 };
-
-/* A sound presented to the state that an earlier step left. */
-typedef struct {
-  int parent;
-  Sound sound;
-} Step;
-
-typedef GArray Steps;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, g_array_unref)
-
-static inline Steps *steps_create(void) { return g_array_new(FALSE, FALSE, sizeof(Step)); }
-static inline void steps_destroy(Steps *steps) { g_array_unref(steps); }
-static inline int steps_count(const Steps *steps) { return (int)steps->len; }
-static inline const Step *steps_at(const Steps *steps, int i) {
-  return &g_array_index(steps, Step, i);
-}
-static inline int steps_add(Steps *steps, int parent, Sound sound) {
-  return (int)g_array_append_vals(steps, &(Step){parent, sound}, 1)->len - 1;
-}
-
 /* Gaussian noise on the input of each step, drawn from the stream `first_index` + its row. */
 typedef struct {
   double deviation;
@@ -35,6 +14,9 @@ typedef struct {
   Purpose purpose;
   uint64_t first_index;
 } InputNoise;
+
+/* Adds it to the input `u` of a step. */
+void input_noise_add(const InputNoise *noise, uint64_t row, const Field *field, float *u);
 
 typedef struct {
   const Field *field;

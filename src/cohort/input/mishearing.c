@@ -47,9 +47,9 @@ static double fill_chances(double *chances, const double *distances, const doubl
   return misheard;
 }
 
-static double *chances_by_features(const Run *run, const Vocabulary *vocabulary) {
+static double *chances_by_features(const Run *run, const Vocabulary *vocabulary, double rate) {
   const Features features = features_get(run->parameters, run->assets);
-  const double rate = parameter_real(run->parameters, "confusion_rate");
+
   const int phones = vocabulary->phone_count, sounds = vocabulary->starts[vocabulary->word_count];
   g_autofree double *shares = g_new0(double, phones);
   g_autofree double *distances = g_new0(double, (size_t)phones *phones);
@@ -78,8 +78,8 @@ static void replace_rows(double *chances, const double *totals, size_t phones) {
   }
 }
 
-double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary) {
-  double *chances = chances_by_features(run, vocabulary);
+double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate) {
+  double *chances = chances_by_features(run, vocabulary, rate);
   const double *given =
       bundle_get(assets_get(run->assets, &RECIPE, run->parameters), "totals", NULL);
   if (given) replace_rows(chances, given, vocabulary->phone_count);

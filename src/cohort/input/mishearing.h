@@ -2,7 +2,7 @@
 
        P(heard | spoken) is proportional to exp(-sharpness x features in which they differ)
 
-   with the sharpness at which `confusion_rate` of the words' phones are misheard. Without features,
+   with the sharpness at which the share `rate` of the words' phones are misheard. Without features,
    all phones differ alike. Rows of `train_confusions` replace these. */
 #pragma once
 
@@ -11,7 +11,7 @@
 
 /* The features are prepared. */
 Status mishearing_prepare(const Parameters *parameters, Assets *assets);
-double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary);
+double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate);
 
 /* As the running totals of confusions.h. */
 double *mishearing_totals(const double *chances, int phones);

@@ -24,6 +24,7 @@ Sequences sequences_create(const char *const *phones) {
   return (Sequences){
       .phones = phones,
       .sounds = g_array_new(FALSE, FALSE, sizeof(Sound)),
+      .durations = g_array_new(FALSE, FALSE, sizeof(double)),
       .ends = g_array_new(FALSE, FALSE, sizeof(int)),
       .labels = g_ptr_array_new(),
       .written = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, written_sound_destroy)};
@@ -31,6 +32,7 @@ Sequences sequences_create(const char *const *phones) {
 
 void sequences_clear(Sequences *self) {
   g_clear_pointer(&self->sounds, g_array_unref);
+  g_clear_pointer(&self->durations, g_array_unref);
   g_clear_pointer(&self->ends, g_array_unref);
   g_clear_pointer(&self->labels, g_ptr_array_unref);
   g_clear_pointer(&self->written, g_hash_table_unref);
@@ -43,13 +45,14 @@ bool sequence_has_blend(const Sequences *self, int index) {
   return false;
 }
 
-static void add_sound(Sequences *self, Sound sound, const char *blend) {
+static void add_sound(Sequences *self, Sound sound, const char *blend, double duration) {
   g_array_append_val(self->sounds, sound);
+  g_array_append_val(self->durations, duration);
   g_ptr_array_add(self->labels, (char *)(sound.mixture ? blend : self->phones[sound.phone]));
 }
 
 void sequences_add_phone(Sequences *self, int phone) {
-  add_sound(self, (Sound){.phone = phone}, NULL);
+  add_sound(self, (Sound){.phone = phone}, NULL, 1);
 }
 
 void sequences_replace(Sequences *self, int at, int phone) {
@@ -120,7 +123,7 @@ static Status read_sound(Sequences *self, const char *text) {
     }
     g_hash_table_insert(self->written, known->text, known);
   }
-  add_sound(self, known->sound, known->text);
+  add_sound(self, known->sound, known->text, 1);
   return PERCEPT_OK;
 }
 
@@ -140,7 +143,7 @@ Status sequences_read(Sequences *self, const char *text) {
 
 void sequences_add_part(Sequences *self, const Sequences *other, Range sounds) {
   for (int at = sounds.first; at < sounds.first + sounds.count; at++)
-    add_sound(self, sound_at(other, at), other->labels->pdata[at]);
+    add_sound(self, sound_at(other, at), other->labels->pdata[at], sound_duration(other, at));
   sequences_end(self);
 }
 

@@ -1,4 +1,5 @@
-/* Sequences of sounds, end to end, and how users write them. */
+/* Sequences of sounds, end to end, and how users write them. A sound is the input of one step,
+   however long that lasts. */
 #pragma once
 
 #include "base/comm.h"
@@ -9,6 +10,7 @@ enum { LONGEST_SEQUENCE = 2000 };
 typedef struct {
   const char *const *phones; /* borrowed; ends with NULL */
   GArray *sounds;            /* of Sound */
+  GArray *durations;         /* of double, for each sound. A written phone lasts 1. */
   GArray *ends;              /* of int */
   GPtrArray *labels;         /* for each sound: its phone, or its blend as written */
   GHashTable *written;       /* each text that has been read -> its Sound */
@@ -25,6 +27,9 @@ static inline Range sequence_at(const Sequences *sequences, int index) {
 }
 static inline Sound sound_at(const Sequences *sequences, int at) {
   return g_array_index(sequences->sounds, Sound, at);
+}
+static inline double sound_duration(const Sequences *sequences, int at) {
+  return g_array_index(sequences->durations, double, at);
 }
 bool sequence_has_blend(const Sequences *sequences, int index);
 

@@ -23,3 +23,23 @@ static inline bool sound_has_phone(Sound sound, int phone) {
     if (sound.mixture->parts[i].phone == phone && sound.mixture->parts[i].share > 0) return true;
   return !sound.mixture && sound.phone == phone;
 }
+
+enum { AT_REST = -1 };
+
+/* A sound presented to the state that an earlier step left. */
+typedef struct {
+  int parent;
+  Sound sound;
+} Step;
+
+typedef GArray Steps;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, g_array_unref)
+
+static inline Steps *steps_create(void) { return g_array_new(FALSE, FALSE, sizeof(Step)); }
+static inline int steps_count(const Steps *steps) { return (int)steps->len; }
+static inline const Step *steps_at(const Steps *steps, int i) {
+  return &g_array_index(steps, Step, i);
+}
+static inline int steps_add(Steps *steps, int parent, Sound sound) {
+  return (int)g_array_append_vals(steps, &(Step){parent, sound}, 1)->len - 1;
+}

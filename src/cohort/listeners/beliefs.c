@@ -5,27 +5,6 @@ static const double NEGLIGIBLE = -30;
 static const Contest NO_CONTEST = {
     .leader = NO_WORD, .strength = -INFINITY, .top_scorer = NO_WORD, .top_score = -INFINITY};
 
-Candidates candidates_create(const CohortNetwork *network, int length, const double *priors) {
-  const Range own = network->layer->words;
-  Candidates self = {.words = g_new(int, own.count + 1),
-                     .lengths = g_new(int, own.count + 1),
-                     .priors = g_new(double, own.count + 1)};
-  for (int word = own.first; word < own.first + own.count; word++) {
-    if (length != ANY_LENGTH && word_length(network->vocabulary, word) != length) continue;
-    self.words[self.count] = word;
-    self.lengths[self.count] = word_length(network->vocabulary, word);
-    self.priors[self.count] = priors ? priors[word] : 0;
-    self.count++;
-  }
-  return self;
-}
-
-void candidates_clear(Candidates *self) {
-  g_free(self->words);
-  g_free(self->lengths);
-  g_free(self->priors);
-}
-
 static void enter(Contest *contest, int word, double score, double strength) {
   if (score > contest->top_score) {
     contest->top_scorer = word;

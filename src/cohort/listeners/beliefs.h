@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "cohort/network/network.h"
+#include "base/comm.h"
 
-enum { NO_WORD = -1, ANY_LENGTH = 0 };
+enum { NO_WORD = -1 };
 
 /* A softmax over some words, whose strengths are their scores plus their priors. */
 typedef struct {
@@ -38,11 +38,6 @@ typedef struct {
   int *words, *lengths;
   double *priors;
 } Candidates;
-
-/* The words of one length, or ANY_LENGTH. `priors` is for every word, or NULL. */
-Candidates candidates_create(const CohortNetwork *network, int length, const double *priors);
-void candidates_clear(Candidates *candidates);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Candidates, candidates_clear)
 
 Belief belief_form(const Candidates *candidates, const double *scores, int phones_heard);
 /* Collective. Of equally strong words, the first leads. */

@@ -1,61 +1,50 @@
 #include "cohort/listeners/listener.h"
 
-#include "base/memory.h"
-#include "cohort/decoder.h"
-#include "cohort/listeners/scorer.h"
-#include "cohort/listeners/transition.h"
-#include "cohort/network/screen.h"
-
 enum { CHUNK_FLOATS = 1 << 25 };
-/* How far a graded decoder's active words may score under the best: log 20. */
-static const double ACTIVE_RANGE = 2.995732273553991;
 
-/* Which thresholds a sequence is judged by. */
-typedef enum { AS_SET, AT_ZERO, JUDGEMENTS } Judgement;
+Status listener_create(CohortNetwork *network, Listener **listener) {
+  if (network->options.learning.decoder != DECODER_SOFTMAX)
+    return exact_listener_create(network, listener);
+  *listener = softmax_listener_create(network);
+  return PERCEPT_OK;
+}
+
+void listener_destroy(Listener *self) {
+  if (!self) return;
+  self->clear(self);
+  g_free(self->priors);
+  g_free(self);
+}
 
 /* Sequences that are heard together. */
 typedef struct {
-  const Listener *listener;
+  Listener *listener;
   const Sequences *sequences;
-  const OutputLayer *layers[JUDGEMENTS]; /* they share their weights */
-  GPtrArray *screens;
-  Scorer *scorer; /* in their place, for a graded decoder */
-  States *states;
   Range sounds;
-
-  int rows, judged;
-  Step *steps; /* this and the next four: for each row */
-  int *depths; /* sounds since rest */
-  Belief *beliefs;
-  Judgement *judgements;
-  Transition *transitions;
-  GHashTable *known[JUDGEMENTS]; /* sets of steps */
-  Judgement screening;
-  GArray *activations; /* of this rank's words */
-
-  int *row_of_sound; /* AT_REST once the listener has given up */
+  Rows rows;
+  int count, taken, judged; /* rows: all so far, those that the field has taken, and of those */
+  GHashTable *known[2];     /* sets of steps, by `at_zero` */
+  int *row_of_sound;
   bool *boundaries;
 } Chunk;
 
-static void chunk_clear(Chunk *chunk) {
-  g_free(chunk->steps);
-  g_free(chunk->depths);
-  g_free(chunk->beliefs);
-  g_free(chunk->judgements);
-  g_free(chunk->transitions);
-  g_hash_table_unref(chunk->known[AS_SET]);
-  g_hash_table_unref(chunk->known[AT_ZERO]);
-  g_array_unref(chunk->activations);
-  g_free(chunk->row_of_sound);
-  g_free(chunk->boundaries);
+static void chunk_clear(Chunk *self) {
+  void *arrays[] = {self->rows.steps,       self->rows.heard,   self->rows.at_zero,
+                    self->rows.transitions, self->rows.beliefs, self->row_of_sound,
+                    self->boundaries};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
+  g_hash_table_unref(self->known[false]);
+  g_hash_table_unref(self->known[true]);
+  g_array_unref(self->rows.activations);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chunk, chunk_clear)
 
+/* How far one sequence has been heard. */
 typedef struct {
   int sound, end; /* in sequences->sounds */
   int row;        /* the present state */
   int pending;    /* the state that awaits a verdict, or AT_REST */
-  Judgement judgement;
+  bool at_zero;
 } Cursor;
 
 static guint hash_step(const void *data) {
@@ -70,130 +59,55 @@ static gboolean same_step(const void *one, const void *other) {
          a->sound.mixture == b->sound.mixture;
 }
 
-static int next_row(Chunk *chunk, const Cursor *cursor) {
-  const Step step = {cursor->row, sound_at(chunk->sequences, cursor->sound)};
-  GHashTable *known = chunk->known[cursor->judgement];
-  const Step *shared = g_hash_table_lookup(known, &step);
-  if (shared) return (int)(shared - chunk->steps);
-  chunk->steps[chunk->rows] = step;
-  chunk->depths[chunk->rows] = step.parent == AT_REST ? 1 : chunk->depths[step.parent] + 1;
-  chunk->judgements[chunk->rows] = cursor->judgement;
-  if (chunk->listener->noise.deviation == 0) g_hash_table_add(known, &chunk->steps[chunk->rows]);
-  return chunk->rows++;
+static int next_row(Chunk *self, const Cursor *cursor) {
+  const Rows *rows = &self->rows;
+  const Sound *sound = &g_array_index(self->sequences->sounds, Sound, cursor->sound);
+  const Step step = {cursor->row, *sound};
+  const Step *shared = g_hash_table_lookup(self->known[cursor->at_zero], &step);
+  if (shared) return (int)(shared - rows->steps);
+  const int row = self->count++,
+            earlier = step.parent == AT_REST ? 0 : rows->heard[step.parent].count;
+  rows->steps[row] = step;
+  rows->heard[row] = (Heard){sound - earlier, earlier + 1};
+  rows->at_zero[row] = cursor->at_zero;
+  if (rows->listening->noise.deviation == 0)
+    g_hash_table_add(self->known[cursor->at_zero], &rows->steps[row]);
+  return row;
 }
 
-/* Goes as far as the settled states allow. */
-static void advance(Chunk *chunk, Cursor *cursor) {
+/* Goes as far as the rows that have been taken allow. */
+static void advance(Chunk *self, Cursor *cursor) {
+  const Listening *listening = self->rows.listening;
   while (cursor->sound < cursor->end) {
-    const int at = cursor->sound - chunk->sounds.first;
-    const int *parse = chunk->listener->parse;
-    if (parse && parse[cursor->sound] != WORD_GOES_ON && cursor->row != AT_REST) {
-      chunk->boundaries[at] = true;
+    const int at = cursor->sound - self->sounds.first;
+    if (listening->parse && listening->parse[cursor->sound] != WORD_GOES_ON &&
+        cursor->row != AT_REST) {
+      self->boundaries[at] = true;
       cursor->row = AT_REST;
     }
-    if (cursor->pending == AT_REST) cursor->pending = next_row(chunk, cursor);
-    if (cursor->pending >= chunk->states->count) return;
-    if (chunk->listener->segment && cursor->row != AT_REST &&
-        ends_word(chunk->transitions[cursor->pending])) {
-      chunk->boundaries[at] = true;
+    if (cursor->pending == AT_REST) cursor->pending = next_row(self, cursor);
+    if (cursor->pending >= self->taken) return;
+    const Transition transition = self->rows.transitions[cursor->pending];
+    if (listening->segment && cursor->row != AT_REST && ends_word(transition)) {
+      self->boundaries[at] = true;
       cursor->row = AT_REST;
     } else {
       cursor->row = cursor->pending;
-      chunk->row_of_sound[at] = cursor->row;
+      self->row_of_sound[at] = cursor->row;
       cursor->sound++;
-      const bool silent = !chunk->scorer && !chunk->transitions[cursor->row].any_active;
-      if (silent && chunk->listener->listed == LIST_WHOLE) cursor->end = cursor->sound;
+      if (listening->listed == LIST_WHOLE && !transition.any_active) cursor->end = cursor->sound;
     }
     cursor->pending = AT_REST;
   }
 }
 
-static bool is_listed(const Chunk *chunk, int row, int word) {
-  const Listener *listener = chunk->listener;
-  if (listener->listed != LIST_WHOLE) return listener->listed == LIST_ACTIVE;
-  return word_length(listener->network->vocabulary, word) == chunk->depths[row];
-}
-
-static void note_active(int row, int word, void *context) {
-  const Chunk *chunk = context;
-  if (chunk->judgements[row] != chunk->screening) return;
-  const OutputLayer *layer = chunk->layers[chunk->screening];
-  const int parent = chunk->steps[row].parent;
-  chunk->transitions[row].any_active = 1;
-  if (chunk->listener->segment && parent != AT_REST)
-    transition_note(&chunk->transitions[row], layer, word, states_row(chunk->states, parent));
-  if (!is_listed(chunk, row, word)) return;
-  const Activation activation = {row, word,
-                                 (float)word_margin(layer, word, states_row(chunk->states, row))};
-  g_array_append_val(chunk->activations, activation);
-}
-
-static Status screen_rows_judged(Chunk *chunk, Range rows, Judgement judgement) {
-  bool any = false;
-  for (int i = 0; i < rows.count; i++) any |= chunk->judgements[rows.first + i] == judgement;
-  chunk->screening = judgement;
-  for (guint s = 0; any && s < chunk->screens->len; s++) {
-    Screen *screen = chunk->screens->pdata[s];
-    screen->layer = chunk->layers[judgement];
-    TRY(screen_active(screen, chunk->states, rows, note_active, chunk,
-                      &chunk->listener->network->stages));
-  }
-  return PERCEPT_OK;
-}
-
-static void note_graded(Chunk *chunk, int row, const double *scores) {
-  const Candidates *candidates = &chunk->scorer->candidates;
-  const int parent = chunk->steps[row].parent;
-  Transition *transition = &chunk->transitions[row];
-  transition->any_active = 1;
-  for (int i = 0; i < candidates->count; i++) {
-    if (scores[i] < chunk->beliefs[row].all.top_score - ACTIVE_RANGE) continue;
-    const int word = candidates->words[i];
-    if (chunk->listener->segment && parent != AT_REST && !transition->any_new)
-      transition->any_new =
-          word_margin(chunk->layers[AS_SET], word, states_row(chunk->states, parent)) <
-          chunk->beliefs[parent].all.top_score - ACTIVE_RANGE;
-    if (is_listed(chunk, row, word))
-      g_array_append_vals(chunk->activations, &(Activation){row, word, (float)scores[i]}, 1);
-  }
-}
-
-/* Collective. */
-static Status believe_rows(Chunk *chunk, Range rows) {
-  const Listener *listener = chunk->listener;
-  const size_t stride = listener->network->field->stride;
-  /* Without resets, the rows that are judged together have all heard as much. */
-  const bool whole = listener->listed == LIST_WHOLE;
-  g_auto(Scorer) of_length =
-      whole ? scorer_create(listener->network, chunk->depths[rows.first], listener->priors)
-            : (Scorer){0};
-  Scorer *scorer = whole ? &of_length : chunk->scorer;
-  g_autofree float *block = aligned_new(float, SCORED_AT_ONCE *stride);
-  Status status = PERCEPT_OK;
-  for (int first = rows.first; first < rows.first + rows.count && status == PERCEPT_OK;
-       first += SCORED_AT_ONCE) {
-    const int count = MIN(SCORED_AT_ONCE, rows.first + rows.count - first);
-    for (int i = 0; i < count; i++)
-      memcpy(block + i * stride, states_row(chunk->states, first + i), stride * sizeof(float));
-    scorer_believe(scorer, block, chunk->depths + first, count, chunk->beliefs + first);
-    for (int i = 0; i < count && (listener->segment || listener->listed == LIST_ACTIVE); i++)
-      note_graded(chunk, first + i, scorer_scores(scorer, i));
-    status = stages_agree(&listener->network->stages, stages_poll(&listener->network->stages, -1));
-  }
-  return status;
-}
-
-/* Of the rows that were settled since the last call. */
-static Status judge_new_rows(Chunk *chunk) {
-  Stages *stages = &chunk->listener->network->stages;
-  const Range rows = {chunk->judged, chunk->rows - chunk->judged};
-  if (!rows.count) return PERCEPT_OK;
-  chunk->judged = chunk->rows;
-  Status status =
-      chunk->scorer ? believe_rows(chunk, rows) : screen_rows_judged(chunk, rows, AS_SET);
-  if (status == PERCEPT_OK && !chunk->scorer) status = screen_rows_judged(chunk, rows, AT_ZERO);
-  TRY(stages_agree(stages, status));
-  transitions_join(stages->run->comm, chunk->transitions + rows.first, rows.count);
+static Status judge_new_rows(Chunk *self) {
+  Stages *stages = &self->listener->network->stages;
+  const Range range = {self->judged, self->count - self->judged};
+  if (!range.count) return PERCEPT_OK;
+  self->judged = self->count;
+  TRY(stages_agree(stages, self->listener->judge(self->listener, &self->rows, range)));
+  transitions_join(stages->run->comm, self->rows.transitions + range.first, range.count);
   return PERCEPT_OK;
 }
 
@@ -201,122 +115,99 @@ static int by_row(const void *a, const void *b) {
   return ((const Activation *)a)->row - ((const Activation *)b)->row;
 }
 
-static Status report(const Chunk *chunk, Range sequences, GArray *activations) {
+static Status report(const Chunk *self, Range sequences, const Cursor *cursors,
+                     GArray *activations) {
+  const Listening *listening = self->rows.listening;
   g_array_sort(activations, by_row); /* stable, so a row's words stay in order */
-  g_autofree int *first = g_new0(int, chunk->rows + 1);
+  g_autofree int *first = g_new0(int, self->count + 1);
   for (guint i = 0; i < activations->len; i++)
     first[g_array_index(activations, Activation, i).row + 1]++;
-  for (int row = 0; row < chunk->rows; row++) first[row + 1] += first[row];
-  for (int s = sequences.first; s < sequences.first + sequences.count; s++) {
-    const Range sounds = sequence_at(chunk->sequences, s);
-    const int *rows = chunk->row_of_sound + sounds.first - chunk->sounds.first;
-    int heard = sounds.count;
-    while (rows[heard - 1] == AT_REST) heard--;
-    for (int position = 0; position < heard; position++) {
-      const int at = sounds.first + position - chunk->sounds.first;
-      const int row = rows[position];
+  for (int row = 0; row < self->count; row++) first[row + 1] += first[row];
+  for (int s = 0; s < sequences.count; s++) {
+    const int start = sequence_at(self->sequences, sequences.first + s).first;
+    g_autofree Percept *percepts = g_new(Percept, cursors[s].end - start);
+    double time = 0;
+    for (int sound = start; sound < cursors[s].end; sound++) {
+      const int row = self->row_of_sound[sound - self->sounds.first];
       const int count = first[row + 1] - first[row];
-      const Percept percept = {
-          .sequence = s,
-          .position = position,
-          .boundary = chunk->boundaries[at],
-          .state = states_row(chunk->states, row),
-          .layer = chunk->layers[chunk->judgements[row]],
-          .active = count ? &g_array_index(activations, Activation, first[row]) : NULL,
-          .active_count = count,
-          .belief = chunk->scorer ? &chunk->beliefs[row] : NULL,
-          .last_belief = chunk->scorer ? &chunk->beliefs[rows[heard - 1]] : NULL};
-      TRY(chunk->listener->report(&percept, chunk->listener->context));
+      time += sound_duration(self->sequences, sound);
+      percepts[sound - start] =
+          (Percept){.sequence = sequences.first + s,
+                    .sound = sound,
+                    .time = time,
+                    .boundary = self->boundaries[sound - self->sounds.first],
+                    .rows = &self->rows,
+                    .row = row,
+                    .active = count ? &g_array_index(activations, Activation, first[row]) : NULL,
+                    .active_count = count,
+                    .belief = self->rows.beliefs ? &self->rows.beliefs[row] : NULL};
     }
+    TRY(listening->report(percepts, cursors[s].end - start, listening->context));
   }
   return PERCEPT_OK;
 }
 
-static Judgement judgement_of(const Listener *listener, const Sequences *sequences, int index) {
-  const bool uncertain = listener->noise.deviation > 0 || sequence_has_blend(sequences, index);
-  return uncertain && criterion_is_clean(listener->network->criterion) ? AT_ZERO : AS_SET;
-}
-
-static Status hear_chunk(Chunk *chunk, Range sequences) {
+static Status hear_chunk(Chunk *self, Range sequences) {
+  CohortNetwork *network = self->listener->network;
+  const Listening *listening = self->rows.listening;
+  States *states = self->rows.states;
+  InputNoise noise = listening->noise;
+  noise.first_index += 2 * (uint64_t)self->sounds.first;
   g_autofree Cursor *cursors = g_new(Cursor, sequences.count);
   for (int i = 0; i < sequences.count; i++) {
-    const int index = sequences.first + i;
-    const Range sounds = sequence_at(chunk->sequences, index);
+    const Range sounds = sequence_at(self->sequences, sequences.first + i);
+    const bool uncertain =
+        noise.deviation > 0 || sequence_has_blend(self->sequences, sequences.first + i);
     cursors[i] = (Cursor){.sound = sounds.first,
                           .end = sounds.first + sounds.count,
                           .row = AT_REST,
                           .pending = AT_REST,
-                          .judgement = judgement_of(chunk->listener, chunk->sequences, index)};
+                          .at_zero = uncertain && criterion_is_clean(network->criterion)};
   }
-  InputNoise noise = chunk->listener->noise;
-  for (int at = 0; at < chunk->sounds.count; at++) chunk->row_of_sound[at] = AT_REST;
-  noise.first_index += 2 * (uint64_t)chunk->sounds.first;
-  chunk->states->count = 0;
-  Stages *stages = &chunk->listener->network->stages;
+  if (states) states->count = 0;
   /* Otherwise all rows are judged at the end, in fewer passes over the weights. */
-  const bool verdicts_steer = chunk->listener->segment || chunk->listener->listed == LIST_WHOLE;
+  const bool verdicts_steer = listening->segment || listening->listed == LIST_WHOLE;
   for (;;) {
-    for (int i = 0; i < sequences.count; i++) advance(chunk, &cursors[i]);
-    const int settled = chunk->states->count;
-    if (chunk->rows == settled) break;
-    TRY(states_settle(chunk->states, chunk->steps + settled, chunk->rows - settled, chunk->states,
-                      0, noise, stages));
-    if (verdicts_steer) TRY(judge_new_rows(chunk));
+    for (int i = 0; i < sequences.count; i++) advance(self, &cursors[i]);
+    if (self->count == self->taken) break;
+    if (states)
+      TRY(states_settle(states, self->rows.steps + self->taken, self->count - self->taken, states,
+                        0, noise, &network->stages));
+    self->taken = self->count;
+    if (verdicts_steer) TRY(judge_new_rows(self));
   }
-  TRY(judge_new_rows(chunk));
-  g_autoptr(GArray) all = comm_gather(stages->run->comm, chunk->activations);
-  g_array_set_size(chunk->activations, 0);
-  return stages_agree(stages, report(chunk, sequences, all ? all : chunk->activations));
+  TRY(judge_new_rows(self));
+  g_autoptr(GArray) all = comm_gather(network->run->comm, self->rows.activations);
+  g_array_set_size(self->rows.activations, 0);
+  return stages_agree(&network->stages,
+                      report(self, sequences, cursors, all ? all : self->rows.activations));
 }
 
-static GPtrArray *load_screens(const OutputLayer *layer) {
-  GPtrArray *screens = g_ptr_array_new_with_free_func((GDestroyNotify)screen_destroy);
-  for (int at = 0; at < layer->words.count; at += BLOCK_WORDS) {
-    int words[BLOCK_WORDS];
-    for (int i = 0; i < BLOCK_WORDS; i++) words[i] = layer->words.first + at + i;
-    Screen *screen = screen_create(layer);
-    screen_load(screen, words, MIN(BLOCK_WORDS, layer->words.count - at), FINE);
-    g_ptr_array_add(screens, screen);
-  }
-  return screens;
-}
-
-Status listener_hear(const Listener *listener, const Sequences *sequences) {
+Status listener_hear(Listener *listener, const Sequences *sequences, Listening listening) {
   const CohortNetwork *network = listener->network;
-  const int rows_per_sound = listener->segment ? 2 : 1;
+  const int rows_per_sound = listening.segment ? 2 : 1;
   const int most_sounds =
       MIN((int)sequences->sounds->len,
           MAX(LONGEST_SEQUENCE, CHUNK_FLOATS / network->field->stride / rows_per_sound));
   const int capacity = most_sounds * rows_per_sound;
-  OutputLayer at_zero = *network->layer;
-  g_autofree Thresholds *thresholds =
-      g_memdup2(at_zero.thresholds, at_zero.words.count * sizeof(Thresholds));
-  at_zero.thresholds = thresholds;
-  output_layer_set_threshold(&at_zero, 0);
-  const bool graded = network_is_graded(network);
-  g_autoptr(GPtrArray) screens = graded ? NULL : load_screens(network->layer);
-  g_auto(Scorer) scorer =
-      graded ? scorer_create(network, ANY_LENGTH, listener->priors) : (Scorer){0};
   g_autoptr(States) states = NULL;
-  TRY(states_create(network->topology, network->field, capacity, &states));
+  if (listener->has_field) TRY(states_create(network->topology, network->field, capacity, &states));
   for (int done = 0; done < sequence_count(sequences);) {
     Range sounds;
     const Range some = sequences_next(sequences, done, most_sounds, &sounds);
     g_auto(Chunk) chunk = {
         .listener = listener,
         .sequences = sequences,
-        .layers = {[AS_SET] = network->layer, [AT_ZERO] = &at_zero},
-        .screens = screens,
-        .scorer = graded ? &scorer : NULL,
-        .states = states,
         .sounds = sounds,
-        .steps = g_new(Step, capacity + 1),
-        .depths = g_new0(int, capacity + 1),
-        .beliefs = graded ? g_new0(Belief, capacity + 1) : NULL,
-        .judgements = g_new0(Judgement, capacity + 1),
-        .transitions = g_new0(Transition, capacity + 1),
+        .rows = {.listening = &listening,
+                 .states = states,
+                 .steps = g_new(Step, capacity + 1),
+                 .heard = g_new0(Heard, capacity + 1),
+                 .at_zero = g_new0(bool, capacity + 1),
+                 .transitions = g_new0(Transition, capacity + 1),
+                 .beliefs = listener->has_beliefs ? g_new0(Belief, capacity + 1) : NULL,
+                 .activations = g_array_new(FALSE, FALSE, sizeof(Activation))},
         .known = {g_hash_table_new(hash_step, same_step), g_hash_table_new(hash_step, same_step)},
-        .activations = g_array_new(FALSE, FALSE, sizeof(Activation)),
         .row_of_sound = g_new0(int, sounds.count + 1),
         .boundaries = g_new0(bool, sounds.count + 1)};
     TRY(hear_chunk(&chunk, some));

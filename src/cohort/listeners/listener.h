@@ -1,48 +1,108 @@
-/* Presents whole sequences, many side by side. When it segments, it follows the paper: where a word
-   has ended, it resets the field and presents the phone again. Without noise, sequences share the
-   states that they have in common.
-
-   With a graded decoder, a word is active if it explains what was heard at least a twentieth as
-   well as the best word does, whatever their priors. */
+/* A listener takes steps in, and gives scores out. There are three: for the exact decoders, whose
+   words are active or not; for the softmax, which has beliefs; and the ideal listener, which has
+   beliefs and no field. Everything here is collective. */
 #pragma once
 
 #include "cohort/input/utterances.h"
 #include "cohort/listeners/beliefs.h"
+#include "cohort/listeners/transition.h"
+#include "cohort/network/network.h"
+
+typedef struct Listener Listener;
+typedef struct Percept Percept;
+
+typedef enum {
+  LIST_NONE,
+  LIST_ACTIVE,
+  /* The words that the sounds so far could be, whole. A sequence is given up once none is active.
+   */
+  LIST_WHOLE
+} Listed;
+
+/* What a listener is asked to do with some sequences. */
+typedef struct {
+  InputNoise noise;
+  bool segment;     /* as in the paper: where a word has ended, reset and hear the sound again */
+  const int *parse; /* or NULL; resets the listener where each of its words starts */
+  Listed listed;
+  /* Called on every rank for each sequence in turn, with the outcome of each of its steps. */
+  Status (*report)(const Percept *percepts, int count, void *context);
+  void *context;
+} Listening;
 
 typedef struct {
   int row, word;
-  float margin; /* score less threshold */
+  /* Its score or, for LIST_WHOLE, the log of how likely the sounds are beside the word's own. */
+  double score;
 } Activation;
 
-/* The outcome of one sound. */
+/* The sounds since the listener was last at rest. */
 typedef struct {
-  int sequence, position;
-  bool boundary; /* a word ended before it */
-  const float *state;
-  const OutputLayer *layer; /* with the thresholds that it was judged by */
-  const Activation *active; /* on the first rank if they were asked for, by word */
+  const Sound *sounds;
+  int count;
+} Heard;
+
+/* The steps of sequences that are heard side by side, a row for each. */
+typedef struct {
+  const Listening *listening;
+  States *states; /* NULL if the listener has no field */
+  Step *steps;
+  Heard *heard;
+  /* Thresholds that were set for clean states would leave nothing active under noise or after a
+     blend, so such a row is judged at each word's zero instead. */
+  bool *at_zero;
+  /* The listener fills in the rest. */
+  Transition *transitions;
+  Belief *beliefs;
+  GArray *activations; /* of this rank's words */
+} Rows;
+
+/* The outcome of one step. */
+struct Percept {
+  int sequence, sound; /* among all that were given */
+  double time;         /* at its end, from the start of its sequence */
+  bool boundary;       /* a word ended before it */
+  const Rows *rows;
+  int row;
+  const Activation *active; /* the listed words in order, on the first rank */
   int active_count;
-  /* Of a graded decoder, or else NULL: now, and after the sequence's last sound. */
-  const Belief *belief, *last_belief;
-} Percept;
+  const Belief *belief; /* or NULL */
+};
 
-/* Whole words are as long as what was heard. A listener for those alone resets no field. It gives
-   up a sequence once no word is active or, if it is graded, has beliefs about them in place of a
-   list. */
-typedef enum { LIST_NONE, LIST_ACTIVE, LIST_WHOLE } Listed;
+/* A word ends in a silence, which takes this long to notice. */
+static const double SILENCE = 1;
+enum { NO_TIME = -1 };
 
+/* What is answered at the end of a sequence. */
 typedef struct {
-  CohortNetwork *network;
-  InputNoise noise;
-  const double *priors; /* for each word, or NULL */
-  bool segment;
-  const int *parse; /* or NULL. The field is reset where its words start. */
-  Listed listed;
-  /* Called on every rank, in order. */
-  Status (*report)(const Percept *percept, void *context);
-  void *context;
-} Listener;
+  int word;         /* or NO_WORD */
+  double time;      /* from when it is recognised. Only one rank need know; the rest say NO_TIME. */
+  double entropy;   /* of the last belief, in bits */
+  double top_score; /* in it, among the whole words */
+} Response;
 
-/* Collective. Thresholds that were set for clean states would leave nothing active under noise or
-   after a blend, so such sequences are judged at each word's zero instead. */
-Status listener_hear(const Listener *listener, const Sequences *sequences);
+struct Listener {
+  CohortNetwork *network;
+  double *priors; /* for each word */
+  bool has_field, has_beliefs;
+  /* Fills in some rows, whose parents have been judged. */
+  Status (*judge)(Listener *listener, Rows *rows, Range range);
+  /* On the word's owner alone. It has the same bits on any number of ranks. */
+  double (*score)(const Listener *listener, const Percept *percept, int word);
+  /* The words were listed, unless the listener has beliefs. */
+  Response (*respond)(const Listener *listener, const Percept *percepts, int count);
+  void (*clear)(Listener *listener);
+};
+
+Status exact_listener_create(CohortNetwork *network, Listener **listener);
+Listener *softmax_listener_create(CohortNetwork *network);
+/* It knows the mishearing of training, with the rows of `confusions` (or NULL) in their place. */
+Status ideal_listener_create(CohortNetwork *network, const double *confusions, Listener **listener);
+/* Whichever of the first two reads the network's decoder. */
+Status listener_create(CohortNetwork *network, Listener **listener);
+void listener_destroy(Listener *listener);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_destroy)
+
+/* Presents each sequence from rest. Without noise, they share the steps that they have in common.
+ */
+Status listener_hear(Listener *listener, const Sequences *sequences, Listening listening);

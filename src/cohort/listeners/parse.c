@@ -1,14 +1,8 @@
 #include "cohort/listeners/parse.h"
 
-#include "cohort/listeners/listener.h"
-#include "cohort/measures/identification.h"
-#include "cohort/words/priors.h"
-
 enum { SOUNDS_AT_ONCE = 50000 };
 /* How much less likely than the rarest word it is that a phone belongs to none, as a log. */
 static const double UNKNOWN_PHONE = -10;
-/* See graded_fit. These parsed clean and misheard sentences best, with 2,000 words. */
-static const double SHORTFALL_WEIGHT = 2, ANGLE_WEIGHT = 15;
 
 typedef struct {
   int first, count; /* its sounds */
@@ -18,23 +12,18 @@ typedef struct {
 
 typedef struct {
   const Vocabulary *vocabulary;
-  double *priors;
-  float *clean_ends; /* of a graded decoder, or NULL */
+  const double *priors;
   GArray *candidates;
   int *first_of; /* for each field being heard: its first sound in the utterances */
 } Lattice;
 
-static Lattice lattice_create(const CohortNetwork *network) {
-  const Vocabulary *vocabulary = network->vocabulary;
-  return (Lattice){.vocabulary = vocabulary,
-                   .priors = priors_weighted(network->log_priors, vocabulary->word_count,
-                                             network->run->parameters),
-                   .candidates = g_array_new(FALSE, FALSE, sizeof(Candidate))};
+static Lattice lattice_create(const Listener *listener) {
+  return (Lattice){listener->network->vocabulary, listener->priors,
+                   g_array_new(FALSE, FALSE, sizeof(Candidate))};
 }
 
 static void lattice_clear(Lattice *self) {
-  g_free(self->priors);
-  g_free(self->clean_ends);
+
   g_array_unref(self->candidates);
   g_free(self->first_of);
 }
@@ -94,44 +83,18 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
   }
 }
 
-/* A softmax tells words apart, but not a word from what is no word. So the field is compared with
-   the state that the word leaves when it is heard right, by the word's score and by the angle. */
-static double graded_fit(const Lattice *self, const Percept *percept, int word) {
-  const OutputLayer *layer = percept->layer;
-  const float *heard = percept->state;
-  const float *clean = self->clean_ends + (size_t)(word - layer->words.first) * layer->stride;
-  const double shortfall = word_score(layer, word, clean) - word_score(layer, word, heard);
-  const double lengths =
-      sqrt(kernels.dot(heard, heard, layer->stride) * kernels.dot(clean, clean, layer->stride));
-  const double cosine = lengths > 0 ? kernels.dot(heard, clean, layer->stride) / lengths : 1;
-  return -SHORTFALL_WEIGHT * MAX(0, shortfall) -
-         ANGLE_WEIGHT * (percept->position + 1) * (1 - cosine);
-}
-
-static Status note_whole_words(const Percept *percept, void *context) {
+static Status note_whole_words(const Percept *percepts, int count, void *context) {
   Lattice *self = context;
-  const int first = self->first_of[percept->sequence];
-  for (int i = 0; i < percept->active_count; i++)
-    lattice_add(self, first, percept->active[i].word, 0);
-  if (!percept->belief) return PERCEPT_OK;
-  const int words[] = {percept->belief->whole.leader, percept->belief->whole.top_scorer};
-  for (int i = 0; i <= (words[1] != words[0]); i++)
-    if (layer_owns(percept->layer, words[i]))
-      lattice_add(self, first, words[i], graded_fit(self, percept, words[i]));
+  for (const Percept *percept = percepts; percept < percepts + count; percept++)
+    for (int i = 0; i < percept->active_count; i++)
+      lattice_add(self, self->first_of[percept->sequence], percept->active[i].word,
+                  percept->active[i].score);
   return PERCEPT_OK;
 }
 
-static int longest_word(const Vocabulary *vocabulary) {
-  int longest = 0;
-  for (int word = 0; word < vocabulary->word_count; word++)
-    longest = MAX(longest, word_length(vocabulary, word));
-  return longest;
-}
-
 /* Fields are heard in the order of their sounds, so that those that start alike share states. */
-static Status hear_fields(Lattice *self, Listener listener, const Sequences *utterances, Range some,
-                          Range sounds) {
-  const int longest = longest_word(self->vocabulary);
+static Sequences list_fields(Lattice *self, const Sequences *utterances, Range some, Range sounds) {
+  const int longest = vocabulary_longest(self->vocabulary);
   g_auto(Sequences) unsorted = sequences_create(utterances->phones);
   for (int u = some.first; u < some.first + some.count; u++) {
     const Range range = sequence_at(utterances, u);
@@ -140,45 +103,36 @@ static Status hear_fields(Lattice *self, Listener listener, const Sequences *utt
                          (Range){range.first + i, MIN(longest, range.count - i)});
   }
   g_autofree int *places = g_new(int, sounds.count);
-  g_auto(Sequences) fields = sequences_sorted(&unsorted, places);
+  const Sequences fields = sequences_sorted(&unsorted, places);
   self->first_of = g_renew(int, self->first_of, sounds.count);
   for (int i = 0; i < sounds.count; i++) self->first_of[places[i]] = sounds.first + i;
-  listener.noise.first_index = (uint64_t)sounds.first * 2 * LONGEST_WORD;
-  return listener_hear(&listener, &fields);
+  return fields;
 }
 
-Status parse_by_network(CohortNetwork *network, InputNoise noise, const Sequences *utterances,
-                        int **parse) {
-  MPI_Comm comm = network->run->comm;
-  g_auto(Lattice) lattice = lattice_create(network);
-  if (network_is_graded(network)) TRY(clean_ends_find(network, &lattice.clean_ends));
-  const Listener listener = {.network = network,
-                             .noise = noise,
-                             .priors = lattice.priors,
-                             .listed = LIST_WHOLE,
-                             .report = note_whole_words,
-                             .context = &lattice};
+Status parse_by_listener(Listener *listener, InputNoise noise, const Sequences *utterances,
+                         int **parse) {
+  MPI_Comm comm = listener->network->run->comm;
+  g_auto(Lattice) lattice = lattice_create(listener);
   for (int done = 0; done < sequence_count(utterances);) {
     Range sounds;
     const Range some = sequences_next(utterances, done, SOUNDS_AT_ONCE, &sounds);
-    TRY(hear_fields(&lattice, listener, utterances, some, sounds));
+    g_auto(Sequences) fields = list_fields(&lattice, utterances, some, sounds);
+    noise.first_index = (uint64_t)sounds.first * 2 * LONGEST_WORD;
+    const Listening listening = {noise, .listed = LIST_WHOLE, .report = note_whole_words,
+                                 .context = &lattice};
+    TRY(listener_hear(listener, &fields, listening));
     done += some.count;
   }
   *parse = g_new0(int, utterances->sounds->len);
-  GArray *candidates = comm_gather(comm, lattice.candidates);
-  if (candidates) {
-    g_array_unref(lattice.candidates);
-    lattice.candidates = candidates;
-    choose_words(&lattice, utterances, *parse);
-  }
+  if (comm_rank(comm) == 0) choose_words(&lattice, utterances, *parse);
   MPI_Bcast(*parse, (int)utterances->sounds->len, MPI_INT, 0, comm);
   return PERCEPT_OK;
 }
 
-int *parse_by_tree(const CohortNetwork *network, const Sequences *utterances) {
-  const Vocabulary *vocabulary = network->vocabulary;
-  const PrefixTree *tree = network->tree;
-  g_auto(Lattice) lattice = lattice_create(network);
+int *parse_by_tree(const Listener *listener, const Sequences *utterances) {
+  const Vocabulary *vocabulary = listener->network->vocabulary;
+  const PrefixTree *tree = listener->network->tree;
+  g_auto(Lattice) lattice = lattice_create(listener);
   g_autofree int *word_at = g_new0(int, prefix_count(tree));
   for (int prefix = 0; prefix < prefix_count(tree); prefix++) word_at[prefix] = NO_WORD;
   for (int word = 0; word < vocabulary->word_count; word++)

@@ -3,11 +3,10 @@
    parse is the chain of candidates with the greatest product of priors. */
 #pragma once
 
-#include "cohort/input/utterances.h"
-#include "cohort/network/network.h"
+#include "cohort/listeners/listener.h"
 
-/* Collective. It reads only the network's outputs, and gives the parse on every rank. */
-Status parse_by_network(CohortNetwork *network, InputNoise noise, const Sequences *utterances,
-                        int **parse);
-/* The exact listener's, from the true cohorts. The utterances have no blends. */
-int *parse_by_tree(const CohortNetwork *network, const Sequences *utterances);
+/* Collective. It reads only the listener's words, and gives the parse on every rank. */
+Status parse_by_listener(Listener *listener, InputNoise noise, const Sequences *utterances,
+                         int **parse);
+/* From the true cohorts, with that listener's priors. The utterances have no blends. */
+int *parse_by_tree(const Listener *listener, const Sequences *utterances);

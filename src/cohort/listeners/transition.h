@@ -2,6 +2,7 @@
    is not a subset of the last one. */
 #pragma once
 
+#include "cohort/field/states.h"
 #include "cohort/network/output_layer.h"
 
 /* How one phone changed the active set. */
@@ -14,11 +15,12 @@ static inline bool ends_word(Transition transition) {
   return !transition.any_active || transition.any_new;
 }
 
-/* Notes a word that is active after the phone. `before` is the state before it, or NULL at rest. */
+/* Notes a word that is active after the phone. `before` is the row before it, or AT_REST. */
 static inline void transition_note(Transition *transition, const OutputLayer *layer, int word,
-                                   const float *before) {
+                                   const States *states, int before) {
   transition->any_active = 1;
-  if (before && !transition->any_new) transition->any_new = !word_is_active(layer, word, before);
+  if (before == AT_REST || transition->any_new) return;
+  transition->any_new = !word_is_active(layer, word, states_row(states, before));
 }
 
 /* Collective: joins what each rank found among its own words. */

@@ -1,8 +1,6 @@
-#include "cohort/measures/boundaries.h"
-
-#include <math.h>
-
+/* The paper's test of word boundaries. */
 #include "cohort/input/confusions.h"
+#include "cohort/measures/verdicts.h"
 #include "cohort/network/screen.h"
 
 /* Each distinct pair of a word and a following phone is presented once, and counted as often as it
@@ -18,7 +16,7 @@ typedef struct {
 } Probes;
 
 static void probes_clear(Probes *probes) {
-  steps_destroy(probes->steps);
+  g_array_unref(probes->steps);
   g_array_unref(probes->eligible);
   states_destroy(probes->states);
   g_free(probes->transitions);
@@ -64,10 +62,10 @@ static void list_probes(Probes *probes, const Verdicts *verdicts, const double *
   }
 }
 
-static void note_active(int probe, int word, void *context) {
+static void note_active(Pair pair, void *context) {
   const Probes *probes = context;
-  const float *before = states_row(probes->hearing->states, steps_at(probes->steps, probe)->parent);
-  transition_note(&probes->transitions[probe], probes->hearing->network->layer, word, before);
+  transition_note(&probes->transitions[pair.row], probes->hearing->network->layer, pair.word,
+                  probes->hearing->states, steps_at(probes->steps, pair.row)->parent);
 }
 
 Status boundaries_test(CohortNetwork *network, const Verdicts *verdicts, InputNoise noise,
@@ -83,9 +81,8 @@ Status boundaries_test(CohortNetwork *network, const Verdicts *verdicts, InputNo
   TRY(states_create(network->topology, network->field, count, &probes.states));
   TRY(states_settle(probes.states, (const Step *)probes.steps->data, count, hearing->states, 0,
                     noise, &network->stages));
-  TRY(stages_agree(&network->stages,
-                   layer_active(network->layer, NULL, probes.states, (Range){0, count}, note_active,
-                                &probes, &network->stages)));
+  const Search search = {probes.states, {0, count}, note_active, &probes};
+  TRY(stages_agree(&network->stages, layer_search(network->layer, search, &network->stages)));
   transitions_join(network->run->comm, probes.transitions, count);
   double literal = 0, detected = 0;
   for (int probe = 0; probe < count; probe++) {

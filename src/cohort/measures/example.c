@@ -1,12 +1,11 @@
-#include "cohort/measures/example.h"
+#include "cohort/measures/measures.h"
 
 typedef enum { TARGET, COMPETITOR, RHYME, UNRELATED, KINDS, NEITHER = KINDS } Kind;
 static const char *const KIND_NAMES[] = {"target", "cohort competitors", "rhymes", "unrelated"};
 enum { ONSET = 2, RIME = 3, GOOD_LENGTH = 5, WORDS_TRIED = 200 };
 
 static Kind kind_of(const Vocabulary *vocabulary, int target, int word) {
-  const int *a = vocabulary->sounds + vocabulary->starts[target],
-            *b = vocabulary->sounds + vocabulary->starts[word];
+  const int *a = word_phones(vocabulary, target), *b = word_phones(vocabulary, word);
   const int m = word_length(vocabulary, target), n = word_length(vocabulary, word);
   if (word == target) return TARGET;
   if (a[0] == b[0])
@@ -68,7 +67,7 @@ void example_record(const CohortNetwork *network, Bundle *record) {
       bundle_add_text(record, "course_kind", KIND_NAMES[kind]);
       bundle_add_int(record, "course_position", i + 1);
       bundle_add_text(record, "course_phone",
-                      vocabulary->phones[vocabulary->sounds[vocabulary->starts[target] + i]]);
+                      vocabulary->phones[word_phones(vocabulary, target)[i]]);
       bundle_add_float(record, "course_score", (float)(sums[kind][i] / sums[kind][LONGEST_WORD]));
     }
   record_field_step(network, prefixes, length, record);

@@ -1,42 +1,11 @@
-#include "cohort/measures/speech.h"
-
-#include "cohort/listeners/listener.h"
 #include "cohort/listeners/parse.h"
-
-double speech_size(const Parameters *parameters, const Assets *assets) {
-  /* At each phone. A softmax keeps its fields for as long as the longest word. */
-  const int fields = parameter_is(parameters, "decoder", "softmax") ? 12 : 4;
-  const bool parses = parameter_is(parameters, "speech_rule", "best_parse");
-  return utterances_size(parameters, assets) * (parses ? fields : 1);
-}
-
-int speech_utterance_count(const Run *run, const Vocabulary *vocabulary) {
-  g_auto(Utterances) utterances = utterances_create(run, vocabulary);
-  return sequence_count(&utterances.heard);
-}
-
-typedef struct {
-  const Sequences *utterances;
-  int *parse;
-} Segmenter;
-
-static Status note_boundary(const Percept *percept, void *context) {
-  const Segmenter *self = context;
-  const int at = sequence_at(self->utterances, percept->sequence).first + percept->position;
-  self->parse[at] = percept->boundary ? UNKNOWN_WORD : WORD_GOES_ON;
-  return PERCEPT_OK;
-}
+#include "cohort/measures/measures.h"
 
 /* The paper's rule finds boundaries, and names no words. */
-static Status segment_by_network(CohortNetwork *network, InputNoise noise,
-                                 const Sequences *utterances, int **parse) {
-  *parse = g_new0(int, utterances->sounds->len);
-  const Listener listener = {.network = network,
-                             .noise = noise,
-                             .segment = true,
-                             .report = note_boundary,
-                             .context = &(Segmenter){utterances, *parse}};
-  return listener_hear(&listener, utterances);
+static Status note_boundaries(const Percept *percepts, int count, void *parse) {
+  for (int i = 0; i < count; i++)
+    ((int *)parse)[percepts[i].sound] = percepts[i].boundary ? UNKNOWN_WORD : WORD_GOES_ON;
+  return PERCEPT_OK;
 }
 
 /* The same rule with the true cohorts, where a word ends exactly when no word goes on so. */
@@ -89,8 +58,8 @@ static void record_score(Score score, const char *listener, bool names_words, Bu
 }
 
 Status speech_test(CohortNetwork *network, Bundle *record) {
-  const Run *run = network->run;
-  g_auto(Utterances) utterances = utterances_create(run, network->vocabulary);
+
+  g_auto(Utterances) utterances = utterances_create(network->run, network->vocabulary);
   const Sequences *heard = &utterances.heard;
   const int count = sequence_count(heard);
   bundle_add_int(record, "speech_utterances", count);
@@ -98,17 +67,22 @@ Status speech_test(CohortNetwork *network, Bundle *record) {
     bundle_add_double(record, "speech_utterances_given", count + utterances.left_out);
   if (!count) return PERCEPT_OK;
 
-  const bool parses = parameter_is(run->parameters, "speech_rule", "best_parse");
-  const InputNoise noise = test_noise(run, DRAW_SPEECH_NOISE);
-  g_autofree int *found = NULL;
+  const bool parses = network->options.test.parses;
+  const InputNoise noise = test_noise(network, DRAW_SPEECH_NOISE);
+  g_autoptr(Listener) listener = NULL;
+  TRY(listener_create(network, &listener));
   g_autofree int *exact =
-      parses ? parse_by_tree(network, heard) : segment_by_tree(network->tree, heard);
-  TRY(parses ? parse_by_network(network, noise, heard, &found)
-             : segment_by_network(network, noise, heard, &found));
+      parses ? parse_by_tree(listener, heard) : segment_by_tree(network->tree, heard);
+  g_autofree int *found = parses ? NULL : g_new0(int, heard->sounds->len);
+  const Listening segmenting = {noise, .segment = true, .report = note_boundaries,
+                                .context = found};
+  TRY(parses ? parse_by_listener(listener, noise, heard, &found)
+             : listener_hear(listener, heard, segmenting));
+
   const Score score = score_parse(&utterances, found);
   record_score(score, "speech", parses, record);
   record_score(score_parse(&utterances, exact), "exact_listener", parses, record);
-  if (!parameter_is(run->parameters, "test_corpus", "none"))
+  if (network->options.test.has_corpus)
     bundle_add_double(record, "speech_words_learnt", score.learnt / score.words);
   return PERCEPT_OK;
 }

@@ -15,7 +15,7 @@ typedef struct {
   const char **phones;
   GHashTable *learnt; /* the pronunciations of a saved model; NULL in a study, which learns all */
   char *first_unlearnt;
-  int unlearnt;
+  int unlearnt, forms;
 } Reader;
 
 static void reader_clear(Reader *in) {
@@ -54,17 +54,18 @@ static Status add_named_word(Reader *in, int row, int role, Bundle *stimuli) {
   REQUIRE(pronunciations || !spelling[0],
           "'%s', in the column '%s', is not in the lexicon; a pseudoword has only phones", spelling,
           in->table->header[g_array_index(in->columns.words, int, role)]);
-  g_autoptr(GString) forms = g_string_new(NULL);
+
   bool learnt = !pronunciations || !in->learnt;
   for (guint p = 0; pronunciations && p < pronunciations->len; p++) {
-    g_string_append_printf(forms, "%s%s", p ? "\n" : "", (char *)pronunciations->pdata[p]);
+    bundle_add_text(stimuli, "forms", pronunciations->pdata[p]);
+    in->forms++;
     learnt = learnt || g_hash_table_contains(in->learnt, pronunciations->pdata[p]);
   }
   if (!learnt && !in->first_unlearnt)
     in->first_unlearnt = g_strdup_printf("'%s' on line %d", spelling, table_line(in->table, row));
   in->unlearnt += !learnt;
   bundle_add_text(stimuli, "named", spelling);
-  bundle_add_text(stimuli, "forms", forms->str);
+  bundle_add_int(stimuli, "form_starts", in->forms);
   return PERCEPT_OK;
 }
 
@@ -99,6 +100,7 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   const size_t phones = g_strv_length((char **)in.phones);
   TRY(confusions_read_for_test(parameters, assets, in.phones, &confusions));
   if (confusions) bundle_add(stimuli, "confusions", confusions, phones * phones * sizeof(double));
+  bundle_add_int(stimuli, "form_starts", 0);
   g_auto(Sequences) checked = sequences_create(in.phones);
   for (int row = 0; row < table->rows; row++)
     TRY_AT(add_trial(&in, row, &checked, stimuli), "%s:%d: ", table->path, table_line(table, row));

@@ -1,8 +1,24 @@
-/* Presents the user's trials, each from rest, and gives the rows of `trials` and `steps`. */
 #include "cohort/measures/trials.h"
 
 #include "cohort/input/confusions.h"
-#include "cohort/measures/experiment.h"
+#include "cohort/listeners/graded.h"
+#include "cohort/listeners/spoken_words.h"
+#include "cohort/measures/courses.h"
+
+enum { TARGET = 0 };
+
+/* The user's trials as one network meets them. */
+typedef struct {
+  const CohortNetwork *network;
+  size_t role_count;
+  const char **roles, **items, **named, **forms; /* this and the next two: as in trials.h */
+  const int *form_starts;
+  const double *confusions;
+  int *named_words; /* beside `named`; NO_WORD if there is none, or it was not learnt */
+  Sequences spoken;
+  Sequences heard; /* after any substitutions */
+  Bundle *record;  /* NULL but on the first rank */
+} Experiment;
 
 static void experiment_clear(Experiment *self) {
   g_free(self->roles);
@@ -15,27 +31,29 @@ static void experiment_clear(Experiment *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Experiment, experiment_clear)
 
-/* The positions at which a word differs from a trial's sounds, or at which one of them has ended.
+/* At how many of the first `count` positions a sequence has the word's phone, alone or in a blend.
  */
-static int count_differences(const Experiment *self, int trial, int word) {
-  const Vocabulary *vocabulary = self->network->vocabulary;
-  const Range sounds = sequence_at(&self->spoken, trial);
-  int differences = MAX(sounds.count, word_length(vocabulary, word));
-  for (int i = 0; i < MIN(sounds.count, word_length(vocabulary, word)); i++)
-    differences -= sound_has_phone(sound_at(&self->spoken, sounds.first + i),
-                                   vocabulary->sounds[vocabulary->starts[word] + i]);
-  return differences;
+static int count_matches(const Vocabulary *vocabulary, int word, const Sequences *sequences,
+                         int index, int count) {
+  const int first = sequence_at(sequences, index).first;
+  int matches = 0;
+  for (int i = 0; i < MIN(count, word_length(vocabulary, word)); i++)
+    matches += sound_has_phone(sound_at(sequences, first + i), word_phones(vocabulary, word)[i]);
+  return matches;
 }
 
-/* Of a word's pronunciations that were learnt, the nearest to the trial's sounds if it has any yet,
-   and else the first. */
-static int choose_word(const Experiment *self, const TextIndex *word_of, char **forms, int trial) {
-  const bool has_sounds = trial < sequence_count(&self->spoken);
+/* Of a named word's pronunciations that were learnt, the one that differs from the trial's sounds
+   at the fewest positions if it has any yet, and else the first. */
+static int choose_word(const Experiment *self, const TextIndex *word_of, size_t named, int trial) {
+  const Vocabulary *vocabulary = self->network->vocabulary;
   int chosen = NO_WORD, fewest = INT_MAX;
-  for (char **form = forms; *form; form++) {
-    const int word = text_index_find(word_of, *form);
+  for (int form = self->form_starts[named]; form < self->form_starts[named + 1]; form++) {
+    const int word = text_index_find(word_of, self->forms[form]);
     if (word < 0) continue;
-    const int differences = has_sounds ? count_differences(self, trial, word) : 0;
+    if (trial == sequence_count(&self->spoken)) return word;
+    const int length = sequence_at(&self->spoken, trial).count;
+    const int differences = MAX(length, word_length(vocabulary, word)) -
+                            count_matches(vocabulary, word, &self->spoken, trial, length);
     if (differences >= fewest) continue;
     chosen = word;
     fewest = differences;
@@ -54,12 +72,11 @@ static Status list_stimuli(Experiment *self, const Bundle *stimuli) {
     if (has_phones) TRY(sequences_read(&self->spoken, phones[trial]));
     for (size_t role = 0; role < self->role_count; role++) {
       const size_t at = trial * self->role_count + role;
-      g_auto(GStrv) forms = g_strsplit(self->forms[at], "\n", -1);
-      const int word = choose_word(self, word_of, forms, (int)trial);
+      const int word = choose_word(self, word_of, at, (int)trial);
       self->named_words[at] = word;
       if (role != TARGET || has_phones) continue;
-      TRY(sequences_read(&self->spoken,
-                         word == NO_WORD ? forms[0] : vocabulary->pronunciations[word]));
+      TRY(sequences_read(&self->spoken, word == NO_WORD ? self->forms[self->form_starts[at]]
+                                                        : vocabulary->pronunciations[word]));
     }
   }
   return PERCEPT_OK;
@@ -82,20 +99,8 @@ static void substitute_phones(Experiment *self) {
   }
 }
 
-void record_response(const Experiment *self, int trial, int response, const char *word_output,
-                     const char *correct_output) {
-  const size_t target = trial * self->role_count + TARGET;
-  const char *spelling = self->named[target];
-  g_auto(GStrv) forms = g_strsplit(self->forms[target], "\n", -1);
-  const bool correct =
-      response != NO_WORD && g_strv_contains((const char *const *)forms,
-                                             self->network->vocabulary->pronunciations[response]);
-  const char *answer = response == NO_WORD ? "" : self->network->vocabulary->words[response];
-  bundle_add_text(self->record, word_output, correct ? spelling : answer);
-  bundle_add_float(self->record, correct_output, spelling[0] ? (float)correct : NAN);
-}
-
-void record_trial(const Experiment *self, int trial, int response, double time) {
+/* The columns of `trials` that no listener has a part in. */
+static void record_stimulus(const Experiment *self, int trial) {
   const size_t target = trial * self->role_count + TARGET;
   const int word = self->named_words[target];
   const double *log_priors = self->network->log_priors;
@@ -109,48 +114,106 @@ void record_trial(const Experiment *self, int trial, int response, double time) 
   bundle_add_int(self->record, "trial_length", sequence_at(&self->heard, trial).count);
   bundle_add_float(self->record, "trial_log_prior",
                    word != NO_WORD && log_priors ? (float)log_priors[word] : NAN);
-  record_response(self, trial, response, "trial_response", "trial_correct");
-  bundle_add_float(self->record, "trial_rt", (float)time);
 }
 
-/* Whether the word begins with the first sounds of the trial, or with some phone of each blend. */
-static bool is_in_cohort(const Experiment *self, int trial, int position, int word) {
+/* The outputs that the model and the ideal listener each have. */
+typedef struct {
+  const char *response, *correct, *rt, *entropy, *evidence, *probability;
+} Columns;
+static const Columns OF_MODEL = {"trial_response", "trial_correct",       "trial_rt",
+                                 "trial_entropy",  "trial_word_evidence", "step_probability"};
+static const Columns OF_IDEAL = {
+    "trial_ideal_response", "trial_ideal_correct",       "trial_ideal_rt",
+    "trial_ideal_entropy",  "trial_ideal_word_evidence", "step_ideal_probability"};
+
+static void record_response(const Experiment *self, const Columns *columns, int trial, int word) {
   const Vocabulary *vocabulary = self->network->vocabulary;
-  if (position >= word_length(vocabulary, word)) return false;
-  for (int i = 0; i <= position; i++) {
-    const Sound sound = sound_at(&self->heard, sequence_at(&self->heard, trial).first + i);
-    if (!sound_has_phone(sound, vocabulary->sounds[vocabulary->starts[word] + i])) return false;
+  const size_t target = trial * self->role_count + TARGET;
+  const char *spelling = self->named[target];
+  bool correct = false;
+  for (int form = self->form_starts[target]; form < self->form_starts[target + 1]; form++)
+    correct |= word != NO_WORD && g_str_equal(self->forms[form], vocabulary->pronunciations[word]);
+  const char *answer = word == NO_WORD ? "" : vocabulary->words[word];
+  bundle_add_text(self->record, columns->response, correct ? spelling : answer);
+  bundle_add_float(self->record, columns->correct, spelling[0] ? (float)correct : NAN);
+}
+
+static void record_steps(const Experiment *self, const Columns *columns, const Courses *courses,
+                         int trial) {
+  const Range sounds = sequence_at(&self->heard, trial);
+  for (int heard = 1; heard <= sounds.count; heard++)
+    for (size_t role = 0; role < self->role_count; role++) {
+      const size_t named = trial * self->role_count + role,
+                   at = (sounds.first + heard - 1) * self->role_count + role;
+      if (!self->named[named][0]) continue;
+      if (courses->listener->has_beliefs)
+        bundle_add_double(self->record, columns->probability, courses->probabilities[at]);
+      if (columns != &OF_MODEL) continue;
+      const int word = self->named_words[named];
+      const bool in_cohort = word != NO_WORD && count_matches(self->network->vocabulary, word,
+                                                              &self->heard, trial, heard) == heard;
+      bundle_add_int(self->record, "step_trial", trial + 1);
+      bundle_add_int(self->record, "step_position", heard);
+      bundle_add_text(self->record, "step_role", self->roles[role]);
+      bundle_add_text(self->record, "step_candidate", self->named[named]);
+      bundle_add_float(self->record, "step_score", (float)courses->scores[at]);
+      bundle_add_float(self->record, "step_in_cohort", word == NO_WORD ? NAN : (float)in_cohort);
+    }
+}
+
+/* Scores grow with length, so the evidence that a stimulus was a word counts from what the words of
+   its length score when they are heard right. */
+static void record_beliefs(const Experiment *self, const Columns *columns, const Courses *courses) {
+  const Vocabulary *vocabulary = self->network->vocabulary;
+  const Graded *graded = (const Graded *)courses->listener;
+  double sums[LONGEST_SEQUENCE + 1] = {0}, words[LONGEST_SEQUENCE + 1] = {0};
+  for (int word = 0; word < vocabulary->word_count; word++) {
+    sums[word_length(vocabulary, word)] += graded->clean_score(graded, word);
+    words[word_length(vocabulary, word)]++;
   }
-  return true;
+  for (int trial = 0; trial < sequence_count(&self->heard); trial++) {
+    const int length = sequence_at(&self->heard, trial).count;
+    const double usual = words[length] > 0 ? sums[length] / words[length] : NAN;
+    bundle_add_float(self->record, columns->entropy, (float)courses->responses[trial].entropy);
+    bundle_add_float(self->record, columns->evidence,
+                     (float)(courses->responses[trial].top_score - usual));
+  }
 }
 
-bool record_step(const Experiment *self, int trial, int position, int role, double score) {
-  const size_t at = trial * self->role_count + role;
-  const int word = self->named_words[at];
-  if (!self->named[at][0]) return false;
-  bundle_add_int(self->record, "step_trial", trial + 1);
-  bundle_add_int(self->record, "step_position", position + 1);
-  bundle_add_text(self->record, "step_role", self->roles[role]);
-  bundle_add_text(self->record, "step_candidate", self->named[at]);
-  bundle_add_float(self->record, "step_score", word == NO_WORD ? NAN : (float)score);
-  bundle_add_float(self->record, "step_in_cohort",
-                   word == NO_WORD ? NAN : (float)is_in_cohort(self, trial, position, word));
-  return true;
+static Status present_to(const Experiment *self, Listener *listener, const Columns *columns) {
+  g_auto(Courses) courses = {listener, (int)self->role_count, self->named_words};
+  TRY(courses_follow(&courses, &self->heard));
+  if (!self->record) return PERCEPT_OK;
+  for (int trial = 0; trial < sequence_count(&self->heard); trial++) {
+    record_response(self, columns, trial, courses.responses[trial].word);
+    bundle_add_float(self->record, columns->rt, (float)courses.times[trial]);
+    record_steps(self, columns, &courses, trial);
+  }
+  if (listener->has_beliefs) record_beliefs(self, columns, &courses);
+  return PERCEPT_OK;
 }
 
-Status word_trials_present(const Run *run, void *tested, const Bundle *stimuli, Bundle *record) {
-  CohortNetwork *network = tested;
-  network_resume(network, run);
+Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle *record) {
   g_auto(Experiment) self = {.network = network,
                              .items = bundle_texts(stimuli, "items", NULL),
                              .named = bundle_texts(stimuli, "named", NULL),
                              .forms = bundle_texts(stimuli, "forms", NULL),
+                             .form_starts = bundle_get(stimuli, "form_starts", NULL),
+                             .confusions = bundle_get(stimuli, "confusions", NULL),
                              .spoken = sequences_create(network->vocabulary->phones),
                              .heard = sequences_create(network->vocabulary->phones),
-                             .confusions = bundle_get(stimuli, "confusions", NULL),
-                             .record = comm_rank(run->comm) == 0 ? record : NULL};
+                             .record = comm_rank(network->run->comm) == 0 ? record : NULL};
   self.roles = bundle_texts(stimuli, "roles", &self.role_count);
   TRY(list_stimuli(&self, stimuli));
   substitute_phones(&self);
-  return network_is_graded(network) ? present_to_graded(&self) : present_to_exact(&self);
+  for (int trial = 0; self.record && trial < sequence_count(&self.heard); trial++)
+    record_stimulus(&self, trial);
+  g_autoptr(Listener) model = NULL;
+  TRY(listener_create(network, &model));
+  if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);
+  if (!network->clean_scores) TRY(words_speak_clearly(network, NULL));
+  TRY(present_to(&self, model, &OF_MODEL));
+  g_autoptr(Listener) ideal = NULL;
+  TRY(ideal_listener_create(network, self.confusions, &ideal));
+  return present_to(&self, ideal, &OF_IDEAL);
 }

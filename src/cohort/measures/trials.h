@@ -1,7 +1,7 @@
 /* The user's trials: words, pseudowords and blends, each with any named competitors. */
 #pragma once
 
-#include "model/model.h"
+#include "cohort/network/network.h"
 
 /* As Model's `read_trials`. The stimuli are the same for every run, whichever words it learnt:
 
@@ -9,9 +9,10 @@
      "items"   for each trial, its `item` if the table has that column, or ""
      "phones"  for each trial, as sequences_read accepts them; "" to speak the target
      "named"   for each trial and role, the word as the user spelt it, or ""
-     "forms"   beside "named", the word's pronunciations, one a line
+     "forms"   the pronunciations of all those words
+     "form_starts"  where each one's begin among them, and then their count
      "confusions"  those of `phone_confusions`, as in confusions.h */
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli);
-/* As Model's `present`. */
-Status word_trials_present(const Run *run, void *network, const Bundle *stimuli, Bundle *record);
+/* Collective: presents each from rest, and gives the rows of `trials` and `steps`. */
+Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle *record);

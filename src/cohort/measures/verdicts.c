@@ -1,5 +1,7 @@
 #include "cohort/measures/verdicts.h"
 
+#include "cohort/input/confusions.h"
+#include "cohort/measures/measures.h"
 #include "cohort/network/screen.h"
 
 static void count_active(Verdicts *self, int row, int word) {
@@ -10,13 +12,12 @@ static void count_active(Verdicts *self, int row, int word) {
   self->members[row] += member;
 }
 
-static void note_active(int row, int word, void *context) {
+static void note_active(Pair pair, void *context) {
   Verdicts *self = context;
   const Hearing *hearing = self->hearing;
-  const int parent = hearing->parents[row];
-  count_active(self, row, word);
-  transition_note(&self->transitions[row], hearing->network->layer, word,
-                  parent == AT_REST ? NULL : states_row(hearing->states, parent));
+  count_active(self, pair.row, pair.word);
+  transition_note(&self->transitions[pair.row], hearing->network->layer, pair.word, hearing->states,
+                  hearing->steps[pair.row].parent);
 }
 
 /* Training's last pass scored these very weights on every clean state. */
@@ -48,14 +49,13 @@ static void judge_own_states(Verdicts *self, int word, bool complete) {
   }
 }
 
-Status verdicts_create(CohortNetwork *network, const Hearing *hearing, Verdicts **created) {
+static Status judge(Verdicts *self, CohortNetwork *network, const Hearing *hearing) {
   MPI_Comm comm = network->run->comm;
   const Vocabulary *vocabulary = network->vocabulary;
   const OutputLayer *layer = network->layer;
   const int rows = hearing->count, sounds = vocabulary->starts[vocabulary->word_count];
   const bool clean = !hearing->own_states;
-  Verdicts *self = g_new(Verdicts, 1);
-  *created = self;
+
   *self = (Verdicts){.hearing = hearing,
                      .active = g_new0(int, rows),
                      .members = g_new0(int, rows),
@@ -64,9 +64,9 @@ Status verdicts_create(CohortNetwork *network, const Hearing *hearing, Verdicts 
                      .intruders = g_array_new(FALSE, FALSE, sizeof(Intruder))};
   for (int word = layer->words.first; word < layer->words.first + layer->words.count; word++)
     judge_own_states(self, word, clean && is_silent_elsewhere(word_thresholds(layer, word)));
-  TRY(stages_agree(&network->stages,
-                   layer_active(layer, clean ? is_silent_elsewhere : NULL, hearing->states,
-                                (Range){0, rows}, note_active, self, &network->stages)));
+  const Search search = {
+      hearing->states, {0, rows}, note_active, self, .skip = clean ? is_silent_elsewhere : NULL};
+  TRY(stages_agree(&network->stages, layer_search(layer, search, &network->stages)));
   comm_reduce(comm, self->active, rows, MPI_INT, MPI_SUM);
   comm_reduce(comm, self->members, rows, MPI_INT, MPI_SUM);
   comm_reduce(comm, self->own_active, sounds, MPI_UINT8_T, MPI_BOR);
@@ -77,22 +77,32 @@ Status verdicts_create(CohortNetwork *network, const Hearing *hearing, Verdicts 
   return PERCEPT_OK;
 }
 
-void verdicts_destroy(Verdicts *self) {
-  if (!self) return;
+static void verdicts_clear(Verdicts *self) {
   if (self->intruders) g_array_unref(self->intruders);
   g_free(self->active);
   g_free(self->members);
   g_free(self->own_active);
   g_free(self->transitions);
-  g_free(self);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdicts, verdicts_clear)
 
-int verdicts_first_error(const Verdicts *self, int word) {
-  const CohortNetwork *network = self->hearing->network;
-  for (int position = 0; position < word_length(network->vocabulary, word); position++) {
-    const int row = hearing_row(self->hearing, word, position);
-    const int size = network->cohort_sizes[self->hearing->prefixes[row]];
-    if (self->active[row] != size || self->members[row] != size) return position;
-  }
-  return -1;
+Status cohorts_test(CohortNetwork *network, Bundle *record) {
+  const Run *run = network->run;
+  TRY(network_settle_prefixes(network, 1));
+  stages_enter(&network->stages, STAGE_TEST);
+  TRY(network_set_thresholds(network));
+  bundle_add_int(record, "state_collisions", network->twins->collisions);
+  const InputNoise noise = test_noise(network, DRAW_TEST_NOISE);
+  const double *confusions = confusions_get(run->parameters, run->assets);
+  g_auto(Hearing) hearing = {0};
+  g_auto(Verdicts) verdicts = {0};
+  int unsettled = 0;
+  TRY(hearing_begin(&hearing, network, noise, confusions));
+  TRY(judge(&verdicts, network, &hearing));
+  TRY(boundaries_test(network, &verdicts, noise, confusions, record, &unsettled));
+  if (hearing.own_states) unsettled += hearing.own_states->unsettled;
+  bundle_add_int(record, "unsettled_states", network->unsettled_in_training + unsettled);
+  if (comm_rank(run->comm) == 0)
+    verdicts_record(&verdicts, network->options.test.word_results, record);
+  return PERCEPT_OK;
 }

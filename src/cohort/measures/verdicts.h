@@ -18,13 +18,9 @@ typedef struct {
   GArray *intruders;       /* on the first rank: a row's first few, sorted by row */
 } Verdicts;
 
-/* Collective. */
-Status verdicts_create(CohortNetwork *network, const Hearing *hearing, Verdicts **verdicts);
-void verdicts_destroy(Verdicts *verdicts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdicts, verdicts_destroy)
-
-/* The first position, from 0, at which the active set is not the cohort; -1 if the word is exact.
- */
-int verdicts_first_error(const Verdicts *verdicts, int word);
+/* Collective: after each word, the first phone of a next word. `unsettled` counts the further
+   states that did not settle. */
+Status boundaries_test(CohortNetwork *network, const Verdicts *verdicts, InputNoise noise,
+                       const double *confusions, Bundle *record, int *unsettled);
 /* On the first rank: the measures over words, and with `each_word` the rows for each. */
 void verdicts_record(const Verdicts *verdicts, bool each_word, Bundle *record);

@@ -1,14 +1,7 @@
 /* Results for each word. Positions count from 1. A word that begins others (cat, cattle) is unique
    only once it has ended, so its points are one more than its length. */
-#include <math.h>
 
 #include "cohort/measures/verdicts.h"
-#include "cohort/measures/word_rows.h"
-
-static int cohort_size(const Verdicts *verdicts, int word, int position) {
-  const Hearing *hearing = verdicts->hearing;
-  return hearing->network->cohort_sizes[hearing->prefixes[hearing_row(hearing, word, position)]];
-}
 
 /* From where the word is the only one active; NaN if, at its end, it is silent or has intruders. */
 static float recognition_point(const Verdicts *verdicts, int word, int length) {
@@ -21,6 +14,18 @@ static float recognition_point(const Verdicts *verdicts, int word, int length) {
          verdicts->active[hearing_row(hearing, word, position - 1)] == 1)
     position--;
   return (float)position + 1;
+}
+
+/* The first position, from 0, at which the active set is not the cohort; -1 if the word is exact.
+ */
+static int first_error(const Verdicts *self, int word) {
+  const CohortNetwork *network = self->hearing->network;
+  for (int position = 0; position < word_length(network->vocabulary, word); position++) {
+    const int row = hearing_row(self->hearing, word, position);
+    const int size = hearing_cohort_size(self->hearing, row);
+    if (self->active[row] != size || self->members[row] != size) return position;
+  }
+  return -1;
 }
 
 static char *name_intruders(const Verdicts *verdicts, int row) {
@@ -40,24 +45,24 @@ static char *name_intruders(const Verdicts *verdicts, int row) {
   return g_string_free(names, FALSE);
 }
 
-static void record_word(const Verdicts *verdicts, int word, const char *homophones,
-                        Bundle *record) {
+static void record_word(const Verdicts *verdicts, int word, Bundle *record) {
   const int length = word_length(verdicts->hearing->network->vocabulary, word),
-            error = verdicts_first_error(verdicts, word);
+            error = first_error(verdicts, word);
   const int row = error < 0 ? 0 : hearing_row(verdicts->hearing, word, error);
   g_autofree char *intruders = error < 0 ? NULL : name_intruders(verdicts, row);
-  word_row_begin(verdicts->hearing->network, word, homophones, record);
+
   bundle_add_float(record, "recognition_point", recognition_point(verdicts, word, length));
   bundle_add_int(record, "first_error", error + 1);
   bundle_add_text(record, "intruders", intruders ? intruders : "");
   bundle_add_int(record, "missed",
-                 error < 0 ? 0 : cohort_size(verdicts, word, error) - verdicts->members[row]);
+                 error < 0 ? 0
+                           : hearing_cohort_size(verdicts->hearing, row) - verdicts->members[row]);
   for (int position = 0; position < length; position++) {
+    const int heard = hearing_row(verdicts->hearing, word, position);
     bundle_add_int(record, "position_word", word);
     bundle_add_int(record, "position", position + 1);
-    bundle_add_int(record, "cohort_size", cohort_size(verdicts, word, position));
-    bundle_add_int(record, "active_count",
-                   verdicts->active[hearing_row(verdicts->hearing, word, position)]);
+    bundle_add_int(record, "cohort_size", hearing_cohort_size(verdicts->hearing, heard));
+    bundle_add_int(record, "active_count", verdicts->active[heard]);
   }
 }
 
@@ -81,12 +86,12 @@ static void record_phone_shares(const Verdicts *verdicts, Bundle *record) {
 
 void verdicts_record(const Verdicts *verdicts, bool each_word, Bundle *record) {
   const Vocabulary *vocabulary = verdicts->hearing->network->vocabulary;
-  g_autoptr(GPtrArray) homophones = each_word ? vocabulary_homophones(vocabulary) : NULL;
+
   double exact = 0, recognised = 0;
   for (int word = 0; word < vocabulary->word_count; word++) {
-    exact += verdicts_first_error(verdicts, word) < 0;
+    exact += first_error(verdicts, word) < 0;
     recognised += !isnan(recognition_point(verdicts, word, word_length(vocabulary, word)));
-    if (each_word) record_word(verdicts, word, homophones->pdata[word], record);
+    if (each_word) record_word(verdicts, word, record);
   }
   bundle_add_double(record, "word_accuracy", exact / vocabulary->word_count);
   bundle_add_double(record, "word_recognition", recognised / vocabulary->word_count);

@@ -2,9 +2,11 @@
 
 #include "cohort/words/priors.h"
 
-CohortNetwork *cohort_network_create(const Run *run, const double *expected) {
+CohortNetwork *cohort_network_create(const Run *run, CohortOptions options,
+                                     const double *expected) {
   CohortNetwork *self = g_new0(CohortNetwork, 1);
   self->run = run;
+  self->options = options;
   self->stages = stages_start(run, expected);
   self->training_stages = self->stages;
   self->topology = topology_create(run->comm);
@@ -30,8 +32,9 @@ void cohort_network_destroy(void *network) {
   g_free(self);
 }
 
-void network_resume(CohortNetwork *self, const Run *run) {
+void network_resume(CohortNetwork *self, const Run *run, CohortOptions options) {
   self->run = run;
+  self->options = options;
   self->stages = stages_resume(&self->training_stages, run, STAGE_TEST);
 }
 
@@ -40,9 +43,7 @@ Status network_list_prefixes(CohortNetwork *self) {
   const Vocabulary *vocabulary = self->vocabulary;
   TRY(stages_agree(&self->stages, stages_start_petsc(self->run->comm)));
   TRY(prefix_tree_share(self->topology, vocabulary, &self->tree));
-  TRY(targets_create(self->topology, vocabulary, self->tree, &self->targets));
-  self->cohort_sizes = self->targets->cohort_sizes;
-  return PERCEPT_OK;
+  return targets_create(self->topology, vocabulary, self->tree, &self->targets);
 }
 
 Status network_settle_prefixes(CohortNetwork *self, int copies) {
@@ -51,9 +52,7 @@ Status network_settle_prefixes(CohortNetwork *self, int copies) {
   stages_enter(&self->stages, STAGE_SETTLE);
   const int prefixes = prefix_count(self->tree);
   const InputNoise clean = {0};
-  const InputNoise noisy = {.deviation = parameter_real(self->run->parameters, "train_noise"),
-                            .key = self->run->key,
-                            .purpose = DRAW_TRAIN_NOISE};
+  const InputNoise noisy = {self->options.learning.noise, self->run->key, DRAW_TRAIN_NOISE};
   TRY(states_create(self->topology, self->field, prefixes * copies, &self->states));
   for (int copy = 0; copy < copies; copy++)
     TRY(states_settle(self->states, self->tree->steps, prefixes, self->states, copy * prefixes,
@@ -76,4 +75,9 @@ Status network_rejoin_lexicon(CohortNetwork *self) {
   if (!self->log_priors) self->log_priors = priors_from_frequencies(self->vocabulary);
   g_clear_pointer(&self->texts, bundle_destroy);
   return PERCEPT_OK;
+}
+
+double *network_priors(const CohortNetwork *self) {
+  return priors_weighted(self->log_priors, self->vocabulary->word_count,
+                         self->options.test.frequency_weight);
 }

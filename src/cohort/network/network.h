@@ -2,19 +2,16 @@
 #pragma once
 
 #include "cohort/field/twins.h"
+#include "cohort/network/options.h"
 #include "cohort/network/output_layer.h"
-#include "cohort/prefixes/prefix_tree.h"
 #include "cohort/prefixes/targets.h"
 #include "cohort/run/draws.h"
 
-/* What the thresholds depend on, besides training. */
-typedef struct {
-  double given; /* NaN for auto */
-  double noise; /* that auto must allow for */
-} Criterion;
+enum { COHORT_REVISION = 2 }; /* as Model's `revision` */
 
 typedef struct {
-  const Run *run; /* of the call in progress */
+  const Run *run;        /* of the call in progress */
+  CohortOptions options; /* likewise */
   Stages stages;
   Stages training_stages; /* from which each test counts its time and memory */
   Topology *topology;
@@ -32,7 +29,6 @@ typedef struct {
   /* From network_list_prefixes. */
   PrefixTree *tree;
   Targets *targets;
-  const int *cohort_sizes; /* for each prefix */
 
   /* From network_settle_prefixes. */
   States *states; /* of every prefix, then of any noisy copies */
@@ -42,25 +38,22 @@ typedef struct {
 /* All but network_resume are collective, and return the same status on every rank. */
 
 /* `expected` is as for stages_start. */
-CohortNetwork *cohort_network_create(const Run *run, const double *expected);
+CohortNetwork *cohort_network_create(const Run *run, CohortOptions options, const double *expected);
 void cohort_network_destroy(void *network);
 /* Begins a call that tests the network. */
-void network_resume(CohortNetwork *network, const Run *run);
+void network_resume(CohortNetwork *network, const Run *run, CohortOptions options);
 
 /* These three do nothing if they have been done, so a loaded network pays only for what it uses. */
 Status network_list_prefixes(CohortNetwork *network);
-/* `copies` counts the clean states; the others have `train_noise`. */
+/* `copies` counts the clean states; the others have the noise of training. */
 Status network_settle_prefixes(CohortNetwork *network, int copies);
 /* Gives a loaded network the corpus and frequencies of the prepared lexicon, which must still hold
    the same words. */
 Status network_rejoin_lexicon(CohortNetwork *network);
 
-static inline bool network_is_graded(const CohortNetwork *network) {
-  return network->mishearing != NULL;
-}
+/* The logs of the words' priors, under the test's weight; g_free them. */
+double *network_priors(const CohortNetwork *network);
 
-static inline InputNoise test_noise(const Run *run, Purpose purpose) {
-  return (InputNoise){.deviation = parameter_real(run->parameters, "test_noise"),
-                      .key = run->test_key,
-                      .purpose = purpose};
+static inline InputNoise test_noise(const CohortNetwork *network, Purpose purpose) {
+  return (InputNoise){network->options.test.noise, network->run->test_key, purpose};
 }

@@ -4,7 +4,7 @@
 
 #include "base/comm.h"
 
-/* A word's scores, all as state . weights. */
+/* A word's threshold and what it is chosen from, all as state . weights. Checkpoints hold it. */
 typedef struct {
   float zero;    /* the threshold with `threshold: 0` */
   float floor;   /* the lowest on its own training states */
@@ -31,9 +31,7 @@ static inline float *word_weights(const OutputLayer *layer, int word) {
 static inline Thresholds *word_thresholds(const OutputLayer *layer, int word) {
   return &layer->thresholds[word - layer->words.first];
 }
-static inline float *word_clean_threshold(const OutputLayer *layer, int word) {
-  return &layer->clean_thresholds[word - layer->words.first];
-}
+
 static inline bool layer_owns(const OutputLayer *layer, int word) {
   return word >= layer->words.first && word < layer->words.first + layer->words.count;
 }
@@ -41,5 +39,6 @@ double word_score(const OutputLayer *layer, int word, const float *state);
 /* Its score less its threshold. */
 double word_margin(const OutputLayer *layer, int word, const float *state);
 bool word_is_active(const OutputLayer *layer, int word, const float *state);
+
 /* For every word, on the decoder's own scale. */
 void output_layer_set_threshold(const OutputLayer *layer, float threshold);

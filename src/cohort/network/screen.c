@@ -128,72 +128,38 @@ int screen_range(Screen *self, const States *states, Range rows, const Hit **hit
   return screen_rows(self, states, listed, rows.count, hits);
 }
 
-static Status screen_nearly_active(Screen *self, const States *states, Range rows,
-                                   BoundedVisitor visit, void *context, Stages *stages) {
+Status screen_search(Screen *self, Search search, Stages *stages) {
+  const States *states = search.states;
+  const int end = search.rows.first + search.rows.count;
   double slacks[BLOCK_WORDS];
   for (int slot = 0; slot < self->count; slot++) {
     screen_aim(self, states, slot);
     slacks[slot] = screen_slack(self, states, slot);
   }
-  for (int at = 0; at < rows.count; at += SCREEN_ROWS) {
+  for (int row = search.rows.first; row < end; row += SCREEN_ROWS) {
     const Hit *hits = NULL;
-    const int found = screen_range(
-        self, states, (Range){rows.first + at, MIN(SCREEN_ROWS, rows.count - at)}, &hits);
+    const int found = screen_range(self, states, (Range){row, MIN(SCREEN_ROWS, end - row)}, &hits);
     for (const Hit *hit = hits; hit < hits + found; hit++) {
       const double estimate = screen_estimate(self, states, hit->word, hit->sum);
-      visit((Bounded){.row = hit->row,
-                      .word = self->words[hit->word],
-                      .least = estimate - slacks[hit->word],
-                      .most = estimate + slacks[hit->word]},
-            context);
+      const double slack = slacks[hit->word];
+      const Pair pair = {hit->row, self->words[hit->word], estimate - slack, estimate + slack};
+      if (search.unconfirmed || is_active(self->layer, states, pair.row, pair.word, pair.least))
+        search.visit(pair, search.context);
     }
     TRY(stages_poll(stages, -1));
   }
   return PERCEPT_OK;
 }
 
-static Status screen_layer(const OutputLayer *layer, bool (*skip)(const Thresholds *thresholds),
-                           const States *states, Range rows, BoundedVisitor visit, void *context,
-                           Stages *stages) {
+Status layer_search(const OutputLayer *layer, Search search, Stages *stages) {
   g_autoptr(Screen) screen = screen_create(layer);
   const int end = layer->words.first + layer->words.count;
   for (int word = layer->words.first; word < end;) {
     int words[BLOCK_WORDS], count = 0;
     for (; word < end && count < BLOCK_WORDS; word++)
-      if (!skip || !skip(word_thresholds(layer, word))) words[count++] = word;
-    screen_load_for(screen, words, count, states);
-    if (count) TRY(screen_nearly_active(screen, states, rows, visit, context, stages));
+      if (!search.skip || !search.skip(word_thresholds(layer, word))) words[count++] = word;
+    screen_load_for(screen, words, count, search.states);
+    if (count) TRY(screen_search(screen, search, stages));
   }
   return PERCEPT_OK;
-}
-
-Status layer_nearly_active(const OutputLayer *layer, const States *states, Range rows,
-                           BoundedVisitor visit, void *context, Stages *stages) {
-  return screen_layer(layer, NULL, states, rows, visit, context, stages);
-}
-
-typedef struct {
-  const OutputLayer *layer;
-  const States *states;
-  ActiveVisitor visit;
-  void *context;
-} Confirming;
-
-static void visit_if_active(Bounded pair, void *context) {
-  const Confirming *confirming = context;
-  if (is_active(confirming->layer, confirming->states, pair.row, pair.word, pair.least))
-    confirming->visit(pair.row, pair.word, confirming->context);
-}
-
-Status screen_active(Screen *self, const States *states, Range rows, ActiveVisitor visit,
-                     void *context, Stages *stages) {
-  Confirming confirming = {self->layer, states, visit, context};
-  return screen_nearly_active(self, states, rows, visit_if_active, &confirming, stages);
-}
-
-Status layer_active(const OutputLayer *layer, bool (*skip)(const Thresholds *thresholds),
-                    const States *states, Range rows, ActiveVisitor visit, void *context,
-                    Stages *stages) {
-  Confirming confirming = {layer, states, visit, context};
-  return screen_layer(layer, skip, states, rows, visit_if_active, &confirming, stages);
 }

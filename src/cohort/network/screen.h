@@ -53,22 +53,22 @@ bool screen_confirm(const Screen *screen, const States *states, const Hit *hit);
 int screen_rows(Screen *screen, const States *states, const int *rows, int count, const Hit **hits);
 int screen_range(Screen *screen, const States *states, Range rows, const Hit **hits);
 
-/* A pair that may be active, and what is proven of its score. */
+/* A state and a word, with what is proven of its score. */
 typedef struct {
   int row, word;
   double least, most;
-} Bounded;
+} Pair;
 
-typedef void (*BoundedVisitor)(Bounded pair, void *context);
-/* Visits every active pair of the rows and the layer's words, and some that are nearly so. */
-Status layer_nearly_active(const OutputLayer *layer, const States *states, Range rows,
-                           BoundedVisitor visit, void *context, Stages *stages);
+/* A search of some states for active words. A row's words are visited in order. */
+typedef struct {
+  const States *states;
+  Range rows;
+  void (*visit)(Pair pair, void *context);
+  void *context;
+  bool unconfirmed; /* also visits the pairs that the screen alone cannot rule out */
+  bool (*skip)(const Thresholds *thresholds); /* optional: words that layer_search leaves out */
+} Search;
 
-typedef void (*ActiveVisitor)(int row, int word, void *context);
-/* Visits each active pair of the rows and the loaded words; a row's words come in slot order. */
-Status screen_active(Screen *screen, const States *states, Range rows, ActiveVisitor visit,
-                     void *context, Stages *stages);
-/* The same for all of the layer's words, less those that `skip` (which may be NULL) accepts. */
-Status layer_active(const OutputLayer *layer, bool (*skip)(const Thresholds *thresholds),
-                    const States *states, Range rows, ActiveVisitor visit, void *context,
-                    Stages *stages);
+/* Among the loaded words, and among all of the layer's. */
+Status screen_search(Screen *screen, Search search, Stages *stages);
+Status layer_search(const OutputLayer *layer, Search search, Stages *stages);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "cohort/prefixes/deletions.h"
+#include "cohort/run/stages.h"
 
 enum { WORDS_AT_ONCE = 2048 };
 

@@ -6,8 +6,6 @@
 
 #include "cohort/prefixes/targets.h"
 
-#define EVENT_NEIGHBOURS "Neighbours"
-
 typedef struct Neighbours Neighbours;
 
 /* Collective, but each rank may destroy its own whenever it likes. */

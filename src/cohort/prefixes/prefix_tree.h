@@ -2,7 +2,7 @@
    answers are; it has no part in decoding. */
 #pragma once
 
-#include "cohort/field/states.h"
+#include "cohort/input/sound.h"
 #include "cohort/words/vocabulary.h"
 
 typedef struct {

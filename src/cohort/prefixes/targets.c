@@ -2,8 +2,6 @@
 
 #include <petscmat.h>
 
-#include "linalg/petsc.h"
-
 static PetscErrorCode assemble(MPI_Comm comm, const Vocabulary *vocabulary, const PrefixTree *tree,
                                Range own, Mat *matrix) {
   const int *starts = vocabulary->starts + own.first;
@@ -67,9 +65,14 @@ Status targets_create(Topology *topology, const Vocabulary *vocabulary, const Pr
   Targets *self = g_new(Targets, 1);
   *created = self;
   *self = (Targets){.own = comm_share(topology->comm, vocabulary->word_count),
+                    .starts = vocabulary->starts,
                     .cohort_sizes = g_new(int, sizes_wanted)};
   const Status built = petsc_status(build(self, topology->comm, vocabulary, tree, sizes_wanted));
   TRY(comm_agree(topology->comm, built));
+  const int *starts = vocabulary->starts + self->own.first;
+  self->prefixes = g_new(int, starts[self->own.count] - starts[0] + 1);
+  for (int i = 0; i < self->own.count; i++)
+    petsc_row_columns(self->rows, i, self->prefixes + starts[i] - starts[0]);
   const NodeArray sizes = {&self->cohort_sizes, sizes_wanted * sizeof(int)};
   return shared_arrays_create(topology, &sizes, 1, &self->held);
 }
@@ -77,11 +80,8 @@ Status targets_create(Topology *topology, const Vocabulary *vocabulary, const Pr
 void targets_destroy(Targets *self) {
   if (!self) return;
   (void)MatDestroy(&self->rows);
+  g_free(self->prefixes);
   if (!self->held) g_free(self->cohort_sizes);
   shared_rows_destroy(self->held);
   g_free(self);
-}
-
-int targets_of_word(const Targets *self, int word, int *prefixes) {
-  return petsc_row_columns(self->rows, word - self->own.first, prefixes);
 }

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "cohort/prefixes/neighbours.h"
 #include "linalg/whitening.h"
 
 const char *const STAGE_NAMES[] = {"prepare", "settle", "whiten", "train", "test", "speech", NULL};

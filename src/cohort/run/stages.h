@@ -18,6 +18,7 @@ extern const char *const STAGE_NAMES[];
 
 /* Events that `-log_view` shows; stages.c lists them all. */
 #define EVENT_SETTLE "Settle"
+#define EVENT_NEIGHBOURS "Neighbours"
 #define EVENT_SCREEN "Screen"
 #define EVENT_SOLVE "Solve"
 

@@ -22,8 +22,8 @@ double *priors_from_frequencies(const Vocabulary *vocabulary) {
   return priors;
 }
 
-double *priors_weighted(const double *log_priors, int words, const Parameters *parameters) {
-  const double weight = parameter_real(parameters, "frequency_weight");
+double *priors_weighted(const double *log_priors, int words, double weight) {
+
   double *priors = g_new0(double, words);
   for (int word = 0; log_priors && word < words; word++) priors[word] = weight * log_priors[word];
   make_log_shares(priors, words);

@@ -332,3 +332,10 @@ Status phone_find(const char *label, const void *phones, int *index) {
   g_autofree char *known = g_strjoinv(" ", (char **)phones);
   return BAD_INPUT("unknown phone '%s'; the lexicon has: %s", label, known);
 }
+
+int vocabulary_longest(const Vocabulary *vocabulary) {
+  int longest = 0;
+  for (int word = 0; word < vocabulary->word_count; word++)
+    longest = MAX(longest, word_length(vocabulary, word));
+  return longest;
+}

@@ -51,6 +51,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vocabulary, vocabulary_destroy)
 static inline int word_length(const Vocabulary *vocabulary, int word) {
   return vocabulary->starts[word + 1] - vocabulary->starts[word];
 }
+static inline const int *word_phones(const Vocabulary *vocabulary, int word) {
+  return vocabulary->sounds + vocabulary->starts[word];
+}
+int vocabulary_longest(const Vocabulary *vocabulary);
 bool word_begins_with(const Vocabulary *vocabulary, int word, int start);
 /* Whether they have the same phones and pronunciations, in the same order. */
 bool vocabulary_sounds_alike(const Vocabulary *one, const Vocabulary *other);

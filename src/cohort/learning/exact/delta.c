@@ -11,14 +11,14 @@
 
 typedef struct {
   const Learner *learner;
-  const WordBlock *block;
-  int batch;
+  const Word *words;
+  int count, batch;
   float eta;
   float *weights, *states, *errors, *overlaps;
 } Rule;
 
 static void learn_stretch(const Rule *rule, const int *rows, int count) {
-  const int stride = rule->learner->layer->stride, words = rule->block->count;
+  const int stride = rule->learner->layer->stride, words = rule->count;
   for (size_t i = 0; i < (size_t)count; i++)
     states_read(rule->learner->states, rows[i], rule->states + i * stride);
   blas_dots(count, words, stride, rule->states, rule->weights, rule->errors);
@@ -26,8 +26,7 @@ static void learn_stretch(const Rule *rule, const int *rows, int count) {
   for (int i = 0; i < count; i++) {
     float *errors = rule->errors + (size_t)i * words;
     for (int w = 0; w < words; w++)
-      errors[w] =
-          (word_wants(rule->learner, &rule->block->words[w], rows[i]) ? 1.0F : -1.0F) - errors[w];
+      errors[w] = (word_wants(rule->learner, &rule->words[w], rows[i]) ? 1.0F : -1.0F) - errors[w];
     for (int j = 0; j < i; j++)
       rule->overlaps[i * count + j] *= j / rule->batch < i / rule->batch ? rule->eta : 0;
   }
@@ -35,34 +34,36 @@ static void learn_stretch(const Rule *rule, const int *rows, int count) {
   blas_add_outer(words, stride, count, rule->eta, rule->errors, rule->states, rule->weights);
 }
 
-Status train_delta(const Learner *learner, const WordBlock *block) {
+static Status learn_block(const Learner *learner, const Word *words, int count) {
   const States *states = learner->states;
   const size_t stride = learner->layer->stride;
-  const int batch = parameter_int(learner->parameters, "decoder_batch"),
-            stretch = LARGEST_DECODER_BATCH / batch * batch;
+  const int batch = learner->options->batch, stretch = LARGEST_DECODER_BATCH / batch * batch;
   const double square = kernels.dot(states->field->resting, states->field->resting, (int)stride);
-  g_autofree float *weights = aligned_new(float, stride * block->count);
+  g_autofree float *weights = aligned_new(float, stride *count);
   g_autofree float *gathered = aligned_new(float, (size_t)stretch *stride);
-  g_autofree float *errors = aligned_new(float, stretch * block->count);
+  g_autofree float *errors = aligned_new(float, stretch *count);
   g_autofree float *overlaps = aligned_new(float, (size_t)stretch *stretch);
-  const double rate = parameter_real(learner->parameters, "decoder_rate");
+
   const Rule rule = {.learner = learner,
-                     .block = block,
+                     .words = words,
+                     .count = count,
                      .batch = batch,
-                     .eta = (float)(rate / (batch * MAX(square, 1))),
+                     .eta = (float)(learner->options->rate / (batch * MAX(square, 1))),
                      .weights = weights,
                      .states = gathered,
                      .errors = errors,
                      .overlaps = overlaps};
-  for (int epoch = 0; epoch < decoder_epochs(learner->parameters); epoch++) {
+  for (int epoch = 0; epoch < learner->options->epochs; epoch++) {
     g_autofree int *order = epoch_order(learner, epoch);
     for (int at = 0; at < states->count; at += stretch) {
       learn_stretch(&rule, order + at, MIN(stretch, states->count - at));
       TRY(stages_poll(learner->stages, -1));
     }
   }
-  for (int w = 0; w < block->count; w++)
-    memcpy(word_weights(learner->layer, block->words[w].number), weights + w * stride,
+  for (int w = 0; w < count; w++)
+    memcpy(word_weights(learner->layer, words[w].number), weights + w * stride,
            stride * sizeof(float));
   return PERCEPT_OK;
 }
+
+Status delta_train(CohortNetwork *network) { return train_in_blocks(network, learn_block); }

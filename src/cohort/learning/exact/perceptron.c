@@ -10,19 +10,14 @@
 
 typedef struct {
   const Learner *learner;
-  const WordBlock *block;
   Screen *screen;
   int batch;
-  int indexes[BLOCK_WORDS]; /* in the block, by slot */
+  Word words[BLOCK_WORDS]; /* by slot */
   bool erred[BLOCK_WORDS];
   int *place;     /* of each row in the epoch's order */
   float *stretch; /* the states of the present stretch, each read when it is first needed */
   int *stretch_rows;
 } Epoch;
-
-static const Word *word_in(const Epoch *epoch, int slot) {
-  return &epoch->block->words[epoch->indexes[slot]];
-}
 
 static const float *stretch_state(const Epoch *epoch, int i, int row) {
   float *state = epoch->stretch + (size_t)i * epoch->learner->layer->stride;
@@ -40,7 +35,7 @@ static void replay(const Epoch *epoch, int slot, const int *rows, int count, int
     const int end = MIN(count, first + epoch->batch);
     int errors[LARGEST_DECODER_BATCH];
     for (int i = first; i < end; i++)
-      errors[i] = word_wants(learner, word_in(epoch, slot), rows[i]) -
+      errors[i] = word_wants(learner, &epoch->words[slot], rows[i]) -
                   word_is_active(learner->layer, word, stretch_state(epoch, i, rows[i]));
     for (int i = first; i < end; i++)
       if (errors[i])
@@ -63,12 +58,10 @@ static int sooner_first(const void *a, const void *b) {
 static GArray *list_own_states(const Epoch *epoch) {
   GArray *list = g_array_new(FALSE, FALSE, sizeof(OwnState));
   for (int slot = 0; slot < epoch->screen->count; slot++)
-    for (int copy = 0; copy < epoch->learner->copies; copy++)
-      for (int d = 0; d < word_in(epoch, slot)->length; d++) {
-        const int row =
-            copy * prefix_count(epoch->learner->tree) + word_in(epoch, slot)->prefixes[d];
-        g_array_append_vals(list, &(OwnState){epoch->place[row], slot}, 1);
-      }
+    for (int i = 0; i < own_row_count(epoch->learner, &epoch->words[slot]); i++) {
+      const int row = own_row(epoch->learner, &epoch->words[slot], i);
+      g_array_append_vals(list, &(OwnState){epoch->place[row], slot}, 1);
+    }
   g_array_sort(list, sooner_first);
   g_array_append_vals(list, &(OwnState){INT_MAX, 0}, 1);
   return list;
@@ -90,7 +83,7 @@ static Status run_epoch(Epoch *epoch, const int *order) {
     const int found = screen_rows(screen, states, order + at, count, &hits);
     for (const Hit *hit = hits; hit < hits + found; hit++) {
       const int i = epoch->place[hit->row] - at;
-      if (i < first_error[hit->word] && !word_wants(learner, word_in(epoch, hit->word), hit->row) &&
+      if (i < first_error[hit->word] && !word_wants(learner, &epoch->words[hit->word], hit->row) &&
           screen_confirm(screen, states, hit))
         first_error[hit->word] = i;
     }
@@ -108,7 +101,7 @@ static Status run_epoch(Epoch *epoch, const int *order) {
   return PERCEPT_OK;
 }
 
-Status train_perceptron(const Learner *learner, const WordBlock *block) {
+static Status learn_block(const Learner *learner, const Word *block, int count) {
   g_autoptr(Screen) screen = screen_create(learner->layer);
   g_autofree int *place = g_new(int, learner->states->count);
   g_autofree float *stretch =
@@ -116,17 +109,17 @@ Status train_perceptron(const Learner *learner, const WordBlock *block) {
   int stretch_rows[LARGEST_DECODER_BATCH];
   for (int i = 0; i < LARGEST_DECODER_BATCH; i++) stretch_rows[i] = -1;
   Epoch epoch = {.learner = learner,
-                 .block = block,
+
                  .screen = screen,
-                 .batch = parameter_int(learner->parameters, "decoder_batch"),
+                 .batch = learner->options->batch,
                  .place = place,
                  .stretch = stretch,
                  .stretch_rows = stretch_rows};
-  int words[BLOCK_WORDS], count = block->count;
-  for (int slot = 0; slot < count; slot++) epoch.indexes[slot] = slot;
+  int words[BLOCK_WORDS];
+  memcpy(epoch.words, block, count * sizeof(Word));
   /* A word that gets through an epoch without error never changes again. */
-  for (int e = 0; count && e < decoder_epochs(learner->parameters); e++) {
-    for (int slot = 0; slot < count; slot++) words[slot] = word_in(&epoch, slot)->number;
+  for (int e = 0; count && e < learner->options->epochs; e++) {
+    for (int slot = 0; slot < count; slot++) words[slot] = epoch.words[slot].number;
     screen_load(screen, words, count, FINE);
     for (int slot = 0; slot < count; slot++) {
       screen_aim(screen, learner->states, slot);
@@ -136,7 +129,9 @@ Status train_perceptron(const Learner *learner, const WordBlock *block) {
     TRY(run_epoch(&epoch, order));
     count = 0;
     for (int slot = 0; slot < screen->count; slot++)
-      if (epoch.erred[slot]) epoch.indexes[count++] = epoch.indexes[slot];
+      if (epoch.erred[slot]) epoch.words[count++] = epoch.words[slot];
   }
   return PERCEPT_OK;
 }
+
+Status perceptron_train(CohortNetwork *network) { return train_in_blocks(network, learn_block); }

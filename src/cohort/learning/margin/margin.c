@@ -11,11 +11,13 @@
 static const double NEAR_MARGIN = 0.9, NOISY_ENOUGH = 0.75, CLEAN_ENOUGH = -0.5;
 /* Many times the usual error of an estimate, which is far less than its slack. */
 static const double NEAR_ZERO = 0.1;
+/* How far a clean threshold lies under the lowest of a word's own scores. */
+static const float BELOW_FLOOR = 0.02F;
 enum { MOST_ROUNDS = 24 };
 
 /* A word keeps a slot of the screen until it is proved, and then the next word takes its place. */
 typedef struct {
-  const Learner *learner;
+  Learner *learner;
   const Guides *guides;
   Screen *screen;
   Dual *dual;
@@ -30,12 +32,12 @@ typedef struct {
 
 static int word_of(const Solver *solver, int slot) { return solver->sets[slot]->word.number; }
 
-static Status take_words(Solver *solver, WordQueue *queue) {
-  while (queue->left && solver->count < BLOCK_WORDS) {
+static Status take_words(Solver *solver) {
+  while (solver->learner->left && solver->count < BLOCK_WORDS) {
     WorkingSet *set = solver->sets[solver->count++];
-    word_queue_take(queue, &set->word);
+    set->word = learner_take(solver->learner);
     TRY(working_set_start(set, solver->learner, solver->guides));
-    TRY(stages_poll(solver->learner->stages, word_queue_progress(queue)));
+    TRY(stages_poll(solver->learner->stages, learner_progress(solver->learner)));
   }
   return PERCEPT_OK;
 }
@@ -164,7 +166,7 @@ static bool review_rivals(const Solver *solver, int slot) {
 }
 
 /* Keeps the words that have new offenders, and lets the others go. */
-static void review(Solver *solver, WordQueue *queue) {
+static void review(Solver *solver) {
   int finished[BLOCK_WORDS], kept = 0;
   for (int slot = 0; slot < solver->count; slot++) {
     WorkingSet *set = solver->sets[slot];
@@ -178,30 +180,74 @@ static void review(Solver *solver, WordQueue *queue) {
       finished[slot - kept] = set->word.number;
     }
   }
-  word_queue_finish(queue, finished, solver->count - kept);
+  learner_finish(solver->learner, finished, solver->count - kept);
   solver->count = kept;
 }
 
-Status train_margin(const Learner *learner, const Guides *guides, WordQueue *queue) {
+static Status learn_words(Learner *learner, const Guides *guides) {
   const size_t stride = learner->layer->stride;
   g_autoptr(Screen) screen = screen_create(learner->layer);
   g_autoptr(Dual) dual = dual_create(guides->whitened, (int)stride);
   g_autofree WorkingSet *sets = g_new(WorkingSet, BLOCK_WORDS);
-  g_autofree float *weights = aligned_new(float, stride *MIN(BLOCK_WORDS, queue->left));
+  g_autofree float *weights = aligned_new(float, stride *MIN(BLOCK_WORDS, learner->left));
   const bool few_states = learner->states->count < 2 * (int)stride;
   Solver solver = {.learner = learner,
                    .guides = guides,
                    .screen = screen,
                    .dual = dual,
                    .weights = weights,
-                   .enough = learner->copies > 1 ? NOISY_ENOUGH : CLEAN_ENOUGH,
+                   .enough = learner->options->copies > 1 ? NOISY_ENOUGH : CLEAN_ENOUGH,
                    .from_exact_states = few_states};
   for (int slot = 0; slot < BLOCK_WORDS; slot++) solver.sets[slot] = &sets[slot];
-  while (queue->left || solver.count) {
-    TRY(take_words(&solver, queue));
+  while (learner->left || solver.count) {
+    TRY(take_words(&solver));
     TRY(solve(&solver));
     TRY(find_rivals(&solver));
-    review(&solver, queue);
+    review(&solver);
+  }
+  return PERCEPT_OK;
+}
+
+Status margin_train(CohortNetwork *network) {
+  g_auto(Learner) learner = {0};
+  TRY(learner_begin(&learner, network, covariance_sample));
+  if (network->restored_words == network->vocabulary->word_count) return PERCEPT_OK;
+  const Whitening *whitening = learner.training.whitening;
+  g_autoptr(SharedRows) whitened = NULL;
+  TRY(whitened_create(whitening, network->states, &network->stages, &whitened));
+
+  stages_enter(&network->stages, STAGE_TRAIN);
+  g_autoptr(Neighbours) neighbours = NULL;
+  TRY(neighbours_create(network->topology, network->tree, network->targets, &neighbours));
+  const Guides guides = {whitening, whitened, neighbours, network->twins};
+  return learner_end(&learner, learn_words(&learner, &guides));
+}
+
+/* Clean states recur exactly, so a threshold just under a word's own scores loses nothing, and best
+   keeps it silent on sequences that are no word. */
+static float clean_threshold(const Thresholds *thresholds) {
+  const float between = (thresholds->floor + thresholds->ceiling) / 2;
+  return MAX(thresholds->floor - BELOW_FLOOR,
+             thresholds->floor > thresholds->ceiling ? between : thresholds->zero);
+}
+
+/* Clean training may leave rivals above the decoder's own 0. Zero then rises to clear them. */
+static float zero_above_rivals(const Thresholds *thresholds) {
+  return thresholds->floor > thresholds->rival ? MAX(thresholds->zero, thresholds->rival)
+                                               : thresholds->zero;
+}
+
+Status margin_choose_thresholds(CohortNetwork *network) {
+  const OutputLayer *layer = network->layer;
+  for (int i = 0; i < layer->words.count; i++) {
+    Thresholds *thresholds = &layer->thresholds[i];
+    layer->clean_thresholds[i] = clean_threshold(thresholds);
+    if (network->options.learning.copies == 1) thresholds->zero = zero_above_rivals(thresholds);
+    /* Training's ceiling leaves out the twins of a word's own states, so it proves nothing of them.
+     */
+    const Word word = targets_word(network->targets, layer->words.first + i);
+    for (int depth = 0; depth < word.length; depth++)
+      if (network->twins->has_twin[word.prefixes[depth]]) thresholds->ceiling = INFINITY;
   }
   return PERCEPT_OK;
 }

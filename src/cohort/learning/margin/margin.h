@@ -4,17 +4,9 @@
    again. */
 #pragma once
 
-#include "cohort/field/twins.h"
-#include "cohort/learning/exact/learner.h"
-#include "cohort/learning/margin/whitened.h"
-#include "cohort/prefixes/neighbours.h"
+#include "cohort/network/network.h"
 
-/* What chooses and weighs the examples. None of it has a part in decoding. */
-typedef struct {
-  const Whitening *whitening;
-  const SharedRows *whitened;
-  Neighbours *neighbours;
-  const Twins *twins;
-} Guides;
-
-Status train_margin(const Learner *learner, const Guides *guides, WordQueue *queue);
+/* Collective. */
+Status margin_train(CohortNetwork *network);
+/* Chooses each word's clean threshold from the bounds that training proved. */
+Status margin_choose_thresholds(CohortNetwork *network);

@@ -1,9 +1,18 @@
 /* The states for which one word's unit is solved. */
 #pragma once
 
+#include "cohort/learning/exact/learner.h"
 #include "cohort/learning/margin/dual.h"
-#include "cohort/learning/margin/margin.h"
 #include "cohort/learning/margin/rivals.h"
+#include "cohort/prefixes/neighbours.h"
+
+/* What chooses and weighs the examples. None of it has a part in decoding. */
+typedef struct {
+  const Whitening *whitening;
+  const SharedRows *whitened;
+  Neighbours *neighbours;
+  const Twins *twins;
+} Guides;
 
 typedef struct {
   Word word;
@@ -13,14 +22,7 @@ typedef struct {
   Example examples[LARGEST_WORKING_SET];
 } WorkingSet;
 
-/* The word's own states: the clean ones, then each noisy copy. */
-static inline int own_row_count(const Learner *learner, const Word *word) {
-  return word->length * learner->copies;
-}
-static inline int own_row(const Learner *learner, const Word *word, int i) {
-  return i / word->length * prefix_count(learner->tree) + word->prefixes[i % word->length];
-}
-/* The most of them that join the set in one round. */
+/* The most of a word's own states that join the set in one round. */
 static inline int own_rows_in_a_round(const Word *word) { return MAX(word->length, 2 * RIVALS); }
 
 /* Whether the word must be silent in a row: it is none of its own, nor a twin of one. */

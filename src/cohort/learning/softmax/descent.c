@@ -19,7 +19,8 @@ typedef struct {
 
 struct Descent {
   MPI_Comm comm;
-  const TokenStream *stream;
+  RunKey key;
+  int words, units;
   const struct SoftmaxKernels *kernels;
   OutputLayer *layer;
   int8_t *codes; /* of the weights; this and the next two for each of this rank's words */
@@ -44,11 +45,13 @@ static void coarsen_word(Descent *self, int word) {
       word_coarse_weights(self, word), word_weights(self->layer, word), self->layer->stride);
 }
 
-Descent *descent_create(MPI_Comm comm, const TokenStream *stream, OutputLayer *layer) {
+Descent *descent_create(MPI_Comm comm, RunKey key, int words, int units, OutputLayer *layer) {
   const Range own = layer->words;
   Descent *self = g_new(Descent, 1);
   *self = (Descent){.comm = comm,
-                    .stream = stream,
+                    .key = key,
+                    .words = words,
+                    .units = units,
                     .kernels = softmax_kernels(),
                     .layer = layer,
                     .codes = aligned_new(int8_t, (size_t)own.count * layer->stride),
@@ -105,7 +108,7 @@ static float coarse_score(const Descent *self, int word, int state) {
                                                self->state_codes[state], self->layer->stride);
   return (float)product * self->scales[word - self->layer->words.first].step *
              self->batch->scales[state] -
-         word_thresholds(self->layer, word)->zero;
+         word_thresholds(self->layer, word)->threshold;
 }
 
 /* Collective. `places` has each state's place in the set's order, of which the batch has those
@@ -132,7 +135,7 @@ static void load_labels(Descent *self, const TokenSet *set, const int *places, i
 static void add_scored_word(Descent *self, int word, uint64_t bits, float extra_bias) {
   const ScoredWord entry = {.codes = word_coarse_weights(self, word),
                             .scale = self->scales[word - self->layer->words.first],
-                            .bias = extra_bias - word_thresholds(self->layer, word)->zero,
+                            .bias = extra_bias - word_thresholds(self->layer, word)->threshold,
                             .seed = (uint32_t)bits,
                             .word = word};
   g_array_append_val(self->scored, entry);
@@ -140,8 +143,8 @@ static void add_scored_word(Descent *self, int word, uint64_t bits, float extra_
 
 static void choose_scored_words(Descent *self, uint64_t seed) {
   const Range own = self->layer->words;
-  const int words = self->stream->vocabulary->word_count;
-  const double share = descent_scored_words(words) / words;
+
+  const double share = descent_scored_words(self->words) / self->words;
   const float for_the_rest = (float)-log(share);
   g_array_set_size(self->scored, 0);
   for (int word = own.first; word < own.first + own.count; word++) {
@@ -182,7 +185,7 @@ static int by_word(const void *one, const void *other) {
 
 static void apply_changes(Descent *self, float rate) {
   const OutputLayer *layer = self->layer;
-  const float units = (float)self->stream->field->units;
+  const float units = (float)self->units;
   g_array_sort(self->changes, by_word); /* stable, so each word's keep their order */
   const Change *changes = (const Change *)self->changes->data;
   for (guint i = 0; i < self->changes->len; i++) {
@@ -191,7 +194,7 @@ static void apply_changes(Descent *self, float rate) {
         rate * changes[i].amount * self->weights[state] / MAX(self->squares[state], units);
     self->kernels->add_codes(word_weights(layer, word), step * self->batch->scales[state],
                              self->state_codes[state], layer->stride);
-    word_thresholds(layer, word)->zero -= step * BIAS_INPUT;
+    word_thresholds(layer, word)->threshold -= step * BIAS_INPUT;
     if (i + 1 == self->changes->len || changes[i + 1].word != word) coarsen_word(self, word);
   }
   g_array_set_size(self->changes, 0);
@@ -206,7 +209,7 @@ static void mark_words(Descent *self, const TokenSet *set, bool mark) {
 
 void descent_learn(Descent *self, const TokenSet *set, const RoundedStates *states, double rate) {
   const int count = steps_count(set->steps);
-  Random random = random_stream(self->stream->key, DRAW_DESCENT, set->number);
+  Random random = random_stream(self->key, DRAW_DESCENT, set->number);
   g_autofree int *order = random_permutation(&random, count);
   g_autofree int *places = g_new(int, count);
   for (int place = 0; place < count; place++) places[order[place]] = place;

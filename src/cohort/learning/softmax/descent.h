@@ -9,7 +9,7 @@
    - Scores are computed in eight bits.
    - In a large lexicon the sum has the set's words, and a sample of the rest that counts for
    all.
-   - A term n p_w under a small grain is drawn in proportion, and then counts as one grain. */
+   - A term n p_w under 0.1 is drawn with a chance in proportion to it, and then counts as 0.1. */
 #pragma once
 
 #include "cohort/learning/softmax/tokens.h"
@@ -24,8 +24,8 @@ typedef struct {
 
 typedef struct Descent Descent;
 
-/* It trains the layer's weights, and keeps -b in each word's `zero`. */
-Descent *descent_create(MPI_Comm comm, const TokenStream *stream, OutputLayer *layer);
+/* It trains the layer, in which a word's threshold is -b. `words` counts those of all ranks. */
+Descent *descent_create(MPI_Comm comm, RunKey key, int words, int units, OutputLayer *layer);
 void descent_destroy(Descent *descent);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Descent, descent_destroy)
 

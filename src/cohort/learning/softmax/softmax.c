@@ -2,26 +2,23 @@
 
 #include "base/memory.h"
 #include "cohort/input/mishearing.h"
+#include "cohort/learning/shared/training.h"
 #include "cohort/learning/softmax/descent.h"
-#include "cohort/learning/softmax/snapshot.h"
-#include "cohort/measures/identification.h"
-#include "linalg/blas.h"
-#include "linalg/whitening.h"
 
 /* Besides one whenever the job stops. Each adds all of the weights to the checkpoint. */
-enum { MOST_SNAPSHOTS = 8 };
+enum { MOST_CHECKPOINTS = 8 };
 
 typedef struct {
   CohortNetwork *network;
   TokenStream stream;
   Topology *alone;
-  Whitening *whitening;
+  Training training;
   Descent *descent;
 } Trainer;
 
 static void trainer_clear(Trainer *self) {
   descent_destroy(self->descent);
-  whitening_destroy(self->whitening);
+  training_clear(&self->training);
   topology_destroy(self->alone);
   token_stream_clear(&self->stream);
 }
@@ -43,26 +40,23 @@ static Status add_to_sample(Range states, float *rows, void *context) {
   return stages_poll(sample->stages, (double)sample->count / sample->wanted);
 }
 
-static Status poll_alone(void *stages) { return stages_poll(stages, -1); }
-
-/* Each rank finds the whitening for itself, so that its bits do not depend on their number. */
-static Status find_whitening(Trainer *self) {
+/* Collective. Each rank whitens for itself, so that the bits do not depend on their number. */
+static Status begin_training(Trainer *self) {
   CohortNetwork *network = self->network;
   const Field *field = network->field;
   const int wanted = whitening_sample(field->units);
   g_autofree float *rows = aligned_new(float, (size_t)wanted * field->stride);
   Sample sample = {
       .stages = &network->stages, .stride = field->stride, .rows = rows, .wanted = wanted};
-  for (int64_t number = token_stream_sets(&self->stream); sample.count < wanted; number++) {
+  Status status = PERCEPT_OK;
+  for (int number = token_stream_sets(&self->stream); sample.count < wanted && status == PERCEPT_OK;
+       number++) {
     g_auto(TokenSet) set = token_set_draw(&self->stream, number);
-    TRY(token_set_settle(&set, &self->stream, add_to_sample, &sample, &(int){0}));
+    status = token_set_settle(&set, &self->stream, add_to_sample, &sample, &(int){0});
   }
-  self->alone = topology_create(MPI_COMM_SELF);
+  TRY(stages_agree(&network->stages, status));
   const StateSource source = state_source_of(rows, wanted, field->units, field->stride);
-  TRY(whitening_create(self->alone, &source, &self->whitening));
-  return whitening_factorise(self->whitening, &source,
-                             parameter_real(network->run->parameters, "softmax_ridge"),
-                             (Interlude){poll_alone, &network->stages});
+  return training_begin(&self->training, network, &source, self->alone);
 }
 
 /* A set that one rank makes ready for all. */
@@ -90,16 +84,13 @@ static WhitenedSet whitened_set_create(Trainer *trainer, int64_t number) {
 
 static Status whiten_and_coarsen(Range states, float *rows, void *context) {
   WhitenedSet *self = context;
-  const Whitening *whitening = self->trainer->whitening;
+  const Whitening *whitening = self->trainer->training.whitening;
   const size_t stride = whitening->stride;
-  petsc_event_begin(EVENT_WHITEN);
-  for (int i = 0; i < states.count; i++)
-    kernels.add_scaled(rows + i * stride, -1, whitening->mean, (int)stride);
-  blas_times_upper(states.count, whitening->units, whitening->factor->data, rows, (int)stride);
+  whitening_apply(whitening, rows, states.count);
   for (size_t i = 0; i < (size_t)states.count; i++)
     self->states.scales[states.first + i] = softmax_kernels()->coarsen_state(
         self->states.codes + (states.first + i) * stride, rows + i * stride, (int)stride);
-  petsc_event_end(EVENT_WHITEN, (double)states.count * whitening->units * whitening->units);
+
   return stages_poll(&self->trainer->network->stages, -1);
 }
 
@@ -113,7 +104,7 @@ static void learn_from(Trainer *self, const WhitenedSet *whitened, int maker) {
   const double left = 1 - (double)whitened->set.number / (double)token_stream_sets(&self->stream);
   petsc_event_begin(EVENT_SOLVE);
   descent_learn(self->descent, &whitened->set, &whitened->states,
-                parameter_real(run->parameters, "softmax_rate") * left);
+                self->network->options.learning.rate * left);
   petsc_event_end(EVENT_SOLVE, 0);
 }
 
@@ -140,25 +131,26 @@ static Status learn_sets(Trainer *self, int64_t first, int count, int *unsettled
   return PERCEPT_OK;
 }
 
-static Status learn_stream(Trainer *self, Milestone progress) {
-  CohortNetwork *network = self->network;
-  const Run *run = network->run;
-  const int64_t sets = token_stream_sets(&self->stream);
-  int64_t saved = progress.sets;
+static Status learn_stream(Trainer *self) {
+  const Run *run = self->network->run;
+  const Range own = self->network->layer->words;
+  Training *training = &self->training;
+  const int sets = token_stream_sets(&self->stream);
   Status status = PERCEPT_OK;
-  while (progress.sets < sets && status == PERCEPT_OK) {
-    const int count = (int)MIN(comm_size(run->comm), sets - progress.sets);
-    status = learn_sets(self, progress.sets, count, &progress.unsettled);
-    if (status == PERCEPT_OK) progress.sets += count;
-    const bool far_enough = (progress.sets - saved) * MOST_SNAPSHOTS >= sets;
+  for (int saved = training->sets; training->sets < sets && status == PERCEPT_OK;) {
+    const int count = MIN(comm_size(run->comm), sets - training->sets);
+    status = learn_sets(self, training->sets, count, &self->network->unsettled_in_training);
+    if (status == PERCEPT_OK) training->sets += count;
+    const bool far_enough = (int64_t)(training->sets - saved) * MOST_CHECKPOINTS >= sets;
     int due = status != PERCEPT_OK ||
               (far_enough && comm_rank(run->comm) == 0 && run->host->checkpoint_due(run->host));
     MPI_Bcast(&due, 1, MPI_INT, 0, run->comm);
-    if (!due || progress.sets == saved) continue;
-    snapshot_save(run, network->layer, progress);
-    saved = progress.sets;
+    if (!due || training->sets == saved) continue;
+    for (int word = own.first; word < own.first + own.count; word++)
+      g_array_append_val(training->unsaved, word);
+    checkpoint_save(training);
+    saved = training->sets;
   }
-  network->unsettled_in_training = progress.unsettled;
   return status;
 }
 
@@ -177,26 +169,25 @@ static void fold_whitening(const Whitening *whitening, OutputLayer *layer) {
     memcpy(word_weights(layer, first), rows, bytes);
   }
   for (int word = layer->words.first; word < end; word++)
-    word_thresholds(layer, word)->zero += (float)word_score(layer, word, whitening->mean);
+    word_thresholds(layer, word)->zero =
+        word_thresholds(layer, word)->threshold + (float)word_score(layer, word, whitening->mean);
   output_layer_set_threshold(layer, 0);
 }
 
 Status softmax_train(CohortNetwork *network) {
   const Run *run = network->run;
-  const int words = network->vocabulary->word_count;
-  network->mishearing = mishearing_of_run(run, network->vocabulary);
-  network->layer = output_layer_create(comm_share(run->comm, words), network->field->stride);
-  g_auto(Trainer) self = {
-      .network = network,
-      .stream = token_stream_create(run, network->vocabulary, network->field, network->mishearing)};
+  network->mishearing =
+      mishearing_of_run(run, network->vocabulary, network->options.learning.confusion_rate);
+  g_auto(Trainer) self = {.network = network,
+                          .stream = token_stream_create(network),
+                          .alone = topology_create(MPI_COMM_SELF)};
   stages_enter(&network->stages, STAGE_WHITEN);
-  TRY(stages_agree(&network->stages, find_whitening(&self)));
+  TRY(begin_training(&self));
 
   stages_enter(&network->stages, STAGE_TRAIN);
-  const Milestone restored = snapshot_restore(run, network->layer, words);
-  network->restored_words = restored.sets ? words : 0;
-  self.descent = descent_create(run->comm, &self.stream, network->layer);
-  TRY(learn_stream(&self, restored));
-  fold_whitening(self.whitening, network->layer);
-  return network_find_clean_scores(network);
+  self.descent = descent_create(run->comm, run->key, network->vocabulary->word_count,
+                                network->field->units, network->layer);
+  TRY(learn_stream(&self));
+  fold_whitening(self.training.whitening, network->layer);
+  return PERCEPT_OK;
 }

@@ -1,29 +1,26 @@
 #include "cohort/learning/softmax/tokens.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "cohort/input/confusions.h"
 #include "cohort/input/mishearing.h"
-#include "cohort/run/draws.h"
 
 enum { SET_TOKENS = 1536, TOKENS_AT_ONCE = 8 };
 enum { USUAL_TOKENS = 128, FEWEST_IN_ALL = 20000 };
 
-int tokens_of_each_word(const Parameters *parameters, double words) {
-  const double given = parameter_real(parameters, "training_tokens");
+int tokens_of_each_word(double given, double words) {
+
   return (int)(isnan(given) ? fmax(USUAL_TOKENS, ceil(FEWEST_IN_ALL / words)) : given);
 }
 
-TokenStream token_stream_create(const Run *run, const Vocabulary *vocabulary, const Field *field,
-                                const double *mishearing) {
-  const int tokens = tokens_of_each_word(run->parameters, vocabulary->word_count);
+TokenStream token_stream_create(const CohortNetwork *network) {
+  const Vocabulary *vocabulary = network->vocabulary;
+  const int tokens = tokens_of_each_word(network->options.learning.tokens, vocabulary->word_count);
   const int at_once = MIN(tokens, TOKENS_AT_ONCE);
   return (TokenStream){.vocabulary = vocabulary,
-                       .field = field,
-                       .key = run->key,
-                       .noise = parameter_real(run->parameters, "train_noise"),
-                       .totals = mishearing_totals(mishearing, vocabulary->phone_count),
+                       .field = network->field,
+                       .key = network->run->key,
+                       .noise = network->options.learning.noise,
+                       .totals = mishearing_totals(network->mishearing, vocabulary->phone_count),
                        .tokens_at_once = at_once,
                        .words_at_once = MIN(vocabulary->word_count, SET_TOKENS / at_once),
                        .visits = (int64_t)divide_up(tokens, at_once) * vocabulary->word_count,
@@ -35,8 +32,8 @@ void token_stream_clear(TokenStream *self) {
   g_free(self->order);
 }
 
-int64_t token_stream_sets(const TokenStream *self) {
-  return (self->visits + self->words_at_once - 1) / self->words_at_once;
+int token_stream_sets(const TokenStream *self) {
+  return (int)((self->visits + self->words_at_once - 1) / self->words_at_once);
 }
 
 static int word_at(TokenStream *self, int64_t visit) {
@@ -100,9 +97,8 @@ TokenSet token_set_draw(TokenStream *stream, int64_t number) {
     for (int token = 0; token < tokens; token++) {
       const int word = g_array_index(self.words, int, token / stream->tokens_at_once);
       if (position >= word_length(vocabulary, word)) continue;
-      const int heard =
-          confusions_hear(stream->totals, vocabulary->phone_count,
-                          vocabulary->sounds[vocabulary->starts[word] + position], &random);
+      const int heard = confusions_hear(stream->totals, vocabulary->phone_count,
+                                        word_phones(vocabulary, word)[position], &random);
       states[token] = pass_through(&builder, position ? states[token] : AT_REST, heard, word);
     }
   return self;
@@ -110,7 +106,7 @@ TokenSet token_set_draw(TokenStream *stream, int64_t number) {
 
 void token_set_clear(TokenSet *self) {
   g_clear_pointer(&self->words, g_array_unref);
-  g_clear_pointer(&self->steps, steps_destroy);
+  g_clear_pointer(&self->steps, g_array_unref);
   g_clear_pointer(&self->labels, g_array_unref);
 }
 

@@ -1,10 +1,9 @@
-/* The stream of misheard tokens that trains the graded decoder. It comes in sets, each with a
+/* The stream of misheard tokens that trains the softmax. It comes in sets, each with a
    few tokens of each of some words, and every word comes once in a round. A set depends on its
    number alone, so any rank can make it, and none is kept. */
 #pragma once
 
-#include "cohort/field/states.h"
-#include "cohort/words/vocabulary.h"
+#include "cohort/network/network.h"
 
 typedef struct {
   const Vocabulary *vocabulary;
@@ -18,13 +17,12 @@ typedef struct {
   int64_t round;
 } TokenStream;
 
-TokenStream token_stream_create(const Run *run, const Vocabulary *vocabulary, const Field *field,
-                                const double *mishearing);
+TokenStream token_stream_create(const CohortNetwork *network);
 void token_stream_clear(TokenStream *stream);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenStream, token_stream_clear)
-int64_t token_stream_sets(const TokenStream *stream);
-/* `training_tokens`, with auto resolved. */
-int tokens_of_each_word(const Parameters *parameters, double words);
+int token_stream_sets(const TokenStream *stream);
+/* `training_tokens`, with NaN for auto resolved. */
+int tokens_of_each_word(double given, double words);
 
 /* So many of a word's tokens pass through a state. */
 typedef struct {

@@ -1,0 +1,45 @@
+/* What a study's keys ask of the parts of the model. `percept help cohort` describes each. */
+#pragma once
+
+#include <math.h>
+
+#include "cohort/field/field.h"
+
+/* In the order of the key's choices. */
+typedef enum { DECODER_MARGIN, DECODER_PERCEPTRON, DECODER_DELTA, DECODER_SOFTMAX } DecoderKind;
+enum { LARGEST_DECODER_BATCH = 96 };
+
+typedef struct {
+  DecoderKind decoder;
+  double noise, confusion_rate;
+  double ridge, rate; /* this decoder's */
+  int copies;         /* of each prefix: the clean one, and the noisy ones if there is noise */
+  int epochs, batch;
+  double tokens;           /* of each word; NaN for auto */
+  bool revision_1_differs; /* that revision of the model trained other weights for these keys */
+} LearningOptions;
+
+/* What the thresholds depend on, besides training. */
+typedef struct {
+  double given; /* NaN for auto */
+  double noise; /* that auto must allow for */
+} Criterion;
+
+/* Whether each word's threshold is the one that suits states without noise. */
+static inline bool criterion_is_clean(Criterion criterion) {
+  return isnan(criterion.given) && criterion.noise == 0;
+}
+
+typedef struct {
+  Criterion criterion;
+  double noise, frequency_weight, response_criterion;
+  double tokens; /* of each word; NaN for auto */
+  bool clean;    /* without noise or substitutions */
+  bool parses, has_corpus, word_results;
+} TestOptions;
+
+typedef struct {
+  FieldOptions field;
+  LearningOptions learning;
+  TestOptions test;
+} CohortOptions;
