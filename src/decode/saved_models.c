@@ -90,11 +90,19 @@ static Status survey(Decoder *self, const char *const *paths, const Model *const
   g_autoptr(SavedModel) first = NULL;
   TRY(saved_model_open(paths[0], models, &first));
   const Parameters reference = design_parameters(first->study, 0);
+  bool warned = false;
   for (const char *const *path = paths + 1; *path; path++) {
     g_autoptr(SavedModel) other = NULL;
     TRY(saved_model_open(*path, models, &other));
     REQUIRE(other->study->model == first->study->model, "%s and %s come from different models",
             paths[0], *path);
+    if (other->revision != first->revision && !warned) {
+      fprintf(stderr,
+              WARNING_PREFIX "%s and %s were trained by different revisions of the model; the "
+                             "changelog says what that moves.\n",
+              paths[0], *path);
+      warned = true;
+    }
     const Parameters parameters = design_parameters(other->study, 0);
     for (int key = 0; key < parameters.count; key++)
       self->differs[key] |= !g_str_equal(parameters.values[key]->text, reference.values[key]->text);
@@ -209,7 +217,7 @@ static Status decode_model(Decoder *self, const LoadedModel *loaded) {
   void *network = loaded->trained.network;
   g_autoptr(Study) study = study_copy(saved->study);
   memset(study->stated, false, sizeof study->stated);
-  renew_assets(self, saved->checksums);
+  renew_assets(self, bundle_text(saved->attributes, "input_checksums"));
   TRY(comm_agree(self->comm, prepare(self, saved, study)));
   assets_share(self->assets, self->comm);
   const Parameters parameters = design_parameters(study, 0);

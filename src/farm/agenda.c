@@ -3,8 +3,10 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "farm/shards.h"
+#include "farm/model_files.h"
+#include "farm/siblings.h"
 #include "kernels/dispatch.h"
+#include "study/adopt.h"
 #include "study/settings.h"
 
 void agenda_clear(Agenda *self) {
@@ -12,6 +14,7 @@ void agenda_clear(Agenda *self) {
   workspace_destroy(self->workspace);
   schedule_destroy(self->schedule);
   study_destroy(self->study);
+  g_free(self->saves);
 }
 
 static Status check_options(const PerceptRunOptions *options) {
@@ -44,9 +47,6 @@ static void say_lines(Progress *progress, const char *text) {
 static void announce_earlier_work(const Agenda *self) {
   const Workspace *workspace = self->workspace;
   const Earlier *earlier = &workspace->earlier;
-  for (guint i = 0; i < workspace->kept->len; i++)
-    fprintf(stderr, "%s was made with '%s', which stays since the study does not state it.\n",
-            self->options->output, (char *)workspace->kept->pdata[i]);
   const EarlierPart *part = earlier->journal.outdated ? &earlier->journal : &earlier->file;
   if (!part->outdated) return;
   g_autofree char *backup = backup_path_of(workspace->output, part->results->revision);
@@ -87,16 +87,62 @@ static int count_marked(const bool *marks, int count) {
   return marked;
 }
 
-/* Leaves in the schedule what this shard has yet to do. */
-static Status choose_jobs(Agenda *self, InputGuard *inputs) {
+static Part part_of(const PerceptRunOptions *options) {
+  return (Part){options->output, {options->shard, options->shards}};
+}
+
+static Status adopt_stored_values(Agenda *self) {
+  const Earlier *earlier = &self->workspace->earlier;
+  const EarlierPart *latest = earlier_latest(earlier);
+  g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+  g_autofree char *sibling = NULL;
+  if (latest)
+    study_adopt(self->study, latest->results->study, remarks);
+  else if (!self->options->overwrite && !earlier->replaces)
+    TRY(siblings_adopt(part_of(self->options), self->study, remarks, &sibling));
+  for (guint i = 0; i < remarks->len; i++)
+    fprintf(stderr, "%s was made with %s.\n", sibling ? sibling : self->options->output,
+            (char *)remarks->pdata[i]);
+  return PERCEPT_OK;
+}
+
+static void mark_held(const EarlierPart *part, const Study *study, bool *marks) {
+  for (int job = 0; part->results && job < design_jobs(part->results->study); job++)
+    marks[earlier_job(part, study, job)] |= part->held[job];
+}
+
+/* An output is to hold the runs that it holds, and those dealt to it that no sibling holds. */
+static Status find_own_jobs(Agenda *self, bool *own) {
+  Workspace *workspace = self->workspace;
+  const Part part = part_of(self->options);
+  g_autofree int *dealt = shard_deal(self->schedule, part.shard.count);
+  bool has_work = !workspace_is_current(workspace);
+  for (int job = 0; job < design_jobs(self->study); job++) {
+    own[job] = dealt[job] == part.shard.index;
+    has_work |= own[job] && !workspace->done[job];
+  }
+  if (has_work && !self->options->overwrite && !workspace->earlier.replaces)
+    TRY(siblings_leave_jobs(part, dealt, workspace, own));
+  mark_held(&workspace->earlier.file, self->study, own);
+  mark_held(&workspace->earlier.journal, self->study, own);
+  return PERCEPT_OK;
+}
+
+/* Leaves in the schedule the jobs whose record or model the output lacks. */
+static Status choose_jobs(Agenda *self, InputGuard *inputs, Assets *assets) {
   const PerceptRunOptions *options = self->options;
   Workspace *workspace = self->workspace;
   const int jobs = design_jobs(self->study);
-  g_autofree bool *wanted = shard_jobs(self->schedule, (Shard){options->shard, options->shards},
-                                       earlier_latest(&workspace->earlier));
-  if (options->shards) bundle_add(workspace->manifest, MANIFEST_SHARD_JOBS, wanted, jobs);
+  g_autofree bool *wanted = g_new0(bool, jobs);
+  TRY(find_own_jobs(self, wanted));
   const int runs = count_marked(wanted, jobs);
-  TRY(archive_find_missing(self->archive, inputs, options->overwrite, wanted));
+  if (options->model_path) {
+    const ModelFiles files = {options->model_path, workspace, inputs, assets};
+    self->saves = g_new0(bool, jobs);
+    TRY(model_files_find_missing(&files, options->overwrite, wanted, self->saves));
+  }
+  for (int job = 0; job < jobs; job++)
+    wanted[job] &= !workspace->done[job] || (self->saves && self->saves[job]);
   schedule_keep(self->schedule, wanted);
   const int left = (int)self->schedule->jobs->len;
   /* A finished result is not touched merely because some of its runs are outdated. */
@@ -114,15 +160,15 @@ Status agenda_open(Agenda *self, const Study *study, const PerceptRunOptions *op
   TRY(study_resolve(study, &self->study));
   TRY(guard_inputs(inputs, self->study->paths, options->output));
   TRY(workspace_open(options->output, self->study, options->overwrite, &self->workspace));
+  TRY(adopt_stored_values(self));
   TRY(design_check(self->study));
   TRY(schedule_create(self->study, assets, &self->schedule));
   TRY(guard_inputs(inputs, assets_paths(assets), options->output));
-  g_autofree char *shard =
-      options->shards ? g_strdup_printf("%d/%d", options->shard, options->shards) : g_strdup("");
+  g_autofree char *shard = shard_name(part_of(options).shard);
   TRY(workspace_match(self->workspace, manifest_create(self->study, assets, kernels.name, shard),
                       assets));
   self->archive = archive_create(self->workspace, options->model_path);
-  TRY(choose_jobs(self, inputs));
+  TRY(choose_jobs(self, inputs, assets));
   if (!self->current) TRY(schedule_groups(self->schedule, machine));
   announce(self, assets, machine.ranks);
   if (!self->current) return workspace_start(self->workspace);

@@ -9,11 +9,12 @@
 
 typedef struct {
   const PerceptRunOptions *options;
-  Study *study; /* resolved, with the stored value of each key that was left unstated */
+  Study *study; /* resolved, with what it has adopted from stored work */
   Schedule *schedule;
   Workspace *workspace;
   Archive *archive;
   Progress progress;
+  bool *saves;  /* for each job, whether it saves its network; NULL without --save-model */
   bool current; /* the output needs no work */
 } Agenda;
 

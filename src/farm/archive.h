@@ -1,7 +1,6 @@
 /* Everything that rank 0 stores for the runs: records, checkpoints and model files. */
 #pragma once
 
-#include "farm/input_guard.h"
 #include "store/workspace.h"
 
 typedef struct Archive Archive;
@@ -10,11 +9,6 @@ typedef struct Archive Archive;
 Archive *archive_create(Workspace *workspace, const char *model_pattern);
 void archive_destroy(Archive *archive);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_destroy)
-
-/* Checks that the model of each `wanted` job can be written, under a name that no other network
-   has. Then unmarks the jobs whose record, and model if that is wanted, are stored. */
-Status archive_find_missing(const Archive *archive, InputGuard *inputs, bool overwrite,
-                            bool *wanted);
 
 /* Publishes the job's model and journals its record. */
 Status archive_record(Archive *archive, int job, const void *record, size_t bytes);

@@ -26,6 +26,7 @@ static Bundle *share_agenda(const Agenda *agenda, MPI_Comm comm) {
     bundle_add_text(shared, "study", yaml);
     bundle_add_int(shared, "current", agenda->current);
     bundle_add_int(shared, "resumed", agenda->workspace->resumed);
+    if (agenda->saves) bundle_add(shared, "saves", agenda->saves, design_jobs(agenda->study));
   }
   comm_broadcast(comm, 0, &shared);
   return shared;
@@ -49,6 +50,7 @@ static Status run_study(const Study *study, Farm *farm) {
                                              (const Model *[]){study->model, NULL}, &received)));
   farm->study = first ? agenda.study : received;
   farm->resumed = bundle_int(shared, "resumed");
+  farm->saves = bundle_get(shared, "saves", NULL);
   assets_share(farm->assets, comm);
 
   g_autoptr(Mailbox) mailbox = mailbox_create(comm);

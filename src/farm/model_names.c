@@ -23,8 +23,7 @@ Status model_pattern_check(const char *pattern, const Study *study) {
 static char *fill_in(const char *name, const Study *study, const int *cell_numbers, int job) {
   const int cell = job / design_runs(study);
   if (g_str_equal(name, "run")) return g_strdup_printf("%d", job % design_runs(study));
-  if (g_str_equal(name, "cell"))
-    return g_strdup_printf("%d", cell_numbers ? cell_numbers[cell] : cell);
+  if (g_str_equal(name, "cell")) return g_strdup_printf("%d", cell_numbers[cell]);
   if (g_str_equal(name, "setting"))
     return design_level_text(study, 0, design_level(study, cell, 0));
   const Parameters parameters = design_parameters(study, cell);

@@ -5,5 +5,4 @@
 
 /* Fails if the pattern names something else in braces. */
 Status model_pattern_check(const char *pattern, const Study *study);
-/* `cell_numbers` may be NULL, which leaves the same jobs sharing a path. */
 char *model_path(const char *pattern, const Study *study, const int *cell_numbers, int job);

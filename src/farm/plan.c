@@ -119,7 +119,7 @@ Status plan_study(const Study *study, Assets *assets, Machine machine, int shard
   g_autoptr(Schedule) schedule = NULL;
   TRY(schedule_create(study, assets, &schedule));
   const int trainings = schedule_task_count(schedule);
-  g_autofree bool *wanted = shard_jobs(schedule, (Shard){0, shards}, NULL);
+  g_autofree bool *wanted = shard_jobs(schedule, (Shard){0, shards});
   schedule_keep(schedule, wanted);
   TRY(schedule_groups(schedule, machine));
   const double reading = clock_seconds() - start;

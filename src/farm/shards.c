@@ -57,69 +57,37 @@ static int longer_first(const void *one, const void *other) {
   return a->seconds != b->seconds ? (a->seconds < b->seconds) * 2 - 1 : a->cell - b->cell;
 }
 
-/* Deals the tasks of the old cells, or else of the new, run by run, so that more runs leave the
-   earlier ones where they were. */
-static void deal_cells(const Schedule *schedule, Shard shard, const bool *old, bool of_old,
-                       bool *mine) {
+/* Run by run, so that more runs leave the earlier ones where they were. */
+int *shard_deal(const Schedule *schedule, int count) {
   const int cells = design_cells(schedule->study), runs = design_runs(schedule->study);
+  int *parts = g_new0(int, design_jobs(schedule->study));
+  if (count <= 1) return parts;
   g_autofree Lot *lots = g_new0(Lot, cells);
   for (int cell = 0; cell < cells; cell++) {
     lots[cell].cell = cell;
-    if (old[cell] == of_old) lots[schedule->trainings[cell]].seconds += schedule->seconds[cell];
+    lots[schedule->trainings[cell]].seconds += schedule->seconds[cell];
   }
   qsort(lots, cells, sizeof *lots, longer_first);
-  g_auto(Dealer) dealer = dealer_create(shard.count);
-  g_autofree int *parts = g_new0(int, cells); /* for each training */
+  g_auto(Dealer) dealer = dealer_create(count);
   for (int run = 0; run < runs; run++) {
     /* Each part gets one of every so many runs of a cell, so a poor estimate does little harm. */
-    if (run % shard.count == 0) g_hash_table_remove_all(dealer.had);
+    if (run % count == 0) g_hash_table_remove_all(dealer.had);
     for (const Lot *lot = lots; lot < lots + cells && lot->seconds > 0; lot++)
-      parts[lot->cell] = deal(&dealer, lot);
+      parts[lot->cell * runs + run] = deal(&dealer, lot);
     for (int cell = 0; cell < cells; cell++)
-      if (old[cell] == of_old)
-        mine[cell * runs + run] = parts[schedule->trainings[cell]] == shard.index;
+      parts[cell * runs + run] = parts[schedule->trainings[cell] * runs + run];
   }
+  return parts;
 }
 
-/* A journal of format 1 does not list its jobs. They were dealt cell by cell. */
-static void deal_as_format_1(const Schedule *schedule, Shard shard, const EarlierPart *earlier,
-                             bool *held) {
-  const int cells = design_cells(earlier->results->study);
-  const int runs = design_runs(earlier->results->study);
-  g_autofree Lot *lots = g_new(Lot, cells);
-  for (int cell = 0; cell < cells; cell++)
-    lots[cell] = (Lot){cell, schedule->estimates[earlier->cells[cell]].seconds};
-  qsort(lots, cells, sizeof *lots, longer_first);
-  g_auto(Dealer) dealer = dealer_create(shard.count);
-  for (const Lot *lot = lots; lot < lots + cells; lot++)
-    for (int run = 0; run < runs; run++) {
-      g_hash_table_remove_all(dealer.had);
-      held[lot->cell * runs + run] |= deal(&dealer, lot) == shard.index;
-    }
+bool *shard_jobs(const Schedule *schedule, Shard shard) {
+  g_autofree int *parts = shard_deal(schedule, shard.count);
+  bool *dealt = g_new(bool, design_jobs(schedule->study));
+  for (int job = 0; job < design_jobs(schedule->study); job++)
+    dealt[job] = parts[job] == shard.index;
+  return dealt;
 }
 
-static void keep_earlier_jobs(const Schedule *schedule, Shard shard, const EarlierPart *earlier,
-                              bool *mine) {
-  const Results *results = earlier->results;
-  const int jobs = design_jobs(results->study);
-  g_autofree bool *held = g_memdup2(earlier->held, jobs * sizeof(bool));
-  size_t listed = 0;
-  const uint8_t *list = bundle_get(results->manifest, MANIFEST_SHARD_JOBS, &listed);
-  for (int job = 0; listed == (size_t)jobs && job < jobs; job++) held[job] |= list[job] != 0;
-  if (results->journal && !listed) deal_as_format_1(schedule, shard, earlier, held);
-  for (int job = 0; job < jobs; job++) mine[earlier_job(earlier, schedule->study, job)] = held[job];
-}
-
-bool *shard_jobs(const Schedule *schedule, Shard shard, const EarlierPart *earlier) {
-  const int jobs = design_jobs(schedule->study);
-  bool *mine = memset(g_new(bool, jobs), true, jobs);
-  if (shard.count <= 1) return mine;
-  g_autofree bool *old = g_new0(bool, design_cells(schedule->study));
-  for (int cell = 0; earlier && cell < design_cells(earlier->results->study); cell++)
-    old[earlier->cells[cell]] = true;
-  deal_cells(schedule, shard, old, false, mine);
-  if (!earlier) return mine;
-  deal_cells(schedule, shard, old, true, mine);
-  keep_earlier_jobs(schedule, shard, earlier, mine);
-  return mine;
+char *shard_name(Shard shard) {
+  return shard.count ? g_strdup_printf("%d/%d", shard.index, shard.count) : g_strdup("");
 }

@@ -1,15 +1,18 @@
-/* Divides a study among jobs that never talk to each other. Each part finds the same division. */
+/* Divides a study among jobs that never talk to each other. The division follows from the study
+   alone, so each part finds the same one, whatever it or the others have done before. */
 #pragma once
 
 #include "farm/schedule.h"
-#include "store/earlier.h"
 
 enum { MOST_SHARDS = 100000 };
 
 typedef struct {
-  int index, count;
+  int index, count; /* a whole study has the count 0 */
 } Shard;
 
-/* Marks the shard's jobs, by their numbers, in a schedule that still has all. Jobs of the
-   `earlier` design, which may be NULL, stay in the parts that had them. */
-bool *shard_jobs(const Schedule *schedule, Shard shard, const EarlierPart *earlier);
+/* "I/N", or "" for a whole study. */
+char *shard_name(Shard shard);
+/* The part that each job is dealt to, for a schedule that still has all. */
+int *shard_deal(const Schedule *schedule, int count);
+/* Marks the jobs that are dealt to one part. */
+bool *shard_jobs(const Schedule *schedule, Shard shard);

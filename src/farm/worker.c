@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "base/clock.h"
-#include "farm/model_names.h"
 #include "model/experiment.h"
 #include "store/section.h"
 #include "version.h"
@@ -23,8 +22,7 @@ typedef struct {
   Trained trained;
   uint64_t identity; /* of its training */
   int run;
-  Bundle *record;    /* what the training gave */
-  GHashTable *saved; /* the paths that it was saved to */
+  Bundle *record; /* what the training gave */
 } Task;
 
 typedef struct {
@@ -155,7 +153,6 @@ static int next_job(Worker *self) {
 static void task_clear(Task *task) {
   trained_clear(&task->trained);
   g_clear_pointer(&task->record, bundle_destroy);
-  g_clear_pointer(&task->saved, g_hash_table_unref);
 }
 
 /* Trains a network, unless the one in hand serves the run. */
@@ -169,8 +166,7 @@ static Status find_network(Worker *self, const Run *run) {
   *task = (Task){.trained = {.model = model},
                  .identity = identity,
                  .run = (int)run->key.run,
-                 .record = bundle_create(),
-                 .saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                 .record = bundle_create()};
   /* The ranks of a run take turns over the second half of the interval. */
   const double turn = 1 - 0.5 * comm_rank(run->comm) / comm_size(run->comm);
   self->next_checkpoint = clock_seconds() + turn * self->farm->options->checkpoint_seconds;
@@ -182,8 +178,7 @@ static Status make_record(Worker *self, const Run *run, Bundle *record) {
   TRY(find_network(self, run));
   bundle_add_all(record, self->task.record);
   TRY(experiment_test(study->model, run, self->task.trained.network, record));
-  const char *pattern = self->farm->options->model_path;
-  if (pattern && g_hash_table_add(self->task.saved, model_path(pattern, study, NULL, self->job)))
+  if (self->farm->saves && self->farm->saves[self->job])
     TRY(study->model->save(run, self->task.trained.network));
   return PERCEPT_OK;
 }

@@ -13,6 +13,7 @@ typedef struct {
   Mailbox *mailbox;
   Coordinator *coordinator; /* on rank 0 */
   double deadline;          /* on clock_seconds; 0 for none */
+  const bool *saves;        /* for each job, whether it saves its network; NULL if none does */
   int resumed;              /* whether checkpoints may exist */
 } Farm;
 

@@ -11,6 +11,9 @@
 #include "model/trials.h"
 #include "percept/models.h"
 
+/* The key, if a model has it, that says how many of a cell's first runs keep details. */
+#define DETAIL_RUNS_KEY "detail_runs"
+
 typedef enum {
   PER_RUN,        /* (..., run, axes) */
   PER_DETAIL_RUN, /* (..., detail_run, axes): only the first runs of a cell have it */

@@ -127,11 +127,21 @@ Status value_parse(const Key *key, const char *text, const char *folder, const c
   return BAD_INPUT("%s must be %s, not '%s'", key->name, accepted, trimmed);
 }
 
+Value *value_copy(const Value *value) {
+  Value *copy = g_memdup2(value, sizeof *value);
+  copy->text = g_strdup(value->text);
+  copy->folder = g_strdup(value->folder);
+  copy->origin = g_strdup(value->origin);
+  copy->moved_to = g_strdup(value->moved_to);
+  return copy;
+}
+
 void value_destroy(Value *value) {
   if (!value) return;
   g_free(value->text);
   g_free(value->folder);
   g_free(value->origin);
+  g_free(value->moved_to);
   g_free(value);
 }
 
@@ -184,6 +194,7 @@ void parameters_replace(Parameters *parameters, const Value *value) {
 }
 
 char *value_path(const Value *value, const char *written) {
+  if (value->moved_to && g_str_equal(written, value->text)) return g_strdup(value->moved_to);
   if (g_str_has_prefix(written, "~/")) return g_build_filename(g_get_home_dir(), written + 2, NULL);
   if (!value->folder || g_path_is_absolute(written)) return g_strdup(written);
   return g_build_filename(value->folder, written, NULL);

@@ -35,14 +35,16 @@ typedef struct {
 
 typedef struct {
   const Key *key;
-  char *text;    /* in canonical form */
-  double number; /* NaN unless it is one */
-  char *folder;  /* what a relative path starts from; NULL for the working directory */
-  char *origin;  /* "study.yaml:3" or "--set", for messages; NULL for a default */
+  char *text;     /* in canonical form */
+  double number;  /* NaN unless it is one */
+  char *folder;   /* what a relative path starts from; NULL for the working directory */
+  char *origin;   /* "study.yaml:3" or "--set", for messages; NULL for a default */
+  char *moved_to; /* where the file is now, if `text` is the path that a stored study gave it */
 } Value;
 
 Status value_parse(const Key *key, const char *text, const char *folder, const char *origin,
                    Value **value);
+Value *value_copy(const Value *value);
 void value_destroy(Value *value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_destroy)
 /* What a key accepts, in words. */

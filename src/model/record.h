@@ -5,6 +5,11 @@
 
 /* A text that the farm adds to each record: the version and commit that made it. */
 #define RECORD_BUILD "run_build"
+/* The first release, whose records did not say what made them. */
+#define FIRST_BUILD "1.0.0"
+static inline bool is_first_build(const char *build) {
+  return !build[0] || g_str_has_prefix(build, FIRST_BUILD);
+}
 
 /* How many values the record has of an output. The record may be NULL. */
 size_t record_count(const Bundle *record, const Output *output);

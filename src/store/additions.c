@@ -5,7 +5,7 @@
 /* Beside those of the manifest. Format 1 had Conventions, and xarray adds coordinates. */
 #define OTHER_NAMES                                                                                \
   "format_version kind source version commit builds last_job Conventions coordinates setting run " \
-  "detail_run"
+  "detail_run trial_table_number trial_cell_number"
 
 static bool is_output_or_axis(const Model *model, const char *name) {
   g_autoptr(GArray) outputs = stored_outputs(model);

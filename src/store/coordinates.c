@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-Status coordinates_write_numbers(Extent extent, const char *help, Dataset *dataset) {
+Status coordinates_write_numbers(const char *name, Extent extent, const char *help,
+                                 Dataset *dataset) {
   g_autofree int *numbers = g_new(int, extent.count + 1);
   for (size_t i = 0; i < extent.count; i++) numbers[i] = (int)(extent.first + i);
-  const Block block = {.name = extent.name,
+  const Block block = {.name = name,
                        .help = help,
                        .type = VALUE_INT,
                        .dimensions = 1,
@@ -36,15 +37,17 @@ static Status write_levels(const Study *study, int index, const char *dimension,
 
 Status coordinates_write_design(const Study *study, int detail_runs, Dataset *dataset) {
   if (study->setting_count)
-    TRY(coordinates_write_numbers(extent_whole("setting", study->setting_count),
+    TRY(coordinates_write_numbers("setting", extent_whole("setting", study->setting_count),
                                   "number of the setting", dataset));
   for (int key = 0; key < study->key_count; key++)
     if (study->in_settings[key]) TRY(write_levels(study, key, "setting", dataset));
   for (int f = study->setting_count > 0; f < study->factor_count; f++)
     TRY(write_levels(study, study->factors[f], design_factor_name(study, f), dataset));
-  TRY(coordinates_write_numbers(extent_whole("run", design_runs(study)), "run number", dataset));
+  TRY(coordinates_write_numbers("run", extent_whole("run", design_runs(study)), "run number",
+                                dataset));
   if (detail_runs)
-    TRY(coordinates_write_numbers(extent_whole("detail_run", detail_runs), "run number", dataset));
+    TRY(coordinates_write_numbers("detail_run", extent_whole("detail_run", detail_runs),
+                                  "run number", dataset));
   return PERCEPT_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "store/additions.h"
 #include "store/checkpoints.h"
+#include "study/adopt.h"
 
 /* A file that cannot be read, or that holds runs, is never offered for overwriting. */
 static Status refuse(Status status, const char *path) {
@@ -21,19 +22,12 @@ static Status open_file(const char *output, const Model *const *models, Results 
   return refuse(results_open_file(output, models, file), output);
 }
 
-static bool carries_on(const Study *study, const Results *journal) {
-  g_autoptr(Study) trial = study_copy(study);
-  g_autofree int *cells = NULL;
-  study_adopt(trial, journal->study, NULL);
-  return design_embed(journal->study, trial, &cells) == PERCEPT_OK;
-}
-
 static bool supersedes(const Results *file, const Results *journal) {
   return file && file->revision >= journal->revision && results_cover(file, journal);
 }
 
-static Status find_parts(const char *output, const char *path, bool exists, Study *study,
-                         GPtrArray *kept, Earlier *self) {
+static Status find_parts(const char *output, const char *path, bool exists, const Study *study,
+                         Earlier *self) {
   const Model *const models[] = {study->model, NULL};
   g_autoptr(Results) journal = NULL;
   g_autoptr(GPtrArray) checkpoints = NULL;
@@ -43,22 +37,20 @@ static Status find_parts(const char *output, const char *path, bool exists, Stud
   if (journal && exists) TRY(results_replace(journal, output, &replaces));
   /* All that a journal without work can pass on is the wish to replace the file. */
   const bool has_work = journal && (journal->finished_count || checkpoints->len);
-  if (replaces && !has_work) replaces = carries_on(study, journal);
+  if (replaces && !has_work) replaces = study_carries_on(study, journal->study);
   if (replaces) self->replaces = g_strdup(bundle_text(journal->manifest, MANIFEST_REPLACES));
   if (exists && !replaces) TRY(open_file(output, models, &self->file.results));
   const Results *file = self->file.results;
   if (file) TRY(results_additions(file, &self->additions));
   if (has_work && !supersedes(file, journal)) self->journal.results = g_steal_pointer(&journal);
-  const EarlierPart *latest = earlier_latest(self);
-  if (latest) study_adopt(study, latest->results->study, kept);
   return PERCEPT_OK;
 }
 
-Status earlier_find(const char *output, const char *journal_path, bool overwrite, Study *study,
-                    GPtrArray *kept, Earlier *self) {
+Status earlier_find(const char *output, const char *journal_path, bool overwrite,
+                    const Study *study, Earlier *self) {
   bool exists = false;
   TRY(path_probe(output, &exists));
-  if (!overwrite) return find_parts(output, journal_path, exists, study, kept, self);
+  if (!overwrite) return find_parts(output, journal_path, exists, study, self);
   return exists ? file_checksum(output, &self->replaces) : PERCEPT_OK;
 }
 
@@ -68,8 +60,7 @@ const EarlierPart *earlier_latest(const Earlier *self) {
 }
 
 int earlier_job(const EarlierPart *part, const Study *study, int job) {
-  const int runs = design_runs(part->results->study);
-  return part->cells[job / runs] * design_runs(study) + job % runs;
+  return design_embedded_job(part->results->study, study, part->cells, job);
 }
 
 static Status compare(EarlierPart *part, const Study *study, const Bundle *manifest) {
@@ -89,22 +80,59 @@ typedef struct {
   Assets *assets;
 } Review;
 
+/* NULL if today's revision gives the same for the study's job. */
+static const char *why_outdated(const Study *study, Assets *assets, int job, int revision,
+                                const Bundle *record) {
+  if (!assets || !study->model->outdated) return "the model has been revised";
+  const int runs = design_runs(study);
+  const Parameters parameters = design_parameters(study, job / runs);
+  const Run run = run_alone(&parameters, assets, design_run_key(&parameters, job % runs));
+  return study->model->outdated(&run, revision, record);
+}
+
 static Status review_record(int job, const Bundle *record, void *context) {
   const Review *review = context;
   EarlierPart *part = review->part;
-  const Model *model = review->study->model;
-  const int runs = design_runs(review->study), present = earlier_job(part, review->study, job);
-  const Parameters parameters = design_parameters(review->study, present / runs);
-  const Run run =
-      run_alone(&parameters, review->assets, design_run_key(&parameters, present % runs));
-  const char *reason = review->assets && model->outdated
-                           ? model->outdated(&run, part->results->revision, record)
-                           : "the model has been revised";
+  /* Release 1.1.0 kept some runs of 1.0.0 that it should not have, so they are judged anew. */
+  const int revision =
+      is_first_build(bundle_text(record, RECORD_BUILD)) ? 1 : part->results->revision;
+  const char *reason = why_outdated(review->study, review->assets,
+                                    earlier_job(part, review->study, job), revision, record);
   if (!reason) return PERCEPT_OK;
   if (!part->reason) part->reason = g_strdup(reason);
   part->outdated++;
   part->results->finished[job] = 0;
   return PERCEPT_OK;
+}
+
+Status earlier_is_outdated(const Earlier *self, const Study *study, Assets *assets, int job,
+                           int revision, bool *outdated) {
+  const int cell = job / design_runs(study), run = job % design_runs(study);
+  const EarlierPart *const parts[] = {&self->journal, &self->file};
+  *outdated = true;
+  for (size_t p = 0; p < G_N_ELEMENTS(parts); p++) {
+    Results *results = parts[p]->results;
+    if (!results || parts[p]->own_cells[cell] < 0 || run >= design_runs(results->study)) continue;
+    const int own_job = parts[p]->own_cells[cell] * design_runs(results->study) + run;
+    if (!results->finished[own_job]) continue;
+    g_autoptr(Bundle) record = NULL;
+    TRY(results_record(results, own_job, NULL, &record));
+    *outdated = why_outdated(study, assets, job, revision, record) != NULL;
+    break;
+  }
+  return PERCEPT_OK;
+}
+
+/* Only detail_runs can differ between a cell and the same cell of the study. */
+static void drop_runs_without_details(EarlierPart *part, const Study *study) {
+  const Study *stored = part->results->study;
+  const int runs = design_runs(stored);
+  const Parameters was = design_parameters(stored, 0),
+                   now = design_parameters(study, part->cells[0]);
+  for (int run = 0; run < runs; run++) {
+    if (design_compare_run(&was, &now, run) == SAME_RUN) continue;
+    for (int job = run; job < design_jobs(stored); job += runs) part->results->finished[job] = 0;
+  }
 }
 
 static Status match_part(EarlierPart *part, const Study *study, const Bundle *manifest,
@@ -115,6 +143,10 @@ static Status match_part(EarlierPart *part, const Study *study, const Bundle *ma
   part->held = g_new(bool, design_jobs(results->study));
   for (int job = 0; job < design_jobs(results->study); job++)
     part->held[job] = results->finished[job];
+  part->own_cells = memset(g_new(int, design_cells(study)), -1, design_cells(study) * sizeof(int));
+  for (int cell = 0; cell < design_cells(results->study); cell++)
+    part->own_cells[part->cells[cell]] = cell;
+  drop_runs_without_details(part, study);
   if (results->revision == manifest_revision(manifest)) return PERCEPT_OK;
   return results_each_record(results, NULL, review_record, &(Review){part, study, assets});
 }
@@ -127,6 +159,7 @@ Status earlier_match(Earlier *self, const Study *study, const Bundle *manifest, 
 static void part_clear(EarlierPart *part) {
   results_destroy(part->results);
   g_free(part->cells);
+  g_free(part->own_cells);
   g_free(part->reason);
   g_free(part->held);
 }

@@ -7,10 +7,11 @@
 typedef struct {
   Results *results; /* NULL if there is none */
   /* After earlier_match: */
-  int *cells;   /* for each of its cells, the same cell of the study */
-  int outdated; /* runs that this revision of the model would not give; they count as unfinished */
-  char *reason; /* for the first of them */
-  bool *held;   /* for each of its jobs: finished, or outdated */
+  int *cells;     /* for each of its cells, the same cell of the study */
+  int *own_cells; /* for each cell of the study, the same cell here, or -1 */
+  bool *held;     /* for each of its jobs: finished, even if it must now be computed again */
+  int outdated;   /* runs that this revision of the model would not give */
+  char *reason;   /* for the first of them */
 } EarlierPart;
 
 typedef struct {
@@ -19,15 +20,19 @@ typedef struct {
   char *replaces;  /* the checksum of a result file that is being replaced, or NULL */
 } Earlier;
 
-/* Reads what is there, and lets the study adopt the keys that it leaves unstated; `kept` is as for
-   study_adopt. With `overwrite`, nothing counts. */
-Status earlier_find(const char *output, const char *journal_path, bool overwrite, Study *study,
-                    GPtrArray *kept, Earlier *earlier);
-/* Fails unless the study is that work, or that with more runs or levels. Without `assets`, every
-   run of another revision is outdated. */
+/* With `overwrite` there is no earlier work, only a file to replace. */
+Status earlier_find(const char *output, const char *journal_path, bool overwrite,
+                    const Study *study, Earlier *earlier);
+/* Refuses work on another study or other inputs. Runs that are outdated, or that lack the details
+   which the study now asks for, become unfinished. Without the study's `assets`, every run of an
+   earlier revision is outdated. */
 Status earlier_match(Earlier *earlier, const Study *study, const Bundle *manifest, Assets *assets);
-/* The part with the latest design, or NULL. */
+/* The journal if there is one, or else the file, or NULL. */
 const EarlierPart *earlier_latest(const Earlier *earlier);
-/* A part's job as a job of the study. */
+/* The study's number for one of the part's jobs. */
 int earlier_job(const EarlierPart *part, const Study *study, int job);
+/* Whether `revision` would have given other weights or results than today's for one of the study's
+   jobs, which the earlier work has finished. */
+Status earlier_is_outdated(const Earlier *earlier, const Study *study, Assets *assets, int job,
+                           int revision, bool *outdated);
 void earlier_clear(Earlier *earlier);

@@ -1,10 +1,16 @@
 #include "store/loaded_model.h"
 
+#include "store/model_order.h"
+
+static Status open_file(const char *path, const Model *const *models, SavedModel **saved) {
+  TRY(saved_model_open(path, models, saved));
+  return model_order_restore(*saved);
+}
+
 Status loaded_model_open(const char *path, const Model *const *models, MPI_Comm comm,
                          LoadedModel **opened) {
   LoadedModel *self = *opened = g_new0(LoadedModel, 1);
-  TRY(comm_agree(comm,
-                 comm_rank(comm) == 0 ? saved_model_open(path, models, &self->saved) : PERCEPT_OK));
+  TRY(comm_agree(comm, comm_rank(comm) == 0 ? open_file(path, models, &self->saved) : PERCEPT_OK));
   TRY(saved_model_share(models, comm, &self->saved));
   const Parameters parameters = design_parameters(self->saved->study, 0);
   g_autoptr(Assets) none = assets_create();

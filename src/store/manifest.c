@@ -1,10 +1,13 @@
 #include "store/manifest.h"
 
 #include "base/files.h"
+#include "base/text_index.h"
+#include "store/arrangement.h"
+#include "study/adopt.h"
 
-static const char *const ATTRIBUTES[] = {"model",        "revision",        "study",
-                                         "cell_numbers", "input_checksums", "notes",
-                                         "kernel_set",   "shard",           NULL};
+static const char *const ATTRIBUTES[] = {
+    "model", "revision",   "study", "cell_numbers",  "input_checksums",
+    "notes", "kernel_set", "shard", MANIFEST_STATED, NULL};
 
 static const struct {
   const char *name, *dimension, *help;
@@ -20,10 +23,12 @@ Bundle *manifest_create(const Study *study, const Assets *assets, const char *ke
   g_autofree char *yaml = study_format(study);
   g_autofree char *checksums = assets_checksums(assets);
   g_autofree char *revision = g_strdup_printf("%d", MAX(1, study->model->revision));
+  g_autofree char *stated = study_stated_keys(study);
   Bundle *manifest = bundle_create();
   bundle_add_text(manifest, "model", study->model->name);
   bundle_add_text(manifest, "revision", revision);
   bundle_add_text(manifest, "study", yaml);
+  bundle_add_text(manifest, MANIFEST_STATED, stated);
   bundle_add_text(manifest, "input_checksums", checksums);
   bundle_add_text(manifest, "notes", assets_notes(assets));
   bundle_add_text(manifest, "kernel_set", kernel_set);
@@ -41,15 +46,29 @@ Status manifest_load(const Journal *journal, const char *path, Bundle **manifest
   return PERCEPT_OK;
 }
 
-Status manifest_read(Dataset *dataset, Bundle **manifest) {
+/* Adds one of the VECTORS, in the order that it was written. */
+static Status read_vector(Arrangement *file, size_t v, Bundle *manifest) {
+  const char *dimension = VECTORS[v].dimension;
+  const ValueType type = VECTORS[v].type;
+  g_autofree char *data = NULL;
+  g_autofree char *numbering = numbering_name(dimension);
+  size_t count = 0;
+  TRY(dataset_read_all(file->file, VECTORS[v].name, type, &count, &data));
+  if (dataset_has(file->file, numbering)) TRY(arrangement_read_numbering(file, dimension, count));
+  const Order *order = arrangement_order(file, dimension);
+  const int *places = order ? order->places : NULL;
+  if (!places) bundle_add_values(manifest, VECTORS[v].name, type, data, count);
+  for (size_t i = 0; places && i < count; i++)
+    bundle_add_values(manifest, VECTORS[v].name, type, data + places[i] * value_bytes(type), 1);
+  return PERCEPT_OK;
+}
+
+Status manifest_read(const char *path, Dataset *dataset, Bundle **manifest) {
   *manifest = bundle_create();
   TRY(dataset_read_attributes(dataset, ATTRIBUTES, *manifest));
   for (size_t v = 0; v < G_N_ELEMENTS(VECTORS); v++) {
-    g_autofree void *data = NULL;
-    size_t count = 0;
-    if (!dataset_has(dataset, VECTORS[v].name)) continue;
-    TRY(dataset_read_all(dataset, VECTORS[v].name, VECTORS[v].type, &count, &data));
-    bundle_add_values(*manifest, VECTORS[v].name, VECTORS[v].type, data, count);
+    g_auto(Arrangement) file = arrangement_of(path, dataset);
+    if (dataset_has(dataset, VECTORS[v].name)) TRY(read_vector(&file, v, *manifest));
   }
   return PERCEPT_OK;
 }
@@ -61,7 +80,9 @@ Status manifest_write(const Bundle *manifest, Dataset *dataset) {
     const size_t count = bundle_count_values(manifest, VECTORS[v].name, VECTORS[v].type);
     const Block block = block_vector(VECTORS[v].name, VECTORS[v].dimension, count, VECTORS[v].type,
                                      NULL, VECTORS[v].help);
-    if (count) TRY(dataset_write_from(dataset, block, manifest));
+    if (!count) continue;
+    TRY(dataset_write_from(dataset, block, manifest));
+    TRY(numbering_write(block.extents[0], dataset));
   }
   return PERCEPT_OK;
 }
@@ -97,6 +118,22 @@ int manifest_revision(const Bundle *manifest) {
   return (int)CLAMP(g_ascii_strtoll(bundle_text(manifest, "revision"), NULL, 10), 1, INT_MAX);
 }
 
+/* A release may find rows in a file that an earlier one dropped, which renumbers the trials. */
+static Status check_trial_counts(const Bundle *earlier, const Bundle *now) {
+  size_t count = 0;
+  g_autofree const char **tables = bundle_texts(earlier, "trial_table", &count);
+  g_autofree const char **present = bundle_texts(now, "trial_table", NULL);
+  g_autoptr(TextIndex) places = text_index_of(present);
+  const int *before = bundle_get(earlier, "trial_table_rows", NULL);
+  const int *rows = bundle_get(now, "trial_table_rows", NULL);
+  for (size_t t = 0; t < MIN(count, bundle_count(earlier, "trial_table_rows", sizeof(int))); t++) {
+    const size_t place = text_index_find(places, tables[t]);
+    REQUIRE(place >= bundle_count(now, "trial_table_rows", sizeof(int)) || rows[place] == before[t],
+            "%s was read as %d trials, and is now read as %d", tables[t], before[t], rows[place]);
+  }
+  return PERCEPT_OK;
+}
+
 Status manifest_check_inputs(const Bundle *earlier, const Bundle *now) {
   g_auto(GStrv) current = g_strsplit(bundle_text(now, "input_checksums"), "\n", -1);
   g_auto(GStrv) before = g_strsplit(bundle_text(earlier, "input_checksums"), "\n", -1);
@@ -106,7 +143,7 @@ Status manifest_check_inputs(const Bundle *earlier, const Bundle *now) {
     const char *label = strstr(*line, "  ");
     REQUIRE(!label || g_hash_table_contains(present, *line), "the input %s has changed", label + 2);
   }
-  return PERCEPT_OK;
+  return check_trial_counts(earlier, now);
 }
 
 char *journal_path_of(const char *output) {

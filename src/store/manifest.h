@@ -9,16 +9,16 @@
 enum { MANIFEST_ENTRY = 0 };
 static inline int record_entry(int job) { return job + 1; }
 
-/* Only in a journal: the checksum of the result that it was started to replace, and the jobs of its
- * shard. */
+/* As study_stated_keys gives them. */
+#define MANIFEST_STATED "stated_keys"
+/* Only in a journal: the checksum of the result that it was started to replace. */
 #define MANIFEST_REPLACES "replaces"
-#define MANIFEST_SHARD_JOBS "shard_jobs"
 
 /* `shard` is "I/N", or "" for a whole study. */
 Bundle *manifest_create(const Study *study, const Assets *assets, const char *kernel_set,
                         const char *shard);
 Status manifest_load(const Journal *journal, const char *path, Bundle **manifest);
-Status manifest_read(Dataset *dataset, Bundle **manifest);
+Status manifest_read(const char *path, Dataset *dataset, Bundle **manifest);
 Status manifest_write(const Bundle *manifest, Dataset *dataset);
 
 Status manifest_study(const Bundle *manifest, const char *path, const Model *const *models,

@@ -71,8 +71,8 @@ static Status join(Workspace *workspace, const char *const *paths, const Model *
   }
   TRY(journal_sync(workspace->journal));
   REQUIRE(!jobs_left(workspace),
-          "the parts lack %d of the study's runs; the others are saved, and `percept run STUDY -o "
-          "%s` computes the rest",
+          "the parts lack %d of the study's runs; the others are saved. Repeat each part's command "
+          "and merge again, or let `percept run STUDY -o %s` compute the rest",
           jobs_left(workspace), workspace->output);
   return workspace_finish(workspace, NULL);
 }
@@ -84,10 +84,8 @@ Status merge_parts(const char *const *paths, const Model *const *models, const c
   g_autoptr(Results) first = NULL;
   TRY(open_part(paths[0], models, &first));
   TRY(check_parts(paths, models, first));
-  g_autoptr(Study) study = study_copy(first->study);
-  memset(study->stated, true, sizeof study->stated);
   g_autoptr(Workspace) workspace = NULL;
-  TRY(workspace_open(output, study, overwrite, &workspace));
+  TRY(workspace_open(output, first->study, overwrite, &workspace));
   Bundle *manifest = bundle_create();
   bundle_add_all(manifest, first->manifest);
   bundle_set_text(manifest, "shard", "");

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "store/reorder.h"
 #include "store/writer.h"
+#include "study/adopt.h"
 
 static Status read_index(Results *results) {
   results->outputs = stored_outputs(results->study->model);
@@ -51,12 +52,38 @@ static Status read_study(Results *results, const Model *const *models) {
   return PERCEPT_OK;
 }
 
+/* Of a journal only the first run is read, since a study that grows keeps its first runs. */
+static Status find_first_build(Results *results, bool *found) {
+  *found = results->revision == 1;
+  for (char **build = results->builds; build && *build; build++)
+    *found |= (*build)[0] && is_first_build(*build);
+  if (results->dataset || !results->finished_count) return PERCEPT_OK;
+  int job = 0;
+  while (!results->finished[job]) job++;
+  g_autoptr(Bundle) record = NULL;
+  TRY(results_record(results, job, NULL, &record));
+  *found |= is_first_build(bundle_text(record, RECORD_BUILD));
+  return PERCEPT_OK;
+}
+
+static Status read_stated_keys(Results *results) {
+  if (!bundle_text(results->manifest, MANIFEST_STATED)[0]) {
+    bool begun_in_1_0 = false;
+    TRY(find_first_build(results, &begun_in_1_0));
+    g_autofree char *inferred = study_infer_stated_keys(results->study, begun_in_1_0);
+    bundle_set_text(results->manifest, MANIFEST_STATED, inferred);
+  }
+  study_mark_stated_keys(results->study, bundle_text(results->manifest, MANIFEST_STATED));
+  return PERCEPT_OK;
+}
+
 Status results_open_file(const char *path, const Model *const *models, Results **opened) {
   Results *results = *opened = results_new(path);
   TRY(dataset_open(path, "results", &results->dataset));
-  TRY(manifest_read(results->dataset, &results->manifest));
+  TRY(manifest_read(path, results->dataset, &results->manifest));
   TRY(read_study(results, models));
   TRY(read_builds(results));
+  TRY(read_stated_keys(results));
   TRY(reorder_if_needed(path, results->study, results->labels, &results->dataset));
   return read_index(results);
 }
@@ -78,6 +105,7 @@ Status results_open_journal(const char *path, const Model *const *models, Result
     results->finished[job] = journal_has(results->journal, record_entry(job));
     results->finished_count += results->finished[job];
   }
+  TRY(read_stated_keys(results));
   *opened = g_steal_pointer(&results);
   return PERCEPT_OK;
 }
@@ -87,9 +115,9 @@ bool results_cover(const Results *whole, const Results *part) {
   if (design_embed(part->study, whole->study, &cells) != PERCEPT_OK ||
       manifest_check_inputs(part->manifest, whole->manifest) != PERCEPT_OK)
     return false;
-  const int runs = design_runs(part->study), all_runs = design_runs(whole->study);
   for (int job = 0; job < design_jobs(part->study); job++)
-    if (part->finished[job] && !whole->finished[cells[job / runs] * all_runs + job % runs])
+    if (part->finished[job] &&
+        !whole->finished[design_embedded_job(part->study, whole->study, cells, job)])
       return false;
   return true;
 }

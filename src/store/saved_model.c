@@ -22,62 +22,46 @@ Status saved_model_create(const char *path, const Study *study, const Bundle *ma
   return dataset_set_attribute(*file, NULL, "run", run);
 }
 
-static Status describe(const Bundle *attributes, const Model *const *models, SavedModel *saved) {
+static Status describe(const Model *const *models, SavedModel *saved) {
+  const Bundle *attributes = saved->attributes;
   guint64 run = 0;
   REQUIRE(g_ascii_string_to_unsigned(bundle_text(attributes, "run"), 10, 0, MAX_RUNS, &run, NULL),
           "%s does not say which run it is", saved->path);
   saved->run = (int)run;
   saved->revision = manifest_revision(attributes);
-  saved->checksums = g_strdup(bundle_text(attributes, "input_checksums"));
   return manifest_study(attributes, saved->path, models, &saved->study);
 }
 
-static SavedModel *saved_model_new(const char *path) {
-  SavedModel *saved = g_new0(SavedModel, 1);
-  saved->path = g_strdup(path);
-  return saved;
+Status saved_model_open(const char *path, const Model *const *models, SavedModel **opened) {
+  static const char *const NAMES[] = {"study", "run", "revision", "input_checksums", NULL};
+  SavedModel *saved = *opened = g_new(SavedModel, 1);
+  *saved = (SavedModel){.path = g_strdup(path), .attributes = bundle_create()};
+  bundle_add_text(saved->attributes, "path", path);
+  TRY(dataset_open(path, "model", &saved->file));
+  TRY(dataset_read_attributes(saved->file, NAMES, saved->attributes));
+  return describe(models, saved);
 }
 
-Status saved_model_open(const char *path, const Model *const *models, SavedModel **saved) {
-  *saved = saved_model_new(path);
-  TRY(dataset_open(path, "model", &(*saved)->file));
-  g_autoptr(Bundle) attributes = bundle_create();
-  TRY(dataset_read_attributes((*saved)->file,
-                              (const char *[]){"study", "run", "revision", "input_checksums", NULL},
-                              attributes));
-  return describe(attributes, models, *saved);
-}
-
-Status saved_model_share(const Model *const *models, MPI_Comm comm, SavedModel **saved) {
-  g_autoptr(Bundle) attributes = bundle_create();
-  if (*saved) {
-    g_autofree char *study = study_format((*saved)->study);
-    g_autofree char *run = g_strdup_printf("%d", (*saved)->run);
-    g_autofree char *revision = g_strdup_printf("%d", (*saved)->revision);
-    bundle_add_text(attributes, "path", (*saved)->path);
-    bundle_add_text(attributes, "study", study);
-    bundle_add_text(attributes, "run", run);
-    bundle_add_text(attributes, "revision", revision);
-    bundle_add_text(attributes, "input_checksums", (*saved)->checksums);
-  }
-  comm_broadcast(comm, 0, &attributes);
-  if (*saved) return PERCEPT_OK;
-  *saved = saved_model_new(bundle_text(attributes, "path"));
-  return describe(attributes, models, *saved);
+Status saved_model_share(const Model *const *models, MPI_Comm comm, SavedModel **shared) {
+  SavedModel *saved = *shared = *shared ? *shared : g_new0(SavedModel, 1);
+  comm_broadcast(comm, 0, &saved->attributes);
+  if (saved->study) return PERCEPT_OK;
+  saved->path = g_strdup(bundle_text(saved->attributes, "path"));
+  return describe(models, saved);
 }
 
 void saved_model_destroy(SavedModel *saved) {
   if (!saved) return;
   dataset_destroy(saved->file);
   study_destroy(saved->study);
-  g_free(saved->checksums);
+  bundle_destroy(saved->attributes);
   g_free(saved->path);
   g_free(saved);
 }
 
 Status saved_model_check_inputs(const SavedModel *saved, const char *checksums) {
   g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_auto(GStrv) before = g_strsplit(saved->checksums, "\n", -1);
+  g_auto(GStrv) before = g_strsplit(bundle_text(saved->attributes, "input_checksums"), "\n", -1);
   for (char **line = before; *line; line++)
     g_hash_table_add(known, g_strndup(*line, strcspn(*line, " ")));
   g_auto(GStrv) now = g_strsplit(checksums, "\n", -1);

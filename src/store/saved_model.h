@@ -8,7 +8,7 @@ typedef struct {
   Dataset *file; /* NULL on the ranks that it was shared with */
   Study *study;  /* of its one cell */
   int run, revision;
-  char *checksums; /* of the inputs of the study that made it */
+  Bundle *attributes; /* its study, run, revision and input_checksums, as texts */
 } SavedModel;
 
 /* Starts the file of one job of a study. The model adds its blocks, and the caller publishes it. */

@@ -6,39 +6,28 @@
 #include "store/checkpoints.h"
 #include "store/writer.h"
 
-Status workspace_open(const char *output, Study *study, bool overwrite, Workspace **opened) {
+Status workspace_open(const char *output, const Study *study, bool overwrite, Workspace **opened) {
   Workspace *self = *opened = g_new(Workspace, 1);
-  *self = (Workspace){.output = path_follow(output),
-                      .journal_path = journal_path_of(output),
-                      .kept = g_ptr_array_new_with_free_func(g_free),
-                      .study = study};
+  *self = (Workspace){
+      .output = path_follow(output), .journal_path = journal_path_of(output), .study = study};
   TRY(file_check_output(output, true));
   TRY(file_check_replaceable(self->journal_path));
   TRY(lock_acquire(self->output, &self->lock));
-  return earlier_find(self->output, self->journal_path, overwrite, study, self->kept,
-                      &self->earlier);
+  return earlier_find(self->output, self->journal_path, overwrite, study, &self->earlier);
 }
 
-/* Earlier cells keep their numbers, and new ones follow. */
-static void number_cells(Workspace *self) {
-  const int cells = design_cells(self->study);
-  const EarlierPart *latest = earlier_latest(&self->earlier);
-  const int earlier_cells = latest ? design_cells(latest->results->study) : 0;
-  g_autofree int *before = manifest_cell_numbers(
-      latest ? latest->results->manifest : self->manifest, latest ? earlier_cells : cells);
-  if (!latest) {
-    self->cell_numbers = g_steal_pointer(&before);
-    return;
-  }
-  self->cell_numbers = memset(g_new(int, cells), -1, cells * sizeof(int));
+void workspace_number_cells(Workspace *self, const Results *earlier, const int *cells) {
+  const int count = design_cells(self->study), earlier_count = design_cells(earlier->study);
+  g_autofree int *before = manifest_cell_numbers(earlier->manifest, earlier_count);
+  memset(self->cell_numbers, -1, count * sizeof(int));
   int next = 0;
-  for (int cell = 0; cell < earlier_cells; cell++) {
-    self->cell_numbers[latest->cells[cell]] = before[cell];
+  for (int cell = 0; cell < earlier_count; cell++) {
+    self->cell_numbers[cells[cell]] = before[cell];
     next = MAX(next, before[cell] + 1);
   }
-  for (int cell = 0; cell < cells; cell++)
+  for (int cell = 0; cell < count; cell++)
     if (self->cell_numbers[cell] < 0) self->cell_numbers[cell] = next++;
-  manifest_set_cell_numbers(self->manifest, self->cell_numbers, cells);
+  manifest_set_cell_numbers(self->manifest, self->cell_numbers, count);
 }
 
 static void mark_done(Workspace *self, const EarlierPart *part) {
@@ -52,7 +41,9 @@ Status workspace_match(Workspace *self, Bundle *manifest, Assets *assets) {
   TRY(earlier_match(&self->earlier, self->study, manifest, assets));
   mark_done(self, &self->earlier.file);
   mark_done(self, &self->earlier.journal);
-  number_cells(self);
+  self->cell_numbers = manifest_cell_numbers(manifest, design_cells(self->study));
+  const EarlierPart *latest = earlier_latest(&self->earlier);
+  if (latest) workspace_number_cells(self, latest->results, latest->cells);
   self->resumed = self->earlier.journal.results != NULL;
   return PERCEPT_OK;
 }
@@ -197,7 +188,6 @@ void workspace_destroy(Workspace *self) {
   earlier_clear(&self->earlier);
   lock_destroy(self->lock);
   bundle_destroy(self->manifest);
-  g_ptr_array_unref(self->kept);
   g_free(self->output);
   g_free(self->journal_path);
   g_free(self->cell_numbers);

@@ -8,7 +8,6 @@ typedef struct {
   char *output, *journal_path; /* where any link leads */
   Lock *lock;
   Earlier earlier; /* until workspace_start */
-  GPtrArray *kept; /* "key: value" for each stored value that the study has adopted */
   const Study *study;
   Bundle *manifest;
   bool *done;        /* for each job */
@@ -17,12 +16,15 @@ typedef struct {
   Journal *journal;  /* from workspace_start on */
 } Workspace;
 
-/* Locks the output and finds what it holds. Unless `overwrite`, keys that the study leaves unstated
-   take their stored values. The study must outlive the workspace. */
-Status workspace_open(const char *output, Study *study, bool overwrite, Workspace **workspace);
+/* Locks the output and finds what it holds. The study must outlive the workspace. */
+Status workspace_open(const char *output, const Study *study, bool overwrite,
+                      Workspace **workspace);
 /* Takes over the manifest and finds what is done. Work on another study or other inputs is refused.
    `assets` are the study's, or NULL. */
 Status workspace_match(Workspace *workspace, Bundle *manifest, Assets *assets);
+/* The cells of `earlier` keep their numbers, and new ones follow. `cells` is as from design_embed.
+ */
+void workspace_number_cells(Workspace *workspace, const Results *earlier, const int *cells);
 /* Whether the output is already this very study. Some of its runs may be outdated. */
 bool workspace_is_current(const Workspace *workspace);
 

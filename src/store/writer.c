@@ -153,7 +153,8 @@ static Status write_ragged_index(const Writer *writer, const Bundle *gathered, c
   if (section.first == 0)
     TRY(dataset_set_attribute(writer->dataset, ragged_count(axis).name, "sample_dimension", axis));
   const bool is_table = output[1].name && outputs_share_rows(output, output + 1);
-  return is_table ? coordinates_write_numbers(rows, "row number", writer->dataset) : PERCEPT_OK;
+  return is_table ? coordinates_write_numbers(axis, rows, "row number", writer->dataset)
+                  : PERCEPT_OK;
 }
 
 static Status write_section(const Writer *writer, Section section, size_t *first_rows) {

@@ -3,9 +3,6 @@
 
 #include "store/manifest.h"
 
-/* What a record from format 1, which did not say, was made by. */
-#define FIRST_BUILD "1.0.0"
-
 /* Without rows, ragged outputs have their variables and their index, but no values. */
 typedef enum { WITH_ROWS, WITHOUT_ROWS } Rows;
 

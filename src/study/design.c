@@ -52,18 +52,35 @@ Parameters design_parameters(const Study *study, int cell) {
   return parameters;
 }
 
-static uint64_t identity(const Parameters *parameters, bool with_test_keys) {
-  uint64_t hashes[MAX_KEYS] = {0};
+static bool affects_training(const Key *key) { return !key->test || key->shapes_training; }
+static bool counts_details(const Key *key) { return g_str_equal(key->name, DETAIL_RUNS_KEY); }
+static bool is_any_key(const Key *key G_GNUC_UNUSED) { return true; }
+static bool is_other_than_details(const Key *key) { return !counts_details(key); }
+
+/* A hash of the values of the keys that count. */
+static uint64_t identity(const Parameters *parameters, bool (*counts)(const Key *key)) {
+  g_autofree uint64_t *hashes = g_new0(uint64_t, parameters->count);
   for (int index = RUNS_KEY + 1; index < parameters->count; index++) {
-    const Value *value = parameters->values[index];
-    if (with_test_keys || !value->key->test || value->key->shapes_training)
-      hashes[index] = hash_text(value->text);
+    const Value *value = parameter_at(parameters, index);
+    if (counts(value->key)) hashes[index] = hash_text(value->text);
   }
   return hash_bytes(hashes, parameters->count * sizeof *hashes);
 }
 
 uint64_t design_training_identity(const Parameters *parameters) {
-  return identity(parameters, false);
+  return identity(parameters, affects_training);
+}
+
+Likeness design_compare_run(const Parameters *one, const Parameters *other, int run) {
+  Likeness likeness = SAME_RUN;
+  for (int index = RUNS_KEY + 1; index < one->count; index++) {
+    const Value *a = parameter_at(one, index), *b = parameter_at(other, index);
+    if (g_str_equal(a->text, b->text)) continue;
+    if (counts_details(a->key) && (run < a->number) == (run < b->number)) continue;
+    if (!counts_details(a->key) && affects_training(a->key)) return OTHER_NETWORK;
+    likeness = SAME_NETWORK;
+  }
+  return likeness;
 }
 
 RunKey design_run_key(const Parameters *parameters, int run) {
@@ -120,16 +137,22 @@ static Status check_levels(const Study *earlier, const Study *study, int key) {
   for (int level = 0; level < (int)before->len; level++) {
     const char *was = study_level(earlier, key, level)->text;
     if (g_hash_table_contains(present, was)) continue;
-    REQUIRE(now->len > 1 || before->len > 1, "%s was %s and is now %s", name, was,
-            study_level(study, key, 0)->text);
+    REQUIRE(now->len > 1 || before->len > 1, "%s was %s and is now %s%s", name, was,
+            study_level(study, key, 0)->text, study->stated[key] ? "" : ", its default");
     return BAD_INPUT("%s had the level %s, which is now missing", name, was);
   }
   return PERCEPT_OK;
 }
 
-static void *cell_identity(const Study *study, int cell) {
+static void *cell_identity(const Study *study, int cell, bool more_details) {
   const Parameters parameters = design_parameters(study, cell);
-  return GSIZE_TO_POINTER(identity(&parameters, true));
+  return GSIZE_TO_POINTER(identity(&parameters, more_details ? is_other_than_details : is_any_key));
+}
+
+static bool raises_details(const Study *earlier, const Study *study, int key) {
+  return counts_details(study_key(study, key)) && !study_varies(earlier, key) &&
+         !study_varies(study, key) &&
+         study_level(earlier, key, 0)->number < study_level(study, key, 0)->number;
 }
 
 Status design_embed(const Study *earlier, const Study *study, int **cells) {
@@ -137,21 +160,31 @@ Status design_embed(const Study *earlier, const Study *study, int **cells) {
           study->model->name);
   REQUIRE(design_runs(earlier) <= design_runs(study), "runs was %d and is now %d",
           design_runs(earlier), design_runs(study));
-  for (int key = RUNS_KEY + 1; key < study->key_count; key++)
-    TRY(check_levels(earlier, study, key));
+  bool more_details = false;
+  for (int key = RUNS_KEY + 1; key < study->key_count; key++) {
+    if (raises_details(earlier, study, key))
+      more_details = true;
+    else
+      TRY(check_levels(earlier, study, key));
+  }
   g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
   for (int cell = 0; cell < design_cells(study); cell++)
-    g_hash_table_insert(present, cell_identity(study, cell), GINT_TO_POINTER(cell));
+    g_hash_table_insert(present, cell_identity(study, cell, more_details), GINT_TO_POINTER(cell));
   *cells = g_new0(int, design_cells(earlier));
   for (int cell = 0; cell < design_cells(earlier); cell++) {
     void *found = NULL;
-    if (!g_hash_table_lookup_extended(present, cell_identity(earlier, cell), NULL, &found)) {
+    if (!g_hash_table_lookup_extended(present, cell_identity(earlier, cell, more_details), NULL,
+                                      &found)) {
       g_autofree char *name = design_describe(earlier, cell);
       return BAD_INPUT("the cell with %s is now missing", name[0] ? name : "its one setting");
     }
     (*cells)[cell] = GPOINTER_TO_INT(found);
   }
   return PERCEPT_OK;
+}
+
+int design_embedded_job(const Study *earlier, const Study *study, const int *cells, int job) {
+  return cells[job / design_runs(earlier)] * design_runs(study) + job % design_runs(earlier);
 }
 
 /* Why a key has no effect in the last cell, if it has none in any. */

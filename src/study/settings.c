@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "study/design.h"
+#include "tables/frame_files.h"
 #include "tables/table.h"
 
 const Key DESIGN_KEYS[] = {
@@ -106,7 +107,7 @@ static Status read_column(const Study *study, const Table *table, int column, GP
   TRY_AT(study_find_key(study, name, &key), "%s: in the header, ", table->path);
   TRY_AT(check_new(study, key, columns[key]), "%s: in the header, ", table->path);
   const KeyType type = study->keys[key]->type;
-  g_autofree char *folder = g_path_get_dirname(table->path);
+  g_autofree char *folder = folder_of_paths_in(table->path);
   g_autofree double *numbers = NULL;
   if ((type == KEY_INTEGER || type == KEY_REAL) &&
       table_numbers(table, column, &numbers) != PERCEPT_OK)

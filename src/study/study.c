@@ -121,18 +121,6 @@ Status study_vary(Study *study, const char *name, const char *const *texts, Sour
   return PERCEPT_OK;
 }
 
-void study_adopt(Study *study, const Study *stored, GPtrArray *kept) {
-  for (int key = 0; study->model == stored->model && key < study->key_count; key++) {
-    const char *text = study_level(stored, key, 0)->text;
-    if (study->stated[key] || study_varies(stored, key) ||
-        g_str_equal(text, study_level(study, key, 0)->text))
-      continue;
-    g_ptr_array_unref(study->levels[key]);
-    study->levels[key] = g_ptr_array_ref(stored->levels[key]);
-    if (kept) g_ptr_array_add(kept, g_strconcat(study->keys[key]->name, ": ", text, NULL));
-  }
-}
-
 static void append_value(GString *yaml, const Value *value) {
   g_autoptr(GString) quoted = g_string_new(value->text);
   g_string_replace(quoted, "'", "''", 0);

@@ -53,10 +53,6 @@ static inline const Value *study_level(const Study *study, int key, int level) {
 /* An empty list of values. */
 GPtrArray *study_new_levels(void);
 
-/* Gives each key that the study leaves unstated the one value that it has in `stored`. Adds
-   "key: value" to `kept`, which may be NULL, where that differs from the default. */
-void study_adopt(Study *study, const Study *stored, GPtrArray *kept);
-
 /* `models` ends with NULL. `name` is for messages. */
 Status study_parse(const char *yaml, const char *name, const char *folder,
                    const Model *const *models, Study **study);

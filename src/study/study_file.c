@@ -237,8 +237,10 @@ Status study_restore(const char *yaml, const char *name, const Model *const *mod
   TRY(study_resolve(parsed, study));
   for (int index = 0; index < (*study)->key_count; index++) {
     const Key *key = (*study)->keys[index];
-    if (key->earlier && !(*study)->stated[index])
-      TRY(study_set(*study, key->name, key->earlier, (Source){0}));
+    if ((*study)->stated[index]) continue;
+    const char *was = key->earlier ? key->earlier : key->default_in_1_1;
+    if (was) TRY(study_set(*study, key->name, was, (Source){0}));
+    (*study)->stated[index] = false;
   }
   return PERCEPT_OK;
 }

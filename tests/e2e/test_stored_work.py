@@ -163,19 +163,6 @@ def test_each_run_keeps_the_build_that_made_it() -> None:
     ]
 
 
-def test_an_unstated_key_keeps_its_stored_value() -> None:
-    whole = run(TINY_LETTERS | {"shift": 2, "runs": 4}, output="whole.nc")
-    leave_journal(TINY_LETTERS | {"shift": 2})
-    said = percept(
-        "run", study(TINY_LETTERS | {"runs": 4}), "-o", "out.nc", "--quiet", ranks=2
-    ).stderr
-    assert "was made with 'shift: 2'" in said
-    xr.testing.assert_equal(xr.load_dataset("out.nc"), whole)
-    assert "shift was 2 and is now 1" in refusal(
-        "run", "study.yaml", "-o", "out.nc", "--set", "shift=1"
-    )
-
-
 def test_runs_of_a_later_revision_are_not_mixed_with_ours() -> None:
     run(TINY_LETTERS)
     rewrite(lambda data: data.assign_attrs(revision="99"))

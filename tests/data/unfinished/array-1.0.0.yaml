@@ -1,0 +1,10 @@
+model: letters
+runs: 4
+alphabet: ILO
+images: images
+image_size: 8
+hidden_units: 4
+presentations: 300
+test_images: 2
+vary:
+  architecture: [bp, rbm, hybrid]
