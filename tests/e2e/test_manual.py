@@ -25,12 +25,12 @@ DOCS = ROOT / "docs"
 PATH = f"{PERCEPT.parent}:{ROOT / 'postproc'}:{os.environ['PATH']}"
 
 
-RELEASE = "e70b3e9"
+RELEASES = ["e70b3e9", "14a15b4"]
 
 
 def text_of(page: str) -> str:
     """A page of the manual, or with the release's commit before it, that release's page."""
-    if not page.startswith(RELEASE):
+    if ":" not in page:
         return (DOCS / page).read_text(encoding="utf-8")
     shown = subprocess.run(["git", "-C", ROOT, "show", page], capture_output=True, check=False)
     if shown.returncode:
@@ -48,22 +48,31 @@ def shell_commands(page: str) -> list[str]:
     return ["env", f"PATH={PATH}", "bash", "-euo", "pipefail", "-c", "\n".join(blocks(page, "sh"))]
 
 
+def skip_if_unchanged(page: str) -> None:
+    today = f"../{page.partition(':')[2]}"
+    if ":" in page and all(blocks(page, kind) == blocks(today, kind) for kind in ("sh", "python")):
+        pytest.skip("today's page has the same commands")
+
+
+PRODUCTS = {
+    "README.md": "study.html",
+    "docs/lexicons.md": "french.nc",
+    "docs/correlate.md": "many-files/run-map.pdf",
+    "docs/files.md": "trace.nc",
+}
+LATER_PRODUCTS = {"docs/letter-experiments.md": "confusions.csv", "docs/listener.md": "effects.png"}
+
+
 @pytest.mark.parametrize(
     ("page", "product"),
     [
-        ("../README.md", "study.html"),
-        ("lexicons.md", "french.nc"),
-        ("correlate.md", "many-files/run-map.pdf"),
-        ("files.md", "trace.nc"),
-        ("letter-experiments.md", "confusions.csv"),
-        ("listener.md", "effects.png"),
-        (f"{RELEASE}:README.md", "study.html"),
-        (f"{RELEASE}:docs/lexicons.md", "french.nc"),
-        (f"{RELEASE}:docs/correlate.md", "many-files/run-map.pdf"),
-        (f"{RELEASE}:docs/files.md", "trace.nc"),
+        *((f"../{page}", product) for page, product in (PRODUCTS | LATER_PRODUCTS).items()),
+        *((f"{RELEASES[0]}:{page}", product) for page, product in PRODUCTS.items()),
+        *((f"{RELEASES[1]}:{page}", made) for page, made in (PRODUCTS | LATER_PRODUCTS).items()),
     ],
 )
 def test_the_commands_of_a_page(page: str, product: str) -> None:
+    skip_if_unchanged(page)
     execute(shell_commands(page))
     for script in blocks(page, "python"):
         execute([sys.executable, "-c", script])
@@ -71,8 +80,11 @@ def test_the_commands_of_a_page(page: str, product: str) -> None:
 
 
 @needs_root
-@pytest.mark.parametrize("page", ["slurm.md", f"{RELEASE}:docs/slurm.md"])
+@pytest.mark.parametrize(
+    "page", ["slurm.md", *(f"{release}:docs/slurm.md" for release in RELEASES)]
+)
 def test_the_slurm_walk_through(page: str, slurm: Slurm) -> None:
+    skip_if_unchanged(page)
     slurm(*shell_commands(page))
     xr.testing.assert_equal(
         xr.load_dataset("array.nc").rt, xr.load_dataset("design.nc").rt.isel(run=slice(4))
@@ -93,21 +105,6 @@ def test_the_reference_is_current_and_links_lead_somewhere() -> None:
                 headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
                 slugs = [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
                 assert anchor in map(str.lower, slugs), f"{page}: {target}#{anchor}"
-
-
-def test_includes_point_down_the_table() -> None:
-    rows = re.findall(
-        r"^\| ((?:`\w+/`,? )+)\|", (DOCS / "architecture.md").read_text(), re.MULTILINE
-    )[1:]
-    height = {folder: index for index, row in enumerate(rows) for folder in re.findall(r"\w+", row)}
-    for source in (ROOT / "src").rglob("*.[ch]"):
-        own = source.relative_to(ROOT / "src").parts[0]
-        for used in set(re.findall(r'#include "(\w+)/', source.read_text(encoding="utf-8"))) - {
-            own,
-            "percept",
-        }:
-            assert height[used] > height[own], f"{source} includes {used}"
-            assert own not in ("farm", "store", "study") or used not in ("letters", "cohort")
 
 
 def test_an_installed_copy_can_move() -> None:

@@ -12,6 +12,8 @@ from test_correlate import LOG_FREQUENCY, close, residual
 from test_listener import synthetic_lexicon
 from test_listener_fits import held_out_errors
 
+from percept import report
+
 TRIAL_MEASURES = ["rt", "entropy", "word_evidence"]
 
 
@@ -262,3 +264,14 @@ def test_megalex_with_duration_as_a_covariate() -> None:
     unexplained = held_out_errors(items, baseline).mean() / items.time.var(ddof=0)
     assert found.baseline_r2["model"] == close(1 - unexplained)
     assert "the baseline has 'duration'" in percept(*command).stderr
+
+
+@pytest.mark.parametrize("kind", ["letters", "words", "trials"])
+def test_the_report_keeps_the_groups_apart(folder: Path, kind: str) -> None:
+    items, random = items_of(folder, kind)[0], np.random.default_rng(7)
+    times = {age: pd.Series(random.normal(700, 40, len(items)), items.index) for age in ("a", "b")}
+    pd.concat(times, names=["age", "item"]).rename("rt").to_csv("people.csv")
+    page = report(folder / f"{kind}.nc", human="people.csv", group_column="age")
+    assert set(page["human"].age) == {"a", "b"} and "null_gain" in page["human"]
+    drawn = [set(np.round(axes.lines[0].get_ydata(), 6)) for axes in page["model-human"].axes]
+    assert all(any(each <= set(group.round(6)) for each in drawn) for group in times.values())

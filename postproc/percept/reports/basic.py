@@ -19,6 +19,11 @@ from .source import (
 from .table_text import bounds
 
 INTERVALS = "Means over runs, with 95% intervals where a cell's runs differ."
+BESIDE_BASELINE = (
+    "The partial r takes out the controls. The gain is what the model adds to their R² on items "
+    "left out of the fit, and the gain by chance is that of its values dealt at random. Intervals "
+    "are 95%."
+)
 MOST_LINES_TO_CHOOSE_FROM = 60  # beyond it, the first few would say nothing of the design
 MOST_PANELS, MOST_MEASURES, MOST_VARIABLES = 12, 6, 4
 

@@ -156,6 +156,12 @@ class Request:
         given = dict(word.partition("=")[::2] for word in self.options)
         return given.get(option, "")
 
+    def group_columns(self, table: pd.DataFrame) -> list[str]:
+        """Those of --group-column, which follow the labels of the cell."""
+        count = sum(word.partition("=")[0] == "--group-column" for word in self.options)
+        labels = [name for name in label_columns(table) if name != "predictor"]
+        return labels[len(labels) - count :]
+
     def has(self, option: str) -> bool:
         return any(word.partition("=")[0] == option for word in self.options)
 

@@ -2,21 +2,21 @@
    `trials` for the user's trials, and their points in `matched`. */
 #include "analysis/tables/tables.h"
 
-static void add_interval(Sheet *sheet, const char *column, Interval interval) {
-  sheet_estimate(sheet, column, column, interval.value, interval.low, interval.high, 3);
+static void add_interval(Sheet *sheet, const char *column, Interval interval, int decimals) {
+  sheet_estimate(sheet, column, column, interval.value, interval.low, interval.high, decimals);
 }
 
 /* Every fit has these columns. */
 static void add_evidence(const Joins *joins, Question question, Sheet *sheet) {
   const Evidence found = fit_evidence(question);
   sheet_number(sheet, "baseline_r2", found.baseline_r2, 3);
-  add_interval(sheet, "held_out_r2", found.held_out_r2);
-  add_interval(sheet, "gain", found.gain);
-  add_interval(sheet, "null_gain", found.null_gain);
+  add_interval(sheet, "held_out_r2", found.held_out_r2, 3);
+  add_interval(sheet, "gain", found.gain, 4);
+  add_interval(sheet, "null_gain", found.null_gain, 4);
   if (!table_has(joins->people->table, HUMAN_PARTICIPANT)) return;
   sheet_number(sheet, "participants", join_participants(question.join), 0);
-  add_interval(sheet, "human_by_participant", found.linear);
-  add_interval(sheet, "partial_by_participant", found.partial);
+  add_interval(sheet, "human_by_participant", found.linear, 3);
+  add_interval(sheet, "partial_by_participant", found.partial, 3);
 }
 
 static void add_line(Sheet *sheet, const Correlations *fit) {
@@ -35,7 +35,8 @@ static void add_controls(const Joins *joins, const Join *join, Sheet *sheet) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   if (join->length) g_ptr_array_add(names, "length");
   if (join->log_frequency) g_ptr_array_add(names, "frequency");
-  if (join->is_word) g_ptr_array_add(names, "lexicality");
+  if (join->is_word && spread_of(join->is_word, join->rows, 1).deviation > 0)
+    g_ptr_array_add(names, "lexicality");
   for (char **name = joins->people->covariates; name && *name; name++)
     g_ptr_array_add(names, *name);
   g_autoptr(GString) text = g_string_new(names->len ? names->pdata[0] : "none");
@@ -52,7 +53,7 @@ static void add_letter_fit(CellRow row, Sheet *sheet) {
   add_correlation(sheet, "human", interval_of(fit->linear));
   sheet_number(sheet, "human_p", fit->linear.p, 4);
   sheet_number(sheet, "human_p_holm", letters->p_holm, 4);
-  add_interval(sheet, "human_spearman", interval_of(fit->ranks));
+  add_interval(sheet, "human_spearman", interval_of(fit->ranks), 3);
   sheet_number(sheet, "human_spearman_p", fit->ranks.p, 4);
   sheet_number(sheet, "human_n_common", letters->common.n, 0);
   sheet_number(sheet, "human_correlation_common", letters->common.r, 3);

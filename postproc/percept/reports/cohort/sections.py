@@ -35,6 +35,7 @@ DEFINITIONS = (
     "are the share of phones within words at which the rule fires."
 )
 AGREEMENT = ["internal_correlation", "internal_partial_correlation", "reliability", "words"]
+GAINS = ["gain", "null_gain"]
 MOST_FAILURES, MOST_CURVES, MOST_CELLS = 20, 3, 4
 
 
@@ -107,20 +108,24 @@ def _add_word_times(page: Section, result: Result, request: Request, fits: pd.Da
     page.add(
         "human",
         "Human reaction times",
-        "Correlations over words, plain and with the controls partialled out.",
-        basic.columns(fits, ["n", "human_correlation", "p", "controls", "partial_correlation"]),
+        basic.BESIDE_BASELINE,
+        basic.columns(
+            fits, ["n", "human_correlation", "p", "controls", "partial_correlation", *GAINS]
+        ),
         in_full=fits,
     )
     matched = request.correlate([result], "--table", "matched")
     cells, _, only = shown_cells(
         result.finished, result.factors, request.wanted, style.room_for(MOST_CELLS)
     )
+    groups = cells_of(fits, request.group_columns(fits))
+    cells = [cell | group for cell in cells for group in groups][: style.room_for(MOST_CELLS)]
     if not matched.empty:
         page.add(
             "model-human",
             "Model against human",
             "A dot for each word, with the least-squares line, and Pearson's r with its 95% "
-            "interval. Length and frequency are not taken out here." + only,
+            "interval. The controls are not taken out here." + only,
             draw.against_human(matched, fits, cells),
         )
     last = select(fits, {"predictor": fits.predictor.iloc[min(1, fits.predictor.nunique() - 1)]})
@@ -139,9 +144,8 @@ def _add_human(page: Section, result: Result, request: Request) -> None:
         page.add(
             "human-trials",
             "Human times for the trials",
-            "Held-out R² of each predictor alone, and its gain over the baseline of length and "
-            "frequency, with 95% intervals.",
-            basic.columns(fits, ["human_correlation", "held_out_r2", "gain"]),
+            "Held-out R² is that of each predictor alone. " + basic.BESIDE_BASELINE,
+            basic.columns(fits, ["human_correlation", "held_out_r2", *GAINS, "controls"]),
             in_full=fits,
         )
         # The learnt words have a fit of their own, unless people heard only pseudowords.

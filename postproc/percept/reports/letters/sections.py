@@ -8,7 +8,17 @@ import xarray as xr
 
 from .. import basic, style, wording
 from ..page import Section
-from ..source import Cell, Request, Result, describe, file_names, label_columns, select, shown_cells
+from ..source import (
+    Cell,
+    Request,
+    Result,
+    cells_of,
+    describe,
+    file_names,
+    label_columns,
+    select,
+    shown_cells,
+)
 from . import confusions, pictures
 from . import figures as draw
 from .methods import methods
@@ -162,10 +172,11 @@ def _add_times(
     page: Section,
     results: list[Result],
     request: Request,
-    table: pd.DataFrame,
+    fits: pd.DataFrame,
     cells: Named,
     only: str,
 ) -> None:
+    """`fits` has a row for each cell and group of people."""
     by_letter = request.correlate(results, "--table", "items")
     measure = by_letter.columns[list(by_letter).index("runs") + 1]
     label = "Model time (steps)" if measure == "rt" else wording.heading(measure)
@@ -174,11 +185,14 @@ def _add_times(
     by_letter = by_letter.rename(
         columns={measure + end: f"rt{end}" for end in ("", "_low", "_high")}
     )
-    fits = [select(table, cell).iloc[0] for _, cell in cells]
-    times = [
-        draw.Times(name, f"{wording.percent(fit.accuracy)} correct", select(by_letter, cell), fit)
-        for (name, cell), fit in zip(cells, fits, strict=True)
-    ]
+
+    def panel(name: str, cell: Cell) -> draw.Times:
+        fit = select(fits, cell).iloc[0]
+        accuracy = f"{wording.percent(fit.accuracy)} correct"
+        return draw.Times(name, accuracy, select(by_letter, cell), fit)
+
+    groups = cells_of(fits, request.group_columns(by_letter))
+    times = [panel(name, cell | groups[0]) for name, cell in cells]
     page.add(
         "letter-times",
         "Time for each letter",
@@ -193,29 +207,48 @@ def _add_times(
         "Each letter's mean time, with its 95% interval, against its counted frequency." + only,
         draw.against_frequency(times, label),
     )
+    if "human" not in by_letter:
+        return
+    by_group = [
+        panel(", ".join(filter(None, [name, describe(group)])), cell | group)
+        for name, cell in cells
+        for group in groups
+    ]
+    most = style.room_for(basic.MOST_PANELS)
+    only += f" These are the first {most} of {len(by_group)}." if len(by_group) > most else ""
     if "delayed" in by_letter:
         page.add(
             "naming",
             "Immediate against delayed naming",
-            "Human times, as in the paper's figure 4. The human measure is each "
-            "letter's residual from the line.",
+            "Human times, as in the paper's figure 4. The human measure is each letter's residual "
+            "from the line." + (f" Shown for {describe(groups[0])}." if groups[0] else ""),
             draw.naming(times[0].letters),
         )
-    if "human" in by_letter:
-        page.add(
-            "model-human",
-            "Model against human",
-            "With the least-squares line, and Pearson's r with its 95% interval." + only,
-            draw.against_human(times, label),
-        )
-        names = ["human_n", "human_correlation", "human_p_holm", "rarity_correlation"]
-        names += ["partial_correlation", "human_n_common", "human_correlation_common"]
-        page.add(
-            "human",
-            "Fit to human times",
-            "Beside the baseline of minus log frequency alone, which the partial r takes out.",
-            basic.columns(table, [*names, "noise_ceiling"]),
-        )
+    page.add(
+        "model-human",
+        "Model against human",
+        "With the least-squares line, and Pearson's r with its 95% interval." + only,
+        draw.against_human(by_group[:most], label),
+    )
+    names = ["human_n", "human_correlation", "human_by_participant", "human_p_holm"]
+    names += ["rarity_correlation", "controls", "partial_correlation", "gain", "null_gain"]
+    page.add(
+        "human",
+        "Fit to human times",
+        basic.BESIDE_BASELINE,
+        basic.columns(
+            fits, [*names, "human_n_common", "human_correlation_common", "noise_ceiling"]
+        ),
+    )
+
+
+def _without_groups(fits: pd.DataFrame, groups: list[str]) -> pd.DataFrame:
+    """A row for each cell, without the fits to times, which differ between the groups."""
+    if not groups:
+        return fits
+    names = list(fits)
+    of_times = names[names.index("human_n") : names.index("null_gain_high") + 1]
+    return select(fits, cells_of(fits, groups)[0]).drop(columns=groups + of_times)
 
 
 def _add_pictures(page: Section, results: list[Result], cells: Named, only: str) -> None:
@@ -251,7 +284,10 @@ def sections(results: list[Result], request: Request) -> list[Section]:
     results = [result for result in results if not result.finished.empty]
     if not results:
         return [page]
-    table = _with_accuracy(request.correlate(results, "--table", "cells"), results)
+    fits = request.correlate(results, "--table", "cells")
+    groups = request.group_columns(fits)
+    fits = _with_accuracy(fits, results)
+    table = _without_groups(fits, groups)
     factors = _factors(table, results)
     # The paper's two factors are the last to be fixed.
     by_interest = sorted(factors, key=lambda key: key not in ("architecture", "frequency"))
@@ -271,7 +307,7 @@ def sections(results: list[Result], request: Request) -> list[Section]:
     page.add("measures", "Measures", basic.INTERVALS, unrepeated, in_full=measures)
     if len(table) > 1:
         basic.add_variance(page, results, request)
-    _add_times(page, results, request, table, cells, only)
+    _add_times(page, results, request, fits, cells, only)
     _add_map(page, results, request, table, factors)
     _add_pictures(page, results, cells, only)
     return [page]
