@@ -31,9 +31,7 @@ Status export_print(Results *results, const char *name, FILE *out) {
   const char *axis = tidy_table_axis(name);
   const Output *variable = NULL;
   if (axis)
-    REQUIRE(dataset_has(results->dataset, ragged_count(axis).name),
-            "%s has no %s; `percept help %s` describes the key trials", results->path, name,
-            results->study->model->name);
+    TRY(tidy_check_table(results, name));
   else
     TRY(results_find(results, name, &variable));
   REQUIRE(axis || model_output(results->study->model, name),

@@ -3,7 +3,7 @@
 #include "analysis/correlate.h"
 #include "analysis/export.h"
 #include "analysis/summary.h"
-#include "analysis/tables/step_means.h"
+#include "analysis/tables/trial_means.h"
 #include "api/library.h"
 #include "api/registry.h"
 #include "kernels/dispatch.h"
@@ -125,7 +125,14 @@ PerceptStatus percept_summary_of_steps(PerceptResults *results, const char *by, 
                                        FILE *out) {
   COMPUTE_IN_THIS_SCOPE;
   note_state(results);
-  return step_means_print(results, by, csv, out);
+  return trial_means_print(results, "steps", by, csv, out);
+}
+
+PerceptStatus percept_summary_of_trials(PerceptResults *results, const char *by, bool csv,
+                                        FILE *out) {
+  COMPUTE_IN_THIS_SCOPE;
+  note_state(results);
+  return trial_means_print(results, "trials", by, csv, out);
 }
 
 PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out) {

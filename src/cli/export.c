@@ -14,7 +14,9 @@ const Command EXPORT_COMMAND = {
     .summary = "Print one variable as tidy CSV, for R or pandas",
     .details = "`percept help MODEL` lists the variables. VARIABLE may also be `trials`, with a "
                "row for each\n"
-               "trial of each run, or `steps`, with rows for each step of those trials.",
+               "trial of each run, or `steps`, with rows for each step of those trials, or "
+               "`scores`, with\n"
+               "every word's score at the end of each trial (see the key store_scores).",
     .fewest = 2,
     .most = 2,
     .ranks = FIRST_RANK,

@@ -4,10 +4,12 @@ static gboolean all, steps, csv;
 static char *by;
 
 static Status run(char **arguments) {
-  REQUIRE(!by || steps, "--by needs --steps");
+  REQUIRE(!all || !by || steps,
+          "--all has no effect with --by, which shows every column of the trials");
   PerceptResults *results = NULL;
   TRY(percept_results_open(arguments[0], &results));
   const Status status = steps ? percept_summary_of_steps(results, by, csv, stdout)
+                        : by  ? percept_summary_of_trials(results, by, csv, stdout)
                               : percept_summary(results, all, csv, stdout);
   percept_results_destroy(&results);
   return status;
@@ -17,7 +19,7 @@ static const GOptionEntry OPTIONS[] = {
     FLAG_OPTION("all", &all, "Every measure, not only the main ones"),
     FLAG_OPTION("steps", &steps, "The time course of the trials, by role and position"),
     TEXT_OPTION("by", 0, &by, "COLUMN",
-                "With --steps, keep the values of this column of the trials apart"),
+                "Average the trials, or their steps, by this column; or by several, as in A,B"),
     FLAG_OPTION("csv", &csv, "Print CSV, at full precision"),
     {0}};
 

@@ -2,6 +2,9 @@
    stated otherwise. */
 #pragma once
 
+/* The ragged axis of the table `scores`, which has a row for each trial and word. */
+#define SCORE_AXIS "score_row"
+
 typedef struct {
   /* A score for every candidate, with the trial slowest. The candidates are the words below or,
      without those, the labels of the items' axis. */

@@ -2,17 +2,10 @@
 
 #include <math.h>
 
-#include "model/carried.h"
+#include "analysis/runs/columns.h"
 #include "model/experiment.h"
 #include "model/record.h"
-
-typedef struct {
-  const Output *output;
-  /* Of the record in hand: its values, and the texts that they are or index. */
-  const void *data;
-  const char **texts;
-  size_t count, text_count;
-} Column;
+#include "model/responses.h"
 
 struct Tidy {
   const Bundle *labels, *tables;
@@ -30,7 +23,16 @@ struct Tidy {
 
 const char *tidy_table_axis(const char *name) {
   if (g_str_equal(name, "trials")) return TRIAL_AXIS;
+  if (g_str_equal(name, "scores")) return SCORE_AXIS;
   return g_str_equal(name, "steps") ? STEP_AXIS : NULL;
+}
+
+Status tidy_check_table(const Results *results, const char *name) {
+  REQUIRE(dataset_has(results->dataset, ragged_count(tidy_table_axis(name)).name),
+          "%s has no %s; `percept help %s` describes the key trials%s", results->path, name,
+          results->study->model->name,
+          g_str_equal(name, "scores") ? " and, for words, store_scores" : "");
+  return PERCEPT_OK;
 }
 
 static void add_column(Tidy *self, const Output *output) {
@@ -40,14 +42,22 @@ static void add_column(Tidy *self, const Output *output) {
   if (output->source) g_ptr_array_add(self->outputs, (char *)output->source);
 }
 
-static void list_own_columns(Tidy *self) {
-  g_autofree const char **names = bundle_texts(self->tables, "trial_table", NULL);
+GPtrArray *tidy_given_columns(const Bundle *tables) {
+  GPtrArray *columns = g_ptr_array_new_with_free_func(g_free);
+  g_autofree const char **names = bundle_texts(tables, "trial_table", NULL);
   for (const char **name = names; *name; name++) {
-    g_auto(Carried) table = carried_find(self->tables, *name);
+    g_auto(Carried) table = carried_find(tables, *name);
     for (int c = 0; c < table.columns; c++)
-      if (!g_ptr_array_find_with_equal_func(self->own_names, table.header[c], g_str_equal, NULL))
-        g_ptr_array_add(self->own_names, g_strdup(table.header[c]));
+      if (!g_ptr_array_find_with_equal_func(columns, table.header[c], g_str_equal, NULL))
+        g_ptr_array_add(columns, g_strdup(table.header[c]));
   }
+  return columns;
+}
+
+int tidy_given_place(const Carried *table, const char *name) {
+  int place = table->columns - 1;
+  while (place >= 0 && g_strcmp0(table->header[place], name) != 0) place--;
+  return place;
 }
 
 Tidy *tidy_create(const Model *model, const char *name, const Bundle *labels, const Bundle *tables,
@@ -61,7 +71,7 @@ Tidy *tidy_create(const Model *model, const char *name, const Bundle *labels, co
                  .variable = variable,
                  .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
                  .outputs = g_ptr_array_new(),
-                 .own_names = g_ptr_array_new_with_free_func(g_free),
+                 .own_names = variable ? g_ptr_array_new() : tidy_given_columns(tables),
                  .printed_names = g_ptr_array_new_with_free_func(g_free)};
   const char *axis = variable ? variable->axes[0] : table_axis;
   for (const Output *output = model->outputs; output->name; output++) {
@@ -107,7 +117,6 @@ static bool is_taken(const Tidy *self, const GPtrArray *leading, const char *nam
 
 /* A user's column with the name of one of ours, such as people's `rt`, becomes `rt_given`. */
 static void name_own_columns(Tidy *self, const GPtrArray *leading) {
-  list_own_columns(self);
   for (guint c = 0; c < self->own_names->len; c++) {
     GString *name = g_string_new(self->own_names->pdata[c]);
     while (is_taken(self, leading, name->str)) g_string_append(name, "_given");
@@ -127,53 +136,24 @@ static int *find_own_columns(Tidy *self, const GPtrArray *leading, const Paramet
     self->carried_name = g_strdup(name);
   }
   int *places = g_new(int, self->own_names->len + 1);
-  for (guint c = 0; c < self->own_names->len; c++) {
-    places[c] = self->carried.columns - 1;
-    while (places[c] >= 0 &&
-           !g_str_equal(self->carried.header[places[c]], self->own_names->pdata[c]))
-      places[c]--;
-  }
+  for (guint c = 0; c < self->own_names->len; c++)
+    places[c] = tidy_given_place(&self->carried, self->own_names->pdata[c]);
   return places;
-}
-
-static void read_column(const Tidy *self, const Bundle *record, Column *column) {
-  const Output *output = column->output;
-  column->data = bundle_get(record, output->name, NULL);
-  column->count = record_count(record, output);
-  if (output->type == VALUE_TEXT)
-    column->texts = bundle_texts(record, output->name, &column->text_count);
-  if (!output->source) return;
-  const Bundle *holder = bundle_get(self->labels, output->source, NULL) ? self->labels : record;
-  column->texts = bundle_texts(holder, output->source, &column->text_count);
-}
-
-static const char *text_at(const Column *column, size_t index) {
-  return index < column->text_count ? column->texts[index] : "";
-}
-
-static int integer_at(const Column *column, size_t row) {
-  if (row >= column->count) return MISSING_INT;
-  if (column->output->type == VALUE_BYTE) return ((const uint8_t *)column->data)[row];
-  return ((const int *)column->data)[row];
 }
 
 static void add_value(const Tidy *self, const Column *column, size_t row) {
   const Output *output = column->output;
   const char *name = self->variable ? output->name : output->column;
-  const bool present = row < column->count;
-  if (output->type == VALUE_TEXT) {
-    sheet_text(self->sheet, name, text_at(column, row));
-  } else if (output->type == VALUE_DOUBLE) {
-    sheet_number(self->sheet, name, present ? ((const double *)column->data)[row] : NAN, 3);
-  } else if (output->type == VALUE_FLOAT) {
-    sheet_float(self->sheet, name, present ? ((const float *)column->data)[row] : NAN);
-  } else {
-    const int number = integer_at(column, row);
-    if (output->source)
-      sheet_text(self->sheet, self->variable ? output->source : name, text_at(column, number));
-    if (!output->source || self->variable)
-      sheet_number(self->sheet, name, number == MISSING_INT ? NAN : (double)number, 0);
-  }
+  if (output_gives_texts(output))
+    sheet_text(self->sheet, self->variable && output->source ? output->source : name,
+               column_text(column, row));
+  /* A variable that indexes texts is shown both ways. */
+  if (output->type == VALUE_TEXT || (output->source && !self->variable)) return;
+  const double number = column_number(column, row);
+  if (output->type == VALUE_FLOAT)
+    sheet_float(self->sheet, name, (float)number);
+  else
+    sheet_number(self->sheet, name, number, output->type == VALUE_DOUBLE ? 3 : 0);
 }
 
 /* Which value of the variable the row holds, unless other columns tell. */
@@ -189,7 +169,8 @@ static void add_position(const Tidy *self, size_t row) {
 }
 
 static void add_own_cells(const Tidy *self, const int *places, size_t row) {
-  const int trial = integer_at(column_at(self, 0), row);
+  const double number = column_number(column_at(self, 0), row);
+  const int trial = number > 0 ? (int)number : 0;
   for (guint c = 0; c < self->own_names->len; c++)
     sheet_text(self->sheet, self->printed_names->pdata[c],
                places[c] < 0 ? "" : carried_cell(&self->carried, trial, places[c]));
@@ -206,7 +187,8 @@ static size_t row_count(const Tidy *self) {
 
 size_t tidy_add(Tidy *self, const GPtrArray *leading, int run, const Parameters *parameters,
                 const Bundle *record) {
-  for (guint c = 0; c < self->columns->len; c++) read_column(self, record, column_at(self, c));
+  for (guint c = 0; c < self->columns->len; c++)
+    *column_at(self, c) = column_with_texts(record, self->labels, column_at(self, c)->output);
   g_autofree int *places = self->variable ? NULL : find_own_columns(self, leading, parameters);
   const size_t rows = row_count(self);
   for (size_t row = 0; row < rows; row++) {
@@ -218,7 +200,6 @@ size_t tidy_add(Tidy *self, const GPtrArray *leading, int run, const Parameters 
     if (places) add_own_cells(self, places, row);
     sheet_end_row(self->sheet);
   }
-  for (guint c = 0; c < self->columns->len; c++)
-    g_clear_pointer(&column_at(self, c)->texts, g_free);
+  for (guint c = 0; c < self->columns->len; c++) column_clear(column_at(self, c));
   return rows;
 }

@@ -1,14 +1,22 @@
-/* Records as tidy rows: one variable, or the table `trials` or `steps`. */
+/* Records as tidy rows: one variable, or the table `trials`, `steps` or `scores`. */
 #pragma once
 
-#include "model/model.h"
+#include "model/carried.h"
+#include "store/results.h"
 #include "tables/sheet.h"
 
 typedef struct Tidy Tidy;
 
 /* The ragged axis of the table that `name` stands for, or NULL if it names no table. */
 const char *tidy_table_axis(const char *name);
-/* `name` is such a table, or an output that is not PER_CELL. `labels` has the model's axes, and
+/* Fails unless the results have that table. */
+Status tidy_check_table(const Results *results, const char *name);
+/* The names of the user's columns, in all tables of trials. */
+GPtrArray *tidy_given_columns(const Bundle *tables);
+/* Where one of them is in a table, or -1. */
+int tidy_given_place(const Carried *table, const char *name);
+
+/* `name` is a table, or an output that is not PER_CELL. `labels` has the model's axes, and
    `tables` the user's trials. They and the sheet must outlive the result. */
 Tidy *tidy_create(const Model *model, const char *name, const Bundle *labels, const Bundle *tables,
                   Sheet *sheet);
