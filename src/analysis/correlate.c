@@ -2,11 +2,13 @@
 
 #include "analysis/people/fixations.h"
 #include "analysis/people/human_matrix.h"
+#include "analysis/people/responses.h"
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/matrix_file.h"
 #include "analysis/runs/survey.h"
 #include "analysis/tables/choice.h"
 #include "analysis/tables/fixation_tables.h"
+#include "analysis/tables/response_tables.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/dispatch.h"
@@ -84,7 +86,7 @@ static HumanKind kind_of(const Analysis *self, const Table *table) {
   if (table_is(self->options, "responses")) return RESPONSES;
   const Model *model = self->survey.model;
   if (model && model->items->trials.step_trial && holds_fixations(table)) return FIXATIONS;
-  return TIMES;
+  return !holds_times(table, human) && holds_responses(table) ? RESPONSES : TIMES;
 }
 
 static Status read_people(Analysis *self, Table **table) {
@@ -238,6 +240,7 @@ static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   TRY(read_people(self, &table));
   TRY(check_options_for_kind(self));
   if (self->kind == FIXATIONS) return print_fixations(&self->sources, options, table, out);
+  if (self->kind == RESPONSES) return print_responses(&self->sources, options, table, out);
   g_clear_pointer(&table, table_destroy);
   TRY(choose_items(self));
   if (self->times) describe_times(self);

@@ -40,25 +40,15 @@ bool row_labels_have(const RowLabels *self, const char *name) {
   return false;
 }
 
-static bool is_listed(const GPtrArray *names, const char *name) {
-  return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
-static char *printed_name(const RowLabels *self, const char *written, const GPtrArray *taken) {
-  g_autoptr(GPtrArray) design = design_columns(self->results->study, 0);
-  bool is_taken = is_listed(taken, written) || stored_column(self->results, self->axis, written);
-  for (guint i = 0; i < design->len; i += 2) is_taken |= g_str_equal(design->pdata[i], written);
-  return g_strconcat(written, is_taken ? "_given" : "", NULL);
-}
-
 /* Every column that could be a label, with the user's first. */
-static GArray *list_choices(const RowLabels *self, const GPtrArray *taken) {
+static GArray *list_choices(const RowLabels *self, GPtrArray *taken) {
   GArray *choices = g_array_new(FALSE, FALSE, sizeof(Label));
   g_array_set_clear_func(choices, label_clear);
   g_autoptr(GPtrArray) given = tidy_given_columns(self->results->manifest);
+  g_autoptr(GPtrArray) printed =
+      tidy_printed_names(self->results->study->model, self->axis, given, taken);
   for (guint i = 0; i < given->len; i++) {
-    const Label label = {.name = printed_name(self, given->pdata[i], taken),
-                         .written = g_strdup(given->pdata[i])};
+    const Label label = {.name = g_strdup(printed->pdata[i]), .written = g_strdup(given->pdata[i])};
     g_array_append_val(choices, label);
   }
   for (const Output *output = self->results->study->model->outputs; output->name; output++) {
@@ -99,7 +89,7 @@ static Status refuse_column(const RowLabels *self, const GArray *choices, const 
                    name, list->str);
 }
 
-static Status add_named(RowLabels *self, const char *by, const GPtrArray *taken) {
+static Status add_named(RowLabels *self, const char *by, GPtrArray *taken) {
   g_autoptr(GArray) choices = list_choices(self, taken);
   g_autofree char *valid = g_utf8_make_valid(by, -1);
   /* A column's own name may have a comma in it. */
@@ -114,8 +104,8 @@ static Status add_named(RowLabels *self, const char *by, const GPtrArray *taken)
   return PERCEPT_OK;
 }
 
-Status row_labels_create(const Results *results, const char *axis, const char *by,
-                         const GPtrArray *taken, RowLabels **labels) {
+Status row_labels_create(const Results *results, const char *axis, const char *by, GPtrArray *taken,
+                         RowLabels **labels) {
   RowLabels *self = *labels = g_new(RowLabels, 1);
   *self = (RowLabels){.results = results,
                       .axis = axis,

@@ -9,8 +9,8 @@ typedef struct RowLabels RowLabels;
 
 /* `by` is NULL, or names with commas between them. A name that both the user and percept have means
    the user's column. That is printed with `_given`, as is one whose name is among `taken`. */
-Status row_labels_create(const Results *results, const char *axis, const char *by,
-                         const GPtrArray *taken, RowLabels **labels);
+Status row_labels_create(const Results *results, const char *axis, const char *by, GPtrArray *taken,
+                         RowLabels **labels);
 void row_labels_destroy(RowLabels *labels);
 
 /* Adds the outputs that a record must hold. */

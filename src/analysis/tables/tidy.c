@@ -8,6 +8,8 @@
 #include "model/responses.h"
 
 struct Tidy {
+  const Model *model;
+  const char *axis;
   const Bundle *labels, *tables;
   Sheet *sheet;
   const Output *variable; /* NULL for a table */
@@ -42,16 +44,42 @@ static void add_column(Tidy *self, const Output *output) {
   if (output->source) g_ptr_array_add(self->outputs, (char *)output->source);
 }
 
+static bool is_among(GPtrArray *names, const char *name) {
+  return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
+}
+
 GPtrArray *tidy_given_columns(const Bundle *tables) {
   GPtrArray *columns = g_ptr_array_new_with_free_func(g_free);
   g_autofree const char **names = bundle_texts(tables, "trial_table", NULL);
   for (const char **name = names; *name; name++) {
     g_auto(Carried) table = carried_find(tables, *name);
     for (int c = 0; c < table.columns; c++)
-      if (!g_ptr_array_find_with_equal_func(columns, table.header[c], g_str_equal, NULL))
-        g_ptr_array_add(columns, g_strdup(table.header[c]));
+      if (!is_among(columns, table.header[c])) g_ptr_array_add(columns, g_strdup(table.header[c]));
   }
   return columns;
+}
+
+/* A step belongs to a trial, so there too `rt` would be taken for the model's. */
+static bool is_ours(const Model *model, const char *axis, const char *name) {
+  for (const Output *output = model->outputs; output->name; output++)
+    if (!g_strcmp0(output->column, name) &&
+        (g_str_equal(output->axes[0], axis) || g_str_equal(output->axes[0], TRIAL_AXIS)))
+      return true;
+  return g_str_equal(name, "run");
+}
+
+GPtrArray *tidy_printed_names(const Model *model, const char *axis, GPtrArray *given,
+                              GPtrArray *taken) {
+  GPtrArray *printed = g_ptr_array_new_with_free_func(g_free);
+  for (guint c = 0; c < given->len; c++) {
+    GString *name = g_string_new(given->pdata[c]);
+    for (bool clashes = is_ours(model, axis, name->str) || is_among(taken, name->str); clashes;) {
+      g_string_append(name, "_given");
+      clashes = is_among(given, name->str) || is_among(printed, name->str);
+    }
+    g_ptr_array_add(printed, g_string_free(name, FALSE));
+  }
+  return printed;
 }
 
 int tidy_given_place(const Carried *table, const char *name) {
@@ -65,19 +93,19 @@ Tidy *tidy_create(const Model *model, const char *name, const Bundle *labels, co
   Tidy *self = g_new(Tidy, 1);
   const char *table_axis = tidy_table_axis(name);
   const Output *variable = table_axis ? NULL : model_output(model, name);
-  *self = (Tidy){.labels = labels,
+  *self = (Tidy){.model = model,
+                 .axis = variable ? variable->axes[0] : table_axis,
+                 .labels = labels,
                  .tables = tables,
                  .sheet = sheet,
                  .variable = variable,
                  .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
                  .outputs = g_ptr_array_new(),
-                 .own_names = variable ? g_ptr_array_new() : tidy_given_columns(tables),
-                 .printed_names = g_ptr_array_new_with_free_func(g_free)};
-  const char *axis = variable ? variable->axes[0] : table_axis;
+                 .own_names = variable ? g_ptr_array_new() : tidy_given_columns(tables)};
   for (const Output *output = model->outputs; output->name; output++) {
     const bool shown =
         variable ? output->identifies_row && output != variable : output->column != NULL;
-    if (shown && !g_strcmp0(output->axes[0], axis)) add_column(self, output);
+    if (shown && !g_strcmp0(output->axes[0], self->axis)) add_column(self, output);
   }
   if (variable) add_column(self, variable);
   g_ptr_array_add(self->outputs, NULL);
@@ -91,7 +119,7 @@ void tidy_destroy(Tidy *self) {
   g_array_unref(self->columns);
   g_ptr_array_unref(self->outputs);
   g_ptr_array_unref(self->own_names);
-  g_ptr_array_unref(self->printed_names);
+  g_clear_pointer(&self->printed_names, g_ptr_array_unref);
   g_free(self->axis_labels[0]);
   g_free(self->axis_labels[1]);
   g_free(self->carried_name);
@@ -107,21 +135,10 @@ static Column *column_at(const Tidy *self, guint index) {
   return &g_array_index(self->columns, Column, index);
 }
 
-static bool is_taken(const Tidy *self, const GPtrArray *leading, const char *name) {
-  bool taken = g_str_equal(name, "run");
-  for (guint i = 0; i < leading->len; i += 2) taken |= g_str_equal(leading->pdata[i], name);
-  for (guint c = 0; c < self->columns->len; c++)
-    taken |= g_str_equal(column_at(self, c)->output->column, name);
-  return taken || g_ptr_array_find_with_equal_func(self->printed_names, name, g_str_equal, NULL);
-}
-
-/* A user's column with the name of one of ours, such as people's `rt`, becomes `rt_given`. */
 static void name_own_columns(Tidy *self, const GPtrArray *leading) {
-  for (guint c = 0; c < self->own_names->len; c++) {
-    GString *name = g_string_new(self->own_names->pdata[c]);
-    while (is_taken(self, leading, name->str)) g_string_append(name, "_given");
-    g_ptr_array_add(self->printed_names, g_string_free(name, FALSE));
-  }
+  g_autoptr(GPtrArray) taken = g_ptr_array_new();
+  for (guint i = 0; i < leading->len; i += 2) g_ptr_array_add(taken, leading->pdata[i]);
+  self->printed_names = tidy_printed_names(self->model, self->axis, self->own_names, taken);
 }
 
 /* Where each of the user's columns is in the cell's table, or -1. */

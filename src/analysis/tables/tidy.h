@@ -13,6 +13,10 @@ const char *tidy_table_axis(const char *name);
 Status tidy_check_table(const Results *results, const char *name);
 /* The names of the user's columns, in all tables of trials. */
 GPtrArray *tidy_given_columns(const Bundle *tables);
+/* What they are called beside the table on `axis` and the columns in `taken`. One with the name of
+   one of ours, such as people's `rt`, becomes `rt_given`, but never takes the name of another. */
+GPtrArray *tidy_printed_names(const Model *model, const char *axis, GPtrArray *given,
+                              GPtrArray *taken);
 /* Where one of them is in a table, or -1. */
 int tidy_given_place(const Carried *table, const char *name);
 

@@ -222,6 +222,8 @@ Status trial_means_print(Results *results, const char *table, const char *by, bo
   find_measures(&self);
   g_autoptr(GPtrArray) taken = g_ptr_array_new();
   g_autoptr(GPtrArray) needed = g_ptr_array_new();
+  g_autoptr(GPtrArray) design = design_columns(results->study, 0);
+  for (guint i = 0; i < design->len; i += 2) g_ptr_array_add(taken, design->pdata[i]);
   g_ptr_array_add(taken, "runs");
   g_ptr_array_add(taken, "trials");
   for (guint m = 0; m < self.measures->len; m++) {
