@@ -25,10 +25,6 @@ void blas_dots(int m, int n, int k, const float *a, const float *b, float *c) {
   cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, 0, c, n);
 }
 
-void blas_dots_double(int m, int n, int k, const double *a, const double *b, double *c) {
-  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, 0, c, n);
-}
-
 void blas_add_outer(int m, int n, int k, float factor, const float *a, const float *b, float *c) {
   cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, m, n, k, factor, a, m, b, n, 1, c, n);
 }

@@ -10,7 +10,6 @@ void blas_map_work_space(void);
 
 /* c (m x n) = a (m x k) b' (k x n) */
 void blas_dots(int m, int n, int k, const float *a, const float *b, float *c);
-void blas_dots_double(int m, int n, int k, const double *a, const double *b, double *c);
 /* c (m x n) += factor a' (m x k) b (k x n) */
 void blas_add_outer(int m, int n, int k, float factor, const float *a, const float *b, float *c);
 /* gram (n x n, with rows `stride` apart) = a a' for n rows of length k. */
