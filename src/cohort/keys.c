@@ -164,6 +164,10 @@ const Key COHORT_KEYS[] = {
      .test = true, .idle = unless_softmax},
     {"word_results", KEY_CHOICE, "yes", .words = "yes no",
      .help = "Whether to store results for each word.", .test = true, .storage = true},
+    {"store_scores", KEY_CHOICE, "no", .words = "no yes",
+     .help = "Whether to store every word's score at the end of each trial, for at most 20 million "
+             "pairs of a trial and a word in a run.",
+     .test = true, .storage = true, .idle = without_trials},
     {0}};
 
 static FieldOptions field_options(const Parameters *keys) {
@@ -222,7 +226,8 @@ static TestOptions test_options(const Parameters *keys) {
                        .clean = noise == 0 && parameter_is(keys, "phone_confusions", "none"),
                        .parses = parameter_is(keys, "speech_rule", "best_parse"),
                        .has_corpus = !parameter_is(keys, "test_corpus", "none"),
-                       .word_results = parameter_is(keys, "word_results", "yes")};
+                       .word_results = parameter_is(keys, "word_results", "yes"),
+                       .store_scores = parameter_is(keys, "store_scores", "yes")};
 }
 
 CohortOptions cohort_options(const Parameters *keys) {

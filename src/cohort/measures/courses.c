@@ -17,6 +17,11 @@ static Status note_sequence(const Percept *percepts, int count, void *context) {
       self->scores[at] = listener->score(listener, percept, word);
       if (percept->belief) self->probabilities[at] = graded_probability(listener, percept, word);
     }
+  const Range own = listener->network->layer->words;
+  for (int word = own.first; self->finals && word < own.first + own.count; word++) {
+    const float score = (float)listener->score(listener, &percepts[count - 1], word);
+    g_array_append_val(self->finals, score);
+  }
   return PERCEPT_OK;
 }
 

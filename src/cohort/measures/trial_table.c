@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cohort/input/confusions.h"
 #include "cohort/input/sequences.h"
+#include "cohort/measures/final_scores.h"
 #include "cohort/words/dictionary.h"
 #include "cohort/words/trial_columns.h"
 #include "cohort/words/vocabulary.h"
@@ -83,6 +84,19 @@ static Status add_trial(Reader *in, int row, Sequences *checked, Bundle *stimuli
   return PERCEPT_OK;
 }
 
+static Status check_score_count(const Reader *in, const Parameters *parameters,
+                                const Assets *assets) {
+  if (!parameter_is(parameters, "store_scores", "yes")) return PERCEPT_OK;
+  g_autoptr(Vocabulary) vocabulary =
+      in->learnt ? NULL : vocabulary_of_run(parameters, assets, (RunKey){0, 0});
+  const int words = vocabulary ? vocabulary->word_count : (int)g_hash_table_size(in->learnt);
+  REQUIRE((double)in->table->rows * words <= MOST_FINAL_SCORES,
+          "store_scores would keep %d trials x %d words, and the limit is %d scores; with these "
+          "words, give at most %d trials at a time",
+          in->table->rows, words, MOST_FINAL_SCORES, MOST_FINAL_SCORES / words);
+  return PERCEPT_OK;
+}
+
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli) {
   const Table *table = trials->table;
@@ -96,6 +110,7 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
     TRY(open_saved_lexicon(&in, file, named));
   else
     open_prepared_lexicon(&in, parameters, assets, named);
+  TRY(check_score_count(&in, parameters, assets));
   g_autofree double *confusions = NULL;
   const size_t phones = g_strv_length((char **)in.phones);
   TRY(confusions_read_for_test(parameters, assets, in.phones, &confusions));

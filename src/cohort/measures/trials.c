@@ -4,6 +4,7 @@
 #include "cohort/listeners/graded.h"
 #include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/courses.h"
+#include "cohort/measures/final_scores.h"
 
 enum { TARGET = 0 };
 
@@ -118,13 +119,16 @@ static void record_stimulus(const Experiment *self, int trial) {
 
 /* The outputs that the model and the ideal listener each have. */
 typedef struct {
-  const char *response, *correct, *rt, *entropy, *evidence, *probability;
+  const char *response, *correct, *rt, *entropy, *evidence, *probability, *final_score,
+      *final_probability;
 } Columns;
 static const Columns OF_MODEL = {"trial_response", "trial_correct",       "trial_rt",
-                                 "trial_entropy",  "trial_word_evidence", "step_probability"};
+                                 "trial_entropy",  "trial_word_evidence", "step_probability",
+                                 "score_final",    "score_probability"};
 static const Columns OF_IDEAL = {
     "trial_ideal_response", "trial_ideal_correct",       "trial_ideal_rt",
-    "trial_ideal_entropy",  "trial_ideal_word_evidence", "step_ideal_probability"};
+    "trial_ideal_entropy",  "trial_ideal_word_evidence", "step_ideal_probability",
+    "score_ideal",          "score_ideal_probability"};
 
 static void record_response(const Experiment *self, const Columns *columns, int trial, int word) {
   const Vocabulary *vocabulary = self->network->vocabulary;
@@ -181,8 +185,13 @@ static void record_beliefs(const Experiment *self, const Columns *columns, const
 }
 
 static Status present_to(const Experiment *self, Listener *listener, const Columns *columns) {
-  g_auto(Courses) courses = {listener, (int)self->role_count, self->named_words};
+  g_autoptr(GArray) finals =
+      self->network->options.test.store_scores ? g_array_new(FALSE, FALSE, sizeof(float)) : NULL;
+  g_auto(Courses) courses = {listener, (int)self->role_count, self->named_words, finals};
   TRY(courses_follow(&courses, &self->heard));
+  if (finals)
+    final_scores_record(listener, finals, columns->final_score, columns->final_probability,
+                        self->record);
   if (!self->record) return PERCEPT_OK;
   for (int trial = 0; trial < sequence_count(&self->heard); trial++) {
     record_response(self, columns, trial, courses.responses[trial].word);
@@ -208,6 +217,8 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   substitute_phones(&self);
   for (int trial = 0; self.record && trial < sequence_count(&self.heard); trial++)
     record_stimulus(&self, trial);
+  if (self.record && network->options.test.store_scores)
+    final_scores_label(network, sequence_count(&self.heard), record);
   g_autoptr(Listener) model = NULL;
   TRY(listener_create(network, &model));
   if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);

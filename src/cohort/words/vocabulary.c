@@ -285,7 +285,7 @@ GPtrArray *vocabulary_homophones(const Vocabulary *self) {
   g_ptr_array_set_size(joined, self->word_count);
   for (int e = 0; e < self->entry_count; e++) {
     const int word = self->entry_words[e];
-    if (self->spellings[e] == self->words[word]) continue;
+    if (g_str_equal(self->spellings[e], self->words[word])) continue;
     g_autofree char *before = joined->pdata[word];
     joined->pdata[word] =
         g_strconcat(before ? before : "", before ? "|" : "", self->spellings[e], NULL);

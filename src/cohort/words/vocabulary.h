@@ -58,7 +58,7 @@ int vocabulary_longest(const Vocabulary *vocabulary);
 bool word_begins_with(const Vocabulary *vocabulary, int word, int start);
 /* Whether they have the same phones and pronunciations, in the same order. */
 bool vocabulary_sounds_alike(const Vocabulary *one, const Vocabulary *other);
-/* For each word of a selected vocabulary, its other spellings joined by "|", or NULL. */
+/* For each word, its other spellings joined by "|", or NULL. */
 GPtrArray *vocabulary_homophones(const Vocabulary *vocabulary);
 TextIndex *vocabulary_by_pronunciation(const Vocabulary *vocabulary);
 /* A WordFinder: the first listed pronunciation of a folded spelling, or -1. */
