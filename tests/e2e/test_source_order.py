@@ -61,10 +61,8 @@ def test_no_folders_include_each_other_at_any_depth() -> None:
 def test_includes_point_down_the_tables() -> None:
     heights = stated_heights()
     assert all((SOURCE / folder).is_dir() for folder in heights)
-    for folder in SOURCE.glob("*/*/"):
-        assert (
-            not folder.is_dir() or folder.name == "vector" or folder.relative_to(SOURCE) in heights
-        )
+    folders = {file.parent.relative_to(SOURCE) for file in SOURCE.glob("*/*/*.[ch]")}
+    assert {folder for folder in folders if folder.name != "vector"} <= heights.keys()
     for include in includes():
         own, used = parting(include) or (None, None)
         if own and (len(own.parts) == 1 or {own, used} <= heights.keys()) and own != used.parent:

@@ -159,7 +159,7 @@ class Request:
     def group_columns(self, table: pd.DataFrame) -> list[str]:
         """Those of --group-column, which follow the labels of the cell."""
         count = sum(word.partition("=")[0] == "--group-column" for word in self.options)
-        labels = [name for name in label_columns(table) if name != "predictor"]
+        labels = [name for name in label_columns(table) if name not in ("predictor", "letter")]
         return labels[len(labels) - count :]
 
     def has(self, option: str) -> bool:

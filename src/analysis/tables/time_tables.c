@@ -30,7 +30,7 @@ static void add_partial(Sheet *sheet, Correlation partial) {
   sheet_number(sheet, "partial_p", partial.p, 4);
 }
 
-/* Such as "length, frequency and duration". */
+/* What was fitted, and the baseline in words, such as "length, frequency and duration". */
 static void add_controls(const Joins *joins, const Join *join, Sheet *sheet) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   if (join->length) g_ptr_array_add(names, "length");
@@ -43,6 +43,8 @@ static void add_controls(const Joins *joins, const Join *join, Sheet *sheet) {
   for (guint i = 1; i < names->len; i++)
     g_string_append_printf(text, "%s%s", i + 1 < names->len ? ", " : " and ",
                            (char *)names->pdata[i]);
+  const char *of_times = join->delayed ? "residual time" : "time";
+  sheet_text(sheet, "human_measure", joins->people->of_accuracy ? "accuracy" : of_times);
   sheet_text(sheet, "controls", text->str);
 }
 

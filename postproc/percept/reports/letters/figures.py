@@ -151,7 +151,8 @@ def against_human(cells: list[Times], label: str) -> Figure:
         if "immediate" in first
         else f"Human time ({wording.time_unit(first.human)})"
     )
-    label_axes(all_axes, label, people)
+    of_accuracy = cells[0].fit.human_measure == "accuracy"
+    label_axes(all_axes, label, "Human accuracy" if of_accuracy else people)
     scatter.name_points(figure, points)
     return figure
 
