@@ -22,19 +22,20 @@ from .arguments import (
     value_text,
 )
 from .program import Error, PathLike
+from .threads import sole_use_of_libraries
 
 if TYPE_CHECKING:
     from .reports.page import Report
 
 
-def _table(
+def _csv(
     command: str,
     files: object,
     options: Mapping[str, object],
     quiet: bool,
     ranks: int = 1,
     encoding: object = None,
-) -> pd.DataFrame:
+) -> str:
     """`encoding` is the one in which the program will read the tables among the options."""
     with temporary_folder() as folder:
         words = file_words("runs", files, Folder(folder.path, options.get("runs_encoding")))
@@ -42,18 +43,20 @@ def _table(
         return _call(folder, quiet, command, *words, "--csv", ranks=ranks)
 
 
-def _call(folder: Folder, quiet: bool, *words: str, ranks: int = 1) -> pd.DataFrame:
+def _call(folder: Folder, quiet: bool, *words: str, ranks: int = 1) -> str:
     output = program.call(*words, ranks=ranks)
     program.pass_on(folder.named_by_argument(output.notes), quiet)
-    return tables.from_csv(output.text.replace(f"{folder.path}/", ""))
+    return output.text.replace(f"{folder.path}/", "")
 
 
 def load(path: PathLike) -> xr.Dataset:
     """Reads a finished result, a model, a trace or a matrix into memory, and closes the file."""
+    word = program.path_word(path)
     try:
-        return xr.load_dataset(
-            program.path_word(path), engine="netcdf4", decode_times=False, decode_timedelta=False
-        )
+        with sole_use_of_libraries():
+            return xr.load_dataset(
+                word, engine="netcdf4", decode_times=False, decode_timedelta=False
+            )
     except OSError as error:
         raise Error(f"{path}: cannot read: {error.strerror}") from None
 
@@ -63,7 +66,7 @@ def summary(
     *,
     all: bool = False,
     steps: bool = False,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
     """A row for each cell: each measure's mean over runs, and its 95% interval.
@@ -72,11 +75,12 @@ def summary(
         results: A Dataset, or a result file, whose study may still be running.
         all: Every measure, not only the main ones.
         steps: In their place, the time course: a row for each cell, role and position.
-        by: With `steps`, a column of the trials whose values are kept apart.
+        by: Columns of the trials. Their means are given for each of these columns' values or,
+            with `steps`, their time course.
         quiet: Show only warnings.
     """
     options = {"all": all, "steps": steps, "by": by}
-    return _table("summary", [results], options, quiet)
+    return tables.from_csv(_csv("summary", [results], options, quiet))
 
 
 def export(results: Stored, variable: str) -> pd.DataFrame:
@@ -88,7 +92,8 @@ def export(results: Stored, variable: str) -> pd.DataFrame:
             run; or "steps", for a row for each phone and named word of those.
     """
     with temporary_folder() as folder:
-        return _call(folder, False, "export", *file_words("runs", [results], folder), variable)
+        words = file_words("runs", [results], folder)
+        return tables.from_csv(_call(folder, False, "export", *words, variable))
 
 
 def _people(human: Table | None, matrices: Table | Iterable[Table] | None) -> dict[str, object]:
@@ -126,8 +131,8 @@ def correlate(
             folds.
         ranks: How many processes share the pairs of runs.
         quiet: Show only warnings, and not how the tables were read.
-        options: Other options of `percept correlate`, such as `time_column="RT"` or
-            `where={"task": "naming"}`.
+        options: Other options of `percept correlate`, such as `time_column="RT"`,
+            `covariate=["duration", "length"]` or `where={"task": "naming"}`.
     """
     named = _people(human, human_matrix) | {
         "table": table,
@@ -135,7 +140,8 @@ def correlate(
         "transform": transform,
         "cross_validate": cross_validate,
     }
-    return _table("correlate", results, named | options, quiet, ranks, options.get("encoding"))
+    text = _csv("correlate", results, named | options, quiet, ranks, options.get("encoding"))
+    return tables.from_csv(text)
 
 
 def decode(
@@ -162,38 +168,35 @@ def decode(
     """
     trials = one_table("trials", trials)
     named = {"trials": trials, "steps": steps, "seed": seed, "set": set}
-    if not isinstance(trials, pd.DataFrame):
-        return _table("decode", models, named | options, quiet)
-    paths = listed(models)
-    encoding = (
-        None if not paths or tables.to_csv(trials).isascii() else _encoding_of_model(paths[0])
-    )
-    rows = _table("decode", paths, named | options, quiet, encoding=encoding)
-    return _with_own_columns(rows, trials)
+    models, changed = listed(models), set or {}
+    encoding = changed.get("encoding")
+    has_frame = any(isinstance(table, pd.DataFrame) for table in (trials, *changed.values()))
+    if has_frame and models and not encoding:
+        encoding = _encoding_of_model(models[0])
+    text = _csv("decode", models, named | options, quiet, encoding=encoding)
+    if isinstance(trials, pd.DataFrame) and options.get("variable") in (
+        None,
+        "trials",
+        "steps",
+        "scores",
+    ):
+        return tables.from_csv_of_trials(text, trials)
+    return tables.from_csv(text)
 
 
 def _encoding_of_model(model: Stored) -> object:
-    """A model reads trials in the encoding of its study."""
+    """A model reads tables in the encoding of its study."""
     if isinstance(model, xr.Dataset):
         return yaml.safe_load(model.attrs.get("study", "{}")).get("encoding")
     # If the file is no model, the program says so.
-    with contextlib.suppress(OSError), xr.open_dataset(model, engine="netcdf4") as opened:
+    path = program.path_word(model)
+    with (
+        contextlib.suppress(OSError),
+        sole_use_of_libraries(),
+        xr.open_dataset(path, engine="netcdf4") as opened,
+    ):
         return _encoding_of_model(opened)
     return None
-
-
-def _with_own_columns(rows: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
-    """The carried columns as the caller had them, whatever their type."""
-    given = trials[(trials.notna() & (trials.astype(str) != "")).any(axis="columns")]
-    if "trial" not in rows or rows.trial.max() != len(given):
-        return rows
-    for name in given.columns.drop("item", errors="ignore"):
-        carried = (
-            f"{name}_given" if f"{name}_given" in rows and f"{name}_given" not in given else name
-        )
-        if carried in rows:
-            rows[carried] = given[name].iloc[rows.trial - 1].reset_index(drop=True)
-    return rows
 
 
 def report(
@@ -225,8 +228,9 @@ def report(
         options: Other options of `correlate`, such as `transform`.
     """
     # Imported late, since matplotlib is slow to load.
-    from .reports import build
-    from .reports.source import Request
+    with sole_use_of_libraries():
+        from .reports import build
+        from .reports.source import Request
 
     with temporary_folder() as folder:
         paths = [Path(word) for word in file_words("results", results, folder)]
@@ -237,7 +241,8 @@ def report(
         named = _people(human, human_matrix) | options
         words = option_words(named, Folder(folder.path, options.get("encoding")))
         wanted = {key: value_text(key, level, folder) for key, level in (cell or {}).items()}
-        made = build.make(paths, Request(words, wanted, steps_by), one_column)
-    if target:
-        target.write(made, paths)
+        with sole_use_of_libraries():
+            made = build.make(paths, Request(words, wanted, steps_by), one_column)
+            if target:
+                target.write(made, paths)
     return made

@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import tempfile
+import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,10 +18,14 @@ import yaml
 
 from . import tables
 from .program import Error, PathLike, path_word
+from .threads import sole_use_of_libraries
 
 Study = Mapping[str, object] | PathLike
 Table: TypeAlias = pd.DataFrame | pd.Series | PathLike
 Stored: TypeAlias = xr.Dataset | PathLike
+
+# The program looks for the files that such a table names from the working directory.
+PATHS_FROM_WORKING_DIRECTORY = ".dataframe.csv"
 
 
 class Folder:
@@ -33,25 +38,40 @@ class Folder:
         self.encoding = str(encoding or "utf-8")
 
     def store(self, key: str, table: pd.DataFrame) -> str:
-        if key == "trials" and "image" in table:
-            table = table.assign(image=table["image"].map(self._from_here, na_action="ignore"))
+        if table.columns.nlevels > 1:
+            raise Error(f"{key} has several rows of column names; give each column one name")
+        path, contents = self._file_for(key, table)
+        try:
+            self.path.mkdir(exist_ok=True)
+            if not path.exists() or path.read_bytes() != contents:
+                # Other jobs and threads may be storing the same table.
+                partial = path.with_suffix(f".{uuid.uuid4().hex}")
+                partial.write_bytes(contents)
+                partial.replace(path)
+        except OSError as error:
+            raise Error(f"{path}: cannot write: {error.strerror}", 1) from None
+        return str(path)
+
+    def _file_for(self, key: str, table: pd.DataFrame) -> tuple[Path, bytes]:
+        # The results of release 1.1.0 know a table by a plain CSV whose images start from here.
+        rewritten = table
+        if key == "trials" and list(table).count("image") == 1:
+            rewritten = table.assign(image=table["image"].map(self._from_here, na_action="ignore"))
+        path, contents = self._named_by_contents(key, rewritten, ".csv")
+        names = " ".join(map(str, [*table.columns, *table.index.names])).lower()
+        has_paths = key == "settings" or (key == "trials" and "image" in names)
+        if has_paths and not path.exists():
+            return self._named_by_contents(key, table, PATHS_FROM_WORKING_DIRECTORY)
+        return path, contents
+
+    def _named_by_contents(self, key: str, table: pd.DataFrame, suffix: str) -> tuple[Path, bytes]:
         try:
             contents = tables.to_csv(table).encode(self.encoding)
         except (LookupError, UnicodeError) as error:
             raise Error(
                 f"{key} cannot be written in the encoding {self.encoding}: {error}"
             ) from None
-        path = self.path / f"{key}-{hashlib.sha256(contents).hexdigest()[:12]}.csv"
-        try:
-            self.path.mkdir(exist_ok=True)
-            if not path.exists():
-                # Other jobs may be storing the same table.
-                partial = path.with_suffix(f".{os.uname().nodename}-{os.getpid()}")
-                partial.write_bytes(contents)
-                partial.replace(path)
-        except OSError as error:
-            raise Error(f"{path}: cannot write: {error.strerror}", 1) from None
-        return str(path)
+        return self.path / f"{key}-{hashlib.sha256(contents).hexdigest()[:12]}{suffix}", contents
 
     def store_dataset(self, dataset: xr.Dataset) -> str:
         """As it is now, since it may be a part of the file whose name it keeps."""
@@ -61,18 +81,18 @@ class Folder:
             if not path.exists():
                 break
             path = self.path / f"{copy}-{name}"
-        dataset.to_netcdf(path, engine="netcdf4")
+        with sole_use_of_libraries():
+            dataset.to_netcdf(path, engine="netcdf4")
         return str(path)
 
-    def _from_here(self, image: PathLike) -> str:
-        """The program looks for a table's images from the table's folder."""
-        if os.path.isabs(image):
-            return os.fspath(image)
-        return os.path.join(os.path.relpath(Path.cwd(), self.path.resolve()), image)
+    def _from_here(self, image: object) -> str:
+        return os.path.join(os.path.relpath(Path.cwd(), self.path.resolve()), str(image))
 
     def named_by_argument(self, text: str) -> str:
         """Calls each file in a message by the argument that it came from."""
-        text = re.sub(re.escape(str(self.path)) + r"/(\w+)-[0-9a-f]+\.csv", r"<\1>", text)
+        text = re.sub(
+            re.escape(str(self.path)) + r"/(\w+)-[0-9a-f]+(\.dataframe)?\.csv", r"<\1>", text
+        )
         return text.replace(f"{self.path}/", "")
 
 
@@ -120,8 +140,6 @@ def _text(key: str, value: object, folder: Folder) -> str:
 
 def _plain(key: str, value: object, folder: Folder) -> object:
     """Only texts, lists and mappings, as YAML has."""
-    if key == "settings" and isinstance(value, pd.DataFrame):
-        value = {name: list(column) for name, column in value.items()}
     if isinstance(value, Mapping):
         return {str(name): _plain(str(name), part, folder) for name, part in value.items()}
     if _is_list(value):
@@ -143,6 +161,7 @@ def study_arguments(
     study: Study, options: Mapping[str, object], tables_in: Path
 ) -> tuple[list[str], str]:
     """The arguments for a study and its options, and the standard input that goes with them."""
+    _check_levels(options.get("vary"))
     folder = Folder(tables_in, _encoding_of(study, options.get("set")))
     words = option_words(options, folder)
     if not isinstance(study, Mapping):
@@ -151,9 +170,21 @@ def study_arguments(
     return ["-", *words], text
 
 
+def _list_item(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if "," in text else text
+
+
+def _check_levels(vary: object) -> None:
+    """The option --vary parts levels at every comma."""
+    for key, levels in vary.items() if isinstance(vary, Mapping) else ():
+        written = levels if isinstance(levels, list | tuple) else ()
+        if any(_is_list(level) or (isinstance(level, str) and "," in level) for level in written):
+            raise Error(f"a level of {key} is a list or has a comma; put it in the study's vary")
+
+
 def value_text(key: str, value: object, folder: Folder) -> str:
     plain = _plain(key, value, folder)
-    return ",".join(plain) if isinstance(plain, list) else str(plain)
+    return ",".join(map(_list_item, plain)) if isinstance(plain, list) else str(plain)
 
 
 def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:

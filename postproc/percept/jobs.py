@@ -1,7 +1,6 @@
 """Planning and running studies."""
 
 import contextlib
-import ctypes
 import os
 import re
 import signal
@@ -20,7 +19,16 @@ from .program import PathLike
 
 INPUTS_FOLDER = "percept-inputs"
 SECONDS_TO_STOP = 15
+# Becomes the command that follows it. Popen's preexec_fn could do this, but may hang among threads.
+SET_APART = """
+import ctypes, os, signal, sys
 PR_SET_PDEATHSIG = 1
+os.setpgid(0, 0)
+ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+if os.getppid() == int(sys.argv[1]):
+    os.execvp(sys.argv[2], sys.argv[2:])
+"""
 
 
 class _Job:
@@ -28,22 +36,15 @@ class _Job:
     interrupt by killing its ranks, whereas it passes USR1 on. It ends if Python dies."""
 
     def __init__(self, command: list[str], quiet: bool) -> None:
-        prctl = ctypes.CDLL(None).prctl
-
-        def set_apart() -> None:
-            os.setpgid(0, 0)
-            prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
-
         interval = {"PERCEPT_PROGRESS_SECONDS": str(progress.SECONDS_BETWEEN_LINES)}
         self.process = subprocess.Popen(
-            command,
+            [sys.executable, "-I", "-S", "-c", SET_APART, str(os.getpid()), *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
             env=program.environment() | interval,
-            preexec_fn=set_apart,
         )
         self.quiet = quiet
         self.bar = progress.Bar()

@@ -11,6 +11,14 @@ from pathlib import Path
 
 PathLike = str | os.PathLike[str]
 BAD_INPUT, STOPPED = 2, 75
+# The variables that launchers give a rank, as against the user's own settings for MPI.
+OF_A_RANK = re.compile(
+    r"SLURM_STEP_NUM_TASKS|PMIX?_(?!MCA_|INSTALL_)|PRTE_LAUNCHED|OPAL_USER_PARAMS_GIVEN"
+    r"|OMPI_(COMM_WORLD_|WORLD_|UNIVERSE_|APP_CTX_|NUM_APP_CTX|FIRST_RANKS|FILE_LOCATION)"
+    r"|OMPI_MCA_(ess|pmix$|num_procs|initial_wdir|shmem_RUNTIME_)"
+    r"|OMPI_MCA_orte_(ess_|app_num|num_nodes|launch$|bound_at_launch|precondition_|\w+_uri$"
+    r"|\w+_session_dir$)"
+)
 
 
 class Error(Exception):
@@ -52,9 +60,8 @@ def find() -> str:
 
 
 def environment() -> dict[str, str]:
-    """Where srun started Python, the program must not take itself for one of that step's tasks."""
-    of_a_task = re.compile(r"SLURM_STEP_NUM_TASKS|PMIX?_(?!MCA_|INSTALL_)")
-    return {name: value for name, value in os.environ.items() if not of_a_task.match(name)}
+    """Where a launcher started Python, the program must not take itself for one of its ranks."""
+    return {name: value for name, value in os.environ.items() if not OF_A_RANK.match(name)}
 
 
 def failure(status: int, said: str) -> Error:

@@ -46,10 +46,45 @@ def from_csv(text: str, text_columns: Iterable[str] = ()) -> pd.DataFrame:
     return pd.DataFrame({name: _column(column, name in as_text) for name, column in columns})
 
 
+def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """An index counts if it has a name, holds labels, or repeats the header as a matrix's does."""
+    index, names = table.index, table.index.names
+    is_matrix = len(index) == len(table.columns) > 3 and (
+        {*map(str, index)} == {*map(str, table.columns)}
+    )
+    if names == [None] and pd.api.types.is_numeric_dtype(index) and not is_matrix:
+        return table
+    named = table.rename_axis(index=["" if name is None else name for name in names])
+    return named.set_axis(list(table.columns), axis="columns").reset_index(allow_duplicates=True)
+
+
 def to_csv(table: pd.DataFrame) -> str:
-    """For the program. An index becomes a column if it has a name or holds labels."""
-    labelled = any(table.index.names) or not pd.api.types.is_numeric_dtype(table.index)
-    return str(table.to_csv(index=labelled, quoting=csv.QUOTE_ALL))
+    """For the program. Every cell is quoted, so that text stays text; a missing one is empty."""
+    return str(with_index_as_columns(table).to_csv(index=False, quoting=csv.QUOTE_ALL))
+
+
+def _with_type_of(given: pd.Series, cells: pd.Series) -> pd.Series:
+    if given.dtype.kind not in "bO":
+        return cells.astype(given.dtype)
+    # The text of a flag or a category does not tell what it stands for.
+    meanings = dict(zip(given.astype(str).str.strip(), given, strict=True))
+    values = [meanings.get(text, text) for text in cells]
+    return pd.Series(values, dtype=given.dtype)
+
+
+def from_csv_of_trials(text: str, trials: pd.DataFrame) -> pd.DataFrame:
+    """As `from_csv`, but the columns that were carried from `trials` have the types they had.
+
+    They end each row, in their order. One that has the name of a result is printed with `_given`.
+    """
+    printed, carried = header(text), {}
+    for name, column in reversed([*with_index_as_columns(trials).items()]):
+        if printed and re.fullmatch(f"{re.escape(str(name).strip())}(_given)*", printed[-1]):
+            carried[printed.pop()] = column
+    rows = from_csv(text, carried)
+    for name, column in carried.items():
+        rows[name] = _with_type_of(column, rows[name])
+    return rows
 
 
 def to_spreadsheet(table: pd.DataFrame) -> str:

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from driver import ENVIRONMENT
 from hosts import Slurm, slurm_cluster
 
 
@@ -18,3 +19,12 @@ def _in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None
 def slurm() -> Iterator[Slurm]:
     with slurm_cluster() as call:
         yield call
+
+
+@pytest.fixture(scope="module")
+def mpi_environment() -> Iterator[None]:
+    """For tests that call the Python package, which passes on its own environment."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in ENVIRONMENT.items():
+            patch.setenv(name, value)
+        yield

@@ -5,7 +5,6 @@ import signal
 import string
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import driver
@@ -20,6 +19,7 @@ from scipy import stats
 
 import percept
 
+pytestmark = pytest.mark.usefixtures("mpi_environment")
 WORDS = ["na", "null", "007", "nan", "inf", "=1+1", "true", "word", "été"]
 PHONES = ["K AE T", "K AE P", "B AE T", "P AE T", "D AO G", "D AA G", "L AA M", "M AA L", "T AE K"]
 NOTES = ["'=x", "-", "@home", 'a "b", c', "+44", "NA", "None", "two\nlines", "# note"]
@@ -42,14 +42,6 @@ STUDY = {
     "trial_roles": ["rhyme"],
 }
 HUMAN = pd.DataFrame({"letter": list(string.ascii_uppercase), "rt": 500 + np.arange(26) ** 2 % 17})
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _mpi_environment() -> Iterator[None]:
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in ENVIRONMENT.items():
-            patch.setenv(name, value)
-        yield
 
 
 @pytest.fixture(scope="module")
