@@ -25,17 +25,18 @@ PairFit pair_fit(const double *x, const double *y, const double *rival, int item
   Relations all = {0};
   g_autofree Relations *of_item = g_new0(Relations, items);
   for (size_t a = 0; a < (size_t)items; a++)
-    for (size_t b = 0; b < a; b++) {
+    for (size_t b = 0; b < (size_t)items; b++) {
       const size_t at = a * items + b;
       const double third = rival ? rival[at] : 0;
       if (isnan(x[at] + y[at] + third)) continue;
       const Moments pair[RELATIONS] = {[X_Y] = moments_of(x[at], y[at]),
                                        [RIVAL_Y] = moments_of(third, y[at]),
                                        [X_RIVAL] = moments_of(x[at], third)};
+      const double weight = a == b ? 1 : 0.5;
       for (int i = 0; i < RELATIONS; i++) {
-        moments_add(&all.of[i], 1, pair[i]);
-        moments_add(&of_item[a].of[i], 1, pair[i]);
-        moments_add(&of_item[b].of[i], 1, pair[i]);
+        moments_add(&all.of[i], weight, pair[i]);
+        moments_add(&of_item[a].of[i], weight, pair[i]);
+        if (a != b) moments_add(&of_item[b].of[i], weight, pair[i]);
       }
     }
   g_autofree double *r = g_new(double, 3 * (size_t)items);
@@ -50,7 +51,7 @@ PairFit pair_fit(const double *x, const double *y, const double *rival, int item
     used++;
   }
   const Estimates whole = estimate(&all, &(Relations){0});
-  return (PairFit){.pairs = (int)all.of[X_Y].n,
+  return (PairFit){.n = (int)all.of[X_Y].n,
                    .r = jackknife_correlation(whole.r, r, used),
                    .partial = jackknife_correlation(whole.partial, partial, used),
                    .gain = jackknife(whole.gain, gain, used)};

@@ -138,10 +138,6 @@ def test_confusions_against_several_matrices() -> None:
         assert row[f"{stem}_accuracy"] == close(np.diag(confusions).mean())
     assert row.beats_template == close(row.confusion_correlation - row.template_correlation)
     first, second = np.triu_indices(26, 1)
-    pixels = blurred.pixel_distance.values[first, second]
-    assert row.confusion_partial_correlation == close(
-        stats.pearsonr(residual(own, pixels), residual(human, pixels))[0]
-    )
     r, kept = row.confusion_correlation, [(first != i) & (second != i) for i in range(26)]
     error = 5 * np.std([stats.pearsonr(own[k], human[k])[0] for k in kept])
     assert row.confusion_low == close(

@@ -19,7 +19,8 @@ static void read_as_human_data(const char *text) {
   const char *const letters[] = {"A", "B", "C", "1", NULL};
   for (int common_only = 0; common_only < 2; common_only++) {
     g_autoptr(HumanMatrix) matrix = NULL;
-    human_matrix_parse("input", text, NULL, letters, common_only, &matrix);
+    human_matrix_parse("input", text, letters, (MatrixOptions){.common_only = common_only},
+                       &matrix);
   }
 }
 

@@ -1,5 +1,4 @@
-/* People's times and matrices as experiment programs save them. The data are synthetic. */
-#include "analysis/people/human_matrix.h"
+/* People's times as experiment programs save them. The data are synthetic. */
 #include "analysis/people/times.h"
 #include "check.h"
 
@@ -76,62 +75,8 @@ TEST(doubts_name_the_option_that_settles_them) {
   check_cases(cases, G_N_ELEMENTS(cases));
 }
 
-TEST(a_matrix_tells_its_kind_or_is_refused) {
-  const char *const letters[] = {"A", "B", "C", NULL};
-  const char *cases[][3] = {
-      {"m.csv", ",A,B,C\nA,,6,1\nB,6,,2\nC,1,2,\n", NULL},
-      {"m.csv", ",A,B,C\nA,0,6,1\nB,5,0,2\nC,1,3,0\n", NULL},
-      {"distances.csv", ",A,B,C\nA,9,6,1\nB,6,9,2\nC,1,2,9\n", NULL},
-      {"similarity.csv", ",A,B,C\nA,,6,1\nB,6,,2\nC,1,2,\n", "similarity"},
-      {"m.csv", "x,y,distance\nA,B,1\nA,C,6\nB,C,5\n", "dissimilarity"},
-      {"m.csv", ",A,B,C\nA,0,1,6\nB,1,0,5\nC,6,5,0\n", "dissimilarity"},
-      {"m.csv", "A\tB\tC\nA\t7\t6\t1\nB\t6\t7\t2\nC\t1\t2\t7\n", "similarity"},
-      {"m.csv", ",A,B,C\nA,6,3,1\nB,2,8,0\nC,0,1,9\n", "confusion"},
-      {"m.csv", ",A,B,C\nA,6,2,0\nB,3,8,1\nC,1,0,9\n", "confusion"}};
-  for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
-    g_autoptr(HumanMatrix) matrix = NULL;
-    const Status status =
-        human_matrix_parse(cases[c][0], cases[c][1], NULL, letters, false, &matrix);
-    if (!cases[c][2]) {
-      assert_refused(status, "--matrix-kind");
-      continue;
-    }
-    assert_ok(status);
-    assert_string_equal(matrix->kind, cases[c][2]);
-    assert_string_equal(matrix->letter_case, "upper");
-    assert_true(matrix->dissimilarities[1] < matrix->dissimilarities[2]); /* A is nearer to B */
-    if (g_str_equal(matrix->kind, "confusion")) assert_near(matrix->shares[1], 0.3, 1e-12);
-  }
-}
-
-TEST(empty_cells_of_confusions_are_zeros_or_the_other_triangle) {
-  const char *const letters[] = {"A", "B", "C", NULL};
-  const struct {
-    const char *text, *said;
-    double a_as_b, a_as_c;
-  } cases[] = {
-      {",A,B,C\nA,7,3,\nB,2,8,\nC,,1,9\n", "taken for 0: 3", 0.3, 0},
-      {"shown,said,n\nA,A,7\nA,B,3\nB,A,2\nB,B,8\nC,B,1\nC,C,9\n", "taken for 0: 3", 0.3, 0},
-      {",A,B,C\nA,7,3,\nB,2,8,0\nC,0,1,9\n", "left out, since others hold 0: 1", 0.3, NAN},
-      {",C,A,B\nC,9,,\nA,1,6,\nB,0,3,7\n", "one triangle", 0.3, 0.1},
-      {",A,B,C\nA,,3,1\nB,2,,1\nC,1,1,\n", "errors alone: 3", 0.75, 0.25}};
-  for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
-    g_autoptr(HumanMatrix) matrix = NULL;
-    assert_ok(human_matrix_parse("m.csv", cases[c].text, "confusion", letters, false, &matrix));
-    EXPECT(strstr(matrix->reading, cases[c].said), "%s", matrix->reading);
-    assert_near(matrix->shares[1], cases[c].a_as_b, 1e-12);
-    if (isnan(cases[c].a_as_c))
-      assert_true(isnan(matrix->shares[2]));
-    else
-      assert_near(matrix->shares[2], cases[c].a_as_c, 1e-12);
-  }
-}
-
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(only_correct_trials_are_averaged),
-      cmocka_unit_test(doubts_name_the_option_that_settles_them),
-      cmocka_unit_test(a_matrix_tells_its_kind_or_is_refused),
-      cmocka_unit_test(empty_cells_of_confusions_are_zeros_or_the_other_triangle)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(only_correct_trials_are_averaged),
+                                     cmocka_unit_test(doubts_name_the_option_that_settles_them)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,9 +22,19 @@ SHARES = {
     "speech_words_learnt": "Spoken words learnt",
     "confusion_accuracy": "Forced-choice accuracy",
     "template_accuracy": "Template matcher's accuracy",
+    "naive_template_accuracy": "Naive template's accuracy",
     "untrained_accuracy": "Untrained accuracy",
     "human_accuracy": "People's accuracy",
     "chosen_share": "Folds that chose it",
+}
+# The braces take the aspect of a confusion matrix that is fitted.
+MATRIX_FITS = {
+    "{}correlation": "Network's r",
+    "template_{}correlation": "Template matcher's r",
+    "naive_template_{}correlation": "Naive template's r",
+    "untrained_{}correlation": "Untrained r",
+    "{}beats_template": "Network less template",
+    "{}beats_naive_template": "Network less naive template",
 }
 HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "rt": "Time (steps)",
@@ -45,11 +55,20 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "human_correlation_common": "r on those",
     "partial_correlation": "Partial r",
     "rarity_correlation": "r of frequency alone",
+    "human_by_participant": "r, over participants",
+    "partial_by_participant": "Partial r, over participants",
+    "participants": "Participants",
     "confusion_correlation": "Network's r",
-    "template_correlation": "Template matcher's r",
-    "untrained_correlation": "Untrained r",
-    "confusion_partial_correlation": "Network's r given pixels",
-    "beats_template": "Network less template",
+    "confusion_partial_correlation": "Network's r given the template",
+    "template_partial_correlation": "Template's r given the network",
+    "asymmetry_n": "Pairs",
+    "letter_accuracy_n": "Letters",
+    **{
+        name.format(aspect): words
+        for aspect in ("", "asymmetry_", "letter_accuracy_")
+        for name, words in MATRIX_FITS.items()
+        if name.format(aspect) != "correlation"
+    },
     "hidden_correlation": "Hidden distances' r",
     "pixel_correlation": "Pixel distances' r",
     "human_agreement": "r between human studies",
@@ -66,6 +85,8 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "exact_listener_precision": "Exact listener's precision",
     "exact_listener_recall": "Exact listener's recall",
     "exact_listener_f_score": "Exact listener's F",
+    "baseline_r2": "Baseline's R²",
+    "null_gain": "Gain by chance",
     "held_out_r2": "Held-out R²",
     "gain": "Gain in R²",
     "rms_error": "RMS error",
@@ -93,6 +114,7 @@ FITS = {
     "rarity": "frequency alone",
     "confusion": "network",
     "template": "template matcher",
+    "naive_template": "naive template",
     "hidden": "hidden distances",
     "pixel": "pixel distances",
 }

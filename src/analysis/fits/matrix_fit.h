@@ -1,20 +1,32 @@
-/* Compares a cell's confusions and distances with people's. Every matrix here is a symmetric one of
-   dissimilarities; for confusions that is minus the mean share of a pair's two orders. */
+/* Compares a cell's confusions and distances with people's. */
 #pragma once
 
 #include "analysis/runs/ensemble.h"
 #include "percept/results.h"
 #include "stats/pair_fit.h"
 
+/* What is compared. Each is a matrix of items x items, with NaN in the cells that do not count. */
+typedef enum {
+  /* Symmetric, off the diagonal. For confusions it is minus the mean share of the two orders. */
+  DISSIMILARITIES,
+  ASYMMETRIES, /* of confusions: P(b for a) - P(a for b) */
+  ACCURACIES,  /* of confusions: the diagonal */
+  ASPECTS
+} Aspect;
+
+/* The r of each human matrix with the mean of the others. */
+typedef struct {
+  double mean, least, most;
+} HumanAgreement;
+
 /* One human matrix, or several as one. */
 typedef struct {
   int count;
   bool are_confusions;
-  double *mean;
+  double *means[ASPECTS];
+  HumanAgreement agreement[ASPECTS];
   double accuracy;
-  /* Of each matrix with the mean of the others: the mean r, the least and the greatest. */
-  double agreement, least_agreement, most_agreement;
-  double ceiling; /* the square root of the mean's reliability */
+  double ceiling; /* the square root of the reliability of the mean dissimilarities */
 } HumanMatrices;
 
 /* Fails if no cell has anything to compare them with. */
@@ -24,10 +36,11 @@ Status human_matrices_parse(const char *const *paths, const char *const *texts,
 void human_matrices_clear(HumanMatrices *matrices);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HumanMatrices, human_matrices_clear)
 
-/* The first three are confusions, and the others distances. */
+/* The first four are confusions, and the others distances. */
 typedef enum {
   OF_NETWORK,
   OF_TEMPLATE,
+  OF_NAIVE_TEMPLATE,
   OF_UNTRAINED,
   OF_HIDDEN,
   OF_PIXELS,
@@ -37,11 +50,12 @@ typedef enum {
 extern const char *const MATRIX_STEMS[MODEL_MATRICES];
 
 typedef struct {
-  double *matrices[MODEL_MATRICES]; /* NULL where the cell has none */
-  PairFit fits[MODEL_MATRICES];
+  double *matrices[MODEL_MATRICES]; /* dissimilarities; NULL where the cell has none */
+  int runs[MODEL_MATRICES];         /* that have each */
   double spearman[MODEL_MATRICES], accuracy[MODEL_MATRICES];
-  Interval given_pixels, beyond_template; /* of the networks' confusions */
-  int runs;                               /* that have those */
+  PairFit fits[ASPECTS][MODEL_MATRICES];
+  PairFit network_against[ASPECTS][MODEL_MATRICES]; /* with a template matcher as the rival */
+  Interval template_given_network;
 } MatrixFit;
 
 MatrixFit matrix_fit(const HumanMatrices *people, const Ensemble *ensemble, const Cell *cell);

@@ -7,6 +7,8 @@
 #include "tables/matrix_table.h"
 
 enum { MOST_ITEMS = 4096 };
+/* Totals within the first share of each other are equal but for rounding; past the second, not. */
+static const double EQUAL_TOTALS = 0.02, UNEQUAL_TOTALS = 0.05;
 
 bool is_item_matrix(const char *path, const char *text, const char *const *labels) {
   g_autoptr(Table) table = NULL;
@@ -67,51 +69,75 @@ static double unevenness(const double *values, size_t n, bool of_rows) {
   return (most - least) / most;
 }
 
-/* What a matrix's values say of its kind. */
-typedef struct {
-  bool large_diagonal, small_diagonal, even_diagonal, symmetric, even_rows;
-} Shape;
+/* A pair with an empty cell does not count against it. */
+static bool is_symmetric(const double *values, size_t n) {
+  for (size_t a = 0; a < n; a++)
+    for (size_t b = 0; b < a; b++)
+      if (fabs(values[a * n + b] - values[b * n + a]) > 1e-6) return false;
+  return true;
+}
 
-static Shape shape_of(const double *values, size_t n) {
+/* Whether the values are whole numbers, or shares of trials of which some had no response. */
+static bool could_count_trials(const double *values, size_t n) {
+  bool whole = true, shares = true;
+  for (size_t a = 0; a < n; a++) {
+    const Spread row = spread_of(values + a * n, (int)n, 1);
+    shares &= !(row.mean * row.n > 1 + EQUAL_TOTALS);
+    for (size_t b = 0; b < n; b++) whole &= !(fmod(values[a * n + b], 1) > 0);
+  }
+  return whole || shares;
+}
+
+typedef struct {
+  const char *kind; /* NULL if the values leave it open */
+  const char *reason;
+  bool large_diagonal;
+} Evidence;
+
+static Evidence evidence_of_values(const double *values, size_t n) {
   double least = INFINITY, most = -INFINITY, least_pair = INFINITY;
-  Shape shape = {.symmetric = true};
   for (size_t a = 0; a < n; a++) {
     least = fmin(least, values[a * n + a]);
     most = fmax(most, values[a * n + a]);
-    for (size_t b = 0; b < n; b++) {
+    for (size_t b = 0; b < n; b++)
       if (a != b) least_pair = fmin(least_pair, values[a * n + b]);
-      if (fabs(values[a * n + b] - values[b * n + a]) > 1e-6) shape.symmetric = false;
-    }
   }
   const double diagonal = spread_of(values, (int)n, n + 1).mean;
-  shape.large_diagonal = diagonal > spread_of(values, (int)(n * n), 1).mean;
-  shape.small_diagonal = diagonal <= least_pair;
-  shape.even_diagonal = least == most;
-  shape.even_rows = unevenness(values, n, true) < 0.02;
-  return shape;
+  const bool symmetric = is_symmetric(values, n);
+  if (symmetric && diagonal <= least_pair)
+    return (Evidence){"dissimilarity", "it is symmetric and least on the diagonal"};
+  if (!(diagonal > spread_of(values, (int)(n * n), 1).mean))
+    return (Evidence){NULL, "its diagonal is blank, or could be a filler"};
+  if (fmin(unevenness(values, n, true), unevenness(values, n, false)) < EQUAL_TOTALS)
+    return (Evidence){"confusion", "its diagonal is large and its totals are equal", true};
+  if (symmetric && least == most)
+    return (Evidence){"similarity", "it is symmetric with one large value on the diagonal", true};
+  if (!symmetric && least < most && could_count_trials(values, n))
+    return (Evidence){"confusion", "it has counts or shares that are large on the diagonal", true};
+  return (Evidence){NULL, "with unequal totals it could hold ratings or confusions", true};
 }
 
-static Status tell_kind(const char *path, const char *text, Shape shape, const char **kind,
-                        const char **evidence) {
-  *kind = stated_kind(path, text);
-  *evidence = "as its name or heading says";
-  if (*kind && !(shape.large_diagonal && g_str_equal(*kind, "dissimilarity"))) return PERCEPT_OK;
-  const char *doubt = *kind ? "it is called dissimilarities but has a large diagonal"
-                            : "its diagonal is blank, or could be a filler";
-  REQUIRE(!*kind && (shape.large_diagonal || (shape.small_diagonal && shape.symmetric)),
-          "%s: its kind cannot be told, since %s; give --matrix-kind dissimilarity, similarity or "
-          "confusion",
-          path, doubt);
-  if (!shape.large_diagonal) {
-    *kind = "dissimilarity";
-    *evidence = "since it is symmetric and least on the diagonal";
-  } else if (shape.even_diagonal && shape.symmetric && !shape.even_rows) {
-    *kind = "similarity";
-    *evidence = "since it is symmetric with one large value on the diagonal";
-  } else {
-    *kind = "confusion";
-    *evidence = "since its diagonal is large";
-  }
+/* Values that could be confusions may well be similarities, such as the shares of "same" answers.
+ */
+static bool contradicts(Evidence evidence, const char *stated) {
+  if (g_str_equal(stated, "dissimilarity")) return evidence.large_diagonal;
+  return evidence.kind && !g_str_equal(evidence.kind, stated) &&
+         !g_str_equal(evidence.kind, "confusion");
+}
+
+static Status tell_kind(const char *path, const char *text, Evidence evidence, const char **kind,
+                        GString *reading) {
+  const char *stated = stated_kind(path, text);
+  *kind = stated ? stated : evidence.kind;
+  REQUIRE(*kind, "%s: its kind cannot be told, since %s; " ASK_FOR_KIND, path, evidence.reason);
+  REQUIRE(!stated || !contradicts(evidence, stated),
+          "%s: its name or heading says %s, but %s; " ASK_FOR_KIND, path, stated,
+          evidence.large_diagonal && g_str_equal(stated, "dissimilarity") ? "its diagonal is large"
+                                                                          : evidence.reason);
+  if (stated)
+    g_string_append(reading, "as its name or heading says");
+  else
+    g_string_append_printf(reading, "since %s", evidence.reason);
   return PERCEPT_OK;
 }
 
@@ -160,16 +186,44 @@ static void fill_empty_cells(double *values, size_t n, GString *reading) {
                            has_zeros ? "left out, since others hold 0" : "taken for 0", empty);
 }
 
-/* Each stimulus is shown equally often, or its responses are shares, so its totals are alike. */
-static bool put_stimuli_in_rows(double *values, size_t n) {
-  if (!(unevenness(values, n, false) < 0.02 && unevenness(values, n, true) > 0.05)) return false;
+/* As in "response,stimulus,count", or in the corner of a square, where it could name either side.
+ */
+static bool begins_with_responses(const char *path, const char *text) {
+  g_autoptr(Table) table = NULL;
+  if (table_parse(path, text, HEADER_ALWAYS, &table) != PERCEPT_OK) return false;
+  return g_regex_match_simple("^(resp|answer|report|said|perceived)", table->header[0],
+                              G_REGEX_CASELESS, 0);
+}
+
+/* If each stimulus is shown equally often, or its responses are shares, its totals are equal. The
+   manual puts the stimuli in rows, which holds unless something speaks against it. */
+static Status tell_stimuli(const char *path, const char *text, const double *values, size_t n,
+                           const char **side, GString *reading) {
+  const double rows = unevenness(values, n, true), columns = unevenness(values, n, false);
+  if (fmin(rows, columns) < EQUAL_TOTALS && fmax(rows, columns) > UNEQUAL_TOTALS) {
+    *side = rows < columns ? "rows" : "columns";
+    g_string_append_printf(reading, "; the stimuli are its %s, whose totals are alike", *side);
+    return PERCEPT_OK;
+  }
+  const bool by_totals = 2 * columns < rows && rows > 1e-6;
+  REQUIRE(
+      !by_totals && !begins_with_responses(path, text),
+      "%s: its rows could be the responses, since %s; give --matrix-stimuli rows or columns (in "
+      "a list of pairs, rows are the first letter)",
+      path,
+      by_totals ? "their totals differ more than the columns' do" : "its header begins with those");
+  *side = "rows";
+  g_string_append(reading, "; the stimuli are taken to be its rows (see --matrix-stimuli)");
+  return PERCEPT_OK;
+}
+
+static void transpose(double *values, size_t n) {
   for (size_t a = 0; a < n; a++)
     for (size_t b = 0; b < a; b++) {
       const double below = values[a * n + b];
       values[a * n + b] = values[b * n + a];
       values[b * n + a] = below;
     }
-  return true;
 }
 
 static Status make_shares(const char *path, const char *const *labels, size_t n, double *values) {
@@ -185,68 +239,71 @@ static Status make_shares(const char *path, const char *const *labels, size_t n,
 }
 
 /* Makes rows of shares, and adds what it took to the reading. */
-static Status settle_confusions(const char *path, const char *const *labels, size_t n,
-                                double *values, GString *reading) {
+static Status settle_confusions(const char *path, const char *text, const char *const *labels,
+                                const char *stimuli, HumanMatrix *self, GString *reading) {
+  const size_t n = g_strv_length((char **)labels);
+  double *values = self->values;
+  if (g_strcmp0(stimuli, "columns") == 0) transpose(values, n);
+  self->directed = !is_symmetric(values, n);
   fill_empty_cells(values, n, reading);
-  if (put_stimuli_in_rows(values, n))
-    g_string_append(reading, "; the stimuli are its columns, whose totals are alike");
+  if (!self->directed) {
+    g_string_append(reading, "; no pair has two different values, so it gives no asymmetries");
+  } else if (stimuli) {
+    g_string_append_printf(reading, "; the stimuli are its %s, as --matrix-stimuli says", stimuli);
+  } else {
+    TRY(tell_stimuli(path, text, values, n, &stimuli, reading));
+    if (g_str_equal(stimuli, "columns")) transpose(values, n);
+  }
+  /* A diagonal of zeros is a filler. */
+  const bool errors_alone = !(spread_of(values, (int)n, n + 1).mean > 0);
   int lacking = 0;
-  for (size_t a = 0; a < n; a++) lacking += has_row(values, n, a) && !(values[a * n + a] > 0);
+  for (size_t a = 0; a < n; a++) {
+    if (errors_alone) values[a * n + a] = NAN;
+    lacking += has_row(values, n, a) && isnan(values[a * n + a]);
+  }
   if (lacking)
-    g_string_append_printf(
-        reading,
-        "; rows without correct responses, so that their shares are of the errors alone: %d",
-        lacking);
+    g_string_append_printf(reading,
+                           "; rows without correct responses, which give no asymmetries and whose "
+                           "shares are of the errors alone: %d",
+                           lacking);
   return make_shares(path, labels, n, values);
 }
 
-static double *both_orders_averaged(const double *values, size_t n, double sign) {
-  double *means = g_malloc_n(n * n, sizeof *means);
-  for (size_t a = 0; a < n; a++)
-    for (size_t b = 0; b < n; b++) {
-      const double pair[] = {values[a * n + b], values[b * n + a]};
-      means[a * n + b] = a == b ? NAN : sign * spread_of(pair, 2, 1).mean;
-    }
-  return means;
-}
-
-Status human_matrix_parse(const char *path, const char *text, const char *kind,
-                          const char *const *labels, bool common_only, HumanMatrix **parsed) {
+Status human_matrix_parse(const char *path, const char *text, const char *const *labels,
+                          MatrixOptions options, HumanMatrix **parsed) {
   HumanMatrix *self = g_new0(HumanMatrix, 1);
   *parsed = self;
   const size_t n = g_strv_length((char **)labels);
-  REQUIRE(!kind || text_listed("dissimilarity similarity confusion", kind),
-          "--matrix-kind must be dissimilarity, similarity or confusion, not '%s'", kind);
+  REQUIRE(!options.kind || text_listed("dissimilarity similarity confusion", options.kind),
+          "--matrix-kind must be dissimilarity, similarity or confusion, not '%s'", options.kind);
+  REQUIRE(!options.stimuli || text_listed("rows columns", options.stimuli),
+          "--matrix-stimuli must be rows or columns, not '%s'", options.stimuli);
   REQUIRE(n <= MOST_ITEMS, "a matrix of %zu items is over the limit of %d", n, MOST_ITEMS);
-  g_autofree double *values = NULL;
   g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_set_size(written, (int)n + 1);
-  TRY(matrix_table_parse(path, text, (int)n, find_letter, &(Finder){labels, common_only, written},
-                         &values));
+  TRY(matrix_table_parse(path, text, (int)n, find_letter,
+                         &(Finder){labels, options.common_only, written}, &self->values));
   for (size_t a = 0; a < n; a++) {
-    REQUIRE(has_item(values, n, a) || common_only,
+    REQUIRE(has_item(self->values, n, a) || options.common_only,
             "%s: missing letter '%s'; --common-letters compares the rest", path, labels[a]);
     if (!written->pdata[a]) written->pdata[a] = g_strdup("");
   }
-  const char *evidence = "as --matrix-kind says";
-  if (!kind) TRY(tell_kind(path, text, shape_of(values, n), &kind, &evidence));
-  const bool confusions = g_str_equal(kind, "confusion");
-  g_autoptr(GString) reading = g_string_new(evidence);
-  if (confusions) TRY(settle_confusions(path, labels, n, values, reading));
-  self->kind = kind;
+  g_autoptr(GString) reading = g_string_new(options.kind ? "as --matrix-kind says" : "");
+  self->kind = options.kind;
+  if (!self->kind)
+    TRY(tell_kind(path, text, evidence_of_values(self->values, n), &self->kind, reading));
+  self->are_confusions = g_str_equal(self->kind, "confusion");
+  if (self->are_confusions)
+    TRY(settle_confusions(path, text, labels, options.stimuli, self, reading));
   self->letter_case = text_case_of((const char *const *)written->pdata);
   self->reading =
-      g_strdup_printf("Human matrix %s: read as a %s matrix, %s.", path, kind, reading->str);
-  self->dissimilarities =
-      both_orders_averaged(values, n, g_str_equal(kind, "dissimilarity") ? 1 : -1);
-  if (confusions) self->shares = g_steal_pointer(&values);
+      g_strdup_printf("Human matrix %s: read as a %s matrix, %s.", path, self->kind, reading->str);
   return PERCEPT_OK;
 }
 
 void human_matrix_destroy(HumanMatrix *self) {
   if (!self) return;
   g_free(self->reading);
-  g_free(self->dissimilarities);
-  g_free(self->shares);
+  g_free(self->values);
   g_free(self);
 }

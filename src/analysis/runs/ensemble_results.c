@@ -33,8 +33,11 @@ static void choose_tallies(Reader *self) {
     add_name(self->item_tallies, items->predictors[p]);
     add_name(self->item_tallies, items->ideal_predictors[p]);
   }
-  const char *const pairs[] = {items->pairs.confusions, items->pairs.template_confusions,
-                               items->pairs.untrained_confusions, items->pairs.hidden_distances,
+  const char *const pairs[] = {items->pairs.confusions,
+                               items->pairs.template_confusions,
+                               items->pairs.naive_template_confusions,
+                               items->pairs.untrained_confusions,
+                               items->pairs.hidden_distances,
                                items->pairs.input_distances};
   for (size_t p = 0; self->sources->for_human_matrices && p < G_N_ELEMENTS(pairs); p++)
     add_name(self->pair_tallies, pairs[p]);

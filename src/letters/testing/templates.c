@@ -58,7 +58,7 @@ Response *match_training_templates(const Run *run, double flip_chance, const Dis
   const Pool *pool = pool_get(run->parameters, run->assets);
   g_auto(Split) split = split_create(pool, pool_hold_out(run->parameters, run->assets), run->key);
   g_autofree float *ink_sums = aligned_new(float, pool->letters * display->padded_pixels);
-  g_autofree int *counts = g_new(int, pool->letters);
+  g_autofree int *counts = g_new0(int, pool->letters);
   for (int letter = 0; letter < pool->letters; letter++) {
     counts[letter] = pool_image_count(pool, letter) - split.held_out[letter];
     /* All its images less the held-out ones, which are the fewer. */

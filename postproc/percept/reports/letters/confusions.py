@@ -10,34 +10,68 @@ from ..style import COLOURS, GREY, Figure, panels, title
 from .pictures import letter_ticks
 
 MOST_CELLS, NAMED_PAIRS = 5, 8
-FITS = {
-    "confusion_correlation": "network",
-    "template_correlation": "template matcher",
-    "untrained_correlation": "untrained",
-    "hidden_correlation": "hidden distances",
-    "pixel_correlation": "pixel distances",
+ANSWERERS = {
+    "": "network",
+    "template_": "template matcher",
+    "naive_template_": "naive template",
+    "untrained_": "untrained",
 }
-CONFUSION_COLUMNS = [
-    "confusion_accuracy",
-    *list(FITS)[:3],
-    "beats_template",
-    "confusion_partial_correlation",
+DISTANCES = {"hidden_correlation": "hidden distances", "pixel_correlation": "pixel distances"}
+CONFUSIONS = {f"{who or 'confusion_'}correlation": name for who, name in ANSWERERS.items()}
+# The columns' stem, the part's name and heading, what is correlated, and over what.
+ASPECTS = [
+    (
+        "asymmetry",
+        "asymmetry-fit",
+        "The direction of errors",
+        "An asymmetry is how much more often one letter is called another than the reverse.",
+        "asymmetries",
+    ),
+    (
+        "letter_accuracy",
+        "letter-accuracy-fit",
+        "Which letters are hard",
+        "A letter's accuracy is its share of correct answers when one must be given.",
+        "letters' accuracies",
+    ),
 ]
+BASELINES = (
+    "The template matcher knows the degraded test images; the naive one knows only the training "
+    "images, as the networks do. The 95% intervals leave out one letter at a time."
+)
 # A cell's name, its rows of `--table pairs`, and its row of `--table cells`.
 Shown = list[tuple[str, pd.DataFrame, pd.Series]]
 
 
-def _fits(table: pd.DataFrame, factors: list[str], stem: str) -> Figure:
-    names = list(FITS)[:3] if stem == "confusion" else list(FITS)[3:]
-    figure = figures.by_cell(
-        table, factors, {name: FITS[name] for name in names}, "r with people, over letter pairs"
-    )
-    least, most = table.human_agreement_least.iloc[0], table.human_agreement_most.iloc[0]
+def _fits(
+    table: pd.DataFrame, factors: list[str], fits: dict[str, str], over: str, agreement: str
+) -> Figure:
+    fits = {name: words for name, words in fits.items() if basic.has(table, name)}
+    figure = figures.by_cell(table, factors, fits, f"r with people, over {over}")
+    least, most = (table[f"{agreement}_{end}"].iloc[0] for end in ("least", "most"))
     if pd.notna(least):
         band = {"color": "#e0e0e0", "zorder": 0, "label": "one human study with the others"}
         figure.axes[0].axvspan(least, most, **band)
     style.legend(figure)
     return figure
+
+
+def _add_aspects(page: Section, table: pd.DataFrame, factors: list[str]) -> None:
+    for stem, name, heading, meaning, over in ASPECTS:
+        fits = {f"{who}{stem}_correlation": words for who, words in ANSWERERS.items()}
+        if not any(basic.has(table, fit) for fit in fits):
+            continue
+        leads = [f"{stem}_beats_template", f"{stem}_beats_naive_template"]
+        numbers = basic.columns(table, [f"{stem}_n", *fits, *leads])
+        page.add(f"{name}-table", heading, f"{meaning} {BASELINES}", numbers)
+        if len(table) <= figures.MOST_ROWS:
+            figure = _fits(table, factors, fits, over, f"human_{stem}_agreement")
+            page.add(
+                name,
+                f"{heading}: model and baselines",
+                "The same fits, with their intervals.",
+                figure,
+            )
 
 
 def _matrices(shown: Shown) -> Figure:
@@ -105,10 +139,13 @@ def add(
     factors: list[str],
     cells: list[tuple[str, Cell]],
 ) -> None:
-    stems = [stem for stem in ("confusion", "hidden") if basic.has(table, f"{stem}_correlation")]
-    if not stems:
+    # Only confusions have asymmetries, though their columns may be empty.
+    are_confusions = "asymmetry_correlation" in table and basic.has(table, "confusion_correlation")
+    stem = "confusion" if are_confusions else "hidden"
+    if not basic.has(table, f"{stem}_correlation"):
         return
-    stem = stems[0]
+    fits = CONFUSIONS if are_confusions else CONFUSIONS | DISTANCES
+    more = ["beats_template", "beats_naive_template", "confusion_partial_correlation"]
     first = table.iloc[0]
     people = {
         "People's accuracy was {:.0%}.": first.human_accuracy,
@@ -119,14 +156,14 @@ def add(
     page.add(
         "human-matrix",
         "Fit to the human matrix",
-        "Pearson r over the pairs of different letters, beside the same for the baselines. The 95% "
-        f"intervals leave out one letter at a time. {' '.join(known)}",
-        basic.columns(table, CONFUSION_COLUMNS if stem == "confusion" else list(FITS)),
+        f"Pearson r over the pairs of different letters. {BASELINES} {' '.join(known)}",
+        basic.columns(table, ["confusion_accuracy", *fits, *more]),
         in_full=table,
     )
     if len(table) <= figures.MOST_ROWS:
         caption = "The same fits, with their intervals."
-        page.add("matrix-fit", "Model and baselines", caption, _fits(table, factors, stem))
+        figure = _fits(table, factors, fits, "letter pairs", "human_agreement")
+        page.add("matrix-fit", "Model and baselines", caption, figure)
     pairs = request.correlate(results, "--table", "pairs")
     shown = [(name, select(pairs, cell), select(table, cell).iloc[0]) for name, cell in cells]
     shown = [each for each in shown if pd.notna(each[2][f"{stem}_correlation"])]
@@ -147,3 +184,4 @@ def add(
         line = " On the line, networks and people are equal." if stem == "confusion" else ""
         caption = f"A dot for each pair of letters.{line}{only}"
         page.add("letter-pairs", "Pairs of letters", caption, _pairs(shown, stem))
+    _add_aspects(page, table, factors)
