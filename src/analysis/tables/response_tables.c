@@ -137,6 +137,20 @@ static TextIndex *folded_items(const Responses *people) {
   return items;
 }
 
+/* Gives a role the name by which the people's table calls it. */
+static Status rename_role(GPtrArray *roles, const char *option) {
+  g_autofree char *valid = g_utf8_make_valid(option, -1);
+  g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
+  REQUIRE(g_strv_length(parts) == 2, "--role takes ROLE=NAME, not '%s'", valid);
+  const char *role = text_trim(parts[0]);
+  guint place = 0;
+  REQUIRE(g_ptr_array_find_with_equal_func(roles, role, g_str_equal, &place),
+          "--role %s: the trials of these items have no role '%s'", valid, role);
+  g_free(roles->pdata[place]);
+  roles->pdata[place] = g_strdup(text_trim(parts[1]));
+  return PERCEPT_OK;
+}
+
 Status print_responses(const Sources *sources, const PerceptCorrelateOptions *options, Table *table,
                        FILE *out) {
   g_auto(Responses) people = {0};
@@ -150,6 +164,7 @@ Status print_responses(const Sources *sources, const PerceptCorrelateOptions *op
     matched += item_scores_of(cell_at(ensemble, c))->items->len;
   REQUIRE(matched, "%s: none of its items, such as '%s' on line %d, is a trial's item", table->path,
           responses_item(&people, 0), table_line(table, 0));
+  for (char **role = options->human.roles; role && *role; role++) TRY(rename_role(roles, *role));
   g_autoptr(Sheet) sheet = sheet_create(out, options->csv);
   g_autoptr(TextIndex) noted = text_index_create();
   const Printer printer = {&people, ensemble, sheet, sources->notes, noted};
