@@ -29,7 +29,7 @@ def listener_terms(scores: np.ndarray) -> list[np.ndarray]:
 
 
 def draw_counts(utilities: np.ndarray, listeners: int, random: np.random.Generator) -> np.ndarray:
-    return random.multinomial(listeners, softmax(utilities, axis=-1))
+    return random.multinomial(listeners, softmax(utilities.astype(float), axis=-1))
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Answers:
         return optimize.minimize(loss, np.zeros(x.shape[-1]), jac=True, method="BFGS").x
 
     def mean(self, values: pd.Series, people: np.ndarray | None = None) -> tuple[float, float, int]:
-        """With its standard error over clusters, and over people too, and its degrees of freedom."""
+        """With its error over clusters, and people if given, and its degrees of freedom."""
         mean = np.average(values, weights=self.count)
         residuals = pd.Series(self.count * (np.asarray(values) - mean) / self.count.sum())
 

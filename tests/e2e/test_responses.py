@@ -33,6 +33,9 @@ class Study:
         forms_of = self.lexicon.groupby("word").phones.agg(list)
         return np.array([np.isin(self.forms, forms_of[word]) for word in words])
 
+    def clusters(self) -> np.ndarray:
+        return self.lexicon.groupby("word").phones.min()[self.trials.word].values
+
     def people(self, signal: float, seed: int = 0, listeners: int = 15) -> pd.DataFrame:
         """Who go by the baseline, and by `signal` times the model's standard scores."""
         random, (spoken, distance, frequency) = np.random.default_rng(seed), self.baseline
@@ -55,7 +58,7 @@ class Study:
         named, spoken = self.named(people.response), self.baseline[0][item] > 0
         kept = ~(named & spoken).any(axis=1) | (not wrong_only)
         offered = ~spoken if wrong_only else np.ones_like(spoken)
-        columns = item, people["count"].values, self.trials.word.values[item], named, offered
+        columns = item, people["count"].values, self.clusters()[item], named, offered
         return Answers(*(column[kept] for column in columns))
 
 
@@ -85,8 +88,15 @@ def study(tmp_path_factory: pytest.TempPathFactory) -> Study:
     distance = [[edit_distance(a.split(), b.split()) for b in forms] for a in trials.phones]
     frequency = np.tile(out.scored_log_prior.values[: len(forms)], (len(trials), 1))
     scores = table("export", folder / "out.nc", "scores")
+    scores["form"] = out.scored_pronunciation.values[
+        out.score_word + scores.run.values * len(forms)
+    ]
     model, ideal = (
-        listener_terms(scores[name].values.reshape(RUNS, len(trials), len(forms)))
+        listener_terms(
+            scores.pivot(index=["run", "trial"], columns="form", values=name)[forms].values.reshape(
+                RUNS, len(trials), len(forms)
+            )
+        )
         for name in ("score", "ideal_score")
     )
     baseline = [spoken * 1.0, np.array(distance), frequency]
@@ -220,7 +230,8 @@ def test_a_choice_among_roles_needs_only_the_steps(study: Study) -> None:
     baseline = [np.take_along_axis(term, nearest, axis=1) for term in study.baseline[1:]]
     baseline += [np.tile(marks, (len(words), 1)) for marks in np.eye(3)]
     named = np.eye(3, dtype=bool)[options]
-    answers = Answers(items, people["count"].values, words[items, 0], named, np.ones_like(named))
+    clusters = study.clusters()[items]
+    answers = Answers(items, people["count"].values, clusters, named, np.ones_like(named))
     fits = fit(results, people.replace({"response": {"w3": "same"}}))
     check_row(fits.loc["all", "baseline+model"], answers, answers.fit([*baseline, scores]))
     assert fits.bits["all", "uniform"] == pytest.approx(np.log2(3))

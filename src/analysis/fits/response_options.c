@@ -126,8 +126,8 @@ static void add_distances(const Joiner *self, const ItemScores *item, int first,
 /* Of a spelling's pronunciations, the nearest to the stimulus. */
 static int nearest(const Joiner *self, const ItemScores *item, const GArray *forms, float *least) {
   int best = number_at(forms, 0);
-  *least = self->candidates->pronunciations ? INFINITY : 0;
-  for (guint i = 0; self->candidates->pronunciations && i < forms->len; i++) {
+  *least = self->candidates->has_phones ? INFINITY : 0;
+  for (guint i = 0; self->candidates->has_phones && i < forms->len; i++) {
     float distance = 0;
     add_distances(self, item, number_at(forms, i), 1, &distance);
     if (distance >= *least) continue;
@@ -140,7 +140,7 @@ static int nearest(const Joiner *self, const ItemScores *item, const GArray *for
 /* The spoken word is the pronunciation that was presented, and its others too. But another that has
    a homophone stays a way of being wrong: "red" for "read", if that was said as "reed". */
 static void offer_candidates(const Joiner *self, const ItemScores *scores, ItemOptions *item) {
-  if (self->candidates->pronunciations) {
+  if (self->candidates->has_phones) {
     float *distances = new_row(self);
     add_distances(self, scores, 0, self->candidates->count, distances);
     item->terms[TERM_DISTANCE] = distances;
@@ -199,7 +199,7 @@ static void describe_item(const Joiner *self, ItemOptions *item) {
   const GArray *forms = spelt(self, scores->spoken);
   *item = *self->shared;
   item->label = scores->label;
-  item->held_out_with = forms ? g_strdup(self->candidates->spellings[number_at(forms, 0)])
+  item->held_out_with = forms ? g_strdup(self->candidates->names[number_at(forms, 0)])
                               : text_fold(scores->spoken[0] ? scores->spoken : scores->label);
   for (int r = 0; r < SCORE_ROWS; r++)
     if (rows->rows[r]) item->terms[r] = rows->rows[r];

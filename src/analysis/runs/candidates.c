@@ -32,14 +32,23 @@ void candidates_need(const Items *items, GPtrArray *names) {
   }
 }
 
-static GStrv texts_of(const Bundle *bundle, const char *name) {
-  g_autofree const char **texts = name ? bundle_texts(bundle, name, NULL) : NULL;
-  return texts && texts[0] ? g_strdupv((char **)texts) : NULL;
+/* NULL if there are none. */
+static const char **texts_of(const Bundle *bundle, const char *name, size_t *count) {
+  *count = 0;
+  return name && bundle_count(bundle, name, 1) ? bundle_texts(bundle, name, count) : NULL;
+}
+
+static void sort_names(Candidates *self, const char **names) {
+  g_autoptr(TextIndex) place_of = text_index_of(names);
+  self->names = g_strdupv((char **)names);
+  qsort(self->names, self->count, sizeof *self->names, text_compare);
+  self->places = g_new0(int, self->count);
+  for (int i = 0; i < self->count; i++) self->places[i] = text_index_find(place_of, self->names[i]);
 }
 
 /* What was never counted is taken to be half as frequent as the rarest that was. */
-static float *log_frequencies(const Model *model, const Bundle *record, Listing listing,
-                              int count) {
+static void read_frequencies(Candidates *self, const Model *model, const Bundle *record,
+                             Listing listing) {
   int stored = 0;
   g_autofree double *values = item_output_values(model, record, listing.frequency, &stored);
   double lowest = INFINITY;
@@ -47,20 +56,24 @@ static float *log_frequencies(const Model *model, const Bundle *record, Listing 
     if (!listing.frequency_is_log) values[i] = log(values[i]);
     if (isfinite(values[i])) lowest = fmin(lowest, values[i]);
   }
-  if (stored != count || isinf(lowest)) return NULL;
-  float *logs = g_new(float, count);
-  for (int i = 0; i < count; i++)
-    logs[i] = (float)(isfinite(values[i]) ? values[i] : lowest - G_LN2);
-  return logs;
+  if (stored != self->count || isinf(lowest)) return;
+  self->log_frequencies = g_new(float, self->count);
+  for (int i = 0; i < self->count; i++) {
+    const double value = values[self->places[i]];
+    self->log_frequencies[i] = (float)(isfinite(value) ? value : lowest - G_LN2);
+  }
 }
 
-static void index_spellings(Candidates *self, GStrv homophones) {
-  const int listed = homophones ? (int)g_strv_length(homophones) : 0;
+static void index_spellings(Candidates *self, const char **spellings, const Bundle *record,
+                            Listing listing) {
+  size_t listed = 0;
+  g_autofree const char **homophones = texts_of(record, listing.homophones, &listed);
   self->by_spelling = spellings_create();
   self->has_homophones = g_new0(bool, self->count);
   for (int i = 0; i < self->count; i++) {
-    g_auto(GStrv) others = g_strsplit(i < listed ? homophones[i] : "", "|", -1);
-    spellings_add(self->by_spelling, self->spellings[i], i);
+    const size_t place = self->places[i];
+    g_auto(GStrv) others = g_strsplit(place < listed ? homophones[place] : "", "|", -1);
+    spellings_add(self->by_spelling, spellings[place], i);
     for (char **other = others; *other; other++) spellings_add(self->by_spelling, *other, i);
     self->has_homophones[i] = others[0];
   }
@@ -71,7 +84,7 @@ static void number_phones(Candidates *self) {
   self->phones = g_array_new(FALSE, FALSE, sizeof(int));
   self->starts = g_new0(int, self->count + 1);
   for (int i = 0; i < self->count; i++) {
-    g_autofree char *text = g_strdup(self->pronunciations[i]);
+    g_autofree char *text = g_strdup(self->names[i]);
     for (char *rest = text, *phone = NULL; (phone = text_token(&rest));)
       g_array_append_vals(self->phones, &(int){text_index_add(self->phone_of, phone)}, 1);
     self->starts[i + 1] = (int)self->phones->len;
@@ -83,26 +96,27 @@ Candidates *candidates_of_run(const Results *results, const Bundle *record) {
   Listing listing = scored_listing(model->items);
   if (!listing.spelling || !bundle_count(record, listing.spelling, 1))
     listing = item_listing(model->items);
-  g_autoptr(Candidates) self = g_new0(Candidates, 1);
-  self->spellings = listing.spelling ? texts_of(record, listing.spelling)
-                                     : texts_of(results->labels, model->items->axis);
-  self->pronunciations = texts_of(record, listing.pronunciation);
-  if (!self->spellings) return NULL;
-  self->count = (int)g_strv_length(self->spellings);
-  if (self->pronunciations && (int)g_strv_length(self->pronunciations) != self->count) return NULL;
-  self->log_frequencies = log_frequencies(model, record, listing, self->count);
-  g_auto(GStrv) homophones = texts_of(record, listing.homophones);
-  index_spellings(self, homophones);
-  if (self->pronunciations) number_phones(self);
-  return g_steal_pointer(&self);
+  size_t count = 0, pronounced = 0;
+  g_autofree const char **spellings = listing.spelling
+                                          ? texts_of(record, listing.spelling, &count)
+                                          : texts_of(results->labels, model->items->axis, &count);
+  g_autofree const char **pronunciations = texts_of(record, listing.pronunciation, &pronounced);
+  if (!spellings || (pronunciations && pronounced != count)) return NULL;
+  Candidates *self = g_new(Candidates, 1);
+  *self = (Candidates){.count = (int)count, .has_phones = pronunciations};
+  sort_names(self, pronunciations ? pronunciations : spellings);
+  read_frequencies(self, model, record, listing);
+  index_spellings(self, spellings, record, listing);
+  if (self->has_phones) number_phones(self);
+  return self;
 }
 
 void candidates_destroy(Candidates *self) {
   if (!self) return;
+  g_strfreev(self->names);
+  g_free(self->places);
   spellings_destroy(self->by_spelling);
-  g_strfreev(self->spellings);
   g_free(self->has_homophones);
-  g_strfreev(self->pronunciations);
   g_free(self->log_frequencies);
   text_index_destroy(self->phone_of);
   g_clear_pointer(&self->phones, g_array_unref);
@@ -110,15 +124,9 @@ void candidates_destroy(Candidates *self) {
   g_free(self);
 }
 
-static bool same_texts(GStrv one, GStrv other) {
-  return one && other ? g_strv_equal((const char *const *)one, (const char *const *)other)
-                      : one == other;
-}
-
 bool candidates_same(const Candidates *one, const Candidates *other) {
   if (!one || !other) return one == other;
-  return same_texts(one->spellings, other->spellings) &&
-         same_texts(one->pronunciations, other->pronunciations);
+  return g_strv_equal((const char *const *)one->names, (const char *const *)other->names);
 }
 
 /* Levenshtein's, with `row` as room for one more than the sounds. */

@@ -7,10 +7,11 @@
 
 typedef struct {
   int count;
+  GStrv names; /* the pronunciations or letters, sorted so that runs agree */
+  int *places; /* of each in the run's own order */
+  bool has_phones;
   Spellings *by_spelling;
-  GStrv spellings; /* the best-known of each */
   bool *has_homophones;
-  GStrv pronunciations;   /* NULL for letters */
   float *log_frequencies; /* NULL if the run has none */
   /* private */
   TextIndex *phone_of;
@@ -23,7 +24,6 @@ void candidates_need(const Items *items, GPtrArray *names);
 /* NULL if the record does not list them. */
 Candidates *candidates_of_run(const Results *results, const Bundle *record);
 void candidates_destroy(Candidates *candidates);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidates, candidates_destroy)
 
 /* Either may be NULL. */
 bool candidates_same(const Candidates *one, const Candidates *other);

@@ -174,12 +174,15 @@ static RunColumns run_columns(const Results *results, const Bundle *record) {
   return self;
 }
 
-static void score_candidates(ScoreRows *rows, const RunColumns *run, size_t trial, int options) {
+static void score_candidates(ScoreRows *rows, const RunColumns *run, size_t trial,
+                             const Candidates *candidates) {
+  const int options = candidates->count;
   g_autofree double *scores = g_new(double, options);
   rows->options = options;
   for (int listener = 0; listener < 2; listener++) {
     const Column *column = &run->of[listener ? IDEAL_SCORES : SCORES];
-    for (int i = 0; i < options; i++) scores[i] = column_number(column, trial * options + i);
+    for (int i = 0; i < options; i++)
+      scores[i] = column_number(column, trial * options + candidates->places[i]);
     set_listener(rows, listener ? IDEAL_SCORE : MODEL_SCORE, scores);
   }
 }
@@ -234,8 +237,7 @@ static Status add_trial(Reader *reader, const RunColumns *run, size_t trial, siz
                        .stimuli = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   if (run->of[HEARD].count)
     count_stimulus((char *)column_text(&run->of[HEARD], trial), GINT_TO_POINTER(1), item->stimuli);
-  if (!scores->lacks_scores)
-    score_candidates(&item->of_candidates, run, trial, scores->candidates->count);
+  if (!scores->lacks_scores) score_candidates(&item->of_candidates, run, trial, scores->candidates);
   TRY(score_roles(reader, run, first_step, end_step, item));
   /* Without roles, an item is the very thing that was shown. */
   const bool has_roles = reader->results->study->model->items->responses.spoken_role;
