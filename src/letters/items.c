@@ -23,16 +23,19 @@ static void share_correct(const Bundle *record, int letters, double *shares) {
 static const Derived DERIVED[] = {
     {"accuracy", {"test_count", "error_count", "silent_count"}, share_correct}, {0}};
 
-const Items LETTERS_ITEMS = {.axis = "letter",
-                             .measure = "rt",
-                             .derived = DERIVED,
-                             .table_columns = "letter | item",
-                             .frequency = "letter_frequency",
-                             .shown_as = drawn_form,
-                             .frequencies_from_table = frequencies_from_table,
-                             .pairs = {.confusions = "forced_confusion",
-                                       .template_confusions = "template_confusion",
-                                       .naive_template_confusions = "naive_template_confusion",
-                                       .untrained_confusions = "untrained_confusion",
-                                       .hidden_distances = "hidden_distance",
-                                       .input_distances = "pixel_distance"}};
+const Items LETTERS_ITEMS = {
+    .axis = "letter",
+    .measure = "rt",
+    .derived = DERIVED,
+    .table_columns = "letter | item",
+    .frequency = "letter_frequency",
+    .shown_as = drawn_form,
+    .frequencies_from_table = frequencies_from_table,
+    .trials = {.item = "trial_item"},
+    .responses = {.scores = "output_drives", .scores_key = "store_activations"},
+    .pairs = {.confusions = "forced_confusion",
+              .template_confusions = "template_confusion",
+              .naive_template_confusions = "naive_template_confusion",
+              .untrained_confusions = "untrained_confusion",
+              .hidden_distances = "hidden_distance",
+              .input_distances = "pixel_distance"}};
