@@ -66,8 +66,8 @@ static void add_design_labels(Results *results, const char *dimension, GPtrArray
   for (int i = 0; i < numbered; i++)
     g_ptr_array_add(labels, lend(results, g_strdup_printf("%d", i)));
   for (int key = 0; key < study->key_count; key++) {
-    if (!study_varies(study, key) || !g_str_equal(study->keys[key]->name, dimension)) continue;
-    for (int level = 0; level < (int)study->levels[key]->len; level++)
+    if (!study_varies(study, key) || !g_str_equal(study_key(study, key)->name, dimension)) continue;
+    for (int level = 0; level < study_level_count(study, key); level++)
       g_ptr_array_add(labels, study_level(study, key, level)->text);
   }
 }

@@ -11,7 +11,7 @@ typedef struct {
   Bundle *own_options;        /* as in a Request */
   MPI_Comm comm;
   FILE *out;
-  bool differs[MAX_KEYS]; /* between the models; such keys get a column */
+  bool *differs; /* for each key, between several models; such keys get a column */
   /* Made for one model, and kept while the next have the same inputs. */
   char *checksums;
   Assets *assets;
@@ -39,6 +39,7 @@ static void decoder_clear(Decoder *self) {
   assets_destroy(self->assets);
   bundle_destroy(self->own_options);
   g_free(self->checksums);
+  g_free(self->differs);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
 
@@ -90,6 +91,7 @@ static Status survey(Decoder *self, const char *const *paths, const Model *const
   g_autoptr(SavedModel) first = NULL;
   TRY(saved_model_open(paths[0], models, &first));
   const Parameters reference = design_parameters(first->study, 0);
+  self->differs = g_new0(bool, reference.count);
   bool warned = false;
   for (const char *const *path = paths + 1; *path; path++) {
     g_autoptr(SavedModel) other = NULL;
@@ -105,7 +107,8 @@ static Status survey(Decoder *self, const char *const *paths, const Model *const
     }
     const Parameters parameters = design_parameters(other->study, 0);
     for (int key = 0; key < parameters.count; key++)
-      self->differs[key] |= !g_str_equal(parameters.values[key]->text, reference.values[key]->text);
+      self->differs[key] |=
+          !g_str_equal(parameter_at(&parameters, key)->text, parameter_at(&reference, key)->text);
   }
   return PERCEPT_OK;
 }
@@ -117,7 +120,7 @@ static Status apply_setting(Study *study, const char *setting, bool paths_only) 
   int index = 0;
   TRY(setting_split(setting, &name, &value));
   TRY(study_find_key(study, name, &index));
-  const Key *key = study->keys[index];
+  const Key *key = study_key(study, index);
   const bool is_path = key->type == KEY_PATH && !key->test;
   REQUIRE(key->test || is_path || g_str_equal(key->name, "encoding"),
           "%s is not a test key: it was fixed when the model was trained", key->name);
@@ -182,10 +185,10 @@ static GPtrArray *leading_columns(const Decoder *self, const char *path,
   GPtrArray *columns = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(columns, g_strdup("model"));
   g_ptr_array_add(columns, g_utf8_make_valid(path, -1));
-  for (int key = 0; key < parameters->count; key++) {
+  for (int key = 0; self->differs && key < parameters->count; key++) {
     if (!self->differs[key]) continue;
-    g_ptr_array_add(columns, g_strdup(parameters->values[key]->key->name));
-    g_ptr_array_add(columns, g_strdup(parameters->values[key]->text));
+    g_ptr_array_add(columns, g_strdup(parameter_at(parameters, key)->key->name));
+    g_ptr_array_add(columns, g_strdup(parameter_at(parameters, key)->text));
   }
   return columns;
 }
@@ -216,7 +219,7 @@ static Status decode_model(Decoder *self, const LoadedModel *loaded) {
   const Model *model = saved->study->model;
   void *network = loaded->trained.network;
   g_autoptr(Study) study = study_copy(saved->study);
-  memset(study->stated, false, sizeof study->stated);
+  for (int key = 0; key < study->key_count; key++) study->keys[key].stated = false;
   renew_assets(self, bundle_text(saved->attributes, "input_checksums"));
   TRY(comm_agree(self->comm, prepare(self, saved, study)));
   assets_share(self->assets, self->comm);

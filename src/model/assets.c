@@ -44,8 +44,8 @@ void assets_destroy(Assets *assets) {
 static char *product_name(const Recipe *recipe, const Parameters *parameters) {
   GString *name = g_string_new(recipe->name);
   for (int i = 0; i < parameters->count; i++)
-    if (text_listed(recipe->keys, parameters->values[i]->key->name))
-      g_string_append(g_string_append_c(name, '\n'), parameters->values[i]->text);
+    if (text_listed(recipe->keys, parameter_at(parameters, i)->key->name))
+      g_string_append(g_string_append_c(name, '\n'), parameter_at(parameters, i)->text);
   return g_string_free(name, FALSE);
 }
 

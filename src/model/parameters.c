@@ -102,7 +102,7 @@ Status value_parse(const Key *key, const char *text, const char *folder, const c
   for (const char *at = text; *at; at = g_utf8_next_char(at))
     REQUIRE(!g_unichar_iscntrl(g_utf8_get_char(at)), "the value of %s has a control character",
             key->name);
-  Value *value = g_new(Value, 1);
+  Value *value = g_rc_box_new(Value);
   *value =
       (Value){.key = key, .number = NAN, .folder = g_strdup(folder), .origin = g_strdup(origin)};
   *parsed = value;
@@ -127,42 +127,35 @@ Status value_parse(const Key *key, const char *text, const char *folder, const c
   return BAD_INPUT("%s must be %s, not '%s'", key->name, accepted, trimmed);
 }
 
-Value *value_copy(const Value *value) {
-  Value *copy = g_memdup2(value, sizeof *value);
-  copy->text = g_strdup(value->text);
-  copy->folder = g_strdup(value->folder);
-  copy->origin = g_strdup(value->origin);
-  copy->moved_to = g_strdup(value->moved_to);
-  return copy;
-}
-
-void value_destroy(Value *value) {
-  if (!value) return;
+static void value_clear(void *boxed) {
+  Value *value = boxed;
   g_free(value->text);
   g_free(value->folder);
   g_free(value->origin);
   g_free(value->moved_to);
-  g_free(value);
 }
 
-static int position(const Parameters *parameters, const char *name) {
-  for (int i = 0; i < parameters->count; i++)
-    if (g_str_equal(parameters->values[i]->key->name, name)) return i;
-  g_error("the model has no key '%s'", name);
+void value_destroy(Value *value) {
+  if (value) g_rc_box_release_full(value, value_clear);
 }
 
-const Value *parameter(const Parameters *parameters, const char *name) {
-  return parameters->values[position(parameters, name)];
+const Value *parameter_at(const Parameters *parameters, int index) {
+  const StudyKey *key = &parameters->keys[index];
+  if (parameters->replacement && parameters->replacement->key == key->key)
+    return parameters->replacement;
+  return key->levels->pdata[parameters->cell / key->stride % key->levels->len];
 }
 
 const Value *parameter_if_any(const Parameters *parameters, const char *name) {
   for (int i = 0; i < parameters->count; i++)
-    if (g_str_equal(parameters->values[i]->key->name, name)) return parameters->values[i];
+    if (g_str_equal(parameters->keys[i].key->name, name)) return parameter_at(parameters, i);
   return NULL;
 }
 
-const Value *parameter_at(const Parameters *parameters, int index) {
-  return parameters->values[index];
+const Value *parameter(const Parameters *parameters, const char *name) {
+  const Value *value = parameter_if_any(parameters, name);
+  if (!value) g_error("the model has no key '%s'", name);
+  return value;
 }
 
 const char *parameter_text(const Parameters *parameters, const char *name) {
@@ -187,10 +180,6 @@ int parameter_choice(const Parameters *parameters, const char *name) {
   int choice = 0;
   while (!g_str_equal(words[choice], value->text)) choice++;
   return choice;
-}
-
-void parameters_replace(Parameters *parameters, const Value *value) {
-  parameters->values[position(parameters, value->key->name)] = value;
 }
 
 char *value_path(const Value *value, const char *written) {

@@ -44,17 +44,28 @@ typedef struct {
 
 Status value_parse(const Key *key, const char *text, const char *folder, const char *origin,
                    Value **value);
-Value *value_copy(const Value *value);
+/* Values are shared, and go when each holder has destroyed them. */
+static inline Value *value_ref(const Value *value) { return g_rc_box_acquire((Value *)value); }
 void value_destroy(Value *value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_destroy)
 /* What a key accepts, in words. */
 char *key_describe(const Key *key);
 
-enum { MAX_KEYS = 96 };
+/* A key as a study has it. */
+typedef struct {
+  const Key *key;
+  GPtrArray *levels; /* of Value; never changed, so studies may share them */
+  int stride;        /* how many cells in a row have the same level */
+  bool stated;
+  bool overridden;  /* stated after the study file was read */
+  bool in_settings; /* it has a level for each setting */
+} StudyKey;
 
+/* One cell of a study, which must outlive it. */
 struct Parameters {
-  int count;
-  const Value *values[MAX_KEYS];
+  int count, cell;
+  const StudyKey *keys;
+  const Value *replacement; /* for one key's value; or NULL */
 };
 
 /* Asking for a key that the model lacks is a bug, and aborts. */
@@ -70,7 +81,9 @@ double parameter_real(const Parameters *parameters, const char *name);
 int parameter_int(const Parameters *parameters, const char *name);
 /* The position of a choice among the key's words. */
 int parameter_choice(const Parameters *parameters, const char *name);
-void parameters_replace(Parameters *parameters, const Value *value);
+static inline void parameters_replace(Parameters *parameters, const Value *value) {
+  parameters->replacement = value;
+}
 
 /* The items of a list. */
 GStrv value_items(const Value *value);

@@ -16,8 +16,8 @@ Status coordinates_write_numbers(const char *name, Extent extent, const char *he
 }
 
 static Status write_levels(const Study *study, int index, const char *dimension, Dataset *dataset) {
-  const int count = (int)study->levels[index]->len;
-  const Key *key = study->keys[index];
+  const int count = study_level_count(study, index);
+  const Key *key = study_key(study, index);
   g_autofree const char **texts = g_new(const char *, count);
   g_autofree double *numbers = g_new(double, count);
   g_autofree int *integers = g_new(int, count);
@@ -40,7 +40,7 @@ Status coordinates_write_design(const Study *study, int detail_runs, Dataset *da
     TRY(coordinates_write_numbers("setting", extent_whole("setting", study->setting_count),
                                   "number of the setting", dataset));
   for (int key = 0; key < study->key_count; key++)
-    if (study->in_settings[key]) TRY(write_levels(study, key, "setting", dataset));
+    if (study->keys[key].in_settings) TRY(write_levels(study, key, "setting", dataset));
   for (int f = study->setting_count > 0; f < study->factor_count; f++)
     TRY(write_levels(study, study->factors[f], design_factor_name(study, f), dataset));
   TRY(coordinates_write_numbers("run", extent_whole("run", design_runs(study)), "run number",
@@ -65,8 +65,8 @@ Status coordinates_write_axes(const Bundle *labels, const Output *output, Datase
 Status coordinates_attach(const Study *study, const char *variable, Dataset *dataset) {
   g_autoptr(GString) names = g_string_new(NULL);
   for (int key = 0; key < study->key_count; key++)
-    if (study->in_settings[key])
-      g_string_append_printf(names, "%s%s", names->len ? " " : "", study->keys[key]->name);
+    if (study->keys[key].in_settings)
+      g_string_append_printf(names, "%s%s", names->len ? " " : "", study_key(study, key)->name);
   return names->len ? dataset_set_attribute(dataset, variable, "coordinates", names->str)
                     : PERCEPT_OK;
 }

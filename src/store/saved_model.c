@@ -4,8 +4,9 @@ static char *cell_study(const Study *study, int cell) {
   const Parameters parameters = design_parameters(study, cell);
   g_autoptr(Study) single = study_create(study->model);
   for (int key = 0; key < parameters.count; key++)
-    if (!g_str_equal(study->keys[key]->name, "runs"))
-      study_set(single, study->keys[key]->name, parameters.values[key]->text, (Source){0});
+    if (!g_str_equal(study_key(study, key)->name, "runs"))
+      study_set(single, study_key(study, key)->name, parameter_at(&parameters, key)->text,
+                (Source){0});
   return study_format(single);
 }
 

@@ -3,15 +3,10 @@
 #include "base/text.h"
 #include "study/design.h"
 
-static void replace_levels(Study *study, int key, GPtrArray *levels) {
-  g_ptr_array_unref(study->levels[key]);
-  study->levels[key] = g_ptr_array_ref(levels);
-}
-
 static void adopt_default(Study *study, const Study *stored, int key, GPtrArray *remarks) {
   const char *text = study_level(stored, key, 0)->text;
   if (g_str_equal(text, study_level(study, key, 0)->text)) return;
-  replace_levels(study, key, stored->levels[key]);
+  study_replace_levels(study, key, stored->keys[key].levels);
   if (remarks)
     g_ptr_array_add(remarks, g_strdup_printf("'%s: %s', the default then, which stays",
                                              study_key(study, key)->name, text));
@@ -40,25 +35,26 @@ static void adopt_paths(Study *study, const Study *stored, int key, GPtrArray *r
   if (!g_hash_table_size(old_paths)) return;
   g_autoptr(GPtrArray) levels = study_new_levels();
   for (int level = 0; level < study_level_count(study, key); level++) {
-    Value *value = value_copy(study_level(study, key, level));
-    g_ptr_array_add(levels, value);
+    const Value *value = study_level(study, key, level);
     g_autofree char *name = g_path_get_basename(value->text);
     const char *was = g_hash_table_lookup(old_paths, name);
-    if (!was || g_strcmp0(g_hash_table_lookup(new_paths, name), value->text) != 0) continue;
-    value->moved_to = value_path(value, value->text);
-    g_free(value->text);
-    value->text = g_strdup(was);
+    Value *moved = NULL;
+    if (was && !g_strcmp0(g_hash_table_lookup(new_paths, name), value->text))
+      (void)value_parse(value->key, was, NULL, value->origin, &moved); /* it was parsed before */
+    g_ptr_array_add(levels, moved ? moved : value_ref(value));
+    if (!moved) continue;
+    moved->moved_to = value_path(value, value->text);
     g_autofree char *remark = g_strdup_printf("'%s: %s', which is now read from %s",
-                                              value->key->name, was, value->moved_to);
+                                              value->key->name, was, moved->moved_to);
     if (remarks && !g_ptr_array_find_with_equal_func(remarks, remark, g_str_equal, NULL))
       g_ptr_array_add(remarks, g_steal_pointer(&remark));
   }
-  replace_levels(study, key, levels);
+  study_replace_levels(study, key, levels);
 }
 
 void study_adopt(Study *study, const Study *stored, GPtrArray *remarks) {
   for (int key = 0; study->model == stored->model && key < study->key_count; key++) {
-    if (!study->stated[key] && !stored->stated[key])
+    if (!study->keys[key].stated && !stored->keys[key].stated)
       adopt_default(study, stored, key, remarks);
     else if (study_key(study, key)->type == KEY_PATH)
       adopt_paths(study, stored, key, remarks);
@@ -75,7 +71,7 @@ bool study_carries_on(const Study *study, const Study *stored) {
 char *study_stated_keys(const Study *study) {
   GString *names = g_string_new("model");
   for (int key = 0; key < study->key_count; key++)
-    if (study->stated[key]) g_string_append_printf(names, " %s", study_key(study, key)->name);
+    if (study->keys[key].stated) g_string_append_printf(names, " %s", study_key(study, key)->name);
   return g_string_free(names, FALSE);
 }
 
@@ -92,12 +88,12 @@ static bool was_default(const Value *value, bool begun_in_1_0) {
 char *study_infer_stated_keys(const Study *study, bool begun_in_1_0) {
   g_autoptr(Study) marked = study_copy(study);
   for (int key = 0; key < study->key_count; key++)
-    marked->stated[key] &= !was_default(study_level(study, key, 0), begun_in_1_0);
+    marked->keys[key].stated &= !was_default(study_level(study, key, 0), begun_in_1_0);
   return study_stated_keys(marked);
 }
 
 void study_mark_stated_keys(Study *study, const char *names) {
   for (int key = 0; key < study->key_count; key++)
-    study->stated[key] =
+    study->keys[key].stated =
         study_varies(study, key) || text_listed(names, study_key(study, key)->name);
 }

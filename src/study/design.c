@@ -21,12 +21,12 @@ int design_jobs(const Study *study) { return design_cells(study) * design_runs(s
 
 const char *design_factor_name(const Study *study, int factor) {
   const int key = study->factors[factor];
-  return key == SETTING_FACTOR ? "setting" : study->keys[key]->name;
+  return key == SETTING_FACTOR ? "setting" : study_key(study, key)->name;
 }
 
 int design_level_count(const Study *study, int factor) {
   const int key = study->factors[factor];
-  return key == SETTING_FACTOR ? study->setting_count : (int)study->levels[key]->len;
+  return key == SETTING_FACTOR ? study->setting_count : study_level_count(study, key);
 }
 
 int design_level(const Study *study, int cell, int factor) {
@@ -42,14 +42,7 @@ char *design_level_text(const Study *study, int factor, int level) {
 }
 
 Parameters design_parameters(const Study *study, int cell) {
-  Parameters parameters = {.count = study->key_count};
-  const int setting = study->setting_count ? design_level(study, cell, 0) : 0;
-  for (int key = 0; key < study->key_count; key++)
-    parameters.values[key] = study_level(study, key, study->in_settings[key] ? setting : 0);
-  for (int f = study->setting_count > 0; f < study->factor_count; f++)
-    parameters.values[study->factors[f]] =
-        study_level(study, study->factors[f], design_level(study, cell, f));
-  return parameters;
+  return (Parameters){.count = study->key_count, .cell = cell, .keys = study->keys};
 }
 
 static bool affects_training(const Key *key) { return !key->test || key->shapes_training; }
@@ -90,7 +83,7 @@ RunKey design_run_key(const Parameters *parameters, int run) {
 const char **design_varied_keys(const Study *study) {
   GPtrArray *names = g_ptr_array_new();
   for (int key = 0; key < study->key_count; key++)
-    if (study->in_settings[key]) g_ptr_array_add(names, (char *)study->keys[key]->name);
+    if (study->keys[key].in_settings) g_ptr_array_add(names, (char *)study_key(study, key)->name);
   for (int f = study->setting_count > 0; f < study->factor_count; f++)
     g_ptr_array_add(names, (char *)design_factor_name(study, f));
   g_ptr_array_add(names, NULL);
@@ -104,8 +97,8 @@ GPtrArray *design_columns(const Study *study, int cell) {
     g_ptr_array_add(columns, g_strdup(design_factor_name(study, f)));
     g_ptr_array_add(columns, design_level_text(study, f, level));
     for (int key = 0; study->factors[f] == SETTING_FACTOR && key < study->key_count; key++) {
-      if (!study->in_settings[key]) continue;
-      g_ptr_array_add(columns, g_strdup(study->keys[key]->name));
+      if (!study->keys[key].in_settings) continue;
+      g_ptr_array_add(columns, g_strdup(study_key(study, key)->name));
       g_ptr_array_add(columns, g_strdup(study_level(study, key, level)->text));
     }
   }
@@ -129,16 +122,16 @@ void design_add_columns(const Study *study, int cell, Sheet *sheet) {
 
 /* Fails unless `study` has every level that `earlier` has for a key. */
 static Status check_levels(const Study *earlier, const Study *study, int key) {
-  const GPtrArray *before = earlier->levels[key], *now = study->levels[key];
-  const char *name = study->keys[key]->name;
+  const int before = study_level_count(earlier, key), now = study_level_count(study, key);
+  const char *name = study_key(study, key)->name;
   g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-  for (int level = 0; level < (int)now->len; level++)
+  for (int level = 0; level < now; level++)
     g_hash_table_add(present, study_level(study, key, level)->text);
-  for (int level = 0; level < (int)before->len; level++) {
+  for (int level = 0; level < before; level++) {
     const char *was = study_level(earlier, key, level)->text;
     if (g_hash_table_contains(present, was)) continue;
-    REQUIRE(now->len > 1 || before->len > 1, "%s was %s and is now %s%s", name, was,
-            study_level(study, key, 0)->text, study->stated[key] ? "" : ", its default");
+    REQUIRE(now > 1 || before > 1, "%s was %s and is now %s%s", name, was,
+            study_level(study, key, 0)->text, study->keys[key].stated ? "" : ", its default");
     return BAD_INPUT("%s had the level %s, which is now missing", name, was);
   }
   return PERCEPT_OK;
@@ -200,12 +193,12 @@ static const char *always_idle(const Study *study, const Key *key, const Assets 
 void design_warn_of_idle_keys(const Study *study, Assets *assets) {
   g_autoptr(Study) defaults = study_create(study->model);
   for (int index = 0; index < study->key_count; index++) {
-    const Key *key = study->keys[index];
+    const Key *key = study_key(study, index);
     const bool changed =
-        study->levels[index]->len > 1 ||
+        study_level_count(study, index) > 1 ||
         !g_str_equal(study_level(study, index, 0)->text, study_level(defaults, index, 0)->text);
     const char *reason =
-        key->idle && study->stated[index] && changed ? always_idle(study, key, assets) : NULL;
+        key->idle && study->keys[index].stated && changed ? always_idle(study, key, assets) : NULL;
     if (reason) assets_warn(assets, "%s has no effect: %s.", key->name, reason);
   }
 }

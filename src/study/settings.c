@@ -20,25 +20,37 @@ enum { TABLE_KEY, SAMPLES_KEY };
 
 struct Settings {
   Value *given[2]; /* for each of the DESIGN_KEYS, or NULL */
-  GPtrArray *columns[MAX_KEYS];
-  SampleAxis *axes[MAX_KEYS];
+  int key_count;
+  GPtrArray **columns; /* for each key, or NULL */
+  SampleAxis **axes;   /* likewise */
 };
 
+static Settings *settings_create(int key_count) {
+  Settings *settings = g_new(Settings, 1);
+  *settings = (Settings){.key_count = key_count,
+                         .columns = g_new0(GPtrArray *, key_count),
+                         .axes = g_new0(SampleAxis *, key_count)};
+  return settings;
+}
+
 static Settings *settings_of(Study *study) {
-  if (!study->settings) study->settings = g_new0(Settings, 1);
+  if (!study->settings) study->settings = settings_create(study->key_count);
   return study->settings;
 }
 
-static void clear_columns(GPtrArray **columns) {
-  for (int key = 0; key < MAX_KEYS; key++) g_clear_pointer(&columns[key], g_ptr_array_unref);
+static void clear_columns(Settings *settings) {
+  for (int key = 0; key < settings->key_count; key++)
+    g_clear_pointer(&settings->columns[key], g_ptr_array_unref);
 }
 
 void settings_destroy(Settings *settings) {
   if (!settings) return;
   value_destroy(settings->given[TABLE_KEY]);
   value_destroy(settings->given[SAMPLES_KEY]);
-  clear_columns(settings->columns);
-  for (int key = 0; key < MAX_KEYS; key++) sample_axis_destroy(settings->axes[key]);
+  clear_columns(settings);
+  for (int key = 0; key < settings->key_count; key++) sample_axis_destroy(settings->axes[key]);
+  g_free(settings->columns);
+  g_free(settings->axes);
   g_free(settings);
 }
 
@@ -62,13 +74,13 @@ Status settings_set(Study *study, const char *name, const char *text, Source sou
   TRY(value_parse(key, text, source.folder, source.origin, &value));
   value_destroy(*given);
   *given = g_steal_pointer(&value);
-  if (key == &DESIGN_KEYS[TABLE_KEY] && !source.origin) clear_columns(study->settings->columns);
+  if (key == &DESIGN_KEYS[TABLE_KEY] && !source.origin) clear_columns(study->settings);
   return PERCEPT_OK;
 }
 
 static Status check_new(const Study *study, int key, bool present) {
-  REQUIRE(!study->keys[key]->fixed, "%s cannot be varied", study->keys[key]->name);
-  REQUIRE(!present, "%s is given twice", study->keys[key]->name);
+  REQUIRE(!study_key(study, key)->fixed, "%s cannot be varied", study_key(study, key)->name);
+  REQUIRE(!present, "%s is given twice", study_key(study, key)->name);
   return PERCEPT_OK;
 }
 
@@ -84,12 +96,12 @@ Status settings_add_column(Study *study, int key, const char *const *texts, Sour
   GPtrArray **columns = settings_of(study)->columns;
   TRY(check_new(study, key, columns[key]));
   columns[key] = study_new_levels();
-  for (; *texts; texts++) TRY(add_value(study->keys[key], *texts, source, columns[key]));
-  REQUIRE(columns[key]->len, "%s has no settings", study->keys[key]->name);
+  for (; *texts; texts++) TRY(add_value(study_key(study, key), *texts, source, columns[key]));
+  REQUIRE(columns[key]->len, "%s has no settings", study_key(study, key)->name);
   for (int other = 0; other < study->key_count; other++)
     REQUIRE(!columns[other] || columns[other]->len == columns[key]->len,
-            "%s has %u settings, but %s has %u", study->keys[key]->name, columns[key]->len,
-            study->keys[other]->name, columns[other]->len);
+            "%s has %u settings, but %s has %u", study_key(study, key)->name, columns[key]->len,
+            study_key(study, other)->name, columns[other]->len);
   return PERCEPT_OK;
 }
 
@@ -106,7 +118,7 @@ static Status read_column(const Study *study, const Table *table, int column, GP
   g_autofree char *name = g_strdelimit(g_strdup(table->header[column]), " ", '_');
   TRY_AT(study_find_key(study, name, &key), "%s: in the header, ", table->path);
   TRY_AT(check_new(study, key, columns[key]), "%s: in the header, ", table->path);
-  const KeyType type = study->keys[key]->type;
+  const KeyType type = study_key(study, key)->type;
   g_autofree char *folder = folder_of_paths_in(table->path);
   g_autofree double *numbers = NULL;
   if ((type == KEY_INTEGER || type == KEY_REAL) &&
@@ -182,62 +194,51 @@ static Status find_columns(const Settings *settings, Study *study, Settings *fou
 /* Makes the columns a factor. A key that --set or --vary has given keeps that. */
 static Status install(Study *study, GPtrArray *const *columns) {
   for (int key = 0; key < study->key_count; key++) {
-    if (!columns[key] || study->overridden[key]) continue;
+    if (!columns[key] || study->keys[key].overridden) continue;
     if (study_varies(study, key))
       return value_blame(study_level(study, key, 0),
                          BAD_INPUT("it is under 'vary', but the settings give it too"));
-    g_ptr_array_unref(study->levels[key]);
-    study->levels[key] = g_ptr_array_ref(columns[key]);
-    study->in_settings[key] = true;
-    study->stated[key] = true;
+    study_replace_levels(study, key, columns[key]);
+    study->keys[key].in_settings = true;
+    study->keys[key].stated = true;
     study->setting_count = (int)columns[key]->len;
   }
   if (!study->setting_count) return PERCEPT_OK;
   memmove(study->factors + 1, study->factors, study->factor_count * sizeof(int));
   study->factors[0] = SETTING_FACTOR;
   study->factor_count++;
+  study_find_strides(study);
   return PERCEPT_OK;
 }
 
-/* Adds a setting to those `seen`, less any `ignored` keys, and tells whether it was among them. */
-static bool is_repeat(GPtrArray *const *columns, const bool *ignored, int setting,
-                      TextIndex *seen) {
+/* Adds a setting to those `seen`, and tells whether it was among them. */
+static bool is_repeat(const Study *study, GPtrArray *const *columns, bool without_overridden,
+                      guint setting, TextIndex *seen) {
   g_autoptr(GString) text = g_string_new(NULL);
-  for (int key = 0; key < MAX_KEYS; key++) {
-    if (!columns[key] || (ignored && ignored[key])) continue;
-    const Value *value = columns[key]->pdata[setting];
-    g_string_append_printf(text, "%s\n", value->text);
+  for (int key = 0; key < study->key_count; key++) {
+    if (!columns[key] || (without_overridden && study->keys[key].overridden)) continue;
+    g_string_append_printf(text, "%s\n", ((const Value *)columns[key]->pdata[setting])->text);
   }
   const int known = text_index_count(seen);
   return text_index_add(seen, text->str) < known;
 }
 
 /* A row that is written twice is a slip. Rows that only --set has made equal are run once. */
-static Status remove_repeats(const Study *study, GPtrArray **columns) {
-  int first = 0;
-  while (first < study->key_count && !columns[first]) first++;
-  if (first >= study->key_count) return PERCEPT_OK;
-  const int count = (int)columns[first]->len;
-  g_autoptr(TextIndex) rows = text_index_create();
-  for (int setting = 0; setting < count; setting++) {
-    const Value *value = columns[first]->pdata[setting];
-    REQUIRE(!is_repeat(columns, NULL, setting, rows), "%s: setting %d repeats an earlier one",
-            value->origin, setting);
+static Status keep_distinct(const Study *study, GPtrArray *const *columns, GPtrArray **kept) {
+  const GPtrArray *first = NULL;
+  for (int key = 0; key < study->key_count; key++) {
+    if (!first) first = columns[key];
+    if (columns[key]) kept[key] = study_new_levels();
   }
-  g_autoptr(TextIndex) seen = text_index_create();
-  g_autofree bool *dropped = g_new0(bool, columns[first]->len);
-  for (int setting = 0; setting < count; setting++)
-    dropped[setting] = is_repeat(columns, study->overridden, setting, seen);
-  for (int key = 0; text_index_count(seen) < count && key < study->key_count; key++) {
-    if (!columns[key]) continue;
-    g_autoptr(GPtrArray) all = columns[key];
-    columns[key] = study_new_levels();
-    for (int setting = 0; setting < count; setting++) {
-      const Value *value = all->pdata[setting];
-      if (!dropped[setting])
-        TRY(add_value(value->key, value->text, (Source){value->origin, value->folder},
-                      columns[key]));
-    }
+  g_autoptr(TextIndex) rows = text_index_create();
+  g_autoptr(TextIndex) distinct = text_index_create();
+  for (guint setting = 0; first && setting < first->len; setting++) {
+    REQUIRE(!is_repeat(study, columns, false, setting, rows),
+            "%s: setting %u repeats an earlier one", ((const Value *)first->pdata[setting])->origin,
+            setting);
+    if (is_repeat(study, columns, true, setting, distinct)) continue;
+    for (int key = 0; key < study->key_count; key++)
+      if (columns[key]) g_ptr_array_add(kept[key], value_ref(columns[key]->pdata[setting]));
   }
   return PERCEPT_OK;
 }
@@ -247,9 +248,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_destroy)
 Status study_resolve(const Study *study, Study **resolved) {
   *resolved = study_copy(study);
   if (!study->settings) return design_check(*resolved);
-  g_autoptr(Settings) found = g_new0(Settings, 1);
+  g_autoptr(Settings) found = settings_create(study->key_count);
   TRY(find_columns(study->settings, *resolved, found));
-  TRY(remove_repeats(study, found->columns));
-  TRY(install(*resolved, found->columns));
+  g_autoptr(Settings) distinct = settings_create(study->key_count);
+  TRY(keep_distinct(study, found->columns, distinct->columns));
+  TRY(install(*resolved, distinct->columns));
   return design_check(*resolved);
 }

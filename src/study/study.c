@@ -16,14 +16,14 @@ GPtrArray *study_new_levels(void) {
 }
 
 static void add_keys(Study *study, const Key *keys) {
-  for (const Key *key = keys; key->name; key++, study->key_count++) {
+  for (const Key *key = keys; key->name; key++) {
     Value *value = NULL;
-    if (study->key_count == MAX_KEYS ||
-        value_parse(key, key->fallback, NULL, NULL, &value) != PERCEPT_OK)
+    if (value_parse(key, key->fallback, NULL, NULL, &value) != PERCEPT_OK)
       g_error("the key '%s' is badly declared", key->name);
-    study->keys[study->key_count] = key;
-    study->levels[study->key_count] = study_new_levels();
-    g_ptr_array_add(study->levels[study->key_count], value);
+    const StudyKey added = {.key = key, .levels = study_new_levels(), .stride = 1};
+    g_ptr_array_add(added.levels, value);
+    study->keys = g_renew(StudyKey, study->keys, study->key_count + 1);
+    study->keys[study->key_count++] = added;
   }
 }
 
@@ -36,35 +36,37 @@ Study *study_create(const Model *model) {
   return study;
 }
 
+static void *copy_text(const void *text, void *unused G_GNUC_UNUSED) { return g_strdup(text); }
+
 Study *study_copy(const Study *study) {
   Study *copy = g_memdup2(study, sizeof *study);
-  for (int key = 0; key < study->key_count; key++) g_ptr_array_ref(study->levels[key]);
+  copy->keys = g_memdup2(study->keys, study->key_count * sizeof *study->keys);
+  for (int key = 0; key < study->key_count; key++) g_ptr_array_ref(study->keys[key].levels);
   copy->settings = NULL;
-  copy->paths = g_ptr_array_new_with_free_func(g_free);
-  for (guint i = 0; i < study->paths->len; i++)
-    g_ptr_array_add(copy->paths, g_strdup(study->paths->pdata[i]));
+  copy->paths = g_ptr_array_copy(study->paths, copy_text, NULL);
   return copy;
 }
 
 void study_destroy(Study *study) {
   if (!study) return;
-  for (int key = 0; key < study->key_count; key++) g_ptr_array_unref(study->levels[key]);
+  for (int key = 0; key < study->key_count; key++) g_ptr_array_unref(study->keys[key].levels);
   settings_destroy(study->settings);
   g_ptr_array_unref(study->paths);
+  g_free(study->keys);
   g_free(study);
 }
 
 Status study_find_key(const Study *study, const char *name, int *key) {
-  enum { DESIGN_NAMES = 4 };
-  const char *names[DESIGN_NAMES + MAX_KEYS + 1] = {"vary", "settings", "sample", "samples"};
-  for (*key = 0; *key < study->key_count; ++*key) {
-    if (g_ascii_strcasecmp(study->keys[*key]->name, name) == 0) return PERCEPT_OK;
-    names[DESIGN_NAMES + *key] = study->keys[*key]->name;
-  }
+  for (*key = 0; *key < study->key_count; ++*key)
+    if (g_ascii_strcasecmp(study_key(study, *key)->name, name) == 0) return PERCEPT_OK;
   REQUIRE(g_ascii_strcasecmp(name, "model"), "the model is chosen once, in the study file");
   REQUIRE(!text_listed("vary settings sample samples", name),
           "%s describes the whole design, and cannot be given here", name);
-  const char *nearest = text_nearest(name, names);
+  g_autoptr(GStrvBuilder) known = g_strv_builder_new();
+  g_strv_builder_add_many(known, "vary", "settings", "sample", "samples", NULL);
+  for (int k = 0; k < study->key_count; k++) g_strv_builder_add(known, study_key(study, k)->name);
+  g_auto(GStrv) names = g_strv_builder_end(known);
+  const char *nearest = text_nearest(name, (const char *const *)names);
   REQUIRE(!nearest, "unknown key '%s'; did you mean '%s'?", name, nearest);
   return BAD_INPUT("unknown key '%s'; `percept help %s` lists the keys", name, study->model->name);
 }
@@ -76,25 +78,40 @@ static int factor_position(const Study *study, int key) {
 }
 
 bool study_varies(const Study *study, int key) {
-  return study->in_settings[key] || factor_position(study, key) < study->factor_count;
+  return study->keys[key].in_settings || factor_position(study, key) < study->factor_count;
 }
 
-static Status replace_levels(Study *study, int key, const char *const *texts, Source source) {
+void study_replace_levels(Study *study, int key, GPtrArray *levels) {
+  g_ptr_array_ref(levels);
+  g_ptr_array_unref(study->keys[key].levels);
+  study->keys[key].levels = levels;
+}
+
+void study_find_strides(Study *study) {
+  int64_t stride = 1;
+  for (int f = study->factor_count - 1; f >= 0 && study->factors[f] != SETTING_FACTOR; f--) {
+    study->keys[study->factors[f]].stride = (int)stride;
+    stride = MIN(stride * study_level_count(study, study->factors[f]), INT_MAX);
+  }
+  for (int key = 0; key < study->key_count; key++)
+    if (study->keys[key].in_settings) study->keys[key].stride = (int)stride;
+}
+
+static Status state_levels(Study *study, int key, const char *const *texts, Source source) {
   g_autoptr(GPtrArray) levels = study_new_levels();
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (; *texts; texts++) {
     g_autoptr(Value) value = NULL;
-    TRY(value_parse(study->keys[key], *texts, source.folder, source.origin, &value));
+    TRY(value_parse(study_key(study, key), *texts, source.folder, source.origin, &value));
     REQUIRE(g_hash_table_add(seen, value->text), "%s lists '%s' twice", value->key->name, *texts);
     REQUIRE(levels->len < MAX_LEVELS, "%s has more than the limit of %d levels", value->key->name,
             MAX_LEVELS);
     g_ptr_array_add(levels, g_steal_pointer(&value));
   }
-  REQUIRE(levels->len, "%s has no levels", study->keys[key]->name);
-  g_ptr_array_unref(study->levels[key]);
-  study->levels[key] = g_steal_pointer(&levels);
-  study->stated[key] = true;
-  study->overridden[key] = !source.origin;
+  REQUIRE(levels->len, "%s has no levels", study_key(study, key)->name);
+  study_replace_levels(study, key, levels);
+  study->keys[key].stated = true;
+  study->keys[key].overridden = !source.origin;
   return PERCEPT_OK;
 }
 
@@ -102,22 +119,24 @@ Status study_set(Study *study, const char *name, const char *text, Source source
   if (settings_take_key(name)) return settings_set(study, name, text, source);
   int key = 0;
   TRY(study_find_key(study, name, &key));
-  TRY(replace_levels(study, key, (const char *[]){text, NULL}, source));
+  TRY(state_levels(study, key, (const char *[]){text, NULL}, source));
   const int position = factor_position(study, key);
   if (position < study->factor_count) study->factor_count--;
   for (int f = position; f < study->factor_count; f++) study->factors[f] = study->factors[f + 1];
+  study_find_strides(study);
   return PERCEPT_OK;
 }
 
 Status study_vary(Study *study, const char *name, const char *const *texts, Source source) {
   int key = 0;
   TRY(study_find_key(study, name, &key));
-  REQUIRE(!study->keys[key]->fixed, "%s cannot be varied", name);
+  REQUIRE(!study_key(study, key)->fixed, "%s cannot be varied", name);
   const int position = factor_position(study, key);
   REQUIRE(position < MAX_FACTORS, "more than the limit of %d factors", MAX_FACTORS);
-  TRY(replace_levels(study, key, texts, source));
+  TRY(state_levels(study, key, texts, source));
   study->factors[position] = key;
   study->factor_count = MAX(study->factor_count, position + 1);
+  study_find_strides(study);
   return PERCEPT_OK;
 }
 
@@ -128,8 +147,8 @@ static void append_value(GString *yaml, const Value *value) {
 }
 
 static void append_levels(GString *yaml, const Study *study, int key) {
-  const GPtrArray *levels = study->levels[key];
-  g_string_append_printf(yaml, "  %s: [", study->keys[key]->name);
+  const GPtrArray *levels = study->keys[key].levels;
+  g_string_append_printf(yaml, "  %s: [", study_key(study, key)->name);
   for (guint level = 0; level < levels->len; level++) {
     append_value(yaml, levels->pdata[level]);
     g_string_append(yaml, level + 1 < levels->len ? ", " : "]\n");
@@ -141,13 +160,13 @@ char *study_format(const Study *study) {
   g_string_printf(yaml, "model: %s\n", study->model->name);
   for (int key = 0; key < study->key_count; key++) {
     if (study_varies(study, key)) continue;
-    g_string_append_printf(yaml, "%s: ", study->keys[key]->name);
+    g_string_append_printf(yaml, "%s: ", study_key(study, key)->name);
     append_value(yaml, study_level(study, key, 0));
     g_string_append_c(yaml, '\n');
   }
   if (study->setting_count) g_string_append(yaml, "settings:\n");
   for (int key = 0; key < study->key_count; key++)
-    if (study->in_settings[key]) append_levels(yaml, study, key);
+    if (study->keys[key].in_settings) append_levels(yaml, study, key);
   const int first = study->setting_count > 0;
   if (study->factor_count > first) g_string_append(yaml, "vary:\n");
   for (int f = first; f < study->factor_count; f++) append_levels(yaml, study, study->factors[f]);

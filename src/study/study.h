@@ -12,11 +12,7 @@ typedef struct Settings Settings;
 typedef struct PerceptStudy {
   const Model *model;
   int key_count;
-  const Key *keys[MAX_KEYS];
-  GPtrArray *levels[MAX_KEYS]; /* of Value; never changed, so studies may share them */
-  bool stated[MAX_KEYS];
-  bool overridden[MAX_KEYS];  /* stated after the study file was read */
-  bool in_settings[MAX_KEYS]; /* such a key has a level for each setting */
+  StudyKey *keys;
   int factor_count, setting_count;
   int factors[MAX_FACTORS + 1]; /* keys, slowest first */
   Settings *settings;           /* as they were asked for; NULL once they are resolved */
@@ -43,13 +39,17 @@ Status study_set(Study *study, const char *name, const char *text, Source source
 Status study_vary(Study *study, const char *name, const char *const *texts, Source source);
 /* Whether a key is a factor, or in the settings. */
 bool study_varies(const Study *study, int key);
-static inline const Key *study_key(const Study *study, int key) { return study->keys[key]; }
+static inline const Key *study_key(const Study *study, int key) { return study->keys[key].key; }
 static inline int study_level_count(const Study *study, int key) {
-  return (int)study->levels[key]->len;
+  return (int)study->keys[key].levels->len;
 }
 static inline const Value *study_level(const Study *study, int key, int level) {
-  return study->levels[key]->pdata[level];
+  return study->keys[key].levels->pdata[level];
 }
+/* Shares the list. */
+void study_replace_levels(Study *study, int key, GPtrArray *levels);
+/* Must follow each change to the factors. */
+void study_find_strides(Study *study);
 /* An empty list of values. */
 GPtrArray *study_new_levels(void);
 

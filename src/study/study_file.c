@@ -19,7 +19,7 @@ typedef struct {
   const char *name, *folder;
   size_t longest; /* bytes of a key's levels, which aliases could blow up */
   Study *study;
-  bool given[PART_COUNT][MAX_KEYS];
+  bool (*given)[PART_COUNT]; /* for each key */
 } Reader;
 
 static const yaml_node_t *node_at(const Reader *reader, int index) {
@@ -87,7 +87,7 @@ static Status read_range(const Reader *reader, const yaml_node_t *node, SampleAx
 }
 
 static Status read_axis(const Reader *reader, int index, const yaml_node_t *node, Source source) {
-  const Key *key = reader->study->keys[index];
+  const Key *key = study_key(reader->study, index);
   g_autoptr(SampleAxis) axis = sample_axis_create(key, source.origin, source.folder);
   g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
   REQUIRE(node->type != YAML_SCALAR_NODE,
@@ -110,11 +110,11 @@ static Status read_key(Reader *reader, const yaml_node_pair_t *pair, Part part) 
   }
   int index = 0;
   TRY(study_find_key(reader->study, scalar(name), &index));
-  const Key *key = reader->study->keys[index];
-  REQUIRE(!reader->given[part][index], "%s is given twice", key->name);
-  reader->given[part][index] = true;
+  const Key *key = study_key(reader->study, index);
+  REQUIRE(!reader->given[index][part], "%s is given twice", key->name);
+  reader->given[index][part] = true;
   if (part == SAMPLED) return read_axis(reader, index, node, source);
-  if (part == FIXED && reader->given[VARIED][index])
+  if (part == FIXED && reader->given[index][VARIED])
     return PERCEPT_OK; /* `vary` wins, wherever it stands */
   g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
   TRY((part == FIXED ? value_text : level_texts)(reader, key, node, list));
@@ -216,6 +216,8 @@ static Status parse(const char *yaml, const char *name, const char *folder,
   TRY(find_model(&reader, root, models, &model));
   reader.study = study_create(model);
   *study = reader.study;
+  g_autofree void *given = g_malloc0_n(reader.study->key_count, sizeof *reader.given);
+  reader.given = given;
   return read_mapping(&reader, root, FIXED);
 }
 
@@ -236,11 +238,11 @@ Status study_restore(const char *yaml, const char *name, const Model *const *mod
   REQUIRE(!settings_name_a_table(parsed), "%s has been edited: it names a table of settings", name);
   TRY(study_resolve(parsed, study));
   for (int index = 0; index < (*study)->key_count; index++) {
-    const Key *key = (*study)->keys[index];
-    if ((*study)->stated[index]) continue;
+    const Key *key = study_key(*study, index);
+    if ((*study)->keys[index].stated) continue;
     const char *was = key->earlier ? key->earlier : key->default_in_1_1;
     if (was) TRY(study_set(*study, key->name, was, (Source){0}));
-    (*study)->stated[index] = false;
+    (*study)->keys[index].stated = false;
   }
   return PERCEPT_OK;
 }

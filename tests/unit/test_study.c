@@ -70,7 +70,7 @@ TEST(a_grown_design_holds_every_earlier_cell) {
     const Parameters was = design_parameters(earlier, cell),
                      now = design_parameters(grown, cells[cell]);
     for (int key = 1; key < was.count; key++)
-      assert_string_equal(was.values[key]->text, now.values[key]->text);
+      assert_string_equal(parameter_at(&was, key)->text, parameter_at(&now, key)->text);
   }
   assert_refused(design_embed(grown, earlier, &none), "runs was 4 and is now 1");
 }

@@ -139,10 +139,10 @@ static void add_part(Pool *self, int cell, const char *inputs) {
     set_level(self, &part, (Trait){.name = columns->pdata[c], .varied = true},
               columns->pdata[c + 1]);
   for (int k = 0; k < parameters.count; k++) {
-    const Key *key = parameters.values[k]->key;
+    const Key *key = parameter_at(&parameters, k)->key;
     const bool sampling = g_str_equal(key->name, "runs") || g_str_equal(key->name, "seed");
     set_level(self, &part, (Trait){.name = key->name, .neutral = sampling || key->storage},
-              parameters.values[k]->text);
+              parameter_at(&parameters, k)->text);
   }
   set_level(self, &part, (Trait){.name = INPUTS_FACTOR}, inputs);
   g_autofree char *revision = g_strdup_printf("%d", self->results->revision);
