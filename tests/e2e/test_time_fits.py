@@ -273,5 +273,6 @@ def test_the_report_keeps_the_groups_apart(folder: Path, kind: str) -> None:
     pd.concat(times, names=["age", "item"]).rename("rt").to_csv("people.csv")
     page = report(folder / f"{kind}.nc", human="people.csv", group_column="age")
     assert set(page["human"].age) == {"a", "b"} and "null_gain" in page["human"]
-    drawn = [set(np.round(axes.lines[0].get_ydata(), 6)) for axes in page["model-human"].axes]
-    assert all(any(each <= set(group.round(6)) for each in drawn) for group in times.values())
+    for axes, group in zip(page["model-human"].axes[-2:], times.values(), strict=True):
+        points = max((line.get_ydata() for line in axes.lines), key=len)
+        assert len(points) > 20 and set(np.round(points, 6)) <= set(group.round(6))
