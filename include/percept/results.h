@@ -51,6 +51,12 @@ PERCEPT_API PerceptStatus percept_summary_of_trials(PerceptResults *results, con
                                                     bool csv, FILE *out);
 PERCEPT_API PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out);
 
+/* For a table of fixations. The first three name its columns. */
+typedef struct {
+  const char *role, *share, *total;
+  const char *unit, *onset, *window, *bin;
+} PerceptFixationOptions;
+
 /* People's data. Columns that are NULL are recognised by their names. */
 typedef struct {
   const char *path, *encoding;
@@ -62,6 +68,7 @@ typedef struct {
   const char *kind; /* "times", "fixations" or "responses"; NULL if the columns tell */
   const char *timeout, *trial, *response, *count;
   char **groups, **covariates, **roles; /* each use of its option; may be NULL */
+  PerceptFixationOptions fixations;
 } PerceptHumanOptions;
 
 /* Each text is that of the option of the same name, or NULL. */

@@ -95,7 +95,7 @@ def test_the_constants_of_fixations_are_recovered(results: Path) -> None:
     people = synthetic_fixations(results)
     people.to_csv("wide.csv", index=False)
     fits = table("correlate", results, "--human", "wide.csv", "--csv").set_index("listener")
-    constants = fits.loc["model", ["sharpness", "phone_time", "delay", "lag"]]
+    constants = fits.loc["model", ["sharpness", "phone_time", "delay", "lag"]].astype(float)
     np.testing.assert_allclose(constants, [0.4, 90, 150, 100], rtol=0.05)
     assert fits.rms_error.model < 0.001 < fits.rms_error.exact
     lead = (people.cohort - people.unrelated).max()
@@ -115,9 +115,9 @@ def test_the_constants_of_fixations_are_recovered(results: Path) -> None:
 @pytest.mark.parametrize(
     ("header", "row", "more", "cause"),
     [
-        ("time,target,cohort", "0.5,0.2", [], "no fixations for the trials' role 'unrelated'"),
-        ("time,target,cohort,unrelated", "-0.5,0,0", [], "p.csv:2: -0.5 is neither"),
-        ("time,target,cohort,unrelated", "0.5,7,0", [], "'cohort' has a share of 7"),
+        ("time,target,cohort,foil", "0.5,0.2,0", [], "for the trials' role 'unrelated'"),
+        ("time,target,cohort,unrelated", "-0.5,0,0", [], "p.csv:2: -0.5 is not a share"),
+        ("time,target,cohort,unrelated", "0.5,7,0", [], "p.csv:2: 7 is not a share"),
         ("time,target", "0.5", ["--table", "trials"], "holds fixations"),
         ("item,rt", "500", ["--table", "curves"], "holds no fixations"),
         ("item,rt", "500", ["--table", "trials"], "none of the items"),

@@ -25,20 +25,17 @@ static Choices *choices_create(int positions, int roles) {
   return self;
 }
 
-/* The rows of `steps`, which come by trial and then by position. */
-typedef struct {
-  int count;
-  double *trials, *positions, *strengths;
-  int *roles;
-} StepRows;
+static double value_of(const Choices *self, int place, int position, int role) {
+  return role < self->roles ? self->values[index_of(self, place, position, role)] : NAN;
+}
 
-static void step_rows_clear(StepRows *self) {
+void step_rows_clear(StepRows *self) {
   g_free(self->trials);
   g_free(self->positions);
-  g_free(self->strengths);
   g_free(self->roles);
+  for (ListenerKind listener = 0; listener < LISTENER_KINDS; listener++)
+    g_free(self->strengths[listener]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepRows, step_rows_clear)
 
 static double *strengths_of(const Model *model, const Bundle *record, ListenerKind listener,
                             int count) {
@@ -52,94 +49,126 @@ static double *strengths_of(const Model *model, const Bundle *record, ListenerKi
                                            : trial_values(model, record, outputs->score);
 }
 
-static Status number_roles(StepRows *rows, const char *const *names, const Fixations *fixations) {
-  g_autoptr(TextIndex) known = text_index_of((const char *const *)fixations->roles->pdata);
-  rows->roles = g_new0(int, rows->count + 1);
-  for (int i = 0; i < rows->count; i++) {
-    g_autofree char *folded = text_fold(names[i]);
-    rows->roles[i] = text_index_find(known, folded);
-    REQUIRE(rows->roles[i] >= 0, "%s has no fixations for the trials' role '%s'", fixations->path,
-            names[i]);
-    REQUIRE(rows->positions[i] < MOST_POSITIONS,
-            "trial %.0f is over the limit of %d phones for fixations", rows->trials[i],
-            MOST_POSITIONS - 1);
+static Status number_role(const char *name, GPtrArray *roles, int *role) {
+  g_autofree char *folded = text_fold(name);
+  guint place = 0;
+  if (!g_ptr_array_find_with_equal_func(roles, folded, g_str_equal, &place)) {
+    REQUIRE(roles->len < MOST_ROLES, "the trials are over the limit of %d roles for fixations",
+            MOST_ROLES);
+    place = roles->len;
+    g_ptr_array_add(roles, g_steal_pointer(&folded));
   }
+  *role = (int)place;
   return PERCEPT_OK;
 }
 
-typedef enum { BEFORE_WORD, DURING_WORD, AFTER_WORD } Phase;
-
-static double odds_of(Phase phase, int place, double shortfall) {
-  if (phase == DURING_WORD) return exp(-sharpness_at(place) * shortfall);
-  return phase == BEFORE_WORD || shortfall == 0;
+Status step_rows_read(const Model *model, const Bundle *record, GPtrArray *roles, StepRows *self) {
+  const TrialOutputs *outputs = &model->items->trials;
+  self->trials = item_output_values(model, record, outputs->step_trial, &self->count);
+  if (!self->count) return PERCEPT_OK;
+  self->positions = trial_values(model, record, outputs->position);
+  self->roles = g_new0(int, self->count);
+  for (ListenerKind listener = 0; listener < BY_NO_LEXICON; listener++)
+    self->strengths[listener] = strengths_of(model, record, listener, self->count);
+  self->strengths[BY_NO_LEXICON] = g_new0(double, self->count);
+  g_autofree const char **names = bundle_texts(record, outputs->role, NULL);
+  for (int i = 0; i < self->count; i++) {
+    TRY(number_role(names[i], roles, &self->roles[i]));
+    REQUIRE(self->positions[i] < MOST_POSITIONS,
+            "trial %.0f is over the limit of %d phones for fixations", self->trials[i],
+            MOST_POSITIONS - 1);
+    if (g_str_equal(roles->pdata[self->roles[i]], "target"))
+      self->strengths[BY_NO_LEXICON][i] = self->positions[i];
+  }
+  self->role_count = (int)roles->len;
+  return PERCEPT_OK;
 }
 
-/* Adds the choice among the `count` rows from `first`. That after the word lasts to the end. */
-static void add_choice(Choices *self, const StepRows *rows, int first, int count, Phase phase) {
-  const double *strengths = rows->strengths + first;
-  const int from = phase == BEFORE_WORD ? 0 : (int)rows->positions[first] + (phase == AFTER_WORD);
+/* The named words of a trial after one phone. */
+typedef struct {
+  int count, position;
+  int roles[MOST_ROLES];
+  double strengths[MOST_ROLES];
+} Display;
+
+typedef enum { BEFORE_WORD, DURING_WORD, AFTER_WORD } Phase;
+
+static double odds_of(Phase phase, double sharpness, double shortfall) {
+  if (phase == BEFORE_WORD || shortfall == 0) return 1;
+  return phase == DURING_WORD ? exp(-sharpness * shortfall) : 0;
+}
+
+/* The choice after the word lasts to the end. */
+static void add_choice(Choices *self, const double *sharpnesses, const Display *words,
+                       Phase phase) {
+  const int from = phase == BEFORE_WORD ? 0 : words->position + (phase == AFTER_WORD);
   const int to = phase == AFTER_WORD ? self->positions : from + 1;
   double highest = -INFINITY;
-  for (int i = 0; i < count; i++) highest = fmax(highest, strengths[i]);
+  for (int i = 0; i < words->count; i++) highest = fmax(highest, words->strengths[i]);
   for (int place = 0; place < SHARPNESSES; place++) {
     double odds[MOST_ROLES], total = 0;
-    for (int i = 0; i < count; i++) {
-      odds[i] = odds_of(phase, place, highest - strengths[i]);
+    for (int i = 0; i < words->count; i++) {
+      odds[i] = odds_of(phase, sharpnesses[place], highest - words->strengths[i]);
       total += odds[i];
     }
     for (int position = from; position < to; position++)
-      for (int i = 0; i < count; i++)
-        self->values[index_of(self, place, position, rows->roles[first + i])] += odds[i] / total;
+      for (int i = 0; i < words->count; i++)
+        self->values[index_of(self, place, position, words->roles[i])] += odds[i] / total;
   }
 }
 
+static Display display_at(const StepRows *rows, const int *chosen, int most,
+                          ListenerKind listener) {
+  Display words = {.position = (int)rows->positions[chosen[0]]};
+  for (; words.count < MIN(most, MOST_ROLES); words.count++) {
+    const int row = chosen[words.count];
+    if (rows->trials[row] != rows->trials[chosen[0]] || rows->positions[row] != words.position)
+      break;
+    words.roles[words.count] = rows->roles[row];
+    words.strengths[words.count] = rows->strengths[listener][row];
+  }
+  return words;
+}
+
 /* A trial that names one word offers no choice, and is left out. */
-static Choices *tabulate(const StepRows *rows, int roles) {
+Choices *choices_of_rows(const StepRows *rows, const int *chosen, int count,
+                         ListenerKind listener) {
+  if (!rows->strengths[listener]) return NULL;
+  const int roles = rows->role_count;
   int positions = 1, trials_with[MOST_ROLES] = {0};
-  for (int i = 0; i < rows->count; i++) positions = MAX(positions, (int)rows->positions[i] + 2);
+  double sharpnesses[SHARPNESSES];
+  for (int place = 0; place < SHARPNESSES; place++) sharpnesses[place] = sharpness_at(place);
+  for (int i = 0; i < count; i++) positions = MAX(positions, (int)rows->positions[chosen[i]] + 2);
   Choices *self = choices_create(positions, roles);
-  for (int first = 0, end = 0; first < rows->count; first = end) {
-    while (end < rows->count && end - first < MOST_ROLES &&
-           rows->trials[end] == rows->trials[first] &&
-           rows->positions[end] == rows->positions[first])
-      end++;
-    if (end - first < 2) continue;
-    const int position = (int)rows->positions[first];
-    const bool last = end == rows->count || rows->trials[end] != rows->trials[first];
-    if (position == 1) add_choice(self, rows, first, end - first, BEFORE_WORD);
-    for (int i = first; position == 1 && i < end; i++) trials_with[rows->roles[i]]++;
-    add_choice(self, rows, first, end - first, DURING_WORD);
-    if (last) add_choice(self, rows, first, end - first, AFTER_WORD);
+  for (int first = 0, end = 0; first < count; first = end) {
+    const Display words = display_at(rows, chosen + first, count - first, listener);
+    end = first + words.count;
+    if (words.count < 2) continue;
+    if (words.position == 1) {
+      self->trials++;
+      for (int i = 0; i < words.count; i++) trials_with[words.roles[i]]++;
+      add_choice(self, sharpnesses, &words, BEFORE_WORD);
+    }
+    add_choice(self, sharpnesses, &words, DURING_WORD);
+    if (end == count || rows->trials[chosen[end]] != rows->trials[chosen[first]])
+      add_choice(self, sharpnesses, &words, AFTER_WORD);
   }
   for (size_t at = 0; at < (size_t)SHARPNESSES * positions * roles; at++)
     self->values[at] = trials_with[at % roles] ? self->values[at] / trials_with[at % roles] : NAN;
   return self;
 }
 
-Status choices_of_run(const Model *model, const Bundle *record, const Fixations *fixations,
-                      ListenerKind listener, Choices **choices) {
-  const TrialOutputs *outputs = &model->items->trials;
-  g_auto(StepRows) rows = {0};
-  rows.trials = item_output_values(model, record, outputs->step_trial, &rows.count);
-  rows.positions = trial_values(model, record, outputs->position);
-  rows.strengths = strengths_of(model, record, listener, rows.count);
-  if (!rows.strengths) return PERCEPT_OK;
-  g_autofree const char **names = bundle_texts(record, outputs->role, NULL);
-  TRY(number_roles(&rows, names, fixations));
-  *choices = tabulate(&rows, fixations->role_count);
-  return PERCEPT_OK;
-}
-
 Choices *choices_mean(const Choices *const *runs, int count) {
   int positions = 0;
   for (int run = 0; run < count; run++) positions = MAX(positions, runs[run]->positions);
   Choices *mean = choices_create(positions, runs[0]->roles);
+  mean->trials = runs[0]->trials;
   for (int run = 0; run < count; run++)
     for (int place = 0; place < SHARPNESSES; place++)
       for (int position = 0; position < positions; position++)
         for (int role = 0; role < mean->roles; role++)
           mean->values[index_of(mean, place, position, role)] +=
-              runs[run]->values[index_of(runs[run], place, position, role)] / count;
+              value_of(runs[run], place, position, role) / count;
   return mean;
 }
 
@@ -148,6 +177,7 @@ static double between(double one, double other, double share) {
 }
 
 double choices_at(const Choices *self, double place, double position, int role) {
+  if (role >= self->roles) return NAN;
   position = CLAMP(position, 0, self->positions - 1);
   const int p = MIN((int)place, SHARPNESSES - 2), n = (int)position;
   const double *values = self->values;

@@ -3,21 +3,22 @@
        choice of w = exp(sharpness x strength of w) / the sum over the named words
 
    A strength is a log probability, or a score where there is none; the exact listener's is 1 in the
-   cohort and 0 outside. Before the word all are alike. In the silence after it, which counts as one
+   cohort and 0 outside. With no lexicon, the target's is the number of phones heard and every
+   competitor's is 0. Before the word all are alike. In the silence after it, which counts as one
    more phone, the listener decides for the strongest. The choices are averaged over the trials, and
    are tabulated for a range of sharpnesses. */
 #pragma once
 
-#include "analysis/people/fixations.h"
+#include "analysis/people/fixation_roles.h"
 #include "model/items.h"
 
-typedef enum { BY_MODEL, BY_IDEAL, BY_EXACT, LISTENER_KINDS } ListenerKind;
+typedef enum { BY_MODEL, BY_IDEAL, BY_EXACT, BY_NO_LEXICON, LISTENER_KINDS } ListenerKind;
 enum { SHARPNESSES = 49 };
 
 /* One block of memory, which g_free frees. */
 typedef struct {
   int positions; /* 0 phones heard, and then each number up to the longest trial's silence */
-  int roles;
+  int roles, trials;
   double values[]; /* sharpness x position x role; NaN for a role that no trial has */
 } Choices;
 
@@ -27,9 +28,21 @@ static inline size_t choices_bytes(int positions, int roles) {
 /* At a place from 0 to SHARPNESSES - 1. */
 double sharpness_at(double place);
 
-/* Of one run, with the people's roles. Leaves `*choices` NULL if the run lacks that listener. */
-Status choices_of_run(const Model *model, const Bundle *record, const Fixations *fixations,
-                      ListenerKind listener, Choices **choices);
+/* A run's rows of `steps`, which come by trial and then by position. */
+typedef struct {
+  int count, role_count;
+  double *trials, *positions;
+  int *roles;
+  double *strengths[LISTENER_KINDS]; /* NULL for a listener that the run lacks */
+} StepRows;
+
+/* Numbers the roles by their place in `roles`, to which it adds the folded names of new ones. */
+Status step_rows_read(const Model *model, const Bundle *record, GPtrArray *roles, StepRows *rows);
+void step_rows_clear(StepRows *rows);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepRows, step_rows_clear)
+
+/* Among the rows that `chosen` numbers, in their order. NULL if the run lacks that listener. */
+Choices *choices_of_rows(const StepRows *rows, const int *chosen, int count, ListenerKind listener);
 Choices *choices_mean(const Choices *const *runs, int count);
 /* Interpolated in both; past the last position it stays as it was. */
 double choices_at(const Choices *choices, double place, double position, int role);

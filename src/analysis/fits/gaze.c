@@ -3,32 +3,33 @@
 #include <gsl/gsl_multimin.h>
 #include <math.h>
 
-enum { TICKS = 200, CONSTANTS = 4, MOST_ITERATIONS = 500 };
-static const double SMALLEST_SIMPLEX = 1e-3;
+#include "stats/moments.h"
 
-static double last_time(const Fixations *people) { return people->times[people->time_count - 1]; }
+enum { TICKS = 200, MOST_ITERATIONS = 500 };
+static const double SMALLEST_SIMPLEX = 1e-3, LEAST_VARIATION = 1e-9;
+
+static double last_time(const Curves *people) { return people->times[people->time_count - 1]; }
 
 /* The lag is integrated exactly over each tick, for the choice at its middle. */
-static void follow_role(const Gaze *gaze, const Choices *choices, const Fixations *people, int role,
+static void follow_role(const Gaze *gaze, const Choices *choices, const Curves *people, int role,
                         double *shares) {
   const double tick = last_time(people) / TICKS, kept = exp(-tick / gaze->lag);
-  double course[TICKS + 1] = {choices_at(choices, gaze->place, 0, role)};
+  const int named = people->roles.in_trials[role];
+  double course[TICKS + 1] = {choices_at(choices, gaze->place, 0, named)};
   for (int i = 0; i < TICKS; i++) {
     const double heard = ((i + 0.5) * tick - gaze->delay) / gaze->phone_time;
-    course[i + 1] = kept * course[i] + (1 - kept) * choices_at(choices, gaze->place, heard, role);
+    course[i + 1] = kept * course[i] + (1 - kept) * choices_at(choices, gaze->place, heard, named);
   }
   for (size_t t = 0; t < (size_t)people->time_count; t++) {
     const double at = fmax(0, people->times[t] / tick);
     const int i = MIN((int)at, TICKS - 1);
-    shares[t * people->role_count + role] = course[i] + (at - i) * (course[i + 1] - course[i]);
+    shares[t * people->roles.count + role] = course[i] + (at - i) * (course[i + 1] - course[i]);
   }
 }
 
-void gaze_predict(const Gaze *gaze, const Choices *choices, const Fixations *people,
-                  double *shares) {
-  const size_t roles = people->role_count;
-  for (int role = 0; role < people->role_count; role++)
-    follow_role(gaze, choices, people, role, shares);
+/* Where the gaze has left all the fitted pictures, they share alike whatever looks remain. */
+static void scale_to_looks(const Curves *people, int fitted, double *shares) {
+  const size_t roles = people->roles.count;
   for (size_t t = 0; t < (size_t)people->time_count; t++) {
     double looking = 0, total = 0;
     for (size_t at = t * roles; at < (t + 1) * roles; at++) {
@@ -36,15 +37,49 @@ void gaze_predict(const Gaze *gaze, const Choices *choices, const Fixations *peo
       looking += people->shares[at];
       total += shares[at];
     }
-    for (size_t at = t * roles; at < (t + 1) * roles; at++) shares[at] *= looking / total;
+    for (size_t at = t * roles; at < (t + 1) * roles; at++)
+      shares[at] = isnormal(total) ? shares[at] * (looking / total) : shares[at] + looking / fitted;
   }
 }
 
-double gaze_error(const double *shares, const Fixations *people, int role) {
+static void stretch_to_curve(const Curves *people, double *shares) {
+  Moments sums = {0};
+  for (size_t at = 0; at < curves_points(people); at++)
+    if (!isnan(shares[at] + people->shares[at]))
+      moments_add(&sums, 1, moments_of(shares[at], people->shares[at]));
+  const double variation = sums.xx - sums.x * sums.x / sums.n;
+  const double slope =
+      variation > LEAST_VARIATION ? fmax(0, sums.xy - sums.x * sums.y / sums.n) / variation : 0;
+  for (size_t at = 0; at < curves_points(people); at++)
+    shares[at] = sums.y / sums.n + slope * (shares[at] - sums.x / sums.n);
+}
+
+static bool people_have(const Curves *people, int role) {
+  for (size_t at = role; at < curves_points(people); at += people->roles.count)
+    if (!isnan(people->shares[at])) return true;
+  return false;
+}
+
+void gaze_predict(const Gaze *gaze, const Choices *choices, const Curves *people, double *shares) {
+  int fitted = 0;
+  for (int role = 0; role < people->roles.count; role++) {
+    follow_role(gaze, choices, people, role, shares);
+    if (!people_have(people, role))
+      for (size_t at = role; at < curves_points(people); at += people->roles.count)
+        shares[at] = NAN;
+    fitted += !isnan(shares[role]);
+  }
+  if (fitted > 1)
+    scale_to_looks(people, fitted, shares);
+  else
+    stretch_to_curve(people, shares);
+}
+
+double gaze_error(const double *shares, const Curves *people, int role) {
   double sum = 0, count = 0;
-  for (int at = 0; at < people->time_count * people->role_count; at++) {
+  for (int at = 0; at < people->time_count * people->roles.count; at++) {
     const double error = shares[at] - people->shares[at];
-    if (isnan(error) || (role >= 0 && at % people->role_count != role)) continue;
+    if (isnan(error) || (role >= 0 && at % people->roles.count != role)) continue;
     sum += error * error;
     count++;
   }
@@ -53,19 +88,21 @@ double gaze_error(const double *shares, const Fixations *people, int role) {
 
 typedef struct {
   const Choices *choices;
-  const Fixations *people;
+  const Curves *people;
   double *shares;
 } Problem;
 
 static double logistic(double x) { return 1 / (1 + exp(-x)); }
 
 /* Any point gives constants within their ranges; the times are at most the curves' length. */
-static Gaze gaze_at(const gsl_vector *point, const Fixations *people) {
+static Gaze gaze_at(const gsl_vector *point, const Curves *people) {
   const double span = last_time(people), least = span / (10 * TICKS);
-  return (Gaze){.place = (SHARPNESSES - 1) * logistic(gsl_vector_get(point, 0)),
-                .phone_time = least + span * logistic(gsl_vector_get(point, 1)),
-                .delay = span * logistic(gsl_vector_get(point, 2)),
-                .lag = least + span * logistic(gsl_vector_get(point, 3))};
+  Gaze gaze = {.place = (SHARPNESSES - 1) * logistic(gsl_vector_get(point, 0)),
+               .phone_time = least + span * logistic(gsl_vector_get(point, 1)),
+               .delay = span * logistic(gsl_vector_get(point, 2)),
+               .lag = least + span * logistic(gsl_vector_get(point, 3))};
+  for (int i = 0; i < GAZE_CONSTANTS; i++) gaze.point[i] = gsl_vector_get(point, i);
+  return gaze;
 }
 
 static double error_at(const gsl_vector *point, void *context) {
@@ -76,29 +113,43 @@ static double error_at(const gsl_vector *point, void *context) {
   return isfinite(error) ? error : 1;
 }
 
-/* Nelder and Mead's simplex, from several starts. */
-Gaze gaze_fit(const Choices *choices, const Fixations *people) {
-  static const double starts[][CONSTANTS] = {{-1, -2, -2, -2},     {0, -2, -1, -3},
-                                             {1, -2, -1, -2},      {0, -3, -1, -1},
-                                             {-0.5, -1.5, -3, -3}, {2, -1.5, -2, -3}};
-  static const double sizes[CONSTANTS] = {0.5, 0.5, 0.5, 0.5};
-  g_autofree double *shares = g_new(double, (size_t)people->time_count * people->role_count);
+/* Nelder and Mead's simplex. Returns the least error that it finds. */
+static double descend(const Choices *choices, const Curves *people, const double *from, double step,
+                      Gaze *best) {
+  g_autofree double *shares = g_new(double, curves_points(people));
   gsl_multimin_function function = {
-      .f = error_at, .n = CONSTANTS, .params = &(Problem){choices, people, shares}};
+      .f = error_at, .n = GAZE_CONSTANTS, .params = &(Problem){choices, people, shares}};
   gsl_multimin_fminimizer *simplex =
-      gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, CONSTANTS);
-  const gsl_vector_const_view steps = gsl_vector_const_view_array(sizes, CONSTANTS);
+      gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, GAZE_CONSTANTS);
+  const double sizes[GAZE_CONSTANTS] = {step, step, step, step};
+  const gsl_vector_const_view steps = gsl_vector_const_view_array(sizes, GAZE_CONSTANTS);
+  const gsl_vector_const_view start = gsl_vector_const_view_array(from, GAZE_CONSTANTS);
+  gsl_multimin_fminimizer_set(simplex, &function, &start.vector, &steps.vector);
+  for (int i = 0; i < MOST_ITERATIONS && simplex->size > SMALLEST_SIMPLEX; i++)
+    if (gsl_multimin_fminimizer_iterate(simplex) != GSL_SUCCESS) break;
+  const double error = simplex->fval;
+  *best = gaze_at(simplex->x, people);
+  gsl_multimin_fminimizer_free(simplex);
+  return error;
+}
+
+Gaze gaze_fit(const Choices *choices, const Curves *people) {
+  static const double starts[][GAZE_CONSTANTS] = {{-1, -2, -2, -2},     {0, -2, -1, -3},
+                                                  {1, -2, -1, -2},      {0, -3, -1, -1},
+                                                  {-0.5, -1.5, -3, -3}, {2, -1.5, -2, -3}};
   Gaze best = {0};
   double least_error = INFINITY;
   for (size_t s = 0; s < G_N_ELEMENTS(starts); s++) {
-    const gsl_vector_const_view start = gsl_vector_const_view_array(starts[s], CONSTANTS);
-    gsl_multimin_fminimizer_set(simplex, &function, &start.vector, &steps.vector);
-    for (int i = 0; i < MOST_ITERATIONS && simplex->size > SMALLEST_SIMPLEX; i++)
-      if (gsl_multimin_fminimizer_iterate(simplex) != GSL_SUCCESS) break;
-    if (simplex->fval >= least_error) continue;
-    least_error = simplex->fval;
-    best = gaze_at(simplex->x, people);
+    Gaze found;
+    const double error = descend(choices, people, starts[s], 0.5, &found);
+    if (error < least_error) best = found;
+    least_error = fmin(least_error, error);
   }
-  gsl_multimin_fminimizer_free(simplex);
   return best;
+}
+
+Gaze gaze_refit(const Gaze *near, const Choices *choices, const Curves *people) {
+  Gaze found;
+  descend(choices, people, near->point, 0.1, &found);
+  return found;
 }

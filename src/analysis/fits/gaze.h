@@ -2,23 +2,29 @@
 
        phones heard = (time - delay) / phone_time
        lag x d(gaze)/d(time) = choice - gaze
-       fixations = gaze x the share of people who then look at any named picture
+       fixations = gaze x the share of people who then look at any fitted picture
 
    and the sharpness of choices.h. That last share is taken from the people, and is not predicted.
- */
+   It would give a single role's curve away, so that is a rising line in the gaze instead, whose
+   two constants are fitted too. */
 #pragma once
 
 #include "analysis/fits/choices.h"
+#include "analysis/people/fixation_curves.h"
+
+enum { GAZE_CONSTANTS = 4 };
 
 typedef struct {
   double place; /* of the sharpness */
   double phone_time, delay, lag;
+  double point[GAZE_CONSTANTS]; /* the same four, as the search has them */
 } Gaze;
 
-/* Fills times x roles. */
-void gaze_predict(const Gaze *gaze, const Choices *choices, const Fixations *people,
-                  double *shares);
+/* Fills times x roles. A role that the trials or the people lack is NaN. */
+void gaze_predict(const Gaze *gaze, const Choices *choices, const Curves *people, double *shares);
 /* The constants with the least squared error. */
-Gaze gaze_fit(const Choices *choices, const Fixations *people);
+Gaze gaze_fit(const Choices *choices, const Curves *people);
+/* The same for curves so like those of `near` that the search can start there. */
+Gaze gaze_refit(const Gaze *near, const Choices *choices, const Curves *people);
 /* The root mean square error of one role, or of all if it is negative. */
-double gaze_error(const double *shares, const Fixations *people, int role);
+double gaze_error(const double *shares, const Curves *people, int role);

@@ -1,23 +1,17 @@
-/* People's shares of fixations to each kind of picture, over time from the word's onset. */
+/* Reads a table of people's fixations, in two steps, since its groups choose among the model's
+   trials, and those name the roles to look for. */
 #pragma once
 
-#include "analysis/people/people_table.h"
-
-enum { MOST_ROLES = 32 };
-static const double LARGEST_SHARE = 1.005; /* allows for rounding */
+#include "analysis/people/fixation_curves.h"
 
 typedef struct {
-  const char *path;
-  GPtrArray *roles; /* their names, folded; ends with NULL */
-  int role_count, time_count;
-  double *times;  /* rising */
-  double *shares; /* times x roles: means over the rows with that time */
+  Groups groups;
+  Curves *curves; /* one for each group */
 } Fixations;
 
-/* The table has a column of times, and either one for each role, of which one is `target`, or the
-   columns `role` and `fixations`. */
-bool holds_fixations(const Table *table);
-Status fixations_parse(Table *table, const HumanOptions *options, FILE *notes,
-                       Fixations **fixations);
-void fixations_destroy(Fixations *fixations);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixations, fixations_destroy)
+Status fixations_find_groups(Table *table, const HumanOptions *options, Fixations *fixations);
+/* `trial_roles` are folded, and must outlast the fixations. */
+Status fixations_read_curves(const Table *table, const HumanOptions *options,
+                             const GPtrArray *trial_roles, FILE *notes, Fixations *fixations);
+void fixations_clear(Fixations *fixations);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixations, fixations_clear)

@@ -11,22 +11,11 @@ typedef struct {
   Pool *pool;
 } Gatherer;
 
-static TrialsHeld trials_in(const Results *results) {
+static bool has_trials(const Results *results) {
   const Items *items = results->study->model->items;
-  if (!items || !items->trials.item) return TAKES_NO_TRIALS;
   const Output *output = NULL;
-  return results_find(results, items->trials.item, &output) == PERCEPT_OK ? HAS_TRIALS
-                                                                          : LACKS_TRIALS;
-}
-
-Status trials_held_by(const Sources *sources, TrialsHeld *held) {
-  *held = TAKES_NO_TRIALS;
-  if (!dataset_is_netcdf(sources->paths[0])) return PERCEPT_OK;
-  g_autoptr(Results) results = NULL;
-  TRY(results_open(sources->paths[0], sources->models, &results));
-  const Items *items = results->study->model->items;
-  if (items && items->trials.step_trial) *held = trials_in(results);
-  return PERCEPT_OK;
+  return items && items->trials.item &&
+         results_find(results, items->trials.item, &output) == PERCEPT_OK;
 }
 
 double *trial_values(const Model *model, const Bundle *record, const char *name) {
@@ -60,8 +49,7 @@ Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const Tr
   for (const char *const *path = sources->paths; *path; path++) {
     g_autoptr(Results) results = NULL;
     TRY(sources->open_results(*path, &results));
-    REQUIRE(trials_in(results) == HAS_TRIALS,
-            "%s has no trials; give its study the key trials", *path);
+    REQUIRE(has_trials(results), "%s has no trials; give its study the key trials", *path);
     self.results = results;
     ensemble->items = results->study->model->items;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();

@@ -16,10 +16,6 @@ typedef struct {
   void *context;
 } TrialReader;
 
-/* Of the first source. Only a result file of a model of words can have trials that are set beside
-   people's. */
-typedef enum { TAKES_NO_TRIALS, LACKS_TRIALS, HAS_TRIALS } TrialsHeld;
-Status trials_held_by(const Sources *sources, TrialsHeld *held);
 /* A run's values; NULL if it has none, as when only another cell's decoder gives the output. */
 double *trial_values(const Model *model, const Bundle *record, const char *name);
 /* A cell whose runs have no trials is left out. */

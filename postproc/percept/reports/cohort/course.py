@@ -1,16 +1,24 @@
 """What happens while a word is heard: the user's trials by role, and people's fixations."""
 
+import math
+
 import pandas as pd
 from matplotlib.axes import Axes
 
 from .. import basic, style, wording
 from ..page import Section
-from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
+from ..source import Cell, Request, Result, cells_of, describe, label_columns, select, shown_cells
 from ..style import GREY, Figure, panels, series, title
 
 MOST_CELLS, MOST_ROWS = 3, 8
 FAINT_PROBABILITY, LEAST_DRAWN = 0.05, 1e-9
-LISTENERS = {"model": "Model", "ideal": "Ideal listener", "exact": "Exact listener"}
+MOST_MARKERS, MOST_FIXATION_ROWS = 35, 4
+LISTENERS = {
+    "model": "Model",
+    "ideal": "Ideal listener",
+    "exact": "Exact listener",
+    "no_lexicon": "No lexicon",
+}
 
 
 def _curve(axes: Axes, x: pd.Series, rows: pd.DataFrame, name: str, **look: object) -> None:
@@ -119,37 +127,66 @@ def add_trials(page: Section, result: Result, request: Request) -> bool:
     return True
 
 
-def _fixations(curves: pd.DataFrame, cells: list[Cell]) -> Figure:
+def _people(axes: Axes, line: pd.DataFrame, look: dict[str, object]) -> None:
+    """Dense samples are thinned, since their markers would merge into a line."""
+    marked = line.iloc[:: math.ceil(len(line) / MOST_MARKERS)]
+    axes.plot(marked.time, marked.human, ls="", markersize=2.5, mfc="none", mew=0.6, **look)
+    if basic.has(marked, "human_low"):
+        known = marked.dropna(subset="human_low")
+        axes.vlines(known.time, known.human_low, known.human_high, color=look["color"], lw=0.4)
+
+
+def _fixations(curves: pd.DataFrame, groups: list[Cell]) -> Figure:
     listeners = [name for name in LISTENERS if basic.has(curves, name)]
-    contents = [(cell, listener) for cell in cells for listener in listeners]
+    contents = [(group, listener) for group in groups for listener in listeners]
     figure, all_axes = panels(len(contents), len(listeners), 1.9, "xy")
-    for axes, (cell, listener) in zip(all_axes, contents, strict=True):
-        for index, (role, line) in enumerate(select(curves, cell).groupby("role", sort=False)):
-            look = series(index)
-            axes.plot(line.time, line.human, ls="", markersize=2.5, mfc="none", mew=0.6, **look)
+    roles = list(curves.role.unique())
+    for axes, (group, listener) in zip(all_axes, contents, strict=True):
+        rows = select(curves, group)
+        for role, line in rows.groupby("role", sort=False):
+            look = series(roles.index(role))
+            _people(axes, line, look)
             _curve(axes, line.time, line, listener, color=look["color"], label=role)
-        note = "" if basic.has(select(curves, cell), listener) else " (none for this decoder)"
-        title(axes, LISTENERS[listener] + note, describe(cell))
+        note = "" if basic.has(rows, listener) else " (none for this decoder)"
+        title(axes, LISTENERS[listener] + note, describe(group))
     all_axes[0].plot([], [], "o", mfc="none", mew=0.6, color="black", label="people")
     style.label_axes(all_axes, f"Time ({wording.time_unit(curves.time)})", "Share of fixations")
     style.legend(figure)
     return figure
 
 
+def _fixation_caption(curves: pd.DataFrame) -> str:
+    caption = "People's curves, and each listener's choice among the named words, fitted to them. "
+    if curves.role.nunique() > 1:
+        caption += "The share who look at any of these pictures is taken from people. "
+    else:
+        caption += "The floor and the ceiling are fitted too. "
+    caption += "Bands are 95% intervals over runs"
+    caption += ", and bars over participants." if basic.has(curves, "human_low") else "."
+    if curves.time.nunique() > MOST_MARKERS:
+        caption += " Only some of people's times are marked, but all are fitted."
+    return caption
+
+
 def add_fixations(page: Section, result: Result, request: Request, fits: pd.DataFrame) -> None:
     cells, only = _cells(result, request)
-    page.add(
-        "fixations",
-        "Fixations",
-        "People's curves, and each listener's choice among the named words, fitted to them. The "
-        "share who look at any named word is taken from people, and is not predicted. Bands are "
-        "95% intervals over runs." + only,
-        _fixations(request.correlate([result], "--table", "curves"), cells),
-    )
+    by = [name for name in label_columns(fits) if name not in [*result.labels, "listener"]]
+    curves = request.correlate([result], "--table", "curves").astype(dict.fromkeys(by, str))
+    groups = [cell | group for cell in cells for group in cells_of(select(curves, cell), by)]
+    groups = [group for group in groups if len(select(curves, group))]
+    most = style.room_for(MOST_FIXATION_ROWS)
+    if len(groups) > most:
+        only += f" These are the first {most} of {len(groups)} groups; --where chooses others."
+    figure = _fixations(curves, groups[:most])
+    page.add("fixations", "Fixations", _fixation_caption(curves) + only, figure)
+    measures = ["intervals_over", "n", "rms_error", "gain", "error_saved"]
     page.add(
         "fixation-fit",
         "Fit to the fixations",
-        "Each listener's four constants are fitted to these same curves. The CSV has them.",
-        basic.columns(fits, ["rms_error", *(name for name in fits if name.endswith("_advantage"))]),
+        "Each listener's four constants are fitted to these same curves; the CSV has them. The "
+        "gain is what a listener's differences among competitors add to the listener with no "
+        "lexicon, held out by participant if the intervals are over them. The error saved is the "
+        "difference of the two listeners' errors.",
+        basic.columns(fits, [*measures, *(name for name in fits if name.endswith("_advantage"))]),
         in_full=fits,
     )
