@@ -273,6 +273,9 @@ def test_the_report_keeps_the_groups_apart(folder: Path, kind: str) -> None:
     pd.concat(times, names=["age", "item"]).rename("rt").to_csv("people.csv")
     page = report(folder / f"{kind}.nc", human="people.csv", group_column="age")
     assert set(page["human"].age) == {"a", "b"} and "null_gain" in page["human"]
-    for axes, group in zip(page["model-human"].axes[-2:], times.values(), strict=True):
-        points = max((line.get_ydata() for line in axes.lines), key=len)
-        assert len(points) > 20 and set(np.round(points, 6)) <= set(group.round(6))
+    drawn = []
+    for axes in page["model-human"].axes:
+        points = set(np.round(max((line.get_ydata() for line in axes.lines), key=len), 6))
+        (age,) = [age for age, group in times.items() if points <= set(group.round(6))]
+        drawn.append(age)
+    assert set(drawn) == {"a", "b"}

@@ -58,7 +58,10 @@ def bounds(table: pd.DataFrame, name: str) -> list[str]:
 def _decimals(name: str, values: pd.Series) -> int:
     if name in wording.SHARES:
         return 2 if values.between(99.95, 100, inclusive="left").any() else 1
-    if "correlation" in name or name in ("reliability", "beats_template", "noise_ceiling"):
+    is_lead = "beats_" in name and "template" in name
+    if is_lead or "correlation" in name or name in ("reliability", "noise_ceiling"):
+        return 2
+    if name.endswith("_by_participant"):
         return 2
     if pd.api.types.is_integer_dtype(values):
         return 0
