@@ -6,7 +6,7 @@
 #include "cohort/cost.h"
 #include "cohort/field/patterns.h"
 #include "cohort/input/confusions.h"
-#include "cohort/input/mishearing.h"
+#include "cohort/input/features.h"
 #include "cohort/input/utterances.h"
 #include "cohort/learning/exact/learner.h"
 #include "cohort/learning/margin/margin.h"
@@ -14,15 +14,13 @@
 #include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/measures.h"
 #include "cohort/measures/trials.h"
-#include "cohort/model_file.h"
-#include "cohort/review.h"
 #include "cohort/words/priors.h"
 #include "lexicon/keys.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(vocabulary_prepare(parameters, assets));
   TRY(features_prepare(parameters, assets));
-  TRY(mishearing_prepare(parameters, assets));
+
   TRY(confusions_prepare(parameters, assets));
   TRY(utterances_prepare(parameters, assets));
   return cost_prepare(parameters, assets);

@@ -1,5 +1,5 @@
-#include "cohort/model_file.h"
-
+/* A trained cohort model in a file. Its weights pass through the first rank a block at a time, so
+   no rank holds them all, and only that rank needs the file. */
 #include "base/memory.h"
 #include "base/relay.h"
 #include "cohort/cohort.h"

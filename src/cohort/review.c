@@ -1,8 +1,6 @@
-#include "cohort/review.h"
-
+/* Judging a finished run by its record. */
 #include "cohort/cohort.h"
 #include "cohort/input/utterances.h"
-#include "cohort/network/network.h"
 
 /* NaN if the record lacks it. */
 static double share_in(const Bundle *record, const char *name) {

@@ -61,7 +61,7 @@ TEST(the_dual_solver_finds_the_widest_margin) {
       memset(rounded, 0, STRIDE * sizeof(float));
       coarse_kernels()->add_scaled(rounded, 1, whitened_row(&whitened, row), STRIDE);
     }
-    g_autoptr(Dual) dual = dual_create(&whitened, STRIDE);
+    g_autofree Dual *dual = dual_create(&whitened, STRIDE);
     Example examples[EXAMPLES];
     double expected[EXAMPLES];
     for (int i = 0; i < EXAMPLES; i++)

@@ -52,18 +52,16 @@ const float *states_row(const States *self, int row) {
 static void append_rounded(States *self, const float *own, Range rows) {
   const size_t stride = self->field->stride;
   uint8_t *rounded = (uint8_t *)self->rounded->data + rows.first * stride;
-  float worst[] = {self->worst_error, self->worst_length, self->worst_rough_error};
+  Rounding *worst = &self->worst;
   for (int i = 0; i < rows.count; i++) {
     const Rounding rounding = screen_kernels()->round_state(rounded + i * stride, own + i * stride,
                                                             (int)stride, self->centre);
-    worst[0] = MAX(worst[0], rounding.error);
-    worst[1] = MAX(worst[1], rounding.length);
-    worst[2] = MAX(worst[2], rounding.rough_error);
+    worst->error = MAX(worst->error, rounding.error);
+    worst->length = MAX(worst->length, rounding.length);
+    worst->rough_error = MAX(worst->rough_error, rounding.rough_error);
   }
-  comm_reduce(self->rounded->topology->comm, worst, G_N_ELEMENTS(worst), MPI_FLOAT, MPI_MAX);
-  self->worst_error = worst[0];
-  self->worst_length = worst[1];
-  self->worst_rough_error = worst[2];
+  comm_reduce(self->rounded->topology->comm, worst, sizeof *worst / sizeof(float), MPI_FLOAT,
+              MPI_MAX);
   shared_rows_publish(self->rounded, rows);
 }
 
@@ -99,36 +97,10 @@ void input_noise_add(const InputNoise *noise, uint64_t row, const Field *field, 
   kernels.add_gaussian(u, field->units, (float)noise->deviation, &draws);
 }
 
-typedef struct {
-  const States *parents;
-  int parent_offset;
-  InputNoise noise;
-} Source;
-
-/* Settles the steps that are to be the given rows. Returns how many reached the limit. */
-static int settle_steps(const Field *field, const Source *source, const Step *steps, Range rows,
-                        float *settled) {
-
-  petsc_event_begin(EVENT_SETTLE);
-  for (int i = 0; i < rows.count; i++) {
-    float *u = settled + (size_t)i * field->stride;
-    const int parent = steps[i].parent;
-    const float *previous =
-        parent == AT_REST ? NULL : states_row(source->parents, source->parent_offset + parent);
-    field_present(field, steps[i].sound, previous, u);
-    input_noise_add(&source->noise, rows.first + i, field, u);
-  }
-  const int unsettled = field_settle(field, settled, rows.count);
-  petsc_event_end(EVENT_SETTLE, 0);
-  return unsettled;
-}
-
-/* How many of the first steps have parents that are settled. */
-static int ready_steps(const States *self, const Source *source, const Step *steps, int count) {
+/* How many of the first steps have parents before the row `settled`. */
+static int ready_steps(const Step *steps, int count, int settled) {
   int ready = 1;
-  while (ready < count && (source->parents != self || steps[ready].parent == AT_REST ||
-                           source->parent_offset + steps[ready].parent < self->count))
-    ready++;
+  while (ready < count && steps[ready].parent < settled) ready++;
   return ready;
 }
 
@@ -136,16 +108,25 @@ Status states_settle(States *self, const Step *steps, int count, const States *p
                      int parent_offset, InputNoise noise, Stages *stages) {
   MPI_Comm comm = self->packed->topology->comm;
   const Field *field = self->field;
-  const Source source = {.parents = parents, .parent_offset = parent_offset, .noise = noise};
+
   const int batch = MIN(divide_up(count, comm_size(comm)), BATCH_FLOATS / field->stride);
   g_autofree float *settled = aligned_new(float, (size_t)batch * field->stride);
   int unsettled = 0;
   for (int done = 0; done < count;) {
-    const int ready =
-        ready_steps(self, &source, steps + done, MIN(count - done, batch * comm_size(comm)));
+    const int ready = ready_steps(steps + done, MIN(count - done, batch * comm_size(comm)),
+                                  parents->count - parent_offset);
     const Range own = comm_share(comm, ready);
-    unsettled += settle_steps(field, &source, steps + done + own.first,
-                              (Range){self->count + own.first, own.count}, settled);
+    petsc_event_begin(EVENT_SETTLE);
+    for (int i = 0; i < own.count; i++) {
+      const Step *step = &steps[done + own.first + i];
+      float *u = settled + (size_t)i * field->stride;
+      field_present(
+          field, step->sound,
+          step->parent == AT_REST ? NULL : states_row(parents, parent_offset + step->parent), u);
+      input_noise_add(&noise, self->count + own.first + i, field, u);
+    }
+    unsettled += field_settle(field, settled, own.count);
+    petsc_event_end(EVENT_SETTLE, 0);
     const double filled = (double)self->count / self->capacity;
     TRY(stages_agree(stages, stages_poll(stages, stages->current == STAGE_SETTLE ? filled : -1)));
     states_append(self, settled, ready);

@@ -24,8 +24,8 @@ typedef struct {
   SharedRows *rounded;
   struct Unpacked *latest; /* of states_row */
   int capacity, count, unsettled;
-  /* Over all rounded states r: the largest |state - r| and |r - centre|. */
-  float centre, worst_error, worst_length, worst_rough_error;
+  float centre;
+  Rounding worst; /* the largest of each measure, over all rounded states */
 } States;
 
 /* Collective. */

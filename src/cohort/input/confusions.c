@@ -7,15 +7,21 @@
 #include "stats/correlation.h"
 #include "tables/matrix_table.h"
 
-Status confusions_read(const Parameters *parameters, Assets *assets, const char *key,
-                       const char *const *phones, double **totals) {
+static const char *const KEYS[] = {
+    [IN_TRAINING] = "train_confusions", [IN_TESTS] = "phone_confusions"};
+
+Status confusions_read(const Parameters *parameters, Assets *assets, ConfusionUse use,
+                       const char *const *phones, Bundle *product) {
+  if (parameter_is(parameters, KEYS[use], "none")) return PERCEPT_OK;
   const size_t count = g_strv_length((char **)phones);
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
-  TRY(input_read(parameters, assets, key, &path, &text));
-  TRY(matrix_table_parse(path, text, (int)count, phone_find, phones, totals));
+  g_autofree double *totals = NULL;
+  size_t listed = 0;
+  TRY(input_read(parameters, assets, KEYS[use], &path, &text));
+  TRY(matrix_table_parse(path, text, (int)count, phone_find, phones, &totals));
   for (size_t spoken = 0; spoken < count; spoken++) {
-    double *row = *totals + spoken * count, total = 0;
+    double *row = totals + spoken * count, total = 0;
     for (size_t heard = 0; heard < count; heard++) {
       REQUIRE(!(row[heard] < 0), "%s: the value for '%s' heard as '%s' is negative", path,
               phones[spoken], phones[heard]);
@@ -26,44 +32,37 @@ Status confusions_read(const Parameters *parameters, Assets *assets, const char 
       if (!isnan(row[heard])) total += row[heard];
       row[heard] = total;
     }
+    listed += total > 0;
+    for (size_t heard = spoken; use == IN_TESTS && total == 0 && heard < count; heard++)
+      row[heard] = 1;
   }
+  bundle_add(product, "confusions", totals, count * count * sizeof(double));
+  assets_note(assets, "%s %s: rows for %zu of %zu phones; the others %s.",
+              use == IN_TESTS ? "Confusions" : "Training confusions",
+              parameter_text(parameters, KEYS[use]), listed, count,
+              use == IN_TESTS ? "are always heard right" : "follow confusion_rate");
   return PERCEPT_OK;
 }
 
-Status confusions_read_for_test(const Parameters *parameters, Assets *assets,
-                                const char *const *phones, double **totals) {
-  const Value *value = parameter(parameters, "phone_confusions");
-  if (g_str_equal(value->text, "none")) return PERCEPT_OK;
-  TRY(confusions_read(parameters, assets, "phone_confusions", phones, totals));
-  const size_t count = g_strv_length((char **)phones);
-  size_t listed = 0;
-  for (size_t spoken = 0; spoken < count; spoken++) {
-    double *row = *totals + spoken * count;
-    const bool has_row = row[count - 1] > 0;
-    for (size_t heard = spoken; !has_row && heard < count; heard++) row[heard] = 1;
-    listed += has_row;
-  }
-  assets_note(assets,
-              "Confusions %s: rows for %zu of %zu phones; the others are always heard right.",
-              value->text, listed, count);
-  return PERCEPT_OK;
-}
-
-static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
+static Status read_for_training(const Parameters *parameters, Assets *assets, Bundle *product) {
   g_autofree const char **phones = vocabulary_phones(parameters, assets);
-  g_autofree double *totals = NULL;
-  const size_t count = g_strv_length((char **)phones);
-  TRY(confusions_read_for_test(parameters, assets, phones, &totals));
-  if (totals) bundle_add(product, "totals", totals, count * count * sizeof(double));
-  return PERCEPT_OK;
+  return confusions_read(parameters, assets, IN_TRAINING, phones, product);
 }
 
-static const Recipe RECIPE = {"confusions", LEXICON_KEYS " phone_confusions", build};
+static Status read_for_tests(const Parameters *parameters, Assets *assets, Bundle *product) {
+  g_autofree const char **phones = vocabulary_phones(parameters, assets);
+  return confusions_read(parameters, assets, IN_TESTS, phones, product);
+}
+
+static const Recipe RECIPES[] = {
+    [IN_TRAINING] = {"training confusions", LEXICON_KEYS " train_confusions", read_for_training},
+    [IN_TESTS] = {"confusions", LEXICON_KEYS " phone_confusions", read_for_tests}};
 
 Status confusions_prepare(const Parameters *parameters, Assets *assets) {
-  return assets_prepare(assets, &RECIPE, parameters);
+  TRY(assets_prepare(assets, &RECIPES[IN_TRAINING], parameters));
+  return assets_prepare(assets, &RECIPES[IN_TESTS], parameters);
 }
 
-const double *confusions_get(const Parameters *parameters, const Assets *assets) {
-  return bundle_get(assets_get(assets, &RECIPE, parameters), "totals", NULL);
+const double *confusions_get(const Run *run, ConfusionUse use) {
+  return bundle_get(assets_get(run->assets, &RECIPES[use], run->parameters), "confusions", NULL);
 }

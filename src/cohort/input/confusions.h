@@ -1,21 +1,18 @@
 /* Phone substitutions from a user's confusion matrix: rows are spoken, columns heard. */
 #pragma once
 
-#include "base/random.h"
-#include "model/assets.h"
+#include "model/model.h"
 
-/* Reads the matrix that `key` names, as each phone's running totals of what it is heard as. A phone
-   that it has no row for has totals of 0. */
-Status confusions_read(const Parameters *parameters, Assets *assets, const char *key,
-                       const char *const *phones, double **totals);
-/* The same for `phone_confusions`, under which such a phone is always heard right. NULL if the
-   study has no matrix. */
-Status confusions_read_for_test(const Parameters *parameters, Assets *assets,
-                                const char *const *phones, double **totals);
+typedef enum { IN_TRAINING, IN_TESTS } ConfusionUse;
 
-/* Those of the prepared lexicon. */
+/* If the study has that matrix, adds "confusions": each phone's running totals of what it is heard
+   as. A phone without a row has totals of 0 in training, and is always heard right in tests. */
+Status confusions_read(const Parameters *parameters, Assets *assets, ConfusionUse use,
+                       const char *const *phones, Bundle *product);
+/* Both, for the prepared lexicon. */
 Status confusions_prepare(const Parameters *parameters, Assets *assets);
-const double *confusions_get(const Parameters *parameters, const Assets *assets);
+/* NULL if the study has none. */
+const double *confusions_get(const Run *run, ConfusionUse use);
 
 static inline int confusions_hear(const double *confusions, int phones, int spoken,
                                   Random *random) {

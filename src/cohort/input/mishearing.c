@@ -8,26 +8,13 @@
 static const double SHARPEST = 700;
 enum { BISECTIONS = 50 };
 
-static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
-  if (parameter_is(parameters, "train_confusions", "none")) return PERCEPT_OK;
-  g_autofree const char **phones = vocabulary_phones(parameters, assets);
-  g_autofree double *totals = NULL;
-  const size_t count = g_strv_length((char **)phones);
-  TRY(confusions_read(parameters, assets, "train_confusions", phones, &totals));
-  size_t listed = 0;
-  for (size_t spoken = 0; spoken < count; spoken++) listed += totals[(spoken + 1) * count - 1] > 0;
-  bundle_add(product, "totals", totals, count * count * sizeof(double));
-  assets_note(
-      assets,
-      "Training confusions %s: rows for %zu of %zu phones; the others follow confusion_rate.",
-      parameter_text(parameters, "train_confusions"), listed, count);
-  return PERCEPT_OK;
-}
-
-static const Recipe RECIPE = {"training confusions", LEXICON_KEYS " train_confusions", build};
-
-Status mishearing_prepare(const Parameters *parameters, Assets *assets) {
-  return assets_prepare(assets, &RECIPE, parameters);
+/* Leaves a row alone if its totals are 0, and all if there are none. */
+static void replace_rows(double *chances, const double *totals, size_t phones) {
+  for (size_t first = 0; totals && first < phones * phones; first += phones) {
+    const double *row = totals + first;
+    for (size_t heard = 0; row[phones - 1] > 0 && heard < phones; heard++)
+      chances[first + heard] = (row[heard] - (heard ? row[heard - 1] : 0)) / row[phones - 1];
+  }
 }
 
 /* Fills in the chances, and returns the share of the words' phones that they mishear. */
@@ -47,7 +34,7 @@ static double fill_chances(double *chances, const double *distances, const doubl
   return misheard;
 }
 
-static double *chances_by_features(const Run *run, const Vocabulary *vocabulary, double rate) {
+double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate) {
   const Features features = features_get(run->parameters, run->assets);
 
   const int phones = vocabulary->phone_count, sounds = vocabulary->starts[vocabulary->word_count];
@@ -66,23 +53,7 @@ static double *chances_by_features(const Run *run, const Vocabulary *vocabulary,
     else
       high = middle;
   }
-  return chances;
-}
-
-/* Leaves a row alone if its totals are 0. */
-static void replace_rows(double *chances, const double *totals, size_t phones) {
-  for (size_t first = 0; first < phones * phones; first += phones) {
-    const double *row = totals + first;
-    for (size_t heard = 0; row[phones - 1] > 0 && heard < phones; heard++)
-      chances[first + heard] = (row[heard] - (heard ? row[heard - 1] : 0)) / row[phones - 1];
-  }
-}
-
-double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate) {
-  double *chances = chances_by_features(run, vocabulary, rate);
-  const double *given =
-      bundle_get(assets_get(run->assets, &RECIPE, run->parameters), "totals", NULL);
-  if (given) replace_rows(chances, given, vocabulary->phone_count);
+  replace_rows(chances, confusions_get(run, IN_TRAINING), phones);
   return chances;
 }
 
@@ -96,6 +67,6 @@ double *mishearing_totals(const double *chances, int phones) {
 
 double *mishearing_in_test(const double *trained, const double *given, int phones) {
   double *chances = g_memdup2(trained, (size_t)phones * phones * sizeof(double));
-  if (given) replace_rows(chances, given, phones);
+  replace_rows(chances, given, phones);
   return chances;
 }

@@ -9,8 +9,6 @@
 #include "cohort/words/vocabulary.h"
 #include "model/model.h"
 
-/* The features are prepared. */
-Status mishearing_prepare(const Parameters *parameters, Assets *assets);
 double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate);
 
 /* As the running totals of confusions.h. */

@@ -8,26 +8,13 @@
 /* Lets 0.33 three times over stand for the whole. */
 static const double SHARE_TOLERANCE = 0.011;
 
-typedef struct {
-  char *text;
-  Sound sound;
-} WrittenSound;
-
-static void written_sound_destroy(void *data) {
-  WrittenSound *self = data;
-  g_free(self->text);
-  g_free((void *)self->sound.mixture);
-  g_free(self);
-}
-
 Sequences sequences_create(const char *const *phones) {
-  return (Sequences){
-      .phones = phones,
-      .sounds = g_array_new(FALSE, FALSE, sizeof(Sound)),
-      .durations = g_array_new(FALSE, FALSE, sizeof(double)),
-      .ends = g_array_new(FALSE, FALSE, sizeof(int)),
-      .labels = g_ptr_array_new(),
-      .written = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, written_sound_destroy)};
+  return (Sequences){.phones = phones,
+                     .sounds = g_array_new(FALSE, FALSE, sizeof(Sound)),
+                     .durations = g_array_new(FALSE, FALSE, sizeof(double)),
+                     .ends = g_array_new(FALSE, FALSE, sizeof(int)),
+                     .labels = g_ptr_array_new(),
+                     .written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 void sequences_clear(Sequences *self) {
@@ -83,12 +70,8 @@ static double cut_share(char *part) {
   return share;
 }
 
-static Status read_blend(const Sequences *self, const char *text, Sound *sound) {
-  g_auto(GStrv) parts = g_strsplit(text, "+", -1);
-  const int count = (int)g_strv_length(parts);
-  Mixture *mixture = g_malloc0(sizeof(Mixture) + count * sizeof(PhoneShare));
-  mixture->count = count;
-  sound->mixture = mixture;
+static Status read_blend(const Sequences *self, const char *text, char **parts, Mixture *mixture) {
+  const int count = mixture->count;
   float rest = 1;
   int without_share = 0;
   for (int i = 0; i < count; i++) {
@@ -110,20 +93,21 @@ static Status read_blend(const Sequences *self, const char *text, Sound *sound) 
 }
 
 static Status read_sound(Sequences *self, const char *text) {
-  WrittenSound *known = g_hash_table_lookup(self->written, text);
-  if (!known) {
-    known = g_new0(WrittenSound, 1);
-    known->text = g_strdup(text);
+  if (!g_hash_table_contains(self->written, text)) {
     const bool blend = strchr(text + 1, '+') && !g_strv_contains(self->phones, text);
-    const Status status =
-        blend ? read_blend(self, text, &known->sound) : read_phone(self, text, &known->sound.phone);
-    if (status != PERCEPT_OK) {
-      written_sound_destroy(known);
-      return status;
-    }
-    g_hash_table_insert(self->written, known->text, known);
+    g_auto(GStrv) parts = g_strsplit(text, "+", blend ? -1 : 1);
+    g_autofree Mixture *read =
+        g_malloc0(sizeof(Mixture) + g_strv_length(parts) * sizeof(PhoneShare));
+    read->count = (int)g_strv_length(parts);
+    TRY(blend ? read_blend(self, text, parts, read)
+              : read_phone(self, text, &read->parts[0].phone));
+    g_hash_table_insert(self->written, g_strdup(text), g_steal_pointer(&read));
   }
-  add_sound(self, known->sound, known->text, 1);
+  const char *label = NULL;
+  const Mixture *known = NULL;
+  g_hash_table_lookup_extended(self->written, text, (void **)&label, (void **)&known);
+  add_sound(self, known->count > 1 ? (Sound){.mixture = known} : (Sound){known->parts[0].phone},
+            label, 1);
   return PERCEPT_OK;
 }
 

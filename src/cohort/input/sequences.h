@@ -13,7 +13,7 @@ typedef struct {
   GArray *durations;         /* of double, for each sound. A written phone lasts 1. */
   GArray *ends;              /* of int */
   GPtrArray *labels;         /* for each sound: its phone, or its blend as written */
-  GHashTable *written;       /* each text that has been read -> its Sound */
+  GHashTable *written;       /* each text that has been read -> its Mixture */
 } Sequences;
 
 Sequences sequences_create(const char *const *phones);

@@ -54,18 +54,6 @@ static Status read_sentences(const Parameters *parameters, Assets *assets, Bundl
   return PERCEPT_OK;
 }
 
-/* Adds a word's phones, or returns the first that the lexicon lacks. */
-static char *spell_out(const char *pronunciation, const TextIndex *phones, GArray *sounds) {
-  g_autofree char *copy = g_strdup(pronunciation);
-  char *rest = copy;
-  for (const char *label = text_token(&rest); label; label = text_token(&rest)) {
-    const int phone = text_index_find(phones, label);
-    if (phone < 0) return g_strdup(label);
-    g_array_append_val(sounds, phone);
-  }
-  return NULL;
-}
-
 static Status read_corpus(const Parameters *parameters, Assets *assets, Bundle *product) {
   g_autoptr(Lexicon) corpus = lexicon_create();
   TRY(test_corpus_read(parameters, assets, parameter(parameters, "test_corpus"), corpus));
@@ -74,7 +62,8 @@ static Status read_corpus(const Parameters *parameters, Assets *assets, Bundle *
   g_autoptr(GArray) sounds = g_array_new(FALSE, FALSE, sizeof(int));
   bundle_add_int(product, "starts", 0);
   for (guint word = 0; word < corpus->pronunciations->len; word++) {
-    g_autofree char *lacking = spell_out(corpus->pronunciations->pdata[word], phones, sounds);
+    g_autofree char *lacking =
+        pronunciation_spell_out(corpus->pronunciations->pdata[word], phones, sounds);
     REQUIRE(!lacking,
             "it has the phone '%s', which the lexicon lacks; phone_map can fold it into another",
             lacking);
@@ -114,7 +103,7 @@ typedef struct {
 } Script;
 
 static void speak(Utterances *self, const Script *script, const Run *run, int phones) {
-  const double *confusions = confusions_get(run->parameters, run->assets);
+  const double *confusions = confusions_get(run, IN_TESTS);
   Random random = random_stream(run->test_key, DRAW_SUBSTITUTIONS, 2);
   int length = 0;
   for (size_t t = 0; t < script->count; t++) {

@@ -53,7 +53,7 @@ static Status record_recognition(Listener *listener, Bundle *record) {
 Status identification_test(CohortNetwork *network, Bundle *record) {
   const Run *run = network->run;
   const int phones = network->vocabulary->phone_count;
-  const double *given = confusions_get(run->parameters, run->assets);
+  const double *given = confusions_get(run, IN_TESTS);
   g_autofree double *chances = mishearing_in_test(network->mishearing, given, phones);
   g_autofree double *totals = mishearing_totals(chances, phones);
   g_autoptr(Listener) model = softmax_listener_create(network);

@@ -38,12 +38,6 @@ static Status open_saved_lexicon(Reader *in, Dataset *file, const char *const *n
   return dictionary_of_model(file, named, &in->dictionary);
 }
 
-static void open_prepared_lexicon(Reader *in, const Parameters *parameters, const Assets *assets,
-                                  const char *const *named) {
-  in->phones = vocabulary_phones(parameters, assets);
-  in->dictionary = dictionary_of_lexicon(parameters, assets, named);
-}
-
 static const char *cell_or_empty(const Reader *in, int row, int column) {
   return column < 0 ? "" : table_cell(in->table, row, column);
 }
@@ -106,15 +100,14 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   for (guint role = 0; role < in.columns.roles->len; role++)
     bundle_add_text(stimuli, "roles", in.columns.roles->pdata[role]);
   g_autofree const char **named = trial_words(table, &in.columns);
-  if (file)
+  if (file) {
     TRY(open_saved_lexicon(&in, file, named));
-  else
-    open_prepared_lexicon(&in, parameters, assets, named);
+  } else {
+    in.phones = vocabulary_phones(parameters, assets);
+    in.dictionary = dictionary_of_lexicon(parameters, assets, named);
+  }
   TRY(check_score_count(&in, parameters, assets));
-  g_autofree double *confusions = NULL;
-  const size_t phones = g_strv_length((char **)in.phones);
-  TRY(confusions_read_for_test(parameters, assets, in.phones, &confusions));
-  if (confusions) bundle_add(stimuli, "confusions", confusions, phones * phones * sizeof(double));
+  TRY(confusions_read(parameters, assets, IN_TESTS, in.phones, stimuli));
   bundle_add_int(stimuli, "form_starts", 0);
   g_auto(Sequences) checked = sequences_create(in.phones);
   for (int row = 0; row < table->rows; row++)

@@ -93,7 +93,7 @@ Status cohorts_test(CohortNetwork *network, Bundle *record) {
   TRY(network_set_thresholds(network));
   bundle_add_int(record, "state_collisions", network->twins->collisions);
   const InputNoise noise = test_noise(network, DRAW_TEST_NOISE);
-  const double *confusions = confusions_get(run->parameters, run->assets);
+  const double *confusions = confusions_get(run, IN_TESTS);
   g_auto(Hearing) hearing = {0};
   g_auto(Verdicts) verdicts = {0};
   int unsettled = 0;

@@ -35,7 +35,9 @@ void cohort_network_destroy(void *network) {
 void network_resume(CohortNetwork *self, const Run *run, CohortOptions options) {
   self->run = run;
   self->options = options;
-  self->stages = stages_resume(&self->training_stages, run, STAGE_TEST);
+  self->stages = self->training_stages;
+  self->stages.run = run;
+  stages_resume(&self->stages, STAGE_TEST);
 }
 
 Status network_list_prefixes(CohortNetwork *self) {

@@ -75,8 +75,8 @@ double screen_estimate(const Screen *self, const States *states, int slot, int s
 
 double screen_slack(const Screen *self, const States *states, int slot) {
   const Rounding *weights = &self->roundings[slot];
-  const double error = self->rough ? states->worst_rough_error : states->worst_error;
-  const double length = states->worst_length + (self->rough ? states->worst_error + error : 0);
+  const double error = self->rough ? states->worst.rough_error : states->worst.error;
+  const double length = states->worst.length + (self->rough ? states->worst.error + error : 0);
   return SLACK_FACTOR * (error * weights->length + length * weights->error) +
          SLACK_FLOOR * (length + 1) * weights->length;
 }
@@ -86,13 +86,10 @@ int screen_cutoff(const Screen *self, const States *states, int slot, double sco
   return (int)fmin(fmax(floor(sum), INT_MIN), INT_MAX);
 }
 
-static double threshold_of(const Screen *self, int slot) {
-  return word_thresholds(self->layer, self->words[slot])->threshold;
-}
-
 void screen_aim(Screen *self, const States *states, int slot) {
-  self->cutoffs[slot] = screen_cutoff(self, states, slot,
-                                      threshold_of(self, slot) - screen_slack(self, states, slot));
+  const double threshold = word_thresholds(self->layer, self->words[slot])->threshold;
+  self->cutoffs[slot] =
+      screen_cutoff(self, states, slot, threshold - screen_slack(self, states, slot));
 }
 
 static bool is_active(const OutputLayer *layer, const States *states, int row, int word,

@@ -25,8 +25,8 @@ static Lists list_remnants(const PrefixTree *tree, int *remnant_count) {
   size_t room = 0;
   for (int p = 0; p < prefix_count(tree); p++) room += tree->depths[p] + 2 + G_N_ELEMENTS(ENDINGS);
   Lists lists = {.count = prefix_count(tree),
-                 .starts = g_new0(int, prefix_count(tree) + 1),
-                 .items = g_new0(int, narrow(room))};
+                 .starts = g_new0(PetscInt, prefix_count(tree) + 1),
+                 .items = g_new0(PetscInt, narrow(room))};
   for (int p = 0, end = 0; p < prefix_count(tree); p++) {
     int phones[LONGEST_WORD], length = 0; /* backwards */
     for (int q = p; q != AT_REST; q = tree->steps[q].parent)
@@ -45,9 +45,10 @@ static Lists list_remnants(const PrefixTree *tree, int *remnant_count) {
 /* For each of `count` items, the lists that hold it. */
 static Lists transpose(const Lists *lists, int count) {
   const int entries = lists->starts[lists->count];
-  Lists turned = {
-      .count = count, .starts = g_new0(int, count + 2), .items = g_new0(int, entries + 1)};
-  int *ends = turned.starts + 1;
+  Lists turned = {.count = count,
+                  .starts = g_new0(PetscInt, count + 2),
+                  .items = g_new0(PetscInt, entries + 1)};
+  PetscInt *ends = turned.starts + 1;
   for (int at = 0; at < entries; at++) ends[lists->items[at] + 1]++;
   for (int item = 0; item < count; item++) ends[item + 1] += ends[item];
   for (int list = 0; list < lists->count; list++)
@@ -61,7 +62,7 @@ static void drop_uninformative(Lists *prefixes) {
   for (int remnant = 0, first = 0; remnant < prefixes->count; remnant++) {
     const int length = prefixes->starts[remnant + 1] - first, to = prefixes->starts[kept];
     if (length > 1 && length <= MOST_PREFIXES_OF_REMNANT) {
-      memmove(prefixes->items + to, prefixes->items + first, length * sizeof(int));
+      memmove(prefixes->items + to, prefixes->items + first, length * sizeof(PetscInt));
       prefixes->starts[++kept] = to + length;
     }
     first += length;
@@ -69,22 +70,13 @@ static void drop_uninformative(Lists *prefixes) {
   prefixes->count = kept;
 }
 
-static void lists_clear(Lists *lists) {
-  g_free(lists->starts);
-  g_free(lists->items);
-}
-
 Deletions deletions_find(const PrefixTree *tree) {
   int remnants = 0;
   Lists all = list_remnants(tree, &remnants);
   Lists prefixes = transpose(&all, remnants);
-  lists_clear(&all);
+  g_free(all.starts);
+  g_free(all.items);
   drop_uninformative(&prefixes);
   return (Deletions){.remnants_of_prefix = transpose(&prefixes, prefix_count(tree)),
                      .prefixes_of_remnant = prefixes};
-}
-
-void deletions_clear(Deletions *deletions) {
-  lists_clear(&deletions->remnants_of_prefix);
-  lists_clear(&deletions->prefixes_of_remnant);
 }

@@ -3,6 +3,8 @@
    which say little about any. */
 #pragma once
 
+#include <petscsys.h>
+
 #include "cohort/prefixes/prefix_tree.h"
 
 enum { MOST_PREFIXES_OF_REMNANT = 256 };
@@ -10,13 +12,12 @@ enum { MOST_PREFIXES_OF_REMNANT = 256 };
 /* List i is items[starts[i]] to items[starts[i + 1] - 1], in ascending order. */
 typedef struct {
   int count;
-  int *starts, *items;
+  PetscInt *starts, *items;
 } Lists;
 
 typedef struct {
   Lists remnants_of_prefix, prefixes_of_remnant;
 } Deletions;
 
+/* The caller frees the four arrays. */
 Deletions deletions_find(const PrefixTree *tree);
-void deletions_clear(Deletions *deletions);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Deletions, deletions_clear)

@@ -8,35 +8,18 @@
 
 enum { WORDS_AT_ONCE = 2048 };
 
-/* A sparse matrix of ones over arrays that the node shares. */
-typedef struct {
-  PetscInt *starts, *columns;
-  Mat matrix;
-} Pattern;
-
 struct Neighbours {
   const Targets *targets;
-  Pattern deletions, transposed;
-  PetscScalar *ones;
+  Mat deletions, transposed;
   SharedRows *held;
   Range words; /* the rows of `product` */
   Mat product;
 };
 
-static PetscErrorCode wrap(Pattern *pattern, int rows, int columns, PetscScalar *ones) {
-  return MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, rows, columns, pattern->starts,
-                                   pattern->columns, ones, &pattern->matrix);
-}
-
-static PetscInt *petsc_integers(const int *values, size_t count) {
-  PetscInt *copy = g_new(PetscInt, count + 1);
-  for (size_t i = 0; i < count; i++) copy[i] = values[i];
-  return copy;
-}
-
-static Pattern pattern_of(const Lists *lists) {
-  return (Pattern){.starts = petsc_integers(lists->starts, lists->count + 1),
-                   .columns = petsc_integers(lists->items, lists->starts[lists->count])};
+/* A sparse matrix of ones, over arrays that the node shares. */
+static PetscErrorCode wrap(Lists rows, int count, int columns, PetscScalar *ones, Mat *matrix) {
+  return MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, count, columns, rows.starts, rows.items, ones,
+                                   matrix);
 }
 
 Status neighbours_create(Topology *topology, const PrefixTree *tree, const Targets *targets,
@@ -44,36 +27,30 @@ Status neighbours_create(Topology *topology, const PrefixTree *tree, const Targe
   Neighbours *self = g_new0(Neighbours, 1);
   *created = self;
   self->targets = targets;
-  int remnants = 0;
-  size_t entries = 0;
-  if (topology_leads(topology)) {
-    g_auto(Deletions) deletions = deletions_find(tree);
-    remnants = deletions.prefixes_of_remnant.count;
-    entries = deletions.prefixes_of_remnant.starts[remnants];
-    self->deletions = pattern_of(&deletions.remnants_of_prefix);
-    self->transposed = pattern_of(&deletions.prefixes_of_remnant);
-    self->ones = g_new(PetscScalar, entries + 1);
-    for (size_t i = 0; i < entries; i++) self->ones[i] = 1;
-  }
-  MPI_Bcast(&remnants, 1, MPI_INT, 0, topology->node);
-  const int prefixes = prefix_count(tree);
-  const NodeArray arrays[] = {{&self->deletions.starts, (prefixes + 1) * sizeof(PetscInt)},
-                              {&self->deletions.columns, entries * sizeof(PetscInt)},
-                              {&self->transposed.starts, (remnants + 1) * sizeof(PetscInt)},
-                              {&self->transposed.columns, entries * sizeof(PetscInt)},
-                              {&self->ones, entries * sizeof(PetscScalar)}};
+  Deletions lists = topology_leads(topology) ? deletions_find(tree) : (Deletions){0};
+  Lists *forward = &lists.remnants_of_prefix, *back = &lists.prefixes_of_remnant;
+  const size_t entries = back->starts ? back->starts[back->count] : 0;
+  PetscScalar *ones = back->starts ? g_new(PetscScalar, entries + 1) : NULL;
+  for (size_t i = 0; i < entries; i++) ones[i] = 1;
+  MPI_Bcast(&back->count, 1, MPI_INT, 0, topology->node);
+  const int prefixes = prefix_count(tree), remnants = back->count;
+  const NodeArray arrays[] = {{&forward->starts, (prefixes + 1) * sizeof(PetscInt)},
+                              {&forward->items, entries * sizeof(PetscInt)},
+                              {&back->starts, (remnants + 1) * sizeof(PetscInt)},
+                              {&back->items, entries * sizeof(PetscInt)},
+                              {&ones, entries * sizeof(PetscScalar)}};
   TRY(shared_arrays_create(topology, arrays, G_N_ELEMENTS(arrays), &self->held));
   memory_release(); /* finding the remnants took several times as much */
-  PetscErrorCode code = wrap(&self->deletions, prefixes, remnants, self->ones);
-  if (!code) code = wrap(&self->transposed, remnants, prefixes, self->ones);
+  PetscErrorCode code = wrap(*forward, prefixes, remnants, ones, &self->deletions);
+  if (!code) code = wrap(*back, remnants, prefixes, ones, &self->transposed);
   return comm_agree(topology->comm, petsc_status(code));
 }
 
 void neighbours_destroy(Neighbours *self) {
   if (!self) return;
   (void)MatDestroy(&self->product);
-  (void)MatDestroy(&self->deletions.matrix);
-  (void)MatDestroy(&self->transposed.matrix);
+  (void)MatDestroy(&self->deletions);
+  (void)MatDestroy(&self->transposed);
   shared_rows_destroy(self->held);
   g_free(self);
 }
@@ -91,8 +68,8 @@ static PetscErrorCode multiply_from(Neighbours *self, int word) {
   PetscCall(MatDestroy(&self->product));
   PetscCall(ISCreateStride(PETSC_COMM_SELF, self->words.count, word - own.first, 1, &rows));
   PetscCall(MatCreateSubMatrix(self->targets->rows, rows, NULL, MAT_INITIAL_MATRIX, &some_targets));
-  PetscCall(multiply(some_targets, self->deletions.matrix, &remnants));
-  PetscCall(multiply(remnants, self->transposed.matrix, &self->product));
+  PetscCall(multiply(some_targets, self->deletions, &remnants));
+  PetscCall(multiply(remnants, self->transposed, &self->product));
   PetscCall(MatProductClear(self->product));
   PetscCall(MatDestroy(&remnants));
   PetscCall(MatDestroy(&some_targets));

@@ -28,7 +28,7 @@ Stages stages_start(const Run *run, const double *expected) {
   return self;
 }
 
-static void begin_stage(Stages *self, RunStage stage) {
+void stages_resume(Stages *self, RunStage stage) {
   self->current = stage;
   self->entered = clock_seconds();
   self->fraction = 0;
@@ -44,14 +44,7 @@ void stages_pause(Stages *self) {
 
 void stages_enter(Stages *self, RunStage stage) {
   stages_pause(self);
-  begin_stage(self, stage);
-}
-
-Stages stages_resume(const Stages *paused, const Run *run, RunStage stage) {
-  Stages self = *paused;
-  self.run = run;
-  begin_stage(&self, stage);
-  return self;
+  stages_resume(self, stage);
 }
 
 static double overall(const Stages *self) {

@@ -38,8 +38,8 @@ Stages stages_start(const Run *run, const double *expected);
 void stages_enter(Stages *stages, RunStage stage);
 /* Stops the clock, between calls of the model. */
 void stages_pause(Stages *stages);
-/* A copy of paused stages, whose clock runs again in `stage`. */
-Stages stages_resume(const Stages *paused, const Run *run, RunStage stage);
+/* Starts it again, in `stage`. */
+void stages_resume(Stages *stages, RunStage stage);
 /* Polls the host from one rank. A negative fraction of the stage leaves the progress as it was. */
 Status stages_poll(Stages *stages, double fraction);
 /* Collective: run_agree. */

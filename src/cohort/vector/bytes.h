@@ -1,7 +1,7 @@
 /* What the vector loops on eight-bit numbers share. */
 #pragma once
 
-#include "cohort/vector/scale.h"
+#include "cohort/vector/coarse.h"
 #include "kernels/vector/vector.h"
 
 /* The widest set is chosen for eight-bit products only where the processor has it. */
@@ -46,4 +46,26 @@ INLINE Scale coarsen(int8_t *restrict codes, const float *restrict values, int w
     square += code * code;
   }
   return (Scale){.step = step, .code_sum = sum, .square = step * step * (float)square};
+}
+
+/* A 16-bit sum takes the first two, or the last two, of each four units of a run. This is the most
+   that its positive weights, or its negative ones, add up to. */
+INLINE float heaviest_half(const float *weights, int width, const int run_units) {
+  typedef float Four __attribute__((vector_size(16), may_alias));
+  typedef int32_t FourInts __attribute__((vector_size(16)));
+  float heaviest = 1e-20F;
+  for (int run = 0; run < width; run += run_units) {
+    Four sums = {0}, magnitudes = {0};
+    for (int at = run; at < run + run_units && at < width; at += 4) {
+      const Four four = *(const Four *)(weights + at);
+      sums += four;
+      magnitudes += (Four)((FourInts)four & INT32_MAX);
+    }
+    for (int half = 0; half < 4; half += 2) {
+      const float sum = __builtin_fabsf(sums[half] + sums[half + 1]);
+      const float of_one_sign = (magnitudes[half] + magnitudes[half + 1] + sum) / 2;
+      heaviest = of_one_sign > heaviest ? of_one_sign : heaviest;
+    }
+  }
+  return heaviest;
 }

@@ -1,10 +1,17 @@
-/* Vectors in seven bits and a scale, which is enough for states that only steer a solver. */
+/* Vectors in seven bits and a scale, which is enough for whitened states, which only steer
+ * training. */
 #pragma once
 
-#include "cohort/vector/scale.h"
 #include "cohort/vector/screen.h"
 
 enum { COARSE_LINE = 64 };
+
+/* Of a vector that is kept as step x codes. */
+typedef struct {
+  float step;
+  int code_sum;
+  float square; /* of its length */
+} Scale;
 
 typedef struct {
   Scale scale;
@@ -13,6 +20,11 @@ typedef struct {
 
 static inline size_t coarse_bytes(int width) {
   return sizeof(Coarse) + (size_t)(width + COARSE_LINE - 1) / COARSE_LINE * COARSE_LINE;
+}
+
+/* Of such vectors end to end. */
+static inline Coarse *coarse_row(const void *rows, size_t row, int width) {
+  return (Coarse *)((const char *)rows + row * coarse_bytes(width));
 }
 
 struct CoarseKernels {

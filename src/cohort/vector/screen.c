@@ -73,25 +73,6 @@ static Rounding round_to(int8_t *quads, const float *weights, int width, float p
                     .error_sum = total(error_sum)};
 }
 
-/* A 16-bit sum takes one half of each quad of a slab. This is the most that its positive weights,
-   or its negative ones, add up to. */
-static int heaviest_half(const int8_t *quads, int width) {
-  int heaviest = 0;
-  for (int slab = 0; slab < width; slab += 4 * SLAB_QUADS) {
-    const int end = slab + 4 * SLAB_QUADS < width ? slab + 4 * SLAB_QUADS : width;
-    for (int half = slab; half < slab + 4; half += 2) {
-      int sum = 0, magnitudes = 0;
-      for (int at = half; at < end; at += 4) {
-        sum += quads[at] + quads[at + 1];
-        magnitudes += __builtin_abs(quads[at]) + __builtin_abs(quads[at + 1]);
-      }
-      const int of_one_sign = (magnitudes + __builtin_abs(sum)) / 2;
-      heaviest = of_one_sign > heaviest ? of_one_sign : heaviest;
-    }
-  }
-  return heaviest;
-}
-
 static Rounding round_weights(int8_t *packed, int word, const float *weights, int width,
                               bool rough) {
   enum { HEAVIEST = INT16_MAX / ROUGH_CODE(TOP_STATE_CODE) };
@@ -99,8 +80,12 @@ static Rounding round_weights(int8_t *packed, int word, const float *weights, in
   int8_t quads[MOST_UNITS];
   float top = INT8_MAX;
   Rounding rounding = round_to(quads, weights, width, peak, top);
-  for (int weight = 0; rough && (weight = heaviest_half(quads, width)) > HEAVIEST;) {
-    top *= 0.98F * HEAVIEST / (float)weight;
+  while (rough) {
+    _Alignas(16) float codes[MOST_UNITS];
+    for (int at = 0; at < width; at++) codes[at] = quads[at];
+    const float weight = heaviest_half(codes, width, 4 * SLAB_QUADS);
+    if (weight <= HEAVIEST) break;
+    top *= 0.98F * HEAVIEST / weight;
     rounding = round_to(quads, weights, width, peak, top);
   }
   int8_t *tile = packed + (size_t)(word / TILE_WORDS) * TILE_WORDS * width;

@@ -3,42 +3,18 @@
 #include "cohort/vector/bytes.h"
 
 enum { TILE_WORDS = HAS_VNNI ? 6 : 4, TILE_VECTORS = HAS_VNNI ? 4 : 2 };
-/* States have seven bits, so that AVX2 cannot saturate. They are packed with an offset. */
+/* States are Coarse, with seven bits, so that AVX2 cannot saturate. They are packed with an offset.
+ */
 enum { STATE_PEAK = 63, STATE_OFFSET = 64 };
 /* Without VNNI, the products of so many units are summed in 16 bits. Weights are rounded to fit
    that on every processor, so that all give the same bits. */
 enum { RUN_UNITS = LANES * 2, HEAVIEST = INT16_MAX / (STATE_PEAK + STATE_OFFSET) };
 static const float LOG2_E = 1.44269504F;
 
-static Scale coarsen_state(int8_t *codes, const float *state, int width) {
-  return coarsen(codes, state, width, peak_of(state, width), STATE_PEAK);
-}
-
-/* A 16-bit sum takes the first two, or the last two, of each four units of a run. This is the most
-   that its positive weights, or its negative ones, add up to. */
-static float heaviest_half(const float *weights, int width) {
-  typedef float Four __attribute__((vector_size(16), may_alias));
-  typedef int32_t FourInts __attribute__((vector_size(16)));
-  float heaviest = 1e-20F;
-  for (int run = 0; run < width; run += RUN_UNITS) {
-    Four sums = {0}, magnitudes = {0};
-    for (int at = run; at < run + RUN_UNITS && at < width; at += 4) {
-      const Four four = *(const Four *)(weights + at);
-      sums += four;
-      magnitudes += (Four)((FourInts)four & INT32_MAX);
-    }
-    for (int half = 0; half < 4; half += 2) {
-      const float sum = __builtin_fabsf(sums[half] + sums[half + 1]);
-      const float of_one_sign = (magnitudes[half] + magnitudes[half + 1] + sum) / 2;
-      heaviest = of_one_sign > heaviest ? of_one_sign : heaviest;
-    }
-  }
-  return heaviest;
-}
-
 static Scale coarsen_weights(int8_t *codes, const float *weights, int width) {
   enum { ROOM = HEAVIEST - RUN_UNITS / 4 - 1 }; /* each weight may be rounded up by a half */
-  const float peak = peak_of(weights, width), fitting = ROOM * peak / heaviest_half(weights, width);
+  const float peak = peak_of(weights, width),
+              fitting = ROOM * peak / heaviest_half(weights, width, RUN_UNITS);
   return coarsen(codes, weights, width, peak, fitting < INT8_MAX ? fitting : INT8_MAX);
 }
 
@@ -58,12 +34,6 @@ static int dot_codes(const int8_t *one, const int8_t *other, int width) {
 #pragma omp simd reduction(+ : sum)
   for (int at = 0; at < width; at++) sum += one[at] * other[at];
   return sum;
-}
-
-static void add_codes(float *restrict values, float factor, const int8_t *restrict codes,
-                      int width) {
-#pragma omp simd
-  for (int at = 0; at < width; at++) values[at] += factor * (float)codes[at];
 }
 
 /* exp(x) to within 0.3%, and at most HIGHEST_ODDS. */
@@ -191,9 +161,8 @@ static int add_odds(Batch *batch, const ScoredWord *scored, int count, Draw *dra
   return (int)(end - draws);
 }
 
-const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen_state = coarsen_state,
-                                                       .coarsen_weights = coarsen_weights,
+const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen_weights = coarsen_weights,
                                                        .pack_state = pack_state,
                                                        .dot_codes = dot_codes,
-                                                       .add_codes = add_codes,
+
                                                        .add_odds = add_odds};

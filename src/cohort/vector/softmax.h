@@ -1,8 +1,7 @@
 /* The vector loops that train the graded decoder, on states and weights in eight bits. */
 #pragma once
 
-#include "cohort/vector/scale.h"
-#include "cohort/vector/screen.h"
+#include "cohort/vector/coarse.h"
 
 /* A word's odds are exp(score - reference), counted in whole parts of 1 / ODDS_UNIT so that their
    sum does not depend on its order. */
@@ -36,11 +35,11 @@ typedef struct {
 } Draw;
 
 struct SoftmaxKernels {
-  Scale (*coarsen_state)(int8_t *codes, const float *state, int width);
+
   Scale (*coarsen_weights)(int8_t *codes, const float *weights, int width);
   void (*pack_state)(Batch *batch, int state, const int8_t *codes);
   int (*dot_codes)(const int8_t *one, const int8_t *other, int width);
-  void (*add_codes)(float *values, float factor, const int8_t *codes, int width);
+
   /* Adds every word's odds to each state's total. `draws` has room for every pair; a word's
      come in the order of the states. */
   int (*add_odds)(Batch *batch, const ScoredWord *scored, int count, Draw *draws);

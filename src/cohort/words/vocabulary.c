@@ -234,18 +234,24 @@ Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameter
                       saved->pronunciations, key);
 }
 
+char *pronunciation_spell_out(const char *pronunciation, const TextIndex *phones, GArray *sounds) {
+  g_autofree char *copy = g_strdup(pronunciation);
+  char *rest = copy;
+  for (const char *label = text_token(&rest); label; label = text_token(&rest)) {
+    const int phone = text_index_find(phones, label);
+    if (phone < 0) return g_strdup(label);
+    g_array_append_val(sounds, phone);
+  }
+  return NULL;
+}
+
 Status vocabulary_spell_out(Vocabulary *self) {
   g_autoptr(TextIndex) numbers = text_index_of(self->phones);
   g_autoptr(GArray) sounds = g_array_new(FALSE, FALSE, sizeof(int));
   self->starts = g_new0(int, self->word_count + 1);
   for (int w = 0; w < self->word_count; w++) {
-    g_autofree char *copy = g_strdup(self->pronunciations[w]);
-    char *rest = copy;
-    for (const char *label = text_token(&rest); label; label = text_token(&rest)) {
-      const int phone = text_index_find(numbers, label);
-      REQUIRE(phone >= 0, "unknown phone '%s' in '%s'", label, self->words[w]);
-      g_array_append_val(sounds, phone);
-    }
+    g_autofree char *lacking = pronunciation_spell_out(self->pronunciations[w], numbers, sounds);
+    REQUIRE(!lacking, "unknown phone '%s' in '%s'", lacking, self->words[w]);
     self->starts[w + 1] = (int)sounds->len;
     REQUIRE(word_length(self, w) >= 1 && word_length(self, w) <= LONGEST_WORD, "'%s' has %d phones",
             self->words[w], word_length(self, w));

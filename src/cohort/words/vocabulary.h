@@ -43,6 +43,8 @@ Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameter
 Vocabulary *vocabulary_whole(const Parameters *parameters, const Assets *assets);
 /* A "spelling<tab>phones" line for each entry of the whole lexicon. */
 GString *vocabulary_dictionary(const Parameters *parameters, const Assets *assets);
+/* Adds the numbers of its phones to `sounds`, or returns a copy of the first that has none. */
+char *pronunciation_spell_out(const char *pronunciation, const TextIndex *phones, GArray *sounds);
 /* Fills in `starts` and `sounds` from the pronunciations. */
 Status vocabulary_spell_out(Vocabulary *vocabulary);
 void vocabulary_destroy(Vocabulary *vocabulary);

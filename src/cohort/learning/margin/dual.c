@@ -12,27 +12,20 @@ static const float STEP = 0.6F;
 enum { MOST_SWEEPS = 200 };
 
 struct Dual {
+  _Alignas(LANES * sizeof(float)) float gram[LARGEST_WORKING_SET * LARGEST_WORKING_SET];
+  float outputs[LARGEST_WORKING_SET];
   const SharedRows *whitened;
   int stride;
   const Coarse *rows[LARGEST_WORKING_SET];
   float step_sizes[LARGEST_WORKING_SET]; /* STEP over the diagonal */
-  float *gram, *outputs;
 };
 
 Dual *dual_create(const SharedRows *whitened, int stride) {
-  Dual *self = g_new0(Dual, 1);
+  Dual *self = aligned_new(Dual, 1);
   self->whitened = whitened;
   self->stride = stride;
-  self->gram = aligned_new(float, (size_t)LARGEST_WORKING_SET *LARGEST_WORKING_SET);
-  self->outputs = aligned_new(float, LARGEST_WORKING_SET);
-  return self;
-}
 
-void dual_destroy(Dual *self) {
-  if (!self) return;
-  g_free(self->gram);
-  g_free(self->outputs);
-  g_free(self);
+  return self;
 }
 
 /* Fills in z_i.z_j / s + B, and returns 1 / s. */
@@ -52,7 +45,7 @@ static float build_gram(Dual *self, const Example *examples, size_t count, size_
 }
 
 /* Coordinate descent. Returns the largest change that it made to an example's output. */
-static float sweep(const Dual *self, Example *examples, int count, int width) {
+static float sweep(Dual *self, Example *examples, int count, int width) {
   float largest = 0;
   for (size_t i = 0; i < (size_t)count; i++) {
     Example *example = &examples[i];

@@ -17,9 +17,8 @@ typedef struct {
 
 typedef struct Dual Dual;
 
+/* Free it with g_free. */
 Dual *dual_create(const SharedRows *whitened, int stride);
-void dual_destroy(Dual *dual);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dual, dual_destroy)
 
 /* w = scale sum_i a_i z_i */
 typedef struct {

@@ -187,7 +187,7 @@ static void review(Solver *solver) {
 static Status learn_words(Learner *learner, const Guides *guides) {
   const size_t stride = learner->layer->stride;
   g_autoptr(Screen) screen = screen_create(learner->layer);
-  g_autoptr(Dual) dual = dual_create(guides->whitened, (int)stride);
+  g_autofree Dual *dual = dual_create(guides->whitened, (int)stride);
   g_autofree WorkingSet *sets = g_new(WorkingSet, BLOCK_WORDS);
   g_autofree float *weights = aligned_new(float, stride *MIN(BLOCK_WORDS, learner->left));
   const bool few_states = learner->states->count < 2 * (int)stride;

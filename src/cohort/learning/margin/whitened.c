@@ -35,9 +35,7 @@ Status whitened_create(const Whitening *whitening, const States *states, Stages 
   for (int done = 0; done < own.count && status == PERCEPT_OK; done += width) {
     const int first = own.first + done, count = MIN(width, own.count - done);
     for (int i = 0; i < count; i++) states_read(states, first + i, panel + i * stride);
-    whitening_apply(whitening, panel, count);
-    for (int i = 0; i < count; i++)
-      coarse_kernels()->round(whitened_row(*whitened, first + i), panel + i * stride, (int)stride);
+    whiten_and_round(whitening, panel, count, whitened_row(*whitened, first));
     status = stages_poll(stages, (double)done / own.count);
   }
   TRY(stages_agree(stages, status));

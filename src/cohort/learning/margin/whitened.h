@@ -1,9 +1,7 @@
 /* The whitened copy of the states. It only steers the solver, so seven bits a unit are enough. */
 #pragma once
 
-#include "cohort/field/states.h"
-#include "cohort/vector/coarse.h"
-#include "linalg/whitening.h"
+#include "cohort/learning/shared/training.h"
 
 /* How many of `count` states their covariance is estimated from. */
 int covariance_sample_size(double count, double units);

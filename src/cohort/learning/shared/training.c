@@ -28,3 +28,10 @@ void training_clear(Training *self) {
   g_free(self->restored);
   g_clear_pointer(&self->unsaved, g_array_unref);
 }
+
+void whiten_and_round(const Whitening *whitening, float *states, int count, Coarse *rows) {
+  const int stride = whitening->stride;
+  whitening_apply(whitening, states, count);
+  for (size_t i = 0; i < (size_t)count; i++)
+    coarse_kernels()->round(coarse_row(rows, i, stride), states + i * stride, stride);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cohort/network/network.h"
+#include "cohort/vector/coarse.h"
 #include "linalg/whitening.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ Status training_begin(Training *training, CohortNetwork *network, const StateSou
                       Topology *topology);
 void training_clear(Training *training);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Training, training_clear)
+
+/* Whitens states in place, and rounds them into zeroed Coarse rows. */
+void whiten_and_round(const Whitening *whitening, float *states, int count, Coarse *rows);
 
 /* Collective. Each rank is sent only the pieces that have its own words. */
 void checkpoint_restore(Training *training);

@@ -28,8 +28,8 @@ struct Descent {
   bool *in_set;
 
   Batch *batch;
-  const int8_t *state_codes[BATCH_STATES];
-  float tokens[BATCH_STATES], weights[BATCH_STATES], squares[BATCH_STATES];
+  const Coarse *states[BATCH_STATES];
+  float tokens[BATCH_STATES], weights[BATCH_STATES];
   Draw *fresh_draws;
   GArray *scored, *draws, *changes;
 };
@@ -82,12 +82,14 @@ void descent_destroy(Descent *self) {
   g_free(self);
 }
 
-static void load_states(Descent *self, const RoundedStates *states, const int *chosen, int count,
+static void load_states(Descent *self, const Coarse *states, const int *chosen, int count,
                         Random *random) {
   Batch *batch = self->batch;
   batch->count = count;
   for (int s = 0; s < BATCH_STATES; s++) {
-    batch->scales[s] = s < count ? states->scales[chosen[s]].step : 0;
+    self->states[s] = s < count ? coarse_row(states, chosen[s], batch->width) : NULL;
+    if (s < count) self->kernels->pack_state(batch, s, self->states[s]->codes);
+    batch->scales[s] = s < count ? self->states[s]->scale.step : 0;
     batch->references[s] = s < count ? -INFINITY : 0;
     batch->floors[s] = INFINITY;
     batch->seeds[s] = (uint32_t)random_bits(random);
@@ -96,16 +98,11 @@ static void load_states(Descent *self, const RoundedStates *states, const int *c
     self->tokens[s] = 0;
     self->weights[s] = 1;
   }
-  for (int s = 0; s < count; s++) {
-    self->state_codes[s] = states->codes + (size_t)chosen[s] * batch->width;
-    self->squares[s] = states->scales[chosen[s]].square;
-    self->kernels->pack_state(batch, s, self->state_codes[s]);
-  }
 }
 
 static float coarse_score(const Descent *self, int word, int state) {
   const int product = self->kernels->dot_codes(word_coarse_weights(self, word),
-                                               self->state_codes[state], self->layer->stride);
+                                               self->states[state]->codes, self->layer->stride);
   return (float)product * self->scales[word - self->layer->words.first].step *
              self->batch->scales[state] -
          word_thresholds(self->layer, word)->threshold;
@@ -190,10 +187,10 @@ static void apply_changes(Descent *self, float rate) {
   const Change *changes = (const Change *)self->changes->data;
   for (guint i = 0; i < self->changes->len; i++) {
     const int word = changes[i].word, state = changes[i].state;
-    const float step =
-        rate * changes[i].amount * self->weights[state] / MAX(self->squares[state], units);
-    self->kernels->add_codes(word_weights(layer, word), step * self->batch->scales[state],
-                             self->state_codes[state], layer->stride);
+    const float step = rate * changes[i].amount * self->weights[state] /
+                       MAX(self->states[state]->scale.square, units);
+    coarse_kernels()->add_scaled(word_weights(layer, word), step, self->states[state],
+                                 layer->stride);
     word_thresholds(layer, word)->threshold -= step * BIAS_INPUT;
     if (i + 1 == self->changes->len || changes[i + 1].word != word) coarsen_word(self, word);
   }
@@ -207,7 +204,7 @@ static void mark_words(Descent *self, const TokenSet *set, bool mark) {
   }
 }
 
-void descent_learn(Descent *self, const TokenSet *set, const RoundedStates *states, double rate) {
+void descent_learn(Descent *self, const TokenSet *set, const Coarse *states, double rate) {
   const int count = steps_count(set->steps);
   Random random = random_stream(self->key, DRAW_DESCENT, set->number);
   g_autofree int *order = random_permutation(&random, count);

@@ -16,12 +16,6 @@
 #include "cohort/network/output_layer.h"
 #include "cohort/vector/softmax.h"
 
-/* A set's whitened states. */
-typedef struct {
-  int8_t *codes; /* states x stride */
-  Scale *scales;
-} RoundedStates;
-
 typedef struct Descent Descent;
 
 /* It trains the layer, in which a word's threshold is -b. `words` counts those of all ranks. */
@@ -29,7 +23,7 @@ Descent *descent_create(MPI_Comm comm, RunKey key, int words, int units, OutputL
 void descent_destroy(Descent *descent);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Descent, descent_destroy)
 
-/* Collective: learns a set's states, in seeded order, a batch at a time. */
-void descent_learn(Descent *descent, const TokenSet *set, const RoundedStates *states, double rate);
+/* Collective: learns a set's whitened states, in seeded order, a batch at a time. */
+void descent_learn(Descent *descent, const TokenSet *set, const Coarse *states, double rate);
 /* About how many words each state is scored against. */
 double descent_scored_words(double words);

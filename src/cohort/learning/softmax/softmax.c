@@ -14,9 +14,11 @@ typedef struct {
   Topology *alone;
   Training training;
   Descent *descent;
+  Coarse *made; /* the states of the set that this rank makes for all */
 } Trainer;
 
 static void trainer_clear(Trainer *self) {
+  g_free(self->made);
   descent_destroy(self->descent);
   training_clear(&self->training);
   topology_destroy(self->alone);
@@ -59,52 +61,27 @@ static Status begin_training(Trainer *self) {
   return training_begin(&self->training, network, &source, self->alone);
 }
 
-/* A set that one rank makes ready for all. */
-typedef struct {
-  Trainer *trainer;
-  TokenSet set;
-  RoundedStates states;
-} WhitenedSet;
-
-static void whitened_set_clear(WhitenedSet *self) {
-  token_set_clear(&self->set);
-  g_free(self->states.codes);
-  g_free(self->states.scales);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WhitenedSet, whitened_set_clear)
-
-static WhitenedSet whitened_set_create(Trainer *trainer, int64_t number) {
-  const TokenSet set = token_set_draw(&trainer->stream, number);
-  const size_t count = steps_count(set.steps);
-  return (WhitenedSet){.trainer = trainer,
-                       .set = set,
-                       .states = {.codes = g_new(int8_t, count * trainer->network->field->stride),
-                                  .scales = g_new(Scale, count)}};
+static Status add_to_made(Range states, float *rows, void *context) {
+  const Trainer *self = context;
+  const Whitening *whitening = self->training.whitening;
+  whiten_and_round(whitening, rows, states.count,
+                   coarse_row(self->made, states.first, whitening->stride));
+  return stages_poll(&self->network->stages, -1);
 }
 
-static Status whiten_and_coarsen(Range states, float *rows, void *context) {
-  WhitenedSet *self = context;
-  const Whitening *whitening = self->trainer->training.whitening;
-  const size_t stride = whitening->stride;
-  whitening_apply(whitening, rows, states.count);
-  for (size_t i = 0; i < (size_t)states.count; i++)
-    self->states.scales[states.first + i] = softmax_kernels()->coarsen_state(
-        self->states.codes + (states.first + i) * stride, rows + i * stride, (int)stride);
-
-  return stages_poll(&self->trainer->network->stages, -1);
+static size_t set_bytes(const Trainer *self, const TokenSet *set) {
+  return steps_count(set->steps) * coarse_bytes(self->network->field->stride);
 }
 
 /* Collective. The rate falls in a line to 0 at the stream's end. */
-static void learn_from(Trainer *self, const WhitenedSet *whitened, int maker) {
-  const Run *run = self->network->run;
-  const size_t count = steps_count(whitened->set.steps);
-  MPI_Bcast(whitened->states.codes, narrow(count * self->network->field->stride), MPI_BYTE, maker,
-            run->comm);
-  MPI_Bcast(whitened->states.scales, narrow(count * sizeof(Scale)), MPI_BYTE, maker, run->comm);
-  const double left = 1 - (double)whitened->set.number / (double)token_stream_sets(&self->stream);
+static void learn_set(Trainer *self, const TokenSet *set, int maker) {
+  MPI_Comm comm = self->network->run->comm;
+  g_autofree Coarse *states = maker == comm_rank(comm) ? g_steal_pointer(&self->made)
+                                                       : memory_aligned(set_bytes(self, set));
+  MPI_Bcast(states, narrow(set_bytes(self, set)), MPI_BYTE, maker, comm);
+  const double left = 1 - (double)set->number / (double)token_stream_sets(&self->stream);
   petsc_event_begin(EVENT_SOLVE);
-  descent_learn(self->descent, &whitened->set, &whitened->states,
-                self->network->options.learning.rate * left);
+  descent_learn(self->descent, set, states, self->network->options.learning.rate * left);
   petsc_event_end(EVENT_SOLVE, 0);
 }
 
@@ -113,19 +90,19 @@ static void learn_from(Trainer *self, const WhitenedSet *whitened, int maker) {
 static Status learn_sets(Trainer *self, int64_t first, int count, int *unsettled) {
   Stages *stages = &self->network->stages;
   const int rank = comm_rank(stages->run->comm);
-  g_auto(WhitenedSet) own =
-      rank < count ? whitened_set_create(self, first + rank) : (WhitenedSet){0};
+  g_auto(TokenSet) own = rank < count ? token_set_draw(&self->stream, first + rank) : (TokenSet){0};
+  if (rank < count) self->made = memory_aligned(set_bytes(self, &own));
   int own_unsettled = 0;
   Status status = stages_poll(stages, (double)first / (double)token_stream_sets(&self->stream));
   if (rank < count && status == PERCEPT_OK)
-    status = token_set_settle(&own.set, &self->stream, whiten_and_coarsen, &own, &own_unsettled);
+    status = token_set_settle(&own, &self->stream, add_to_made, self, &own_unsettled);
   TRY(stages_agree(stages, status));
   comm_reduce(stages->run->comm, &own_unsettled, 1, MPI_INT, MPI_SUM);
   *unsettled += MIN(own_unsettled, INT_MAX / 2 - *unsettled);
   for (int maker = 0; maker < count; maker++) {
-    g_auto(WhitenedSet) other =
-        maker == rank ? (WhitenedSet){0} : whitened_set_create(self, first + maker);
-    learn_from(self, maker == rank ? &own : &other, maker);
+    g_auto(TokenSet) other =
+        maker == rank ? (TokenSet){0} : token_set_draw(&self->stream, first + maker);
+    learn_set(self, maker == rank ? &own : &other, maker);
     (void)stages_poll(stages, -1); /* the next sets ask again */
   }
   return PERCEPT_OK;
