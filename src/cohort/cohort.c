@@ -110,11 +110,19 @@ static Status answer(const Run *run, void *network, const Request *request) {
   return network_answer(network, request);
 }
 
+static const SavedAxis SAVED_AXES[] = {
+    {"word", .listed_labels = "spelling", .listed_indices = "spelling_word"},
+    {"phone", .sorted = true},
+    {"heard_phone"},
+    {"unit"},
+    {0}};
+
 const Model COHORT_MODEL = {
     .name = "cohort",
     .help = "Spoken words in a neural field (Valenti, Oosterveld & Scheutz)",
-    .keys = {LEXICON_KEY_TABLE, COHORT_KEYS},
+    .keys = KEY_TABLES(LEXICON_KEY_TABLE, COHORT_KEYS),
     .items = &COHORT_ITEMS,
+    .saved_axes = SAVED_AXES,
     .outputs = COHORT_OUTPUTS,
     .options = COHORT_OPTIONS,
     .example = "runs: 2\nvary:\n  lexicon_size: [500, 2000]\n  field_size: [16, 32]\n",

@@ -17,7 +17,7 @@ static bool add_word(const Dictionary *dictionary, const char *spelling, Bundle 
 
 static Status add_listed(const Value *value, const Parameters *parameters, const Assets *assets,
                          Bundle *product) {
-  g_auto(GStrv) words = g_strsplit(value->text, LIST_SEPARATOR, -1);
+  g_auto(GStrv) words = value_items(value);
   g_autoptr(Dictionary) dictionary =
       dictionary_of_lexicon(parameters, assets, (const char *const *)words);
   for (char **word = words; *word; word++)

@@ -30,7 +30,7 @@ Status trial_columns_find(const Table *table, const Parameters *parameters, Tria
   add_role(self, "target", column);
   const Value *value = parameter(parameters, "trial_roles");
   if (g_str_equal(value->text, "none")) return PERCEPT_OK;
-  g_auto(GStrv) roles = g_strsplit(value->text, LIST_SEPARATOR, -1);
+  g_auto(GStrv) roles = value_items(value);
   for (char **role = roles; *role; role++) {
     if (table_column(table, *role, "trial_roles", &column) != PERCEPT_OK)
       return value_blame(value,
