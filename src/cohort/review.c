@@ -71,14 +71,10 @@ static bool words_differ(const Run *run, const Bundle *record) {
 
 const char *cohort_outdated(const Run *run, int revision, const Bundle *record) {
   const CohortOptions options = cohort_options(run->parameters);
-  if (revision >= COHORT_REVISION) return NULL;
-  if (options.learning.revision_1_differs)
-    return "training no longer depends on threshold or test_noise";
-  if (options.learning.decoder == DECODER_MARGIN && options.learning.copies == 1 &&
-      bundle_int(record, "state_collisions") > 0)
-    return "words whose states collide have new thresholds";
-  /* With exact cohorts, every word is active and no boundary is found under the ceiling's. Other
-     weights would now be found, but the stored ones were proved in the same way. */
+  if (revision >= 2) return NULL;
+  if (options.learning.decoder == DECODER_MARGIN)
+    return "margin now starts from each word's neighbours, so its weights have moved";
+  /* With exact cohorts, every word is active and no boundary is found under the ceiling's. */
   if (!options.test.clean || share_in(record, "word_accuracy") != 1)
     return "a boundary now counts only after an active word, and where one can be detected";
   return words_differ(run, record) ? "the lexicon or its ranking is now read differently" : NULL;

@@ -15,7 +15,7 @@ static Bundle *stored_record(double accuracy, int collisions, int prefixes) {
   return record;
 }
 
-/* Takes over the record. `setting` is a key and its value, or NULL. */
+/* Takes over the record. `setting` is a key and its value, or NULL for a plain perceptron. */
 static bool is_outdated(Bundle *stored, int revision, const char *const *setting) {
   g_autoptr(Bundle) record = stored;
   g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
@@ -25,6 +25,7 @@ static bool is_outdated(Bundle *stored, int revision, const char *const *setting
   g_autoptr(Study) study = study_create(&COHORT_MODEL);
   assert_ok(study_set(study, "lexicon", path, (Source){0}));
   assert_ok(study_set(study, "word_ranking", "lexicon", (Source){0}));
+  assert_ok(study_set(study, "decoder", "perceptron", (Source){0}));
   if (setting) assert_ok(study_set(study, setting[0], setting[1], (Source){0}));
   const Parameters parameters = design_parameters(study, 0);
   g_autoptr(Assets) assets = assets_create();
@@ -35,14 +36,14 @@ static bool is_outdated(Bundle *stored, int revision, const char *const *setting
   return COHORT_MODEL.outdated(&run, revision, record) != NULL;
 }
 
+static const char *const MARGIN[] = {"decoder", "margin"}, *const NOISE[] = {"test_noise", "0.1"};
+
 TEST(exact_runs_are_kept_unless_their_training_has_changed) {
   assert_false(is_outdated(stored_record(1, 0, 4), 1, NULL));
-  assert_false(is_outdated(stored_record(1, 0, 4), 1, (const char *[]){"decoder", "perceptron"}));
-  assert_false(is_outdated(stored_record(1, 0, 4), 1, (const char *[]){"train_noise", "0.1"}));
-  assert_true(is_outdated(stored_record(1, 0, 4), 1, (const char *[]){"threshold", "0"}));
-  assert_true(is_outdated(stored_record(1, 0, 4), 1, (const char *[]){"test_noise", "0.1"}));
-  assert_true(is_outdated(stored_record(1, 2, 4), 1, NULL));
+  assert_true(is_outdated(stored_record(1, 0, 4), 1, MARGIN));
+  assert_true(is_outdated(stored_record(1, 0, 4), 1, NOISE));
   assert_true(is_outdated(stored_record(0.5, 0, 4), 1, NULL));
+  assert_false(is_outdated(stored_record(0.5, 2, 4), 2, MARGIN));
   assert_false(is_outdated(stored_record(0.5, 2, 4), COHORT_MODEL.revision, NULL));
 }
 
