@@ -68,7 +68,31 @@ static Status write_words(Range words, void *message, void *context) {
   return PERCEPT_OK;
 }
 
-static void write_labels_and_field(const Run *run, const CohortNetwork *network) {
+/* Collective. Of the clean scores and all that they follow from: they are kept in a file to save
+   time, and found again if someone has edited it. A double holds it exactly. */
+static double clean_checksum(MPI_Comm comm, const CohortNetwork *network) {
+  const Vocabulary *vocabulary = network->vocabulary;
+  const OutputLayer *layer = network->layer;
+  const Field *field = network->field;
+  const size_t row_bytes = field->stride * sizeof(float);
+  uint64_t sum = 0;
+  for (int word = layer->words.first; word < layer->words.first + layer->words.count; word++) {
+    const uint64_t parts[] = {
+        hash_bytes(word_phones(vocabulary, word), word_length(vocabulary, word) * sizeof(int)),
+        hash_bytes(word_weights(layer, word), row_bytes),
+        hash_bytes(&word_thresholds(layer, word)->threshold, sizeof(float)),
+        hash_bytes(&network->clean_scores[word], sizeof(float))};
+    sum += hash_bytes(parts, sizeof parts);
+  }
+  comm_reduce(comm, &sum, 1, MPI_UINT64_T, MPI_SUM);
+  sum += hash_bytes(&field->dynamics, sizeof field->dynamics);
+  sum +=
+      hash_bytes(field->input_weights, (field->phones + 1) * row_bytes); /* and the resting state */
+  return (double)(sum >> 11);
+}
+
+static void write_labels_and_field(const Run *run, const CohortNetwork *network,
+                                   const double *checksum) {
   const Vocabulary *v = network->vocabulary;
   const Field *field = network->field;
   g_autoptr(GString) dictionary = vocabulary_dictionary(run->parameters, run->assets);
@@ -103,13 +127,20 @@ static void write_labels_and_field(const Run *run, const CohortNetwork *network)
                    extent_whole("heard_phone", field->phones)},
        .data = network->mishearing},
       block_vector("word_clean_score", "word", v->word_count, VALUE_FLOAT, network->clean_scores,
-                   "the word's score at its end, when it is heard right")};
+                   "the word's score at its end, when it is heard right"),
+      {.name = "word_clean_checksum",
+       .help = "of word_clean_score and its sources; if any is edited, it is found again",
+       .type = VALUE_DOUBLE,
+       .data = checksum}};
   for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++)
     if (blocks[b].data) run->host->save_model(run->host, &blocks[b]);
 }
 
-Status cohort_save(const Run *run, const void *network) {
-  if (comm_rank(run->comm) == 0) write_labels_and_field(run, network);
+Status cohort_save(const Run *run, const void *saved) {
+  const CohortNetwork *network = saved;
+  const double checksum = network->clean_scores ? clean_checksum(run->comm, network) : 0;
+  if (comm_rank(run->comm) == 0)
+    write_labels_and_field(run, network, network->clean_scores ? &checksum : NULL);
 
   Transfer transfer = {.network = network, .host = run->host};
   const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
@@ -140,8 +171,10 @@ static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bu
     TRY(take(file, "unsettled_in_training", VALUE_INT, &(size_t){1}, bundle));
   if (dataset_has(file, "word_log_prior"))
     TRY(take(file, "word_log_prior", VALUE_DOUBLE, &words, bundle));
-  if (dataset_has(file, "word_clean_score"))
+  if (dataset_has(file, "word_clean_score") && dataset_has(file, "word_clean_checksum")) {
     TRY(take(file, "word_clean_score", VALUE_FLOAT, &words, bundle));
+    TRY(take(file, "word_clean_checksum", VALUE_DOUBLE, &(size_t){1}, bundle));
+  }
   if (graded) TRY(take(file, "phone_confusion", VALUE_DOUBLE, &(size_t){phones * phones}, bundle));
   TRY(take(file, "resting_state", VALUE_FLOAT, &units, bundle));
   return take(file, "input_weights", VALUE_FLOAT, &(size_t){phones * units}, bundle);
@@ -229,5 +262,9 @@ Status cohort_load(const Run *run, Dataset *file, void **loaded) {
                                        network->field->stride);
   Transfer transfer = {.network = network, .file = file};
   const Relay relay = word_relay(run->comm, unpack_words, read_words, &transfer);
-  return relay_from_first_rank(&relay);
+  TRY(relay_from_first_rank(&relay));
+  const double *checksum = bundle_get(network->texts, "word_clean_checksum", NULL);
+  if (checksum && *checksum != clean_checksum(run->comm, network))
+    g_clear_pointer(&network->clean_scores, g_free);
+  return PERCEPT_OK;
 }

@@ -1,0 +1,49 @@
+"""What follows from a saved softmax's weights is found again when they are edited."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from driver import run, table
+from test_cohort import trace
+from test_listener import synthetic_lexicon
+
+
+def swap_two_pronunciations(model: xr.Dataset) -> xr.Dataset:
+    model.pronunciation.values[[0, 1]] = model.pronunciation.values[[1, 0]]
+    return model
+
+
+EDITS: list[Callable[[xr.Dataset], xr.Dataset]] = [
+    lambda model: model,
+    lambda model: model.assign(output_weights=2 * model.output_weights),
+    lambda model: model.assign(output_threshold=model.output_threshold + 3),
+    lambda model: model.assign(input_weights=model.input_weights / 2),
+    lambda model: model.assign(resting_state=0 * model.resting_state),
+    lambda model: model.assign(word_clean_score=model.word_clean_score + 5),
+    swap_two_pronunciations,
+    # As release 1.1.0 saved it.
+    lambda model: model.assign(output_weights=-model.output_weights).drop_vars("word_clean_checksum"),
+]
+
+
+def test_word_evidence_follows_the_model_as_it_now_is() -> None:
+    run(synthetic_lexicon(), "--save-model", "whole.nc")
+    run(synthetic_lexicon(), "--save-model", "two.nc", ranks=2)
+    assert xr.load_dataset("two.nc").word_clean_checksum == xr.load_dataset("whole.nc").word_clean_checksum
+    for edit in EDITS:
+        model = edit(xr.load_dataset("whole.nc"))
+        model.to_netcdf("model.nc")
+        forms = list(model.pronunciation.values)
+        lengths = np.array([len(form.split()) for form in forms])
+        ends = trace(forms).state.values[lengths.cumsum() - 1].astype(float)
+        scores = ends @ model.output_weights.values.T - model.output_threshold.values
+        alike = [lengths == length for length in lengths]
+        expected = [
+            row[whole].max() - scores.diagonal()[whole].mean()
+            for row, whole in zip(scores, alike, strict=True)
+        ]
+        pd.DataFrame({"phones": forms}).to_csv("t.csv", index=False)
+        trials = table("decode", "model.nc", "--trials", "t.csv", "--csv")
+        np.testing.assert_allclose(trials.word_evidence, expected, atol=1e-3)
