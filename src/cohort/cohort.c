@@ -67,7 +67,7 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   patterns_draw(network->field, network->vocabulary->phones, &features, &options.field, run->key);
   network->log_priors = priors_from_frequencies(network->vocabulary);
   TRY(DECODERS[options.learning.decoder].train(network));
-  if (run->key.run == 0) TRY(network_settle_prefixes(network, 1));
+
   stages_enter(&network->stages, STAGE_TEST);
   if (run->key.run == 0) example_record(network, record);
   TRY(DECODERS[options.learning.decoder].finish(network));

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "cohort/measures/measures.h"
 
 typedef enum { TARGET, COMPETITOR, RHYME, UNRELATED, KINDS, NEITHER = KINDS } Kind;
@@ -31,17 +32,24 @@ static int choose_target(const Vocabulary *vocabulary) {
   return best;
 }
 
-static void record_field_step(const CohortNetwork *network, const int *prefixes, int length,
-                              Bundle *record) {
-  const Field *field = network->field;
-  const Step *step = &network->tree->steps[prefixes[length > 1]];
+/* The state after each of its phones, end to end. */
+static float *hear_word(const Field *field, const int *phones, int length) {
+  float *states = aligned_new(float, (size_t)length * field->stride);
+  for (size_t i = 0; i < (size_t)length; i++) {
+    float *state = states + i * field->stride;
+    field_present(field, (Sound){phones[i]}, i ? state - field->stride : NULL, state);
+    field_settle(field, state, 1);
+  }
+  return states;
+}
+
+static void record_field_step(const Field *field, const int *phones, const float *states,
+                              size_t step, Bundle *record) {
   const size_t bytes = field->units * sizeof(float);
-  bundle_add(record, "example_previous",
-             step->parent == AT_REST ? field->resting : states_row(network->states, step->parent),
+  bundle_add(record, "example_previous", step ? states : field->resting, bytes);
+  bundle_add(record, "example_input", field->input_weights + (size_t)phones[step] * field->stride,
              bytes);
-  bundle_add(record, "example_input",
-             field->input_weights + (size_t)step->sound.phone * field->stride, bytes);
-  bundle_add(record, "example_settled", states_row(network->states, prefixes[length > 1]), bytes);
+  bundle_add(record, "example_settled", states + step * field->stride, bytes);
   for (int unit = 0; unit < field->units; unit++)
     bundle_add_float(record, "example_lateral_weight", field_lateral_weight(field, unit));
 }
@@ -50,14 +58,15 @@ void example_record(const CohortNetwork *network, Bundle *record) {
   const Vocabulary *vocabulary = network->vocabulary;
   const OutputLayer *layer = network->layer;
   const int target = choose_target(vocabulary), length = word_length(vocabulary, target);
-  const int *prefixes = network->tree->of_sound + vocabulary->starts[target];
+  const int *phones = word_phones(vocabulary, target);
+  g_autofree float *states = hear_word(network->field, phones, length);
   double sums[KINDS][LONGEST_WORD + 1] = {{0}}; /* the last of each is the count of words */
   for (int word = layer->words.first; word < layer->words.first + layer->words.count; word++) {
     const Kind kind = kind_of(vocabulary, target, word);
     if (kind == NEITHER) continue;
     sums[kind][LONGEST_WORD]++;
     for (int i = 0; i < length; i++)
-      sums[kind][i] += word_score(layer, word, states_row(network->states, prefixes[i])) -
+      sums[kind][i] += word_score(layer, word, states + (size_t)i * layer->stride) -
                        word_thresholds(layer, word)->zero;
   }
   comm_reduce(network->run->comm, sums, sizeof sums / sizeof(double), MPI_DOUBLE, MPI_SUM);
@@ -66,9 +75,8 @@ void example_record(const CohortNetwork *network, Bundle *record) {
       bundle_add_text(record, "course_word", vocabulary->words[target]);
       bundle_add_text(record, "course_kind", KIND_NAMES[kind]);
       bundle_add_int(record, "course_position", i + 1);
-      bundle_add_text(record, "course_phone",
-                      vocabulary->phones[word_phones(vocabulary, target)[i]]);
+      bundle_add_text(record, "course_phone", vocabulary->phones[phones[i]]);
       bundle_add_float(record, "course_score", (float)(sums[kind][i] / sums[kind][LONGEST_WORD]));
     }
-  record_field_step(network, prefixes, length, record);
+  record_field_step(network->field, phones, states, length > 1, record);
 }
