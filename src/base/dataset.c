@@ -79,7 +79,7 @@ static Status attach(Dataset *dataset, int (*start)(const char *, int, int *), i
   return status;
 }
 
-/* NetCDF crashes if HDF5 cannot close a file, so the last reference is ours, and we close it.
+/* NetCDF crashes if HDF5 cannot close a file, so we keep a reference and close the file ourselves.
    HDF5's list of files is not safe to read after such a failure. */
 static bool closing_failed;
 

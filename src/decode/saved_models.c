@@ -142,7 +142,10 @@ static Status check_training_inputs(const SavedModel *saved, const Study *study)
       "--variable needs the inputs that %s was trained on (--set KEY=PATH says where they are): ",
       saved->path);
   g_autofree char *checksums = assets_checksums(assets);
-  return saved_model_check_inputs(saved, checksums);
+  g_autofree char *other =
+      manifest_find_other_input(checksums, bundle_text(saved->attributes, "input_checksums"), true);
+  REQUIRE(!other, "the input %s is not the one that %s was trained on", other, saved->path);
+  return PERCEPT_OK;
 }
 
 /* Turns a copy of the model's study into the one that is to be tested. */

@@ -81,12 +81,6 @@ static void announce(Agenda *self, const Assets *assets, int ranks) {
                  tasks, tasks > 1 ? "s" : "");
 }
 
-static int count_marked(const bool *marks, int count) {
-  int marked = 0;
-  for (int i = 0; i < count; i++) marked += marks[i];
-  return marked;
-}
-
 static Part part_of(const PerceptRunOptions *options) {
   return (Part){options->output, {options->shard, options->shards}};
 }
@@ -106,11 +100,6 @@ static Status adopt_stored_values(Agenda *self) {
   return PERCEPT_OK;
 }
 
-static void mark_held(const EarlierPart *part, const Study *study, bool *marks) {
-  for (int job = 0; part->results && job < design_jobs(part->results->study); job++)
-    marks[earlier_job(part, study, job)] |= part->held[job];
-}
-
 /* An output is to hold the runs that it holds, and those dealt to it that no sibling holds. */
 static Status find_own_jobs(Agenda *self, bool *own) {
   Workspace *workspace = self->workspace;
@@ -123,8 +112,7 @@ static Status find_own_jobs(Agenda *self, bool *own) {
   }
   if (has_work && !self->options->overwrite && !workspace->earlier.replaces)
     TRY(siblings_leave_jobs(part, dealt, workspace, own));
-  mark_held(&workspace->earlier.file, self->study, own);
-  mark_held(&workspace->earlier.journal, self->study, own);
+  for (int job = 0; job < design_jobs(self->study); job++) own[job] |= workspace->earlier.held[job];
   return PERCEPT_OK;
 }
 
@@ -135,14 +123,16 @@ static Status choose_jobs(Agenda *self, InputGuard *inputs, Assets *assets) {
   const int jobs = design_jobs(self->study);
   g_autofree bool *wanted = g_new0(bool, jobs);
   TRY(find_own_jobs(self, wanted));
-  const int runs = count_marked(wanted, jobs);
   if (options->model_path) {
     const ModelFiles files = {options->model_path, workspace, inputs, assets};
     self->saves = g_new0(bool, jobs);
     TRY(model_files_find_missing(&files, options->overwrite, wanted, self->saves));
   }
-  for (int job = 0; job < jobs; job++)
+  int runs = 0;
+  for (int job = 0; job < jobs; job++) {
+    runs += wanted[job];
     wanted[job] &= !workspace->done[job] || (self->saves && self->saves[job]);
+  }
   schedule_keep(self->schedule, wanted);
   const int left = (int)self->schedule->jobs->len;
   /* A finished result is not touched merely because some of its runs are outdated. */
@@ -161,7 +151,6 @@ Status agenda_open(Agenda *self, const Study *study, const PerceptRunOptions *op
   TRY(guard_inputs(inputs, self->study->paths, options->output));
   TRY(workspace_open(options->output, self->study, options->overwrite, &self->workspace));
   TRY(adopt_stored_values(self));
-  TRY(design_check(self->study));
   TRY(schedule_create(self->study, assets, &self->schedule));
   TRY(guard_inputs(inputs, assets_paths(assets), options->output));
   g_autofree char *shard = shard_name(part_of(options).shard);
@@ -199,7 +188,7 @@ Status agenda_close(Agenda *self, Status outcome, int ranks, double idle_seconds
       "ranks: %d\nruns: %u\ntrainings: %d\n"
       "seconds: %.4f\nidle_fraction: %.5f\njournal_seconds: %.4f\n",
       ranks, self->schedule->jobs->len, schedule_task_count(self->schedule), seconds,
-      idle_seconds / (MAX(ranks - 1, 1) * seconds), archive_seconds(self->archive));
+      idle_seconds / (MAX(ranks - 1, 1) * seconds), self->archive->journal_seconds);
   TRY(workspace_finish(self->workspace, (const char *[]){"last_job", timing, NULL}));
   g_autofree char *taken = clock_format(clock_seconds() - progress->started);
   progress_say(progress, "Wrote %s after %s.", self->options->output, taken);

@@ -11,13 +11,6 @@
 /* A flush stalls rank 0, so flushes are spaced to take under 1% of its time. */
 static const double SYNC_SECONDS = 1, SYNC_SPACING = 100;
 
-struct Archive {
-  Workspace *workspace;
-  const char *model_pattern;
-  GHashTable *models, *checkpoints; /* that are being written: by job, and by path */
-  double next_sync, seconds;
-};
-
 Archive *archive_create(Workspace *workspace, const char *model_pattern) {
   Archive *archive = g_new0(Archive, 1);
   archive->workspace = workspace;
@@ -47,7 +40,7 @@ Status archive_record(Archive *archive, int job, const void *record, size_t byte
   g_hash_table_remove(archive->models, GINT_TO_POINTER(job));
   const double start = clock_seconds();
   TRY(workspace_add(archive->workspace, job, record, bytes));
-  archive->seconds += clock_seconds() - start;
+  archive->journal_seconds += clock_seconds() - start;
   return published;
 }
 
@@ -61,8 +54,8 @@ void archive_drop_checkpoint(Archive *archive, int job) {
 /* A model of an earlier revision is kept beside the new one. */
 static Status start_model(const Archive *archive, int job, Dataset **model) {
   const Workspace *workspace = archive->workspace;
-  g_autofree char *path =
-      model_path(archive->model_pattern, workspace->study, workspace->cell_numbers, job);
+  g_autofree char *path = NULL;
+  TRY(model_path(archive->model_pattern, workspace, job, &path));
   g_autoptr(SavedModel) old = NULL;
   bool exists = false;
   TRY(path_probe(path, &exists));
@@ -107,7 +100,7 @@ static Status open_checkpoint(Archive *archive, int job, bool create, Journal **
 
 Status archive_save_piece(Archive *archive, int job, const void *piece, size_t bytes) {
   Journal *checkpoint = NULL;
-  if (archive->workspace->done[job]) return PERCEPT_OK; /* overtaken by the record */
+  if (archive->workspace->done[job]) return PERCEPT_OK; /* its record has arrived first */
   TRY(lock_check(archive->workspace->lock));
   TRY(open_checkpoint(archive, job, true, &checkpoint));
   return journal_append(checkpoint, journal_span(checkpoint), piece, bytes);
@@ -128,9 +121,7 @@ Status archive_sync(Archive *archive, bool now) {
   if (!now && start < archive->next_sync) return PERCEPT_OK;
   const Status status = journal_sync(archive->workspace->journal);
   const double taken = clock_seconds() - start;
-  archive->seconds += taken;
+  archive->journal_seconds += taken;
   archive->next_sync = start + CLAMP(SYNC_SPACING * taken, SYNC_SECONDS, 30 * SYNC_SECONDS);
   return status;
 }
-
-double archive_seconds(const Archive *archive) { return archive->seconds; }

@@ -3,12 +3,16 @@
 
 #include "store/workspace.h"
 
-typedef struct Archive Archive;
+typedef struct {
+  Workspace *workspace;
+  const char *model_pattern;
+  GHashTable *models, *checkpoints; /* that are being written: by job, and by path */
+  double next_sync, journal_seconds;
+} Archive;
 
 /* `model_pattern` may be NULL. The workspace must outlive the archive. */
 Archive *archive_create(Workspace *workspace, const char *model_pattern);
 void archive_destroy(Archive *archive);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_destroy)
 
 /* Publishes the job's model and journals its record. */
 Status archive_record(Archive *archive, int job, const void *record, size_t bytes);
@@ -20,5 +24,3 @@ Status archive_save_piece(Archive *archive, int job, const void *piece, size_t b
 Status archive_load_piece(Archive *archive, int job, int index, Bundle **piece);
 /* Flushes the journal to disk if that is due, or at once if `now`. */
 Status archive_sync(Archive *archive, bool now);
-/* Time spent journalling. */
-double archive_seconds(const Archive *archive);

@@ -6,11 +6,12 @@
 static const double HELD_SECONDS = 0.2;
 enum { MOST_HELD = 4096 };
 
+/* The tasks that a leader has been sent and has not finished. */
 typedef struct {
   bool open; /* a leader that may still be given jobs */
   int tasks;
   double seconds;
-} Held;
+} Backlog;
 
 struct Coordinator {
   const Schedule *schedule;
@@ -19,7 +20,7 @@ struct Coordinator {
   Mailbox *mailbox;
   int ranks, group_size, groups, reported;
   bool only_coordinate;
-  Held *held;    /* for each rank */
+  Backlog *held; /* for each rank */
   GArray *queue; /* of this wave */
   guint next;
   int tasks_left;
@@ -31,18 +32,17 @@ struct Coordinator {
   char *message;
 };
 
-Coordinator *coordinator_create(const Schedule *schedule, Archive *archive, Progress *progress,
-                                Mailbox *mailbox, int ranks) {
+Coordinator *coordinator_create(Agenda *agenda, Mailbox *mailbox, int ranks) {
   Coordinator *self = g_new(Coordinator, 1);
-  *self = (Coordinator){.schedule = schedule,
-                        .archive = archive,
-                        .progress = progress,
+  *self = (Coordinator){.schedule = agenda->schedule,
+                        .archive = agenda->archive,
+                        .progress = &agenda->progress,
                         .mailbox = mailbox,
                         .ranks = ranks,
                         .group_size = INT_MAX,
-                        .held = g_new0(Held, ranks),
+                        .held = g_new0(Backlog, ranks),
                         .queue = g_array_new(FALSE, FALSE, sizeof(int)),
-                        .ends_task = g_new0(bool, design_jobs(schedule->study)),
+                        .ends_task = g_new0(bool, design_jobs(agenda->study)),
                         .own_job = -1,
                         .last_poll = clock_seconds()};
   return self;
@@ -96,19 +96,19 @@ static void reserve_own_task(Coordinator *self) {
 }
 
 /* A leader holds its next task in advance, unless that could leave another group with none. */
-static bool wants_more(const Coordinator *self, const Held *held, double seconds, bool spare) {
+static bool wants_more(const Coordinator *self, const Backlog *held, double seconds, bool ahead) {
   if (!remaining(self) || !held->tasks) return remaining(self);
-  return spare && remaining(self) > self->groups && held->tasks < MOST_HELD &&
+  return ahead && remaining(self) > self->groups && held->tasks < MOST_HELD &&
          (held->tasks < 2 || held->seconds < seconds);
 }
 
-static void top_up(Coordinator *self, int leader, bool spare) {
-  Held *held = &self->held[leader];
+static void top_up(Coordinator *self, int leader, bool ahead) {
+  Backlog *held = &self->held[leader];
   if (!held->open) return;
   const double target =
       MIN(MAX(HELD_SECONDS, 4 * self->longest_gap), self->queued_seconds / (4 * self->groups));
   const guint first = self->next;
-  for (double level = target / 2; wants_more(self, held, level, spare); level = target) {
+  for (double level = target / 2; wants_more(self, held, level, ahead); level = target) {
     held->seconds += pop_task(self);
     held->tasks++;
   }
@@ -147,10 +147,11 @@ int coordinator_next_wave(Coordinator *self, bool only_coordinate) {
     self->tasks_left++;
   reserve_own_task(self);
   for (int rank = 1; rank < self->ranks; rank++)
-    self->held[rank] = (Held){.open = wave_group(rank, self->ranks, size) !=
-                                      wave_group(rank - 1, self->ranks, size)};
-  for (int spare = 0; spare < 2; spare++)
-    for (int rank = 1; rank < self->ranks; rank++) top_up(self, rank, spare);
+    self->held[rank] = (Backlog){.open = wave_group(rank, self->ranks, size) !=
+                                         wave_group(rank - 1, self->ranks, size)};
+  /* Every leader gets one task before any gets more. */
+  for (int ahead = 0; ahead < 2; ahead++)
+    for (int rank = 1; rank < self->ranks; rank++) top_up(self, rank, ahead);
   return size;
 }
 

@@ -4,10 +4,8 @@
    Jobs go in waves, one for each group size. In a wave, each group's first rank is its leader. */
 #pragma once
 
-#include "farm/archive.h"
+#include "farm/agenda.h"
 #include "farm/mailbox.h"
-#include "farm/progress.h"
-#include "farm/schedule.h"
 
 /* The group of `rank`: consecutive ranks, with any left over spread among the groups. */
 static inline int wave_group(int rank, int ranks, int group_size) {
@@ -17,8 +15,7 @@ static inline int wave_group(int rank, int ranks, int group_size) {
 typedef struct Coordinator Coordinator;
 
 /* The arguments must outlive the coordinator. */
-Coordinator *coordinator_create(const Schedule *schedule, Archive *archive, Progress *progress,
-                                Mailbox *mailbox, int ranks);
+Coordinator *coordinator_create(Agenda *agenda, Mailbox *mailbox, int ranks);
 void coordinator_destroy(Coordinator *coordinator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Coordinator, coordinator_destroy)
 

@@ -55,9 +55,7 @@ static Status run_study(const Study *study, Farm *farm) {
 
   g_autoptr(Mailbox) mailbox = mailbox_create(comm);
   g_autoptr(Coordinator) coordinator =
-      first ? coordinator_create(agenda.schedule, agenda.archive, &agenda.progress, mailbox,
-                                 machine.ranks)
-            : NULL;
+      first ? coordinator_create(&agenda, mailbox, machine.ranks) : NULL;
   farm->mailbox = mailbox;
   farm->coordinator = coordinator;
   run_waves(farm);

@@ -6,10 +6,6 @@
 #include "farm/model_names.h"
 #include "store/saved_model.h"
 
-static char *path_of(const ModelFiles *self, int job) {
-  return model_path(self->pattern, self->workspace->study, self->workspace->cell_numbers, job);
-}
-
 static bool share_network(const Study *study, int one, int other) {
   const int runs = design_runs(study);
   const Parameters a = design_parameters(study, one / runs),
@@ -22,7 +18,8 @@ static Status find_owners(const ModelFiles *self, bool *owns) {
   const int *numbers = self->workspace->cell_numbers, runs = design_runs(study);
   g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (int job = 0; job < design_jobs(study); job++) {
-    g_autofree char *path = path_of(self, job);
+    g_autofree char *path = NULL;
+    TRY(model_path(self->pattern, self->workspace, job, &path));
     void *found = NULL;
     if (g_hash_table_lookup_extended(owners, path, NULL, &found)) {
       const int owner = GPOINTER_TO_INT(found);
@@ -68,7 +65,8 @@ static Status inspect(const ModelFiles *self, int job, const char *path, bool *s
 
 static Status check_file(const ModelFiles *self, int job, bool overwrite, bool *stays) {
   const Workspace *workspace = self->workspace;
-  g_autofree char *path = path_of(self, job);
+  g_autofree char *path = NULL;
+  TRY(model_path(self->pattern, self->workspace, job, &path));
   g_autofree char *folder = g_path_get_dirname(path);
   REQUIRE(!path_same(path, workspace->output) && !path_same(path, workspace->journal_path),
           "the model and the results are both %s", path);
@@ -85,7 +83,6 @@ static Status check_file(const ModelFiles *self, int job, bool overwrite, bool *
 
 Status model_files_find_missing(const ModelFiles *self, bool overwrite, const bool *wanted,
                                 bool *saves) {
-  TRY(model_pattern_check(self->pattern, self->workspace->study));
   TRY(find_owners(self, saves));
   for (int job = 0; job < design_jobs(self->workspace->study); job++) {
     bool stays = false;

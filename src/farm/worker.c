@@ -33,7 +33,7 @@ typedef struct {
   bool no_more_jobs, stopping, wave_ended, piece_arrived;
   Bundle *piece, *labels;
   Task task;
-  double next_poll, next_checkpoint, pieces_paid_off, idle_seconds;
+  double next_poll, next_checkpoint, next_piece_allowed, idle_seconds;
 } Worker;
 
 static void post(Worker *self, Tag tag, int number, const void *body, size_t bytes) {
@@ -72,7 +72,7 @@ static void check_mail(Worker *self, double fraction) {
     self->stopping |= coordinator_stopping(coordinator);
     return;
   }
-  /* What follows the end of a wave belongs to the next. */
+  /* Messages that come after the end of a wave are left for the next wave. */
   for (Message message; !self->wave_ended && mailbox_receive(self->farm->mailbox, &message);)
     receive(self, &message);
 }
@@ -101,11 +101,11 @@ static void wait_a_moment(Worker *self) {
   check_mail(self, 0);
 }
 
-/* It never waits for rank 0, which may be waiting for this rank. */
+/* While earlier pieces are still on their way it says no: to wait for rank 0 could deadlock. */
 static bool checkpoint_due(Host *host) {
   Worker *self = (Worker *)host;
   const double now = clock_seconds();
-  const bool held_back = now < self->pieces_paid_off || mailbox_backlog(self->farm->mailbox) > 0;
+  const bool held_back = now < self->next_piece_allowed || mailbox_backlog(self->farm->mailbox) > 0;
   if (!self->stopping && (now < self->next_checkpoint || held_back)) return false;
   self->next_checkpoint = now + self->farm->options->checkpoint_seconds;
   return true;
@@ -114,8 +114,8 @@ static bool checkpoint_due(Host *host) {
 static void save_piece(Host *host, const Bundle *piece) {
   Worker *self = (Worker *)host;
   const double own_rate = CHECKPOINT_BYTES_A_SECOND / comm_size(self->farm->world);
-  self->pieces_paid_off =
-      MAX(self->pieces_paid_off, clock_seconds()) + (double)bundle_bytes(piece) / own_rate;
+  self->next_piece_allowed =
+      MAX(self->next_piece_allowed, clock_seconds()) + (double)bundle_bytes(piece) / own_rate;
   post_bundle(self, TAG_SAVE_PIECE, piece);
 }
 
@@ -167,7 +167,7 @@ static Status find_network(Worker *self, const Run *run) {
                  .identity = identity,
                  .run = (int)run->key.run,
                  .record = bundle_create()};
-  /* The ranks of a run take turns over the second half of the interval. */
+  /* The ranks of a run save at different times, spread over the second half of the interval. */
   const double turn = 1 - 0.5 * comm_rank(run->comm) / comm_size(run->comm);
   self->next_checkpoint = clock_seconds() + turn * self->farm->options->checkpoint_seconds;
   return model->train(run, &task->trained.network, task->record);

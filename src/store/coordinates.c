@@ -6,12 +6,8 @@ Status coordinates_write_numbers(const char *name, Extent extent, const char *he
                                  Dataset *dataset) {
   g_autofree int *numbers = g_new(int, extent.count + 1);
   for (size_t i = 0; i < extent.count; i++) numbers[i] = (int)(extent.first + i);
-  const Block block = {.name = name,
-                       .help = help,
-                       .type = VALUE_INT,
-                       .dimensions = 1,
-                       .extents = {extent},
-                       .data = numbers};
+  Block block = block_vector(name, extent.name, extent.length, VALUE_INT, numbers, help);
+  block.extents[0] = extent;
   return dataset_write(dataset, &block);
 }
 

@@ -5,7 +5,7 @@
 #include "store/checkpoints.h"
 #include "study/adopt.h"
 
-/* A file that cannot be read, or that holds runs, is never offered for overwriting. */
+/* The message does not suggest --overwrite, since the file may hold valuable runs. */
 static Status refuse(Status status, const char *path) {
   if (status != PERCEPT_BAD_INPUT) return status;
   return BAD_INPUT("%s already exists and holds other work (%s); choose another output", path,
@@ -22,45 +22,34 @@ static Status open_file(const char *output, const Model *const *models, Results 
   return refuse(results_open_file(output, models, file), output);
 }
 
-static bool supersedes(const Results *file, const Results *journal) {
-  return file && file->revision >= journal->revision && results_cover(file, journal);
-}
-
-static Status find_parts(const char *output, const char *path, bool exists, const Study *study,
-                         Earlier *self) {
+Status earlier_find(const char *output, const char *journal_path, bool overwrite,
+                    const Study *study, Earlier *self) {
+  bool exists = false;
+  TRY(path_probe(output, &exists));
+  if (overwrite) return exists ? file_checksum(output, &self->replaces) : PERCEPT_OK;
   const Model *const models[] = {study->model, NULL};
   g_autoptr(Results) journal = NULL;
   g_autoptr(GPtrArray) checkpoints = NULL;
   bool replaces = false;
-  TRY(refuse(results_open_journal(path, models, &journal), path));
+  TRY(refuse(results_open_journal(journal_path, models, &journal), journal_path));
   if (journal) TRY(checkpoints_list(output, &checkpoints));
   if (journal && exists) TRY(results_replace(journal, output, &replaces));
-  /* All that a journal without work can pass on is the wish to replace the file. */
+  /* A journal without work counts only as a record that --overwrite was asked for this study. */
   const bool has_work = journal && (journal->finished_count || checkpoints->len);
   if (replaces && !has_work) replaces = study_carries_on(study, journal->study);
   if (replaces) self->replaces = g_strdup(bundle_text(journal->manifest, MANIFEST_REPLACES));
   if (exists && !replaces) TRY(open_file(output, models, &self->file.results));
   const Results *file = self->file.results;
   if (file) TRY(results_additions(file, &self->additions));
-  if (has_work && !supersedes(file, journal)) self->journal.results = g_steal_pointer(&journal);
+  const bool superseded =
+      has_work && file && file->revision >= journal->revision && results_cover(file, journal);
+  if (has_work && !superseded) self->journal.results = g_steal_pointer(&journal);
   return PERCEPT_OK;
-}
-
-Status earlier_find(const char *output, const char *journal_path, bool overwrite,
-                    const Study *study, Earlier *self) {
-  bool exists = false;
-  TRY(path_probe(output, &exists));
-  if (!overwrite) return find_parts(output, journal_path, exists, study, self);
-  return exists ? file_checksum(output, &self->replaces) : PERCEPT_OK;
 }
 
 const EarlierPart *earlier_latest(const Earlier *self) {
   if (self->journal.results) return &self->journal;
   return self->file.results ? &self->file : NULL;
-}
-
-int earlier_job(const EarlierPart *part, const Study *study, int job) {
-  return design_embedded_job(part->results->study, study, part->cells, job);
 }
 
 static Status compare(EarlierPart *part, const Study *study, const Bundle *manifest) {
@@ -96,8 +85,9 @@ static Status review_record(int job, const Bundle *record, void *context) {
   /* Release 1.1.0 kept some runs of 1.0.0 that it should not have, so they are judged anew. */
   const int revision =
       is_first_build(bundle_text(record, RECORD_BUILD)) ? 1 : part->results->revision;
-  const char *reason = why_outdated(review->study, review->assets,
-                                    earlier_job(part, review->study, job), revision, record);
+  const char *reason = why_outdated(
+      review->study, review->assets,
+      design_embedded_job(part->results->study, review->study, part->cells, job), revision, record);
   if (!reason) return PERCEPT_OK;
   if (!part->reason) part->reason = g_strdup(reason);
   part->outdated++;
@@ -108,12 +98,11 @@ static Status review_record(int job, const Bundle *record, void *context) {
 Status earlier_is_outdated(const Earlier *self, const Study *study, Assets *assets, int job,
                            int revision, bool *outdated) {
   const int cell = job / design_runs(study), run = job % design_runs(study);
-  const EarlierPart *const parts[] = {&self->journal, &self->file};
   *outdated = true;
-  for (size_t p = 0; p < G_N_ELEMENTS(parts); p++) {
-    Results *results = parts[p]->results;
-    if (!results || parts[p]->own_cells[cell] < 0 || run >= design_runs(results->study)) continue;
-    const int own_job = parts[p]->own_cells[cell] * design_runs(results->study) + run;
+  for (const EarlierPart *part = self->parts; part < self->parts + EARLIER_PARTS; part++) {
+    Results *results = part->results;
+    if (!results || part->own_cells[cell] < 0 || run >= design_runs(results->study)) continue;
+    const int own_job = part->own_cells[cell] * design_runs(results->study) + run;
     if (!results->finished[own_job]) continue;
     g_autoptr(Bundle) record = NULL;
     TRY(results_record(results, own_job, NULL, &record));
@@ -135,38 +124,41 @@ static void drop_runs_without_details(EarlierPart *part, const Study *study) {
   }
 }
 
-static Status match_part(EarlierPart *part, const Study *study, const Bundle *manifest,
-                         Assets *assets) {
-  Results *results = part->results;
-  if (!results) return PERCEPT_OK;
-  TRY(refuse(compare(part, study, manifest), results->path));
-  part->held = g_new(bool, design_jobs(results->study));
+static void mark_finished(const EarlierPart *part, const Study *study, bool *marks) {
+  const Results *results = part->results;
   for (int job = 0; job < design_jobs(results->study); job++)
-    part->held[job] = results->finished[job];
-  part->own_cells = memset(g_new(int, design_cells(study)), -1, design_cells(study) * sizeof(int));
-  for (int cell = 0; cell < design_cells(results->study); cell++)
-    part->own_cells[part->cells[cell]] = cell;
-  drop_runs_without_details(part, study);
-  if (results->revision == manifest_revision(manifest)) return PERCEPT_OK;
-  return results_each_record(results, NULL, review_record, &(Review){part, study, assets});
+    marks[design_embedded_job(results->study, study, part->cells, job)] |= results->finished[job];
 }
 
 Status earlier_match(Earlier *self, const Study *study, const Bundle *manifest, Assets *assets) {
-  TRY(match_part(&self->file, study, manifest, assets));
-  return match_part(&self->journal, study, manifest, assets);
-}
-
-static void part_clear(EarlierPart *part) {
-  results_destroy(part->results);
-  g_free(part->cells);
-  g_free(part->own_cells);
-  g_free(part->reason);
-  g_free(part->held);
+  self->done = g_new0(bool, design_jobs(study));
+  self->held = g_new0(bool, design_jobs(study));
+  for (EarlierPart *part = self->parts; part < self->parts + EARLIER_PARTS; part++) {
+    Results *results = part->results;
+    if (!results) continue;
+    TRY(refuse(compare(part, study, manifest), results->path));
+    mark_finished(part, study, self->held);
+    part->own_cells =
+        memset(g_new(int, design_cells(study)), -1, design_cells(study) * sizeof(int));
+    for (int cell = 0; cell < design_cells(results->study); cell++)
+      part->own_cells[part->cells[cell]] = cell;
+    drop_runs_without_details(part, study);
+    if (results->revision != manifest_revision(manifest))
+      TRY(results_each_record(results, NULL, review_record, &(Review){part, study, assets}));
+    mark_finished(part, study, self->done);
+  }
+  return PERCEPT_OK;
 }
 
 void earlier_clear(Earlier *self) {
-  part_clear(&self->file);
-  part_clear(&self->journal);
+  for (EarlierPart *part = self->parts; part < self->parts + EARLIER_PARTS; part++) {
+    results_destroy(part->results);
+    g_free(part->cells);
+    g_free(part->own_cells);
+    g_free(part->reason);
+  }
+  g_free(self->done);
+  g_free(self->held);
   g_free(self->additions);
   g_free(self->replaces);
   *self = (Earlier){0};

@@ -9,13 +9,22 @@ typedef struct {
   /* After earlier_match: */
   int *cells;     /* for each of its cells, the same cell of the study */
   int *own_cells; /* for each cell of the study, the same cell here, or -1 */
-  bool *held;     /* for each of its jobs: finished, even if it must now be computed again */
   int outdated;   /* runs that this revision of the model would not give */
   char *reason;   /* for the first of them */
 } EarlierPart;
 
+enum { EARLIER_PARTS = 2 };
+
 typedef struct {
-  EarlierPart file, journal;
+  union {
+    struct {
+      EarlierPart journal, file;
+    };
+    EarlierPart parts[EARLIER_PARTS];
+  };
+  /* After earlier_match, for each of the study's jobs: whether a part has a record of it that
+     serves, and whether it has one at all. */
+  bool *done, *held;
   char *additions; /* what the user has added to the file, as in additions.h */
   char *replaces;  /* the checksum of a result file that is being replaced, or NULL */
 } Earlier;
@@ -29,8 +38,6 @@ Status earlier_find(const char *output, const char *journal_path, bool overwrite
 Status earlier_match(Earlier *earlier, const Study *study, const Bundle *manifest, Assets *assets);
 /* The journal if there is one, or else the file, or NULL. */
 const EarlierPart *earlier_latest(const Earlier *earlier);
-/* The study's number for one of the part's jobs. */
-int earlier_job(const EarlierPart *part, const Study *study, int job);
 /* Whether `revision` would have given other weights or results than today's for one of the study's
    jobs, which the earlier work has finished. */
 Status earlier_is_outdated(const Earlier *earlier, const Study *study, Assets *assets, int job,

@@ -20,11 +20,11 @@ struct Lock {
   int file;
   bool held;
   double checked;
-  GThread *heart;
-  GAsyncQueue *farewell; /* anything in it ends that thread */
+  GThread *beater;
+  GAsyncQueue *stop_requests; /* anything in it ends the thread that raises the count */
 };
 
-/* Processes of one machine see each other's numbers. */
+/* Equal only for processes that can check each other's process numbers. */
 static char *machine_name(void) {
   g_autofree char *boot = NULL;
   g_autofree char *processes = g_file_read_link("/proc/self/ns/pid", NULL);
@@ -56,9 +56,9 @@ static Status confirm(Lock *lock) {
 static void *beat(void *context) {
   const Lock *lock = context;
   for (unsigned count = 1;
-       !g_async_queue_timeout_pop(lock->farewell, (guint64)(BEAT_SECONDS * G_USEC_PER_SEC));
+       !g_async_queue_timeout_pop(lock->stop_requests, (guint64)(BEAT_SECONDS * G_USEC_PER_SEC));
        count++) {
-    /* Only the count is written, so that a holder who was taken for dead does not rise again. */
+    /* Only the count is written, so that a job which lost the lock cannot put its name back. */
     char digits[16];
     const int bytes = g_snprintf(digits, sizeof digits, "%010u", count);
     if (pwrite(lock->file, digits, bytes, (off_t)strlen(lock->holder)) == bytes)
@@ -144,7 +144,7 @@ Status lock_acquire(const char *output, Lock **acquired) {
                  .path = g_strconcat(output, ".lock", NULL),
                  .machine = machine_name(),
                  .file = -1,
-                 .farewell = g_async_queue_new()};
+                 .stop_requests = g_async_queue_new()};
   lock->holder = g_strdup_printf("%s %010d %08x ", lock->machine, getpid(), g_random_int());
   const double start = clock_seconds();
   for (Watch watch = {0};; g_usleep(RETRY_MICROSECONDS)) {
@@ -157,8 +157,8 @@ Status lock_acquire(const char *output, Lock **acquired) {
   }
   lock->checked = clock_seconds();
   g_autoptr(GError) error = NULL;
-  lock->heart = g_thread_try_new("lock", beat, lock, &error);
-  ENSURE(lock->heart, "%s: cannot lock: %s", output, error->message);
+  lock->beater = g_thread_try_new("lock", beat, lock, &error);
+  ENSURE(lock->beater, "%s: cannot lock: %s", output, error->message);
   return PERCEPT_OK;
 }
 
@@ -172,13 +172,13 @@ bool lock_is_held(const Lock *lock) { return lock->held; }
 
 void lock_destroy(Lock *lock) {
   if (!lock) return;
-  g_async_queue_push(lock->farewell, lock);
-  if (lock->heart) g_thread_join(lock->heart);
+  g_async_queue_push(lock->stop_requests, lock);
+  if (lock->beater) g_thread_join(lock->beater);
   g_autofree char *message = g_strdup(error_message());
   if (lock->held && confirm(lock) != PERCEPT_OK) error_set("%s", message);
   if (lock->held) unlink(lock->path);
   if (lock->file >= 0) close(lock->file);
-  g_async_queue_unref(lock->farewell);
+  g_async_queue_unref(lock->stop_requests);
   g_free(lock->holder);
   g_free(lock->machine);
   g_free(lock->path);

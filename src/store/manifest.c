@@ -134,22 +134,31 @@ static Status check_trial_counts(const Bundle *earlier, const Bundle *now) {
   return PERCEPT_OK;
 }
 
-Status manifest_check_inputs(const Bundle *earlier, const Bundle *now) {
-  g_auto(GStrv) current = g_strsplit(bundle_text(now, "input_checksums"), "\n", -1);
-  g_auto(GStrv) before = g_strsplit(bundle_text(earlier, "input_checksums"), "\n", -1);
-  g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-  for (char **line = current; *line; line++) g_hash_table_add(present, *line);
-  for (char **line = before; *line; line++) {
-    const char *label = strstr(*line, "  ");
-    REQUIRE(!label || g_hash_table_contains(present, *line), "the input %s has changed", label + 2);
+char *manifest_find_other_input(const char *checksums, const char *known, bool under_any_name) {
+  g_auto(GStrv) known_lines = g_strsplit(known, "\n", -1);
+  for (char **line = known_lines; under_any_name && *line; line++)
+    (*line)[strcspn(*line, " ")] = '\0';
+  g_autoptr(TextIndex) index = text_index_of((const char *const *)known_lines);
+  g_auto(GStrv) lines = g_strsplit(checksums, "\n", -1);
+  for (char **line = lines; *line; line++) {
+    char *gap = strstr(*line, "  ");
+    if (gap && under_any_name) *gap = '\0';
+    if (gap && text_index_find(index, *line) < 0) return g_strdup(gap + 2);
   }
+  return NULL;
+}
+
+Status manifest_check_inputs(const Bundle *earlier, const Bundle *now) {
+  g_autofree char *changed = manifest_find_other_input(bundle_text(earlier, "input_checksums"),
+                                                       bundle_text(now, "input_checksums"), false);
+  REQUIRE(!changed, "the input %s has changed", changed);
   return check_trial_counts(earlier, now);
 }
 
 char *journal_path_of(const char *output) {
   g_autofree char *beside_name = g_strconcat(output, ".journal", NULL);
   g_autofree char *target = path_follow(output);
-  /* Format 1 kept it beside a link. */
+  /* Release 1.0.0 kept the journal beside a link, not beside its target. */
   if (!g_str_equal(target, output) && path_exists(beside_name))
     return g_steal_pointer(&beside_name);
   return g_strconcat(target, ".journal", NULL);

@@ -29,6 +29,8 @@ int manifest_revision(const Bundle *manifest);
  * grows. */
 int *manifest_cell_numbers(const Bundle *manifest, int cells);
 void manifest_set_cell_numbers(Bundle *manifest, const int *numbers, int cells);
+/* The name of the first input in `checksums` that is not among the `known` ones, or NULL. */
+char *manifest_find_other_input(const char *checksums, const char *known, bool under_any_name);
 /* Fails, naming the file, unless every input of `earlier` is the same now. */
 Status manifest_check_inputs(const Bundle *earlier, const Bundle *now);
 

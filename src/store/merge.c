@@ -18,14 +18,12 @@ static Status shard_of(const Results *part, int *index, int *count) {
   return PERCEPT_OK;
 }
 
-static Status check_kinship(const Results *first, const Results *part) {
+static Status check_same_study(const Results *first, const Results *part) {
   g_autofree int *forward = NULL;
   g_autofree int *backward = NULL;
   TRY(design_embed(first->study, part->study, &forward));
   TRY(design_embed(part->study, first->study, &backward));
-  g_autofree char *one = study_format(first->study);
-  g_autofree char *other = study_format(part->study);
-  REQUIRE(g_str_equal(one, other), "its factors or levels are in another order");
+  REQUIRE(study_equal(first->study, part->study), "its factors or levels are in another order");
   return manifest_check_inputs(first->manifest, part->manifest);
 }
 
@@ -38,7 +36,8 @@ static Status check_parts(const char *const *paths, const Model *const *models,
     g_autoptr(Results) part = NULL;
     TRY(open_part(*path, models, &part));
     TRY(shard_of(part, &index, &its_count));
-    TRY_AT(check_kinship(first, part), "%s belongs to another study than %s: ", *path, first->path);
+    TRY_AT(check_same_study(first, part), "%s belongs to another study than %s: ", *path,
+           first->path);
     REQUIRE(
         part->revision == first->revision,
         "%s was made by an earlier revision of the model; repeat its `percept run` command first",

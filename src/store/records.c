@@ -58,7 +58,8 @@ static bool all_missing(const Output *output, const void *values, int count) {
   return true;
 }
 
-static Status scatter(Results *results, const Output *output, Section section, GPtrArray *records) {
+static Status read_output(Results *results, const Output *output, Section section,
+                          GPtrArray *records) {
   Block block;
   g_autofree int *starts = g_new0(int, section.count);
   g_autofree int *counts = g_new0(int, section.count);
@@ -74,7 +75,7 @@ static Status scatter(Results *results, const Output *output, Section section, G
   return PERCEPT_OK;
 }
 
-static Status scatter_builds(Results *results, Section section, GPtrArray *records) {
+static Status read_builds(Results *results, Section section, GPtrArray *records) {
   g_autofree int *lines = g_new0(int, section.count);
   if (dataset_has(results->dataset, RUN_BUILD.name))
     TRY(read_integers(results, RUN_BUILD, section, lines));
@@ -87,39 +88,33 @@ static Status scatter_builds(Results *results, Section section, GPtrArray *recor
 
 static Status read_section(Results *results, const char *const *names, Section section,
                            GPtrArray **records) {
-  TRY(results_fetch_rows(results, names));
   *records = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_destroy);
-  for (int i = 0; i < section.count; i++) g_ptr_array_add(*records, bundle_create());
+  for (int job = section.first; job < section.first + section.count; job++) {
+    Bundle *record = NULL;
+    if (!results->dataset && results->finished[job])
+      TRY(journal_load(results->journal, record_entry(job), &record));
+    g_ptr_array_add(*records, record ? record : bundle_create());
+  }
+  if (!results->dataset) return PERCEPT_OK;
+  TRY(results_fetch_rows(results, names));
   for (const Output *output = results->study->model->outputs; output->name; output++)
     if (results_have_named(results, output, names))
-      TRY(scatter(results, output, section, *records));
-  return names ? PERCEPT_OK : scatter_builds(results, section, *records);
+      TRY(read_output(results, output, section, *records));
+  return names ? PERCEPT_OK : read_builds(results, section, *records);
 }
 
 Status results_record(Results *results, int job, const char *const *names, Bundle **record) {
-  if (!results->dataset) return journal_load(results->journal, record_entry(job), record);
   g_autoptr(GPtrArray) records = NULL;
   TRY(read_section(results, names, (Section){job, 1}, &records));
   *record = g_ptr_array_steal_index(records, 0);
   return PERCEPT_OK;
 }
 
-static Status each_in_journal(Results *results, RecordVisitor visit, void *context) {
-  for (int job = 0; job < design_jobs(results->study); job++) {
-    g_autoptr(Bundle) record = NULL;
-    if (!results->finished[job]) continue;
-    TRY(results_record(results, job, NULL, &record));
-    TRY(visit(job, record, context));
-  }
-  return PERCEPT_OK;
-}
-
 Status results_each_record(Results *results, const char *const *names, RecordVisitor visit,
                            void *context) {
-  if (!results->dataset) return each_in_journal(results, visit, context);
   const Study *study = results->study;
-  size_t bytes = 0;
-  for (const Output *output = study->model->outputs; output->name; output++) {
+  size_t bytes = results->dataset ? 0 : journal_largest_entry(results->journal);
+  for (const Output *output = study->model->outputs; results->dataset && output->name; output++) {
     Block whole;
     if (!results_have_named(results, output, names)) continue;
     TRY(dataset_describe(results->dataset, output->name, &whole));

@@ -9,7 +9,6 @@ typedef struct {
   Arrangement *file;
   const Study *study;
   const Bundle *labels;
-  GArray *variables; /* of Output */
 } Reader;
 
 /* No row may be missing, so each number is below their count. */
@@ -55,39 +54,33 @@ static Status read_axis(Reader *self, const Output *output, const char *axis) {
 
 /* The whole variable, as percept lays it out. */
 static Block proper_block(const Reader *self, const Output *output) {
-  Block block = {.name = output->name,
-                 .units = output->units,
-                 .help = output->help,
-                 .type = output->type,
-                 .has_missing = true};
-  const char *names[MAX_DIMENSIONS];
-  int count = 0;
-  for (int f = 0; output->layout != RAGGED && f < self->study->factor_count; f++)
-    names[count++] = design_factor_name(self->study, f);
-  if (output->layout != RAGGED) names[count++] = output->layout == PER_RUN ? "run" : "detail_run";
-  for (int a = 0; a < 2 && output->axes[a]; a++) names[count++] = output->axes[a];
-  for (block.dimensions = 0; block.dimensions < count; block.dimensions++) {
-    const Order *order = arrangement_order(self->file, names[block.dimensions]);
-    block.extents[block.dimensions] =
-        extent_whole(names[block.dimensions], order ? order->length : 0);
-  }
+  const Order *detail = arrangement_order(self->file, "detail_run");
+  const int runs = output->layout == PER_RUN ? design_runs(self->study)
+                   : detail                  ? (int)detail->length
+                                             : 0;
+  Block block =
+      output->layout == RAGGED
+          ? output_rows(output,
+                        extent_whole(output->axes[0],
+                                     arrangement_order(self->file, output->axes[0])->length))
+          : section_block(self->study, self->labels, output, runs, (Section){0, 1});
+  for (int d = 0; d < block.dimensions; d++)
+    block.extents[d] = extent_whole(block.extents[d].name, block.extents[d].length);
+  block.has_missing = true;
   return block;
 }
 
-static Status add_variable(Reader *self, Output output) {
-  if (!dataset_has(self->file->file, output.name)) return PERCEPT_OK;
-  for (int a = 0; a < 2 && output.axes[a]; a++) TRY(read_axis(self, &output, output.axes[a]));
-  g_array_append_val(self->variables, output);
-  const Block proper = proper_block(self, &output);
-  return arrangement_check(self->file, &proper);
-}
-
-static Status survey(Reader *self) {
+/* Adds each variable of the runs that the file has to `blocks`. */
+static Status survey(Reader *self, GArray *blocks) {
   TRY(read_design(self));
   g_autoptr(GArray) outputs = stored_outputs(self->study->model);
   for (guint i = 0; i < outputs->len; i++) {
-    const Output output = g_array_index(outputs, Output, i);
-    if (output.layout != PER_CELL) TRY(add_variable(self, output));
+    const Output *output = &g_array_index(outputs, Output, i);
+    if (output->layout == PER_CELL || !dataset_has(self->file->file, output->name)) continue;
+    for (int a = 0; a < 2 && output->axes[a]; a++) TRY(read_axis(self, output, output->axes[a]));
+    const Block proper = proper_block(self, output);
+    g_array_append_vals(blocks, &proper, 1);
+    TRY(arrangement_check(self->file, &proper));
   }
   return PERCEPT_OK;
 }
@@ -95,16 +88,15 @@ static Status survey(Reader *self) {
 Status reorder_if_needed(const char *path, const Study *study, const Bundle *labels,
                          Dataset **dataset) {
   g_auto(Arrangement) file = arrangement_of(path, *dataset);
-  g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(Output));
-  Reader self = {&file, study, labels, variables};
-  TRY(survey(&self));
+  g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(Block));
+  TRY(survey(&(Reader){&file, study, labels}, blocks));
   if (!file.disturbed) return PERCEPT_OK;
   g_autoptr(Dataset) copy = NULL;
   TRY(dataset_create(NULL, "results", &copy));
   const Order *detail = arrangement_order(&file, "detail_run");
   TRY(coordinates_write_design(study, detail ? (int)detail->length : 0, copy));
-  for (guint v = 0; v < variables->len; v++)
-    TRY(arrangement_copy(&file, proper_block(&self, &g_array_index(variables, Output, v)), copy));
+  for (guint b = 0; b < blocks->len; b++)
+    TRY(arrangement_copy(&file, g_array_index(blocks, Block, b), copy));
   TRY(results_write_cell_outputs(study, labels, copy));
   dataset_destroy(*dataset);
   *dataset = g_steal_pointer(&copy);

@@ -16,7 +16,7 @@ typedef struct PerceptResults {
   int *finished;      /* for each job */
   int finished_count, detail_runs;
   GArray *outputs;  /* those that the dataset has, of stored_outputs */
-  GPtrArray *loans; /* memory that goes with the results */
+  GPtrArray *loans; /* memory lent to callers of the library, and freed with the results */
   GStrv builds;
   char *unread_journal; /* a journal beside the file that holds other runs, or NULL */
 } Results;

@@ -14,10 +14,8 @@ static GPtrArray *unfetched_outputs(const Results *results, const char *const *n
 /* Moves `*first_row` past the record's rows. If it has no values for them, they stay missing. */
 static Status copy_rows_of(Results *results, const Bundle *record, const Output *output,
                            size_t *first_row) {
-  const Block block = {.name = output->name,
-                       .type = output->type,
-                       .dimensions = 1,
-                       .extents = {{.first = *first_row, .count = record_count(record, output)}}};
+  const Block block =
+      output_rows(output, (Extent){.first = *first_row, .count = record_count(record, output)});
   *first_row += record_rows(results->study->model, record, output);
   return dataset_write_from(results->dataset, block, record);
 }

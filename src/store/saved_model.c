@@ -59,19 +59,3 @@ void saved_model_destroy(SavedModel *saved) {
   g_free(saved->path);
   g_free(saved);
 }
-
-Status saved_model_check_inputs(const SavedModel *saved, const char *checksums) {
-  g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_auto(GStrv) before = g_strsplit(bundle_text(saved->attributes, "input_checksums"), "\n", -1);
-  for (char **line = before; *line; line++)
-    g_hash_table_add(known, g_strndup(*line, strcspn(*line, " ")));
-  g_auto(GStrv) now = g_strsplit(checksums, "\n", -1);
-  for (char **line = now; *line; line++) {
-    char *gap = strstr(*line, "  ");
-    if (!gap) continue;
-    *gap = '\0';
-    REQUIRE(g_hash_table_contains(known, *line),
-            "the input %s is not the one that %s was trained on", gap + 2, saved->path);
-  }
-  return PERCEPT_OK;
-}

@@ -20,6 +20,3 @@ Status saved_model_open(const char *path, const Model *const *models, SavedModel
 Status saved_model_share(const Model *const *models, MPI_Comm comm, SavedModel **saved);
 void saved_model_destroy(SavedModel *saved);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SavedModel, saved_model_destroy)
-
-/* Fails, naming the file, unless the model's study had each of these inputs, under any name. */
-Status saved_model_check_inputs(const SavedModel *saved, const char *checksums);

@@ -35,6 +35,13 @@ Block section_block(const Study *study, const Bundle *labels, const Output *outp
   return block;
 }
 
+Block output_rows(const Output *output, Extent rows) {
+  Block block = block_vector(output->name, rows.name, 0, output->type, NULL, output->help);
+  block.units = output->units;
+  block.extents[0] = rows;
+  return block;
+}
+
 Bundle *study_axis_labels(const Study *study) {
   Bundle *labels = bundle_create();
   const Parameters parameters = design_parameters(study, 0);

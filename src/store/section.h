@@ -18,6 +18,8 @@ int section_jobs(size_t record_bytes);
    and `labels` has the model's axes. */
 Block section_block(const Study *study, const Bundle *labels, const Output *output, int runs,
                     Section section);
+/* Some rows of a ragged output. */
+Block output_rows(const Output *output, Extent rows);
 Bundle *study_axis_labels(const Study *study);
 
 /* Whether a run is in the file; in parts and unfinished studies, some are not. */

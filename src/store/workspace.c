@@ -30,17 +30,10 @@ void workspace_number_cells(Workspace *self, const Results *earlier, const int *
   manifest_set_cell_numbers(self->manifest, self->cell_numbers, count);
 }
 
-static void mark_done(Workspace *self, const EarlierPart *part) {
-  for (int job = 0; part->results && job < design_jobs(part->results->study); job++)
-    self->done[earlier_job(part, self->study, job)] |= part->results->finished[job] != 0;
-}
-
 Status workspace_match(Workspace *self, Bundle *manifest, Assets *assets) {
   self->manifest = manifest;
-  self->done = g_new0(bool, design_jobs(self->study));
   TRY(earlier_match(&self->earlier, self->study, manifest, assets));
-  mark_done(self, &self->earlier.file);
-  mark_done(self, &self->earlier.journal);
+  self->done = g_steal_pointer(&self->earlier.done);
   self->cell_numbers = manifest_cell_numbers(manifest, design_cells(self->study));
   const EarlierPart *latest = earlier_latest(&self->earlier);
   if (latest) workspace_number_cells(self, latest->results, latest->cells);
@@ -48,15 +41,10 @@ Status workspace_match(Workspace *self, Bundle *manifest, Assets *assets) {
   return PERCEPT_OK;
 }
 
-static bool is_same_study(const Workspace *self, const Results *results) {
-  g_autofree char *stored = study_format(results->study);
-  g_autofree char *wanted = study_format(self->study);
-  return g_str_equal(stored, wanted);
-}
-
 bool workspace_is_current(const Workspace *self) {
   const Results *file = self->earlier.file.results;
-  if (!file || self->earlier.journal.results || !is_same_study(self, file)) return false;
+  if (!file || self->earlier.journal.results || !study_equal(self->study, file->study))
+    return false;
   /* Parts are merged only if they are of one revision. */
   return !bundle_text(self->manifest, "shard")[0] ||
          file->revision == manifest_revision(self->manifest);
@@ -89,25 +77,23 @@ static Status keep_additions(const Workspace *self) {
 
 typedef struct {
   Workspace *workspace;
-  const EarlierPart *part; /* NULL for the same study */
+  const Study *source;
+  const int *cells;
 } Import;
 
 static Status import_record(int job, const Bundle *record, void *context) {
   const Import *import = context;
   g_autoptr(GBytes) packed = bundle_pack(record);
-  if (import->part) job = earlier_job(import->part, import->workspace->study, job);
+  job = design_embedded_job(import->source, import->workspace->study, import->cells, job);
   return workspace_add(import->workspace, job, g_bytes_get_data(packed, NULL),
                        g_bytes_get_size(packed));
 }
 
-static Status import_part(Workspace *self, const EarlierPart *part) {
-  return part->results
-             ? results_each_record(part->results, NULL, import_record, &(Import){self, part})
-             : PERCEPT_OK;
-}
-
 Status workspace_import(Workspace *self, Results *results) {
-  return results_each_record(results, NULL, import_record, &(Import){.workspace = self});
+  if (!results) return PERCEPT_OK;
+  g_autofree int *cells = NULL;
+  TRY(design_embed(results->study, self->study, &cells));
+  return results_each_record(results, NULL, import_record, &(Import){self, results->study, cells});
 }
 
 /* A new journal takes the old one's place only when it has all of the earlier records. */
@@ -120,8 +106,8 @@ static Status write_new_journal(Workspace *self) {
   TRY(journal_open(partial, JOURNAL_REPLACE, &self->journal));
   for (int copy = 0; copy < 2; copy++) /* twice, since without it no record can be used */
     TRY(journal_append_bundle(self->journal, MANIFEST_ENTRY, self->manifest));
-  TRY(import_part(self, &self->earlier.journal));
-  TRY(import_part(self, &self->earlier.file));
+  TRY(workspace_import(self, self->earlier.journal.results));
+  TRY(workspace_import(self, self->earlier.file.results));
   TRY(journal_sync(self->journal));
   TRY(file_publish(self->journal_path));
   journal_rename(self->journal, self->journal_path);
@@ -132,7 +118,8 @@ static bool can_append(const Workspace *self) {
   const Results *journal = self->earlier.journal.results;
   return journal && !journal_damage(journal->journal) &&
          bundle_int(journal->manifest, "format_version") == FORMAT_VERSION &&
-         journal->revision == manifest_revision(self->manifest) && is_same_study(self, journal) &&
+         journal->revision == manifest_revision(self->manifest) &&
+         study_equal(self->study, journal->study) &&
          (!self->earlier.file.results || results_cover(journal, self->earlier.file.results));
 }
 
@@ -160,7 +147,7 @@ Status workspace_add(Workspace *self, int job, const void *record, size_t bytes)
   return PERCEPT_OK;
 }
 
-/* What cannot be removed does no harm: the output covers it. */
+/* Failures are ignored: the next job sees that the output has all that a leftover file does. */
 void workspace_tidy(Workspace *self) {
   g_clear_pointer(&self->journal, journal_destroy);
   (void)checkpoints_remove(self->output);

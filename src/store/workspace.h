@@ -32,7 +32,7 @@ bool workspace_is_current(const Workspace *workspace);
    and a file with additions to one that a warning names. */
 Status workspace_start(Workspace *workspace);
 Status workspace_add(Workspace *workspace, int job, const void *record, size_t bytes);
-/* Adds the runs of a result file of the same study. */
+/* Adds the runs of this study or of an earlier stage of it. `results` may be NULL. */
 Status workspace_import(Workspace *workspace, Results *results);
 /* Writes the output, with more global attributes as name and value texts, and ends the journal. */
 Status workspace_finish(Workspace *workspace, const char *const *attributes);

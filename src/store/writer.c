@@ -7,9 +7,10 @@
 /* What the journal holds of one output. */
 typedef struct {
   bool present;
-  bool has_missing;     /* an integer that some finished run lacks */
-  bool leads_axis;      /* the first output of a ragged axis, which writes its index */
-  size_t rows, written; /* of that axis */
+  bool has_missing;          /* an integer that some finished run lacks */
+  bool leads_axis;           /* the first output of a ragged axis, which writes its index */
+  size_t rows;               /* of that axis */
+  size_t first_row, end_row; /* of the section in hand */
 } Column;
 
 typedef struct {
@@ -97,8 +98,8 @@ static int build_number(const Writer *writer, const Bundle *record) {
   return text_index_add(writer->builds, build);
 }
 
-/* Integers stay plain, with 0 for a run that is not in the file, unless a run that is lacks them.
- */
+/* A run that is not in the file has 0 for an integer, unless the variable has missing values
+ * anyway. */
 static void gather_values(const Column *column, const Output *output, const Bundle *record,
                           size_t count, Bundle *gathered) {
   size_t bytes = 0;
@@ -127,9 +128,9 @@ static Status gather(const Writer *writer, int job, Bundle *gathered) {
       gather_values(column, output, record, count, gathered);
     if (column->leads_axis) {
       bundle_add_int(gathered, ragged_count(output->axes[0]).name, (int)count);
-      bundle_add_int(gathered, ragged_start(output->axes[0]).name, (int)column->written);
+      bundle_add_int(gathered, ragged_start(output->axes[0]).name, (int)column->end_row);
     }
-    column->written += count;
+    column->end_row += count;
   }
   return PERCEPT_OK;
 }
@@ -144,7 +145,7 @@ static Status write_dense(const Writer *writer, const Bundle *gathered, Output o
                        : coordinates_attach(writer->study, output.name, writer->dataset);
 }
 
-/* Rows of several columns are what a user may sort, so those are numbered. */
+/* An axis with several columns gets row numbers, since a user may sort it by one of them. */
 static Status write_ragged_index(const Writer *writer, const Bundle *gathered, const Output *output,
                                  Extent rows, Section section) {
   const char *axis = output->axes[0];
@@ -157,30 +158,25 @@ static Status write_ragged_index(const Writer *writer, const Bundle *gathered, c
                   : PERCEPT_OK;
 }
 
-static Status write_section(const Writer *writer, Section section, size_t *first_rows) {
+static Status write_section(const Writer *writer, Section section) {
   g_autoptr(Bundle) gathered = bundle_create();
   for (int i = 0; i < section.count; i++) TRY(gather(writer, section.first + i, gathered));
   TRY(write_dense(writer, gathered, FINISHED, false, section));
   TRY(write_dense(writer, gathered, RUN_BUILD, false, section));
   for (int o = 0; writer->model->outputs[o].name; o++) {
     const Output *output = &writer->model->outputs[o];
-    const Column *column = &writer->columns[o];
+    Column *column = &writer->columns[o];
     if (output->layout != RAGGED) {
       if (column->present)
         TRY(write_dense(writer, gathered, *output, column->has_missing, section));
       continue;
     }
-    const Extent rows = {output->axes[0], column->rows, first_rows[o],
-                         column->written - first_rows[o]};
-    first_rows[o] = column->written;
+    const Extent rows = {output->axes[0], column->rows, column->first_row,
+                         column->end_row - column->first_row};
+    column->first_row = column->end_row;
     if (column->leads_axis) TRY(write_ragged_index(writer, gathered, output, rows, section));
-    Block block = {.name = output->name,
-                   .units = output->units,
-                   .help = output->help,
-                   .type = output->type,
-                   .dimensions = 1,
-                   .extents = {rows},
-                   .has_missing = column->has_missing};
+    Block block = output_rows(output, rows);
+    block.has_missing = column->has_missing;
     if (!takes_values(writer, output)) block.extents[0].count = 0;
     if (column->present) TRY(dataset_write_from(writer->dataset, block, gathered));
   }
@@ -222,7 +218,6 @@ Status results_write(const Study *study, const Bundle *manifest, const Journal *
   while (outputs[output_count].name) output_count++;
   g_autoptr(Bundle) labels = study_axis_labels(study);
   g_autofree Column *columns = g_new0(Column, output_count + 1);
-  g_autofree size_t *first_rows = g_new0(size_t, output_count + 1);
   g_autoptr(TextIndex) builds = text_index_create();
   g_autoptr(GString) build_lines = g_string_new(NULL);
   Writer writer = {.study = study,
@@ -241,7 +236,7 @@ Status results_write(const Study *study, const Bundle *manifest, const Journal *
   TRY(manifest_write(manifest, dataset));
   for (Section at = {0, 0}; at.first + at.count < design_jobs(study);) {
     at = section_at(study, at.first + at.count, section_jobs(journal_largest_entry(journal)));
-    TRY(write_section(&writer, at, first_rows));
+    TRY(write_section(&writer, at));
   }
   TRY(dataset_set_attribute(dataset, NULL, "builds", build_lines->str));
   return results_write_cell_outputs(study, labels, dataset);

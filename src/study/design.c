@@ -180,7 +180,7 @@ int design_embedded_job(const Study *earlier, const Study *study, const int *cel
   return cells[job / design_runs(earlier)] * design_runs(study) + job % design_runs(earlier);
 }
 
-/* Why a key has no effect in the last cell, if it has none in any. */
+/* NULL if the key has an effect in any cell; otherwise the reason that the last cell gives. */
 static const char *always_idle(const Study *study, const Key *key, const Assets *assets) {
   const char *reason = "";
   for (int cell = 0; reason && cell < design_cells(study); cell++) {

@@ -172,3 +172,9 @@ char *study_format(const Study *study) {
   for (int f = first; f < study->factor_count; f++) append_levels(yaml, study, study->factors[f]);
   return g_string_free(yaml, FALSE);
 }
+
+bool study_equal(const Study *one, const Study *other) {
+  g_autofree char *first = study_format(one);
+  g_autofree char *second = study_format(other);
+  return g_str_equal(first, second);
+}

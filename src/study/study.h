@@ -58,5 +58,7 @@ Status study_parse(const char *yaml, const char *name, const char *folder,
                    const Model *const *models, Study **study);
 /* YAML with every key of a resolved study. */
 char *study_format(const Study *study);
+/* In every value, and in the order of factors and levels. */
+bool study_equal(const Study *one, const Study *other);
 /* Reads back what any release formatted. Keys that it did not have get their `earlier` value. */
 Status study_restore(const char *yaml, const char *name, const Model *const *models, Study **study);
