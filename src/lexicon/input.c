@@ -8,11 +8,16 @@ const char *input_choice(const Parameters *parameters, const char *key) {
   return parameter_is(parameters, key, "auto") ? NULL : parameter_text(parameters, key);
 }
 
-Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
-                  char **text) {
-  const Value *value = parameter(parameters, key);
+Status input_read_value(Assets *assets, const Value *value, Encoding encoding, char **path,
+                        char **text) {
   g_autoptr(GBytes) contents = NULL;
   *path = value_path(value, value->text);
   TRY(value_blame(value, assets_read(assets, *path, value->text, &contents)));
-  return value_blame(value, text_convert(*path, contents, input_encoding(parameters), text));
+  return value_blame(value, text_convert(*path, contents, encoding, text));
+}
+
+Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
+                  char **text) {
+  return input_read_value(assets, parameter(parameters, key), input_encoding(parameters), path,
+                          text);
 }

@@ -13,6 +13,9 @@
 Encoding input_encoding(const Parameters *parameters);
 /* The value of a key such as word_column, or NULL if it is auto. */
 const char *input_choice(const Parameters *parameters, const char *key);
-/* The text of the file that `key` names. */
+/* The path and the text of the file that a value names. */
+Status input_read_value(Assets *assets, const Value *value, Encoding encoding, char **path,
+                        char **text);
+/* The same for the value of `key`. */
 Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
                   char **text);

@@ -5,8 +5,7 @@
 #include "lexicon/repeats.h"
 
 static const char *without_map(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
-  const bool table = !text_listed("none timit48 timit39", parameter_text(parameters, "phone_map"));
-  return table ? NULL : "phone_map is not a table";
+  return value_is_file(parameter(parameters, "phone_map")) ? NULL : "phone_map is not a table";
 }
 
 const Key LEXICON_KEY_TABLE[] = {
@@ -52,3 +51,41 @@ const Key LEXICON_KEY_TABLE[] = {
      .help = "Whether columns of notes in phone_features, such as example words, are found and "
              "ignored; with none they are features."},
     {0}};
+
+LexiconOptions lexicon_options(const Parameters *parameters) {
+  return (LexiconOptions){.encoding = input_encoding(parameters),
+                          .format = parameter_text(parameters, "lexicon_format"),
+                          .word_column = input_choice(parameters, "word_column"),
+                          .phones_column = input_choice(parameters, "phones_column"),
+                          .frequency_column = input_choice(parameters, "frequency_column"),
+                          .word_tier = input_choice(parameters, "word_tier"),
+                          .phone_tier = input_choice(parameters, "phone_tier"),
+                          .phone_separator = input_choice(parameters, "phone_separator"),
+                          .repeats = input_choice(parameters, "repeated_words"),
+                          .any_phones = parameter_is(parameters, "phone_check", "no"),
+                          .keep_stress = parameter_is(parameters, "stress", "keep"),
+                          .phone_map = parameter(parameters, "phone_map"),
+                          .ranking = parameter(parameters, "word_ranking"),
+                          .phone_map_column = parameter_int(parameters, "phone_map_column"),
+                          .timit_split = parameter_text(parameters, "timit_split"),
+                          .timit_sa = parameter_is(parameters, "timit_sa", "yes"),
+                          .timit_one_recording =
+                              parameter_is(parameters, "timit_recordings", "one")};
+}
+
+void lexicon_warn_of_idle_keys(const Parameters *parameters, Assets *assets, const char *format) {
+  static const char *const FORMATS_OF_KEY[][2] = {
+      {"timit_split", "timit"},      {"timit_sa", "timit"},
+      {"timit_recordings", "timit"}, {"word_tier", "textgrid"},
+      {"phone_tier", "textgrid"},    {"phones_column", "csv"},
+      {"frequency_column", "csv"},   {"phone_separator", "csv dictionary cmudict mfa wikipron"}};
+  const bool ranked_by_table = value_is_file(parameter(parameters, "word_ranking"));
+  for (size_t k = 0; k < G_N_ELEMENTS(FORMATS_OF_KEY); k++) {
+    const Value *value = parameter(parameters, FORMATS_OF_KEY[k][0]);
+    if (g_str_equal(value->text, value->key->fallback) || text_listed(FORMATS_OF_KEY[k][1], format))
+      continue;
+    if (g_str_equal(value->key->name, "frequency_column") && ranked_by_table) continue;
+    assets_warn(assets, "%s has no effect on the lexicon, which is read as %s.", value->key->name,
+                format);
+  }
+}

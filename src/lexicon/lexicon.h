@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "lexicon/options.h"
 #include "lexicon/phones.h"
 #include "model/assets.h"
 
@@ -24,16 +25,6 @@ typedef struct {
   double frequency; /* NaN if the source has none */
 } Entry;
 
-/* What the study says of how to read the files. NULL leaves a thing for the files to tell. */
-typedef struct {
-  Encoding encoding;
-  const char *word_column, *phones_column, *frequency_column;
-  const char *word_tier, *phone_tier;
-  const char *phone_separator; /* space, dot, none or disc */
-  const char *repeats;         /* add or once; see repeats.h */
-  bool any_phones;             /* skips the check of the inventory */
-} LexiconOptions;
-
 typedef struct {
   LexiconOptions options;
   PhoneRules rules;
@@ -41,6 +32,7 @@ typedef struct {
   GArray *rows;
   const char *latest_path; /* of those rows */
   bool is_corpus;
+  bool is_whole_timit;       /* it had no train and test folders to choose between */
   bool only_order;           /* the entries' frequencies are no counts; see counts.h */
   bool took_word_column;     /* a table had the column that word_column names */
   GPtrArray *pronunciations; /* phones joined by spaces */

@@ -64,6 +64,8 @@ static bool lacks_phones(const Lexicon *lexicon, const char *cell) {
 
 Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
   const LexiconOptions *options = &lexicon->options;
+  /* A table that ranks the words has the frequencies, and frequency_column is about that. */
+  const bool ranked_apart = options->ranking && value_is_file(options->ranking);
   Role roles[ROLES] = {[WORD] = {.meaning = "words",
                                  .names = WORD_NAMES "|" ENTRY_NAMES "| -",
                                  .required = true,
@@ -80,7 +82,7 @@ Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
                                       .names = FREQUENCY_NAMES,
                                       .type = ROLE_NUMBER,
                                       .setting = "frequency_column",
-                                      .chosen = options->frequency_column}};
+                                      .chosen = ranked_apart ? "none" : options->frequency_column}};
   g_autoptr(Table) table = NULL;
   const Status headed = table_parse(path, text, HEADER_ALWAYS, &table);
   const bool named = options->phones_column && !table_is_number(options->phones_column);

@@ -3,7 +3,6 @@
 
 #include "lexicon/lexicon.h"
 
-bool ranking_is_table(const Parameters *parameters);
 /* Gives each entry a score under the study's `word_ranking`: higher is more familiar, and unranked
    is minus infinity. A frequency table also replaces the entries' frequencies. */
 Status ranking_score(const Parameters *parameters, Assets *assets, Lexicon *lexicon,

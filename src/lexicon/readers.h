@@ -37,13 +37,6 @@ typedef struct {
   const GPtrArray *paths;
 } Corpus;
 
-typedef struct {
-  const char *split; /* train, test or all */
-  bool with_sa, one_recording;
-} TimitOptions;
-
-Status read_timit(const Corpus *corpus, TimitOptions options);
-/* Whether a corpus has folders called train or test. */
-bool timit_has_parts(const Corpus *corpus);
+Status read_timit(const Corpus *corpus);
 Status read_textgrids(const Corpus *corpus);
 Status read_textgrid(Lexicon *lexicon, const char *path, GBytes *contents);

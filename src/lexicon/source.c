@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "lexicon/input.h"
 #include "lexicon/inventory.h"
-#include "lexicon/ranking.h"
+#include "lexicon/keys.h"
 #include "lexicon/readers.h"
 
 char *installed_data(const char *relative_path) {
@@ -50,109 +50,51 @@ Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char 
     *format = recognise(text, &lexicon->options);
     if (g_str_equal(*format, "tisk")) TRY(rule_out_dictionary(path, text));
   }
-  if (g_str_equal(*format, "jtrace"))
-    TRY(read_jtrace(lexicon, path, text));
-  else if (g_str_equal(*format, "csv"))
-    TRY(read_lexicon_table(lexicon, path, text));
-  else if (g_str_equal(*format, "tisk"))
-    TRY(read_word_list(lexicon, path, text));
-  else
-    TRY(read_dictionary(lexicon, path, text));
-  return PERCEPT_OK;
+  if (g_str_equal(*format, "jtrace")) return read_jtrace(lexicon, path, text);
+  if (g_str_equal(*format, "csv")) return read_lexicon_table(lexicon, path, text);
+  if (g_str_equal(*format, "tisk")) return read_word_list(lexicon, path, text);
+  return read_dictionary(lexicon, path, text);
 }
 
-static LexiconOptions options_of(const Parameters *parameters) {
-  const bool ranked_by_table = ranking_is_table(parameters);
-  return (LexiconOptions){
-      .encoding = input_encoding(parameters),
-      .word_column = input_choice(parameters, "word_column"),
-      .phones_column = input_choice(parameters, "phones_column"),
-      .frequency_column = ranked_by_table ? "none" : input_choice(parameters, "frequency_column"),
-      .word_tier = input_choice(parameters, "word_tier"),
-      .phone_tier = input_choice(parameters, "phone_tier"),
-      .phone_separator = input_choice(parameters, "phone_separator"),
-      .repeats = input_choice(parameters, "repeated_words"),
-      .any_phones = parameter_is(parameters, "phone_check", "no")};
-}
-
-/* Names the keys that were set, but that mean nothing to a lexicon of this format. */
-static void warn_of_idle_keys(const Parameters *parameters, Assets *assets, const char *format) {
-  static const char *const FORMATS_OF_KEY[][2] = {
-      {"timit_split", "timit"},      {"timit_sa", "timit"},
-      {"timit_recordings", "timit"}, {"word_tier", "textgrid"},
-      {"phone_tier", "textgrid"},    {"phones_column", "csv"},
-      {"frequency_column", "csv"},   {"phone_separator", "csv dictionary cmudict mfa wikipron"}};
-  for (size_t k = 0; k < G_N_ELEMENTS(FORMATS_OF_KEY); k++) {
-    const Value *value = parameter(parameters, FORMATS_OF_KEY[k][0]);
-    if (g_str_equal(value->text, value->key->fallback) || text_listed(FORMATS_OF_KEY[k][1], format))
-      continue;
-    if (g_str_equal(value->key->name, "frequency_column") && ranking_is_table(parameters)) continue;
-    assets_warn(assets, "%s has no effect on the lexicon, which is read as %s.", value->key->name,
-                format);
-  }
-}
-
-static Status read_rules(const Parameters *parameters, Assets *assets, Lexicon *lexicon) {
-  PhoneRules *rules = &lexicon->rules;
-  const Value *map = parameter(parameters, "phone_map");
-  rules->keep_stress = parameter_is(parameters, "stress", "keep");
-  if (g_str_equal(map->text, "none")) return PERCEPT_OK;
-  if (text_listed("timit48 timit39", map->text)) {
-    phone_rules_timit(rules, g_str_equal(map->text, "timit48") ? 48 : 39);
-    return PERCEPT_OK;
-  }
+static Status read_phone_map(Assets *assets, Lexicon *lexicon) {
+  const LexiconOptions *options = &lexicon->options;
+  const Value *map = options->phone_map;
+  if (text_listed("timit48 timit39", map->text))
+    phone_rules_timit(&lexicon->rules, g_str_equal(map->text, "timit48") ? 48 : 39);
+  if (!value_is_file(map)) return PERCEPT_OK;
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
-  TRY(input_read(parameters, assets, "phone_map", &path, &text));
   g_autoptr(Table) table = NULL;
+  TRY(input_read_value(assets, map, options->encoding, &path, &text));
   TRY(table_parse(path, text, HEADER_NEVER, &table));
-  TRY(phone_rules_from_table(rules, table, parameter_int(parameters, "phone_map_column")));
+  TRY(phone_rules_from_table(&lexicon->rules, table, options->phone_map_column));
   if (table_left_out(table))
     assets_note(assets, "Phone map %s: rows left out: %s.", map->text, table_left_out(table));
   return PERCEPT_OK;
 }
 
-/* What a key names, and how to take it. */
-typedef struct {
-  const char *title;
-  const Value *value;
-  const char *format; /* auto, until it is recognised */
-  const char *split;  /* of a TIMIT that has parts */
-  bool unsplit;       /* it was a TIMIT without them */
-} Origin;
-
-static Status read_folder(const Parameters *parameters, Corpus corpus, Origin *origin) {
-  const char **format = &origin->format;
-  g_autoptr(GPtrArray) paths = NULL;
-  TRY(folder_list(corpus.folder, &paths));
-  corpus.paths = paths;
+static Status read_folder(const Corpus *corpus, const char **format) {
   g_autoptr(GString) listing = g_string_new(NULL);
   bool has_timit = false, has_textgrids = false;
-  for (guint i = 0; i < paths->len; i++) {
-    const bool timit = path_has_extension(paths->pdata[i], "phn");
-    if (!timit && !path_has_extension(paths->pdata[i], "textgrid")) continue;
+  for (guint i = 0; i < corpus->paths->len; i++) {
+    const char *path = corpus->paths->pdata[i];
+    const bool timit = path_has_extension(path, "phn");
+    if (!timit && !path_has_extension(path, "textgrid")) continue;
     has_timit |= timit;
     has_textgrids |= !timit;
-    g_string_append_printf(listing, "%s\n", path_below(corpus.folder, paths->pdata[i]));
+    g_string_append_printf(listing, "%s\n", path_below(corpus->folder, path));
   }
   if (g_str_equal(*format, "auto") && has_timit && has_textgrids) {
-    *format = parameter_text(parameters, "lexicon_format"); /* it serves a test corpus too */
+    *format = corpus->lexicon->options.format; /* it serves a test corpus too */
     REQUIRE(text_listed("timit textgrid", *format),
             "%s has both TIMIT's .phn files and TextGrids; set lexicon_format to timit or textgrid",
-            corpus.folder);
+            corpus->folder);
   }
   if (g_str_equal(*format, "auto") && listing->len) *format = has_timit ? "timit" : "textgrid";
-  assets_record(corpus.assets, corpus.label, listing->str, listing->len);
-  if (g_str_equal(*format, "textgrid")) return read_textgrids(&corpus);
-  REQUIRE(g_str_equal(*format, "timit"),
-          "%s is a folder, so it needs TIMIT's .phn and .wrd files or TextGrids", corpus.folder);
-  origin->unsplit = !timit_has_parts(&corpus);
-  if (origin->unsplit)
-    lexicon_remark(corpus.lexicon,
-                   "it has no train and test folders, so timit_split has no effect");
-  return read_timit(&corpus,
-                    (TimitOptions){origin->split, parameter_is(parameters, "timit_sa", "yes"),
-                                   parameter_is(parameters, "timit_recordings", "one")});
+  assets_record(corpus->assets, corpus->label, listing->str, listing->len);
+  REQUIRE(text_listed("timit textgrid", *format),
+          "%s is a folder, so it needs TIMIT's .phn and .wrd files or TextGrids", corpus->folder);
+  return g_str_equal(*format, "timit") ? read_timit(corpus) : read_textgrids(corpus);
 }
 
 static Status read_file(Assets *assets, const Value *value, const char *path, Lexicon *lexicon,
@@ -167,48 +109,47 @@ static Status read_file(Assets *assets, const Value *value, const char *path, Le
   return lexicon_parse(lexicon, path, text, format);
 }
 
-static Status read_origin(const Parameters *parameters, Assets *assets, Origin *origin,
-                          Lexicon *lexicon) {
-  const Value *value = origin->value;
+/* Reads the file or folder that `value` names, and says under `title` what it held. */
+static Status read_source(Assets *assets, const char *title, const Value *value, Lexicon *lexicon,
+                          const char **format) {
   g_autofree char *path =
       g_str_equal(value->text, "cmudict") ? find_cmudict() : value_path(value, value->text);
   REQUIRE(path,
           "CMUdict is not installed: install pocketsphinx-en-us, or set lexicon to a copy of it");
-  lexicon->options = options_of(parameters);
-  TRY(read_rules(parameters, assets, lexicon));
-  const Corpus corpus = {
-      .lexicon = lexicon, .assets = assets, .folder = path, .label = value->text};
-  TRY(g_file_test(path, G_FILE_TEST_IS_DIR)
-          ? read_folder(parameters, corpus, origin)
-          : read_file(assets, value, path, lexicon, &origin->format));
+  lexicon->rules.keep_stress = lexicon->options.keep_stress;
+  TRY(read_phone_map(assets, lexicon));
+  g_autoptr(GPtrArray) paths = NULL;
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) TRY(folder_list(path, &paths));
+  const Corpus corpus = {lexicon, assets, path, value->text, paths};
+  TRY(paths ? read_folder(&corpus, format) : read_file(assets, value, path, lexicon, format));
   TRY(lexicon_finish(lexicon));
   g_autofree char *description = lexicon_describe(lexicon);
-  REQUIRE(lexicon->pronunciations->len, "%s: the lexicon is empty (read as %s: %s)", path,
-          origin->format, description);
-  assets_note(assets, "%s %s (%s): %s", origin->title, value->text, origin->format, description);
+  REQUIRE(lexicon->pronunciations->len, "%s: the lexicon is empty (read as %s: %s)", path, *format,
+          description);
+  assets_note(assets, "%s %s (%s): %s", title, value->text, *format, description);
   g_autofree char *inventory = inventory_describe(lexicon);
   assets_note(assets, "%s", inventory);
   return PERCEPT_OK;
 }
 
 Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexicon) {
-  const Value *split = parameter(parameters, "timit_split");
-  Origin origin = {.title = "Lexicon",
-                   .value = parameter(parameters, "lexicon"),
-                   .format = parameter_text(parameters, "lexicon_format"),
-                   .split = split->text};
-  TRY(read_origin(parameters, assets, &origin, lexicon));
-  if (origin.unsplit && g_str_equal(split->text, "test"))
-    return value_blame(split, BAD_INPUT("%s has no folder called test, so it cannot be split",
-                                        origin.value->text));
-  warn_of_idle_keys(parameters, assets, origin.format);
+  const Value *value = parameter(parameters, "lexicon");
+  lexicon->options = lexicon_options(parameters);
+  const char *format = lexicon->options.format;
+  TRY(read_source(assets, "Lexicon", value, lexicon, &format));
+  if (lexicon->is_whole_timit && g_str_equal(lexicon->options.timit_split, "test"))
+    return value_blame(
+        parameter(parameters, "timit_split"),
+        BAD_INPUT("%s has no folder called test, so it cannot be split", value->text));
+  lexicon_warn_of_idle_keys(parameters, assets, format);
   return PERCEPT_OK;
 }
 
 Status test_corpus_read(const Parameters *parameters, Assets *assets, const Value *value,
                         Lexicon *corpus) {
-  Origin origin = {.title = "Test corpus", .value = value, .format = "auto", .split = "test"};
-  TRY(read_origin(parameters, assets, &origin, corpus));
+  corpus->options = lexicon_options(parameters);
+  corpus->options.timit_split = "test";
+  TRY(read_source(assets, "Test corpus", value, corpus, &(const char *){"auto"}));
   REQUIRE(corpus->tokens->len, "%s has no utterances; it must be a corpus", value->text);
   return PERCEPT_OK;
 }

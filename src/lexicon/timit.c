@@ -92,48 +92,48 @@ static Status read_utterance(const Corpus *corpus, GHashTable *paths, const char
   return utterance_add(corpus->lexicon, word_path, words, phones);
 }
 
+/* Whether a path passes through a folder of this name. */
+static bool lies_in(const char *path, const char *folder) {
+  g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+  return g_strv_contains((const char *const *)parts, folder);
+}
+
 /* Why a recording is not wanted, or NULL. `path` is in lower case, below the corpus. */
-static const char *objection(const char *path, TimitOptions options, GHashTable *seen) {
+static const char *reason_to_skip(const char *path, const LexiconOptions *options,
+                                  GHashTable *seen) {
   g_auto(GStrv) parts = g_strsplit(path, "/", -1);
   const guint depth = g_strv_length(parts);
   const char *sentence = parts[depth - 1];
-  const char *other = g_str_equal(options.split, "train") ? "test" : "train";
-  if (!g_str_equal(options.split, "all") && g_strv_contains((const char *const *)parts, other))
+  const char *other = g_str_equal(options->timit_split, "train") ? "test" : "train";
+  if (!g_str_equal(options->timit_split, "all") && lies_in(path, other))
     return "recordings of the other split";
-  if (!options.with_sa && g_str_has_prefix(sentence, "sa")) return "SA sentences";
+  if (!options->timit_sa && g_str_has_prefix(sentence, "sa")) return "SA sentences";
   if (!g_hash_table_add(seen, g_strconcat(depth > 1 ? parts[depth - 2] : "", "/", sentence, NULL)))
     return "second copies of a recording";
-  if (!g_hash_table_add(seen, g_strdup(sentence)) && options.one_recording)
+  if (!g_hash_table_add(seen, g_strdup(sentence)) && options->timit_one_recording)
     return "further recordings of a sentence";
   return NULL;
 }
 
-bool timit_has_parts(const Corpus *corpus) {
-  for (guint i = 0; i < corpus->paths->len; i++) {
-    g_autofree char *lower =
-        g_ascii_strdown(path_below(corpus->folder, corpus->paths->pdata[i]), -1);
-    g_auto(GStrv) parts = g_strsplit(lower, "/", -1);
-    if (g_strv_contains((const char *const *)parts, "train") ||
-        g_strv_contains((const char *const *)parts, "test"))
-      return true;
-  }
-  return false;
-}
-
-Status read_timit(const Corpus *corpus, TimitOptions options) {
+Status read_timit(const Corpus *corpus) {
+  Lexicon *lexicon = corpus->lexicon;
+  lexicon->is_whole_timit = true;
   g_autoptr(GHashTable) paths = index_paths(corpus);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < corpus->paths->len; i++) {
     const char *path = corpus->paths->pdata[i];
     REQUIRE(!path_has_extension(path, "wrd") || sibling(paths, path, "phn"),
             "%s has no .phn file beside it", path);
-    if (!path_has_extension(path, "phn")) continue;
     g_autofree char *lower = g_ascii_strdown(path_below(corpus->folder, path), -1);
-    const char *reason = objection(lower, options, seen);
+    if (lies_in(lower, "train") || lies_in(lower, "test")) lexicon->is_whole_timit = false;
+    if (!path_has_extension(path, "phn")) continue;
+    const char *reason = reason_to_skip(lower, &lexicon->options, seen);
     if (reason)
-      lexicon_leave_out(corpus->lexicon, reason);
+      lexicon_leave_out(lexicon, reason);
     else
       TRY(read_utterance(corpus, paths, path));
   }
+  if (lexicon->is_whole_timit)
+    lexicon_remark(lexicon, "it has no train and test folders, so timit_split has no effect");
   return PERCEPT_OK;
 }

@@ -18,8 +18,9 @@ static void read_as_timit(const char *path) {
   }
   g_autoptr(Lexicon) lexicon = lexicon_create();
   g_autoptr(Assets) assets = assets_create();
-  read_timit(&(Corpus){lexicon, assets, folder, "corpus", paths},
-             (TimitOptions){"all", true, false});
+  lexicon->options.timit_split = "all";
+  lexicon->options.timit_sa = true;
+  read_timit(&(Corpus){lexicon, assets, folder, "corpus", paths});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
