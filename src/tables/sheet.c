@@ -110,6 +110,11 @@ void sheet_end_labels(Sheet *sheet) {
   if (!sheet->header_done) sheet->labels = (int)sheet->header->len;
 }
 
+bool sheet_has_column(const Sheet *sheet, const char *column) {
+  g_autofree char *written = sheet->csv ? csv_field(column) : g_strdup(column);
+  return g_ptr_array_find_with_equal_func(sheet->header, written, g_str_equal, NULL);
+}
+
 static int sheet_width(const Sheet *sheet) { return (int)sheet->header->len; }
 
 /* The labels, and the columns from `first` up to `end`. */

@@ -27,3 +27,5 @@ void sheet_estimate(Sheet *sheet, const char *column, const char *stem, double v
    into panels, each of which repeats them. */
 void sheet_end_labels(Sheet *sheet);
 void sheet_end_row(Sheet *sheet);
+/* Whether the header, as far as it goes yet, has this column. */
+bool sheet_has_column(const Sheet *sheet, const char *column);
