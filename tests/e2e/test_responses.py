@@ -144,7 +144,13 @@ def test_open_responses_agree_with_scipy(study: Study, which: str) -> None:
 
 
 def test_a_homophone_is_right_and_another_pronunciations_homophone_is_wrong(study: Study) -> None:
-    rows = [("t3", "SAME", 1), ("t6", "w6", 2), ("t6", "w48", 4), ("t4", "w4", 8), ("t4", "w0", 16)]
+    rows = [
+        ("t3", "SAME.", 1),
+        ("t6", "w6", 2),
+        ("t6", "w48", 4),
+        ("t4", "w4", 8),
+        ("t4", "w0", 16),
+    ]
     fits = fit(study.path, pd.DataFrame(rows, columns=["item", "response", "count"]))
     assert (fits.n["all", "baseline"], fits.n["wrong", "baseline"]) == (31, 20)
     assert np.isfinite(fits.bits).all()

@@ -59,6 +59,7 @@ def test_words_are_averaged_by_any_columns(words: Path, by: str) -> None:
     means = table("summary", words, "--by", by, "--csv")
     labels = ["decoder", *by.replace(" ", "").split(",")]
     check_means(means, trials, labels, [*MEASURES, "entropy", "ideal_rt", "log_prior"])
+    assert means.entropy_low.min() >= 0
     assert list(means.ideal_share_without_rt.isna()) == list(means.decoder == "perceptron")
 
 

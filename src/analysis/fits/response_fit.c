@@ -60,13 +60,11 @@ static const ItemOptions *item_of(const Sample *self, int answer) {
 static GArray *choose_rows(const Responses *responses, const ResponseOptions *options, int group,
                            bool wrong_only) {
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(int));
-  g_auto(Members) by_condition = grouping_members(&responses->conditions);
-  for (int at = 0; at < responses->rows; at++) {
-    const int row = by_condition.rows[at];
-    const Match *match = &options->matches[row];
-    if (responses->groups.rows.of_row[row] == group && match->fate == FITTED &&
-        (match->is_wrong || !wrong_only))
-      g_array_append_val(rows, row);
+  const Members *by_group = &responses->by_group;
+  for (int at = by_group->starts[group]; at < by_group->starts[group + 1]; at++) {
+    const Match *match = &options->matches[by_group->rows[at]];
+    if (match->fate == FITTED && (match->is_wrong || !wrong_only))
+      g_array_append_val(rows, by_group->rows[at]);
   }
   return rows;
 }

@@ -33,6 +33,14 @@ static const GArray *spelt(const Joiner *self, const char *word) {
   return self->candidates ? spellings_find(self->candidates->by_spelling, word) : NULL;
 }
 
+/* A row's response, without any punctuation that was typed around a word. */
+static char *answer_of(const Joiner *self, int row) {
+  const char *typed = responses_answer(self->responses, row);
+  g_autoptr(GPtrArray) words = spelt(self, typed) ? NULL : text_words(typed);
+  return g_strdup(words && words->len == 1 && spelt(self, words->pdata[0]) ? words->pdata[0]
+                                                                           : typed);
+}
+
 static int number_at(const GArray *numbers, guint index) {
   return g_array_index(numbers, int, index);
 }
@@ -85,8 +93,8 @@ static int match_roles(const Joiner *self) {
   for (int row = 0; row < self->responses->rows; row++) {
     Match *match = &self->options->matches[row];
     if (match->fate != FITTED) continue;
-    GArray *roles =
-        roles_named(self, scores_of(self, match->item), responses_answer(self->responses, row));
+    g_autofree char *answer = answer_of(self, row);
+    GArray *roles = roles_named(self, scores_of(self, match->item), answer);
     g_ptr_array_add(self->options->lists, roles);
     match->options = roles;
     if (!roles->len) return row;
@@ -107,8 +115,10 @@ static Status match_candidates(const Joiner *self, int stray_row) {
           items_noun(self->items), key);
   REQUIRE(self->candidates, "the runs of one cell learnt different words, so their scores cannot "
                             "be averaged; for open responses, give all runs the same lexicon");
-  for (int row = 0; row < responses->rows; row++)
-    self->options->matches[row].options = spelt(self, responses_answer(responses, row));
+  for (int row = 0; row < responses->rows; row++) {
+    g_autofree char *answer = answer_of(self, row);
+    self->options->matches[row].options = spelt(self, answer);
+  }
   return PERCEPT_OK;
 }
 

@@ -137,6 +137,17 @@ static Status add_covariates(Responses *self, const HumanOptions *options, GStri
   return PERCEPT_OK;
 }
 
+static Members order_rows(const Responses *self) {
+  g_auto(Members) by_condition = grouping_members(&self->conditions);
+  g_auto(Grouping) groups = grouping_whole(self->rows);
+  groups.count = self->groups.rows.count;
+  for (int at = 0; at < self->rows; at++)
+    groups.of_row[at] = self->groups.rows.of_row[by_condition.rows[at]];
+  const Members by_group = grouping_members(&groups);
+  for (int at = 0; at < self->rows; at++) by_group.rows[at] = by_condition.rows[by_group.rows[at]];
+  return by_group;
+}
+
 Status responses_parse(Table *table, const HumanOptions *options, FILE *notes, Responses *self) {
   TRY(assign_roles(table, options));
   TRY(drop_incomplete(table, options));
@@ -152,6 +163,7 @@ Status responses_parse(Table *table, const HumanOptions *options, FILE *notes, R
   self->conditions = rows_by_column(table, table->column_of[ITEM]);
   g_autoptr(GString) remarks = g_string_new(NULL);
   TRY(add_covariates(self, options, remarks));
+  self->by_group = order_rows(self);
   g_autofree char *reading = table_reading(table);
   fprintf(notes, "%s: %s%s.%s\n", table->path, reading, remarks->str,
           table_has(table, COUNT) ? "" : " Each row is one response.");
@@ -164,4 +176,5 @@ void responses_clear(Responses *self) {
   grouping_clear(&self->participants);
   g_free(self->covariates);
   grouping_clear(&self->conditions);
+  members_clear(&self->by_group);
 }

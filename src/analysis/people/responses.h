@@ -17,6 +17,7 @@ typedef struct {
   int covariate_count;
   double *covariates;  /* rows x covariates, standardised */
   Grouping conditions; /* rows with the same item and covariates */
+  Members by_group;    /* in which the rows of a condition stand together */
 } Responses;
 
 /* The table must outlive them. Says on `notes` how it was read. */

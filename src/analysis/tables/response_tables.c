@@ -19,14 +19,12 @@ static void note_once(const Printer *self, const char *note) {
   text_index_add(self->noted, note);
 }
 
-/* The responses with one fate, in one group or with -1 in all, and the row that has most of them.
- */
-static double count_fate(const Responses *people, const ResponseOptions *options, int group,
-                         Fate fate, int *example) {
+/* The responses with one fate, and the row that has most of them. */
+static double count_fate(const Responses *people, const ResponseOptions *options, Fate fate,
+                         int *example) {
   double count = 0;
   for (int row = 0; row < people->rows; row++) {
     if (options->matches[row].fate != fate) continue;
-    if (group >= 0 && people->groups.rows.of_row[row] != group) continue;
     if (!count || people->counts[row] > people->counts[*example]) *example = row;
     count += people->counts[row];
   }
@@ -41,14 +39,15 @@ static char *describe_fates(const Printer *self, const ResponseOptions *options)
   const Responses *people = self->people;
   GString *text = g_string_new(NULL);
   int row = 0;
-  g_string_printf(text, "%.0f responses are fitted", count_fate(people, options, -1, FITTED, &row));
+  g_string_printf(text, "%.0f responses are fitted", count_fate(people, options, FITTED, &row));
   for (Fate fate = FITTED + 1; fate < FATES; fate++) {
-    const double count = count_fate(people, options, -1, fate, &row);
+    const double count = count_fate(people, options, fate, &row);
     if (!count) continue;
-    g_string_append_printf(text, "; %.0f %s, such as '%s' on line %d", count, reasons[fate],
-                           fate == NOT_LEARNT ? responses_answer(people, row)
-                                              : responses_item(people, row),
-                           table_line(people->table, row));
+    g_string_append_printf(text, "; %.0f %s, such as ", count, reasons[fate]);
+    if (fate != BLANK)
+      g_string_append_printf(text, "'%s' ",
+                             (fate == NOT_LEARNT ? responses_answer : responses_item)(people, row));
+    g_string_append_printf(text, "on line %d", table_line(people->table, row));
   }
   return g_string_free(text, FALSE);
 }
@@ -100,11 +99,12 @@ static void add_rows(const Printer *self, const Cell *cell, int group, const cha
 
 static void add_group(const Printer *self, const Cell *cell, const ResponseOptions *options,
                       int group) {
-  double left_out = 0;
-  for (Fate fate = FITTED + 1; fate < FATES; fate++)
-    left_out += count_fate(self->people, options, group, fate, &(int){0});
   const ResponseFit all = response_fit(self->people, options, group, false);
   const ResponseFit wrong = response_fit(self->people, options, group, true);
+  const Members *by_group = &self->people->by_group;
+  double left_out = -all.responses;
+  for (int at = by_group->starts[group]; at < by_group->starts[group + 1]; at++)
+    left_out += self->people->counts[by_group->rows[at]];
   if (all.count) note_baseline(self, options, &all);
   if (!all.count || (wrong.items && !wrong.count))
     note_once(self, "A fit is left empty unless it has two items with different spoken words, of "
@@ -118,8 +118,7 @@ static Status add_cell(const Printer *self, const Cell *cell, const GPtrArray *r
   TRY(response_options_find(self->people, item_scores_of(cell), roles, self->ensemble->items,
                             &options));
   g_autofree char *fates = describe_fates(self, &options);
-  REQUIRE(cell_count(self->ensemble) > 1 ||
-              count_fate(self->people, &options, -1, FITTED, &(int){0}),
+  REQUIRE(cell_count(self->ensemble) > 1 || count_fate(self->people, &options, FITTED, &(int){0}),
           "%s: %s", self->people->table->path, fates);
   g_autofree char *sentence = g_strconcat(fates, ".", NULL);
   note_once(self, sentence);

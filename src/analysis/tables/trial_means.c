@@ -15,7 +15,7 @@ typedef struct {
   Averaging averaging;
   const Output *correct; /* for OF_CORRECT_ROWS */
   const Output *witness; /* if given, only a run with some value of it has the measure */
-  bool is_share;         /* no value of the cell is outside 0 to 1 */
+  double least, most;    /* of 0 and its values in the cell */
 } Measure;
 
 static void measure_clear(void *measure) { g_free(((Measure *)measure)->name); }
@@ -122,13 +122,18 @@ static void find_measures(Means *self) {
   }
 }
 
-static Interval mean_over_runs(Total *total, bool is_share) {
+/* The interval of a share is cut to 0 and 1, and that of an amount with units to 0. */
+static Interval mean_over_runs(Total *total, const Measure *measure) {
   total_end_run(total);
   const Interval mean =
       interval_of_mean((Spread){.mean = total->runs ? total->mean : NAN,
                                 .deviation = sqrt(total->squares / (total->runs - 1)),
                                 .n = total->runs});
-  return is_share ? (Interval){mean.value, CLAMP(mean.low, 0, 1), CLAMP(mean.high, 0, 1)} : mean;
+  const bool has_units =
+      measure->averaging != SHARE_MISSING && g_strcmp0(measure->output->units, "1") != 0;
+  if (measure->least < 0 || (!has_units && measure->most > 1)) return mean;
+  const double most = has_units ? INFINITY : 1;
+  return (Interval){mean.value, CLAMP(mean.low, 0, most), CLAMP(mean.high, 0, most)};
 }
 
 static void print_cell(Means *self) {
@@ -141,7 +146,7 @@ static void print_cell(Means *self) {
     for (guint m = 0; m < self->measures->len; m++) {
       const Measure *measure = measure_at(self, m);
       if (row_labels_have(self->labels, measure->name)) continue;
-      const Interval mean = mean_over_runs(&point->totals[m], measure->is_share);
+      const Interval mean = mean_over_runs(&point->totals[m], measure);
       sheet_estimate(self->sheet, measure->name, measure->name, mean.value, mean.low, mean.high, 3);
     }
     sheet_end_row(self->sheet);
@@ -153,7 +158,8 @@ static void start_cell(Means *self, int cell) {
   g_array_set_size(self->points, 0);
   text_index_destroy(self->point_of);
   self->point_of = text_index_create();
-  for (guint m = 0; m < self->measures->len; m++) measure_at(self, m)->is_share = true;
+  for (guint m = 0; m < self->measures->len; m++)
+    measure_at(self, m)->least = measure_at(self, m)->most = 0;
   row_labels_start_cell(self->labels, cell);
 }
 
@@ -190,7 +196,8 @@ static void add_values(Means *self, guint index, const Bundle *record, const int
     Total *total = &g_array_index(self->points, Point, places[row]).totals[index];
     total->sum += value;
     total->count++;
-    measure->is_share &= value >= 0 && value <= 1;
+    measure->least = fmin(measure->least, value);
+    measure->most = fmax(measure->most, value);
   }
 }
 
