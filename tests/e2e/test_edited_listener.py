@@ -24,14 +24,19 @@ EDITS: list[Callable[[xr.Dataset], xr.Dataset]] = [
     lambda model: model.assign(word_clean_score=model.word_clean_score + 5),
     swap_two_pronunciations,
     # As release 1.1.0 saved it.
-    lambda model: model.assign(output_weights=-model.output_weights).drop_vars("word_clean_checksum"),
+    lambda model: model.assign(output_weights=-model.output_weights).drop_vars(
+        "word_clean_checksum"
+    ),
 ]
 
 
 def test_word_evidence_follows_the_model_as_it_now_is() -> None:
     run(synthetic_lexicon(), "--save-model", "whole.nc")
     run(synthetic_lexicon(), "--save-model", "two.nc", ranks=2)
-    assert xr.load_dataset("two.nc").word_clean_checksum == xr.load_dataset("whole.nc").word_clean_checksum
+    assert (
+        xr.load_dataset("two.nc").word_clean_checksum
+        == xr.load_dataset("whole.nc").word_clean_checksum
+    )
     for edit in EDITS:
         model = edit(xr.load_dataset("whole.nc"))
         model.to_netcdf("model.nc")

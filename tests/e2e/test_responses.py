@@ -249,6 +249,20 @@ def test_a_choice_among_roles_needs_only_the_steps(study: Study) -> None:
     assert "store_scores: yes" in message
 
 
+def test_files_are_pooled_unless_their_words_differ(study: Study) -> None:
+    settings = {"model": "cohort", "field_size": 16, "store_scores": "yes"}
+    settings |= {"lexicon": str(study.path.with_name("words.csv")), "trials": "t.csv"}
+    study.trials.to_csv("t.csv", index=False)
+    for seed in (1, 2):
+        run(settings | {"seed": seed}, output=f"{seed}.nc")
+    fits = fit(Path("1.nc"), study.people(signal=0), "2.nc").loc["all"]
+    assert set(fits.runs) == {2}
+    assert "ideal" not in fits.index, "an exact decoder has no ideal listener"
+    assert fits.bits["model"] < fits.bits["uniform"]
+    run(settings | {"runs": 2, "lexicon_size": 30})
+    assert "learnt different words" in refusal("correlate", "out.nc", "--human", "people.csv")
+
+
 def test_letters_are_fitted_to_their_drives() -> None:
     letters = list(TINY_LETTERS["alphabet"])
     out = run(TINY_LETTERS | {"store_activations": "yes"})
