@@ -20,7 +20,6 @@
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(vocabulary_prepare(parameters, assets));
   TRY(features_prepare(parameters, assets));
-
   TRY(confusions_prepare(parameters, assets));
   TRY(utterances_prepare(parameters, assets));
   return cost_prepare(parameters, assets);
@@ -67,7 +66,6 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   patterns_draw(network->field, network->vocabulary->phones, &features, &options.field, run->key);
   network->log_priors = priors_from_frequencies(network->vocabulary);
   TRY(DECODERS[options.learning.decoder].train(network));
-
   stages_enter(&network->stages, STAGE_TEST);
   if (run->key.run == 0) example_record(network, record);
   TRY(DECODERS[options.learning.decoder].finish(network));

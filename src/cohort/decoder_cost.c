@@ -6,8 +6,7 @@
 #include "cohort/learning/softmax/softmax.h"
 #include "cohort/measures/measures.h"
 
-/* Seconds for a word: to find its neighbours, to solve its dual, and for each unit of the examples.
- */
+/* Seconds for a word's neighbours, for its dual, and for each unit of its examples. */
 static const double NEIGHBOURS_OF_A_WORD = 1e-5, DUAL_OF_A_WORD = 1.4e-5, SOLVE_PER_UNIT = 1.8e-8;
 static const double REPLAY_PER_UNIT = 5e-7;
 /* For each prefix: seconds to list its deletions, and their bytes on a node and on each rank. */
@@ -16,7 +15,7 @@ static const double DELETIONS_SECONDS = 1e-6, DELETIONS_NODE_BYTES = 150, DELETI
 enum { FACTOR_BLOCK = 64 };
 /* Seconds for each unit of a state, to change the weights by it. */
 static const double CHANGE_PER_UNIT = 4e-9;
-/* Of the words, those that are as long as a token. */
+/* The share of the words that are as long as a token. */
 static const double SHARE_OF_A_LENGTH = 0.15;
 
 static DecoderCost cost_of_settling(Workload size) {
@@ -25,7 +24,7 @@ static DecoderCost cost_of_settling(Workload size) {
   return cost;
 }
 
-/* Of one state against every word. */
+/* The time to screen one state against every word. */
 static double screening_seconds(Workload size) {
   return size.rates.byte_product * size.units * size.words;
 }
@@ -84,8 +83,7 @@ static DecoderCost cost_of_delta(Workload size) {
   return cost;
 }
 
-/* The states of a stream, for each phone of its tokens. Tokens share them until they are misheard.
- */
+/* Tokens share their states until they are misheard, so there are fewer than phones. */
 static double states_per_phone(Workload size) {
   if (size.learning.noise > 0) return 1;
   const double right = 1 - size.learning.confusion_rate;

@@ -141,7 +141,6 @@ Status cohort_save(const Run *run, const void *saved) {
   const double checksum = network->clean_scores ? clean_checksum(run->comm, network) : 0;
   if (comm_rank(run->comm) == 0)
     write_labels_and_field(run, network, network->clean_scores ? &checksum : NULL);
-
   Transfer transfer = {.network = network, .host = run->host};
   const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
   return relay_to_first_rank(&relay);

@@ -35,8 +35,7 @@ double field_active_share(FieldOptions options) {
   return active / (PATTERNS + 1) / field->units;
 }
 
-/* Fills the rows with the states along a sequence, or if that is slow, with repeats of its first.
- */
+/* Fills the rows with the states along a sequence, which it repeats if settling is slow. */
 static double time_settling(const Field *field, float *rows) {
   const size_t stride = field->stride;
   Random random = random_stream((RunKey){0, 0}, DRAW_NEXT_WORDS, 0);

@@ -47,7 +47,7 @@ static int likelier_first(const void *one, const void *other, void *context) {
   return (difference > 0) - (difference < 0);
 }
 
-/* In the lexicon's order or, from a graded decoder, the likeliest first. */
+/* In the lexicon's order or, from the softmax, the likeliest first. */
 static char *name_cohort(const Reporter *self, const Percept *percept) {
   const int limit = self->settings->shown_words;
   const int shown = limit ? MIN(limit, percept->active_count) : percept->active_count;
@@ -117,7 +117,6 @@ static Status read_settings(const CohortNetwork *network, const Request *request
                  .csv = request->csv,
                  .threshold = NAN,
                  .noise = test_noise(network, DRAW_SPEECH_NOISE)};
-
   double shown_words = request->csv ? 0 : WORDS_ON_A_SCREEN;
   TRY(read_number(request, "noise", &settings->noise.deviation));
   TRY(read_number(request, "threshold", &settings->threshold));
@@ -185,7 +184,6 @@ Status network_answer(CohortNetwork *network, const Request *request) {
   Settings settings;
   g_auto(Sequences) sequences = sequences_create(network->vocabulary->phones);
   g_autoptr(Trace) trace = NULL;
-
   TRY(read_settings(network, request, &settings));
   TRY(share_sequences(network, request, &sequences));
   if (!isnan(settings.threshold)) {

@@ -108,7 +108,6 @@ Status states_settle(States *self, const Step *steps, int count, const States *p
                      int parent_offset, InputNoise noise, Stages *stages) {
   MPI_Comm comm = self->packed->topology->comm;
   const Field *field = self->field;
-
   const int batch = MIN(divide_up(count, comm_size(comm)), BATCH_FLOATS / field->stride);
   g_autofree float *settled = aligned_new(float, (size_t)batch * field->stride);
   int unsettled = 0;

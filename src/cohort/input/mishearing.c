@@ -36,7 +36,6 @@ static double fill_chances(double *chances, const double *distances, const doubl
 
 double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate) {
   const Features features = features_get(run->parameters, run->assets);
-
   const int phones = vocabulary->phone_count, sounds = vocabulary->starts[vocabulary->word_count];
   g_autofree double *shares = g_new0(double, phones);
   g_autofree double *distances = g_new0(double, (size_t)phones *phones);

@@ -5,7 +5,7 @@
 
 #include "cohort/listeners/listener.h"
 
-enum { SCORED_AT_ONCE = 256, ANY_LENGTH = 0 };
+enum { SCORED_AT_ONCE = 256, ANY_LENGTH = 0 }; /* the first is the most steps in one call */
 
 typedef struct Graded Graded;
 struct Graded {
@@ -24,8 +24,7 @@ struct Graded {
 /* Fills in the common parts. */
 void graded_begin(Graded *graded, CohortNetwork *network);
 void graded_clear(Graded *graded);
-/* Collective: beliefs about the words of one length, or ANY_LENGTH, on up to SCORED_AT_ONCE steps.
- */
+/* Collective: beliefs about the words of a length, or ANY_LENGTH, on a few steps. */
 Status graded_believe(Graded *graded, int length, const Heard *heard, const float *states,
                       int count, Belief *beliefs);
 /* As a Listener's. For LIST_WHOLE it forms beliefs about the whole words, and lists none. */

@@ -22,7 +22,7 @@ typedef struct {
   const Sequences *sequences;
   Range sounds;
   Rows rows;
-  int count, taken, judged; /* rows: all so far, those that the field has taken, and of those */
+  int count, taken, judged; /* rows that are listed, given to the field, and judged */
   GHashTable *known[2];     /* sets of steps, by `at_zero` */
   int *row_of_sound;
   bool *boundaries;

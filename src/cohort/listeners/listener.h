@@ -103,6 +103,5 @@ Status listener_create(CohortNetwork *network, Listener **listener);
 void listener_destroy(Listener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_destroy)
 
-/* Presents each sequence from rest. Without noise, they share the steps that they have in common.
- */
+/* Presents each sequence from rest. Without noise, those that begin alike share their steps. */
 Status listener_hear(Listener *listener, const Sequences *sequences, Listening listening);

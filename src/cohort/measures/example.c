@@ -15,8 +15,7 @@ static Kind kind_of(const Vocabulary *vocabulary, int target, int word) {
                                                                                     : UNRELATED;
 }
 
-/* The first word that is long enough and has both competitors and rhymes, or the nearest to that.
- */
+/* The first long word with both competitors and rhymes, or the nearest to that. */
 static int choose_target(const Vocabulary *vocabulary) {
   int best = 0;
   for (int word = 0, most = 0;

@@ -78,7 +78,6 @@ Status speech_test(CohortNetwork *network, Bundle *record) {
                                 .context = found};
   TRY(parses ? parse_by_listener(listener, noise, heard, &found)
              : listener_hear(listener, heard, segmenting));
-
   const Score score = score_parse(&utterances, found);
   record_score(score, "speech", parses, record);
   record_score(score_parse(&utterances, exact), "exact_listener", parses, record);

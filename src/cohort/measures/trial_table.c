@@ -49,7 +49,6 @@ static Status add_named_word(Reader *in, int row, int role, Bundle *stimuli) {
   REQUIRE(pronunciations || !spelling[0],
           "'%s', in the column '%s', is not in the lexicon; a pseudoword has only phones", spelling,
           in->table->header[g_array_index(in->columns.words, int, role)]);
-
   bool learnt = !pronunciations || !in->learnt;
   for (guint p = 0; pronunciations && p < pronunciations->len; p++) {
     bundle_add_text(stimuli, "forms", pronunciations->pdata[p]);

@@ -32,8 +32,7 @@ static void experiment_clear(Experiment *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Experiment, experiment_clear)
 
-/* At how many of the first `count` positions a sequence has the word's phone, alone or in a blend.
- */
+/* How many of a sequence's first `count` sounds have the word's phone, alone or in a blend. */
 static int count_matches(const Vocabulary *vocabulary, int word, const Sequences *sequences,
                          int index, int count) {
   const int first = sequence_at(sequences, index).first;

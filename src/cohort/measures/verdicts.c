@@ -30,8 +30,7 @@ static int by_row_and_word(const void *one, const void *other) {
   return a->row != b->row ? a->row - b->row : a->word - b->word;
 }
 
-/* Scores a word on its own states. If it is known to be silent on all others, that is its verdict.
- */
+/* Scores a word on its own states. `complete` says that it is silent on all others. */
 static void judge_own_states(Verdicts *self, int word, bool complete) {
   const Hearing *hearing = self->hearing;
   const CohortNetwork *network = hearing->network;
@@ -55,7 +54,6 @@ static Status judge(Verdicts *self, CohortNetwork *network, const Hearing *heari
   const OutputLayer *layer = network->layer;
   const int rows = hearing->count, sounds = vocabulary->starts[vocabulary->word_count];
   const bool clean = !hearing->own_states;
-
   *self = (Verdicts){.hearing = hearing,
                      .active = g_new0(int, rows),
                      .members = g_new0(int, rows),

@@ -16,8 +16,7 @@ static float recognition_point(const Verdicts *verdicts, int word, int length) {
   return (float)position + 1;
 }
 
-/* The first position, from 0, at which the active set is not the cohort; -1 if the word is exact.
- */
+/* The first position, from 0, at which the active set is not the cohort, or -1. */
 static int first_error(const Verdicts *self, int word) {
   const CohortNetwork *network = self->hearing->network;
   for (int position = 0; position < word_length(network->vocabulary, word); position++) {
@@ -50,7 +49,6 @@ static void record_word(const Verdicts *verdicts, int word, Bundle *record) {
             error = first_error(verdicts, word);
   const int row = error < 0 ? 0 : hearing_row(verdicts->hearing, word, error);
   g_autofree char *intruders = error < 0 ? NULL : name_intruders(verdicts, row);
-
   bundle_add_float(record, "recognition_point", recognition_point(verdicts, word, length));
   bundle_add_int(record, "first_error", error + 1);
   bundle_add_text(record, "intruders", intruders ? intruders : "");
@@ -86,7 +84,6 @@ static void record_phone_shares(const Verdicts *verdicts, Bundle *record) {
 
 void verdicts_record(const Verdicts *verdicts, bool each_word, Bundle *record) {
   const Vocabulary *vocabulary = verdicts->hearing->network->vocabulary;
-
   double exact = 0, recognised = 0;
   for (int word = 0; word < vocabulary->word_count; word++) {
     exact += first_error(verdicts, word) < 0;

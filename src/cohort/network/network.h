@@ -20,8 +20,8 @@ typedef struct {
   Field *field;
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */
-  double *mishearing;  /* of a graded decoder's training, as in input/mishearing.h; else NULL */
-  float *clean_scores; /* of a graded decoder: each word's at its end, when it is heard right */
+  double *mishearing;  /* of the softmax's training, as in input/mishearing.h; else NULL */
+  float *clean_scores; /* of the softmax: each word's at its end, when it is heard right */
   Criterion criterion; /* of the layer's present thresholds */
   bool has_thresholds;
   int unsettled_in_training, restored_words;

@@ -6,8 +6,7 @@
 
 /* Covers the single-precision rounding of the norms themselves, many times over. */
 static const double SLACK_FACTOR = 1.01, SLACK_FLOOR = 1e-5;
-/* Of the way from a word's usual score to its threshold. A wider slack would let too much through.
- */
+/* The most of the gap between a word's usual score and its threshold that slack may take. */
 static const double MOST_OF_HEADROOM = 0.4;
 enum { SAMPLED_WORDS = 32, ROUGH_FROM_STATES = 2000 };
 

@@ -44,6 +44,5 @@ void stages_resume(Stages *stages, RunStage stage);
 Status stages_poll(Stages *stages, double fraction);
 /* Collective: run_agree. */
 Status stages_agree(Stages *stages, Status status);
-/* Collective: adds each stage's seconds, and the peak of the rank that needed most, to the record.
- */
+/* Collective: records each stage's seconds, and the peak of the rank that needed most. */
 void stages_record(Stages *stages, Bundle *record);

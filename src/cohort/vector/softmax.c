@@ -3,8 +3,7 @@
 #include "cohort/vector/bytes.h"
 
 enum { TILE_WORDS = HAS_VNNI ? 6 : 4, TILE_VECTORS = HAS_VNNI ? 4 : 2 };
-/* States are Coarse, with seven bits, so that AVX2 cannot saturate. They are packed with an offset.
- */
+/* States have seven bits, so that AVX2 cannot saturate. They are packed with an offset. */
 enum { STATE_PEAK = 63, STATE_OFFSET = 64 };
 /* Without VNNI, the products of so many units are summed in 16 bits. Weights are rounded to fit
    that on every processor, so that all give the same bits. */
@@ -164,5 +163,4 @@ static int add_odds(Batch *batch, const ScoredWord *scored, int count, Draw *dra
 const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen_weights = coarsen_weights,
                                                        .pack_state = pack_state,
                                                        .dot_codes = dot_codes,
-
                                                        .add_odds = add_odds};

@@ -1,4 +1,4 @@
-/* The vector loops that train the graded decoder, on states and weights in eight bits. */
+/* The vector loops that train the softmax, on states and weights in eight bits. */
 #pragma once
 
 #include "cohort/vector/coarse.h"
@@ -9,7 +9,7 @@ enum { ODDS_UNIT = 1 << 14, HIGHEST_ODDS = 1 << 14 };
 enum { BATCH_STATES = 512 };
 
 typedef struct {
-  const int8_t *codes;
+  const int8_t *codes; /* of its weights */
   Scale scale;
   float bias;
   uint32_t seed; /* random bits, new in each batch */
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   _Alignas(64) float scales[BATCH_STATES];
   float references[BATCH_STATES]; /* the score of one of the state's words, on any rank */
-  float floors[BATCH_STATES];     /* the probability above which a word is always drawn */
+  float floors[BATCH_STATES];     /* a smaller probability is raised to this, or dropped */
   uint32_t seeds[BATCH_STATES];
   float odds_so_far[BATCH_STATES];
   int64_t totals[BATCH_STATES]; /* of the odds, in units */
@@ -28,7 +28,7 @@ typedef struct {
   int count, width;
 } Batch;
 
-/* A pair whose probability may turn out to exceed chance x floor. */
+/* A pair of a word and a state whose probability may turn out to exceed chance x floor. */
 typedef struct {
   int word, state;
   float odds, chance; /* the chance is uniform on (0, 1) */
@@ -39,7 +39,6 @@ struct SoftmaxKernels {
   Scale (*coarsen_weights)(int8_t *codes, const float *weights, int width);
   void (*pack_state)(Batch *batch, int state, const int8_t *codes);
   int (*dot_codes)(const int8_t *one, const int8_t *other, int width);
-
   /* Adds every word's odds to each state's total. `draws` has room for every pair; a word's
      come in the order of the states. */
   int (*add_odds)(Batch *batch, const ScoredWord *scored, int count, Draw *draws);

@@ -43,7 +43,6 @@ static Status learn_block(const Learner *learner, const Word *words, int count) 
   g_autofree float *gathered = aligned_new(float, (size_t)stretch *stride);
   g_autofree float *errors = aligned_new(float, stretch *count);
   g_autofree float *overlaps = aligned_new(float, (size_t)stretch *stretch);
-
   const Rule rule = {.learner = learner,
                      .words = words,
                      .count = count,

@@ -109,7 +109,6 @@ static Status learn_block(const Learner *learner, const Word *block, int count) 
   int stretch_rows[LARGEST_DECODER_BATCH];
   for (int i = 0; i < LARGEST_DECODER_BATCH; i++) stretch_rows[i] = -1;
   Epoch epoch = {.learner = learner,
-
                  .screen = screen,
                  .batch = learner->options->batch,
                  .place = place,

@@ -24,7 +24,6 @@ Dual *dual_create(const SharedRows *whitened, int stride) {
   Dual *self = aligned_new(Dual, 1);
   self->whitened = whitened;
   self->stride = stride;
-
   return self;
 }
 

@@ -138,8 +138,7 @@ static bool review_own(const Solver *solver, int slot) {
   return offends;
 }
 
-/* The same for the rivals. The screen and the rescoring together bound every other state's score.
- */
+/* The same for the rivals. The screen and the rescoring bound every other state's score. */
 static bool review_rivals(const Solver *solver, int slot) {
   WorkingSet *set = solver->sets[slot];
   const Learner *learner = solver->learner;

@@ -1,6 +1,6 @@
 /* A checkpoint is a list of pieces. Each has some rows of the whitening's factor, or some words. An
    exact decoder saves a word once, when it is finished. The softmax saves all of them again and
-   again, and only the last complete copy counts. */
+   again, and only the last complete copy counts. Stored pieces call the thresholds "levels". */
 #include "cohort/learning/shared/training.h"
 
 enum { PIECE_BYTES = 4 << 20, TAG_PIECE = 1 };

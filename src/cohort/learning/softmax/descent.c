@@ -140,7 +140,6 @@ static void add_scored_word(Descent *self, int word, uint64_t bits, float extra_
 
 static void choose_scored_words(Descent *self, uint64_t seed) {
   const Range own = self->layer->words;
-
   const double share = descent_scored_words(self->words) / self->words;
   const float for_the_rest = (float)-log(share);
   g_array_set_size(self->scored, 0);

@@ -7,8 +7,7 @@
    own words, and the ranks exchange the sum. Three things make a step cheap, and none depends on
    the number of ranks:
    - Scores are computed in eight bits.
-   - In a large lexicon the sum has the set's words, and a sample of the rest that counts for
-   all.
+   - In a large lexicon the sum has the set's words, and a sample that stands for the rest.
    - A term n p_w under 0.1 is drawn with a chance in proportion to it, and then counts as 0.1. */
 #pragma once
 
