@@ -40,6 +40,12 @@ static Status read_dictionary(Reader *in) {
   return dictionary_of_model(in->request->file, (const char *const *)words, &in->dictionary);
 }
 
+/* Takes over the text. */
+static void add_note(const Reader *in, char *note) {
+  bundle_add_text(in->input, "notes", note);
+  g_free(note);
+}
+
 static Status add_phones(Reader *in, const char *phones) {
   TRY(sequences_read(&in->checked, phones));
   bundle_add_text(in->input, "sequences", phones);
@@ -54,10 +60,9 @@ static Status add_word(Reader *in, const char *spelling) {
   const GPtrArray *pronunciations = dictionary_find(in->dictionary, spelling);
   REQUIRE(pronunciations, "'%s' is not in the model's lexicon; give its phones with --phones",
           spelling);
-  g_autofree char *note =
-      g_strdup_printf("'%s' is in the lexicon, but not among the %d words that the model learnt.",
-                      spelling, in->vocabulary->word_count);
-  bundle_add_text(in->input, "notes", note);
+  add_note(in, g_strdup_printf(
+                   "'%s' is in the lexicon, but not among the %d words that the model learnt.",
+                   spelling, in->vocabulary->word_count));
   return add_phones(in, pronunciations->pdata[0]);
 }
 
@@ -84,10 +89,11 @@ static Status add_each(Reader *in, const char *option, LineReader add) {
 static Status add_file(Reader *in, const char *path, LineReader add) {
   g_autofree char *text = NULL;
   g_autofree char *first_reason = NULL;
-  int left_out = 0;
+  int left_out = 0, comments = 0;
   TRY(text_read(path, &text));
   const char *name = g_str_equal(path, "-") ? "standard input" : path;
   for (Lines lines = lines_of(text); lines_next(&lines);) {
+    comments += sentence_is_comment(lines.line);
     if (sentence_is_comment(lines.line)) continue;
     in->lacked_word = false;
     const Status status = add(in, lines.line);
@@ -99,10 +105,10 @@ static Status add_file(Reader *in, const char *path, LineReader add) {
   }
   REQUIRE(sequence_count(&in->checked), "%s",
           left_out ? first_reason : "there is nothing to hear: the input is empty");
-  if (!left_out) return PERCEPT_OK;
-  g_autofree char *note =
-      g_strdup_printf("Left out %d sentences, such as %s", left_out, first_reason);
-  bundle_add_text(in->input, "notes", note);
+  if (comments)
+    add_note(in, g_strdup_printf("%s: comment lines, which start with '# ': %d.", name, comments));
+  if (left_out)
+    add_note(in, g_strdup_printf("Left out %d sentences, such as %s", left_out, first_reason));
   return PERCEPT_OK;
 }
 

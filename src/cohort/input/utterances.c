@@ -8,10 +8,11 @@
 
 /* Appends each sentence whose words are all known. Returns how many were left out. */
 static int look_up(const char *text, const Vocabulary *vocabulary, GArray *tokens,
-                   char **first_unknown) {
+                   char **first_unknown, int *comments) {
   g_autofree char *copy = g_strdup(text);
   int left_out = 0;
   for (Lines in = lines_of(copy); lines_next(&in);) {
+    *comments += sentence_is_comment(in.line);
     if (sentence_is_comment(in.line)) continue;
     const guint before = tokens->len;
     g_autofree char *unknown = sentence_look_up(in.line, vocabulary_find, vocabulary, tokens);
@@ -32,7 +33,8 @@ static Status read_sentences(const Parameters *parameters, Assets *assets, Bundl
   TRY(input_read(parameters, assets, "sentences", &path, &text));
   g_autoptr(Vocabulary) whole = vocabulary_whole(parameters, assets);
   g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(int));
-  const int left_out = look_up(text, whole, tokens, &unknown);
+  int comments = 0;
+  const int left_out = look_up(text, whole, tokens, &unknown, &comments);
   int sentences = 0, phones = 0;
   for (guint t = 0; t < tokens->len; t++) {
     const int word = g_array_index(tokens, int, t);
@@ -49,6 +51,9 @@ static Status read_sentences(const Parameters *parameters, Assets *assets, Bundl
       "lexicon_size leaves out more; see speech_utterances.",
       value->text, sentences + left_out, left_out, unknown ? ", such as " : "",
       unknown ? unknown : "");
+  if (comments)
+    assets_note(assets, "Sentences %s: comment lines, which start with '# ': %d.", value->text,
+                comments);
   bundle_add_text(product, "text", text);
   bundle_add_int(product, "phones", phones);
   return PERCEPT_OK;
@@ -151,7 +156,8 @@ Utterances utterances_create(const Run *run, const Vocabulary *vocabulary) {
   const char *text = bundle_get(product, "text", NULL);
   g_autoptr(GArray) tokens =
       text ? g_array_new(FALSE, FALSE, sizeof(int)) : g_array_ref(vocabulary->tokens);
-  self.left_out = text ? look_up(text, vocabulary, tokens, NULL) : vocabulary->stretches_left_out;
+  self.left_out =
+      text ? look_up(text, vocabulary, tokens, NULL, &(int){0}) : vocabulary->stretches_left_out;
   const Script script = {.tokens = (const int *)tokens->data,
                          .starts = vocabulary->starts,
                          .sounds = vocabulary->sounds,
