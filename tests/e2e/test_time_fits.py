@@ -279,3 +279,11 @@ def test_the_report_keeps_the_groups_apart(folder: Path, kind: str) -> None:
         (age,) = [age for age, group in times.items() if points <= set(group.round(6))]
         drawn.append(age)
     assert set(drawn) == {"a", "b"}
+
+
+def test_a_group_with_the_name_of_a_factor_keeps_its_own_column() -> None:
+    run(SMALL_LETTERS | {"alphabet": "ABCDE", "vary": {"case": ["upper", "lower"]}})
+    rows = [f"{case},{letter},{400 + ord(letter)}" for case in "xy" for letter in "ABCDE"]
+    write("people.csv", "\n".join(["case,letter,rt", *rows]))
+    found = table("correlate", "out.nc", "--human", "people.csv", "--group-column", "case", "--csv")
+    assert list(found.case + " " + found.case_given) == ["upper x", "upper y", "lower x", "lower y"]

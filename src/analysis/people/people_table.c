@@ -10,6 +10,11 @@
   "participantnumber subjectnumber vp versuchsperson | participantprivateid workerid prolificpid " \
   "participantname recordingsessionlabel"
 
+/* Columns of the fits that a user might also call a group or condition. */
+#define NAMES_OF_RESULTS                                                                           \
+  "items item word letter predictor listener role time responses participants controls human "     \
+  "model n p runs gain"
+
 enum { MOST_GROUPS = 1000, MOST_CATEGORIES = 100 };
 
 Status people_read_text(const HumanOptions *options, const char *path, char **text) {
@@ -133,8 +138,12 @@ void groups_clear(Groups *self) {
 }
 
 void groups_add_columns(const Groups *self, int group, Sheet *sheet) {
-  for (int c = 0; c < self->column_count; c++)
-    sheet_text(sheet, self->columns[c], group < 0 ? "" : ((GStrv)self->levels->pdata[group])[c]);
+  for (int c = 0; c < self->column_count; c++) {
+    const char *name = self->columns[c];
+    const bool taken = sheet_has_column(sheet, name) || text_listed(NAMES_OF_RESULTS, name);
+    g_autofree char *heading = g_strconcat(name, taken ? "_given" : "", NULL);
+    sheet_text(sheet, heading, group < 0 ? "" : ((GStrv)self->levels->pdata[group])[c]);
+  }
   sheet_end_labels(sheet);
 }
 

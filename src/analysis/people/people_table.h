@@ -36,7 +36,8 @@ typedef struct {
 Status groups_find(Table *table, const HumanOptions *options, Groups *groups);
 void groups_clear(Groups *groups);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, groups_clear)
-/* Adds a group's levels to a row, as labels. With -1 they are empty. */
+/* Adds a group's levels to a row, as labels. With -1 they are empty. A name that the table has
+   for something else ends in _given. */
 void groups_add_columns(const Groups *groups, int group, Sheet *sheet);
 
 /* Adds the columns of --covariate, each with a value or NaN for every row: one for a number, and a
