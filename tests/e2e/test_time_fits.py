@@ -231,6 +231,7 @@ def test_a_timeout_that_recurs_is_asked_about(folder: Path, timeout: int) -> Non
         (["--covariate", "length"], "no column 'length' for --covariate"),
         (["--covariate", "rt"], "is the column of the items or of their times"),
         (["--covariate", "note"], "the column of --covariate note is empty"),
+        (["--covariate", "size"], "people.csv:2: '(1.5)' is not a number"),
         (["--group-column", "note"], "of --group-column is empty"),
         (["--role", "a=b"], "--role needs"),
         (["--human-kind", "ratings"], "must be times, fixations or responses"),
@@ -240,7 +241,7 @@ def test_a_timeout_that_recurs_is_asked_about(folder: Path, timeout: int) -> Non
 def test_options_that_cannot_apply_are_refused(
     folder: Path, options: list[str], cause: str
 ) -> None:
-    write("people.csv", "word,rt,note\nw0,500,\nw1,600,\nw2,550,\n")
+    write("people.csv", "word,rt,note,size\nw0,500,,(1.5)\nw1,600,,(2)\nw2,550,,3\n")
     assert cause in refusal("correlate", folder / "words.nc", "--human", "people.csv", *options)
 
 

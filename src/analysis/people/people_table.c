@@ -162,13 +162,19 @@ static Status read_categories(const Table *table, int column, const char *name,
   return PERCEPT_OK;
 }
 
+static bool has_a_number(const Table *table, int column) {
+  for (int row = 0; row < table->rows; row++)
+    if (table_is_number(table_cell(table, row, column))) return true;
+  return false;
+}
+
 Status covariates_read(const Table *table, const HumanOptions *options, GPtrArray *columns,
                        GString *remarks) {
   for (char **name = options->covariates; name && *name; name++) {
     const guint first = columns->len;
     int column = 0;
     TRY(table_column(table, *name, "--covariate", &column));
-    const bool numbers = table_holds_numbers(table, column);
+    const bool numbers = has_a_number(table, column); /* so that a slip is refused as one */
     if (numbers) g_ptr_array_add(columns, NULL);
     TRY(numbers ? table_numbers(table, column, (double **)&columns->pdata[first])
                 : read_categories(table, column, *name, columns));
