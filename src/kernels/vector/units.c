@@ -1,22 +1,11 @@
 /* The logistic and random draws. libm's functions differ between machines, so these are series. */
 #include "kernels/vector/vector.h"
 
-#define LN2 0.693147180559945F
-
 /* -z. Beyond 30 the logistic has saturated, and later products could turn denormal. */
 INLINE Floats exponent_of(Floats z) { return smaller(larger(-z, splat(-30)), splat(30)); }
 
 /* 1 + exp(-z) */
-INLINE Floats odds_denominator(Floats z) {
-  const Floats x = exponent_of(z);
-  const Floats shifted = fused(x, splat(1 / LN2), splat(ROUNDER));
-  const Floats r = fused(shifted - ROUNDER, splat(-LN2), x);
-  const float taylor[] = {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
-  Floats series = splat(1.0F / 720);
-  UNROLL
-  for (int i = 0; i < 6; i++) series = fused(series, r, splat(taylor[i]));
-  return (Floats)((Bits)series + ((Bits)shifted << 23)) + 1;
-}
+INLINE Floats odds_denominator(Floats z) { return exponential(exponent_of(z)) + 1; }
 
 static void logistic(float *z, int count) {
   for (Floats *v = (Floats *)z; count > 0; count -= WIDTH, v++) *v = 1 / odds_denominator(*v);

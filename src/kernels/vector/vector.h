@@ -197,6 +197,19 @@ INLINE Ints add_dot4(Ints sum, Ints levels, Ints weights) {
 /* Adding this leaves the nearest integer in a small float's low bits. */
 #define ROUNDER 0x1.8p23F
 
+#define LN2 0.693147180559945F
+
+/* exp(x), where that is a normal float. */
+INLINE Floats exponential(Floats x) {
+  const Floats shifted = fused(x, splat(1 / LN2), splat(ROUNDER));
+  const Floats r = fused(shifted - ROUNDER, splat(-LN2), x);
+  const float taylor[] = {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
+  Floats series = splat(1.0F / 720);
+  UNROLL
+  for (int i = 0; i < 6; i++) series = fused(series, r, splat(taylor[i]));
+  return (Floats)((Bits)series + ((Bits)shifted << 23));
+}
+
 /* Runs `step(n)`, with n a constant, over `vectors` in blocks of at most `most` (8 or fewer). The
    step sees the block's first vector as `at`. */
 #define BLOCK_CASE(n, most, step)                                                                  \

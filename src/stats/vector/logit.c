@@ -6,7 +6,6 @@
 
 #include "kernels/vector/vector.h"
 
-#define LN2 0.693147180559945F
 /* Odds below exp of this count as 0, so that no product turns denormal. */
 #define LOWEST_EXPONENT (-40.0F)
 
@@ -24,15 +23,8 @@ INLINE double total(Sums sums) {
 }
 
 /* For x from minus infinity to 0. */
-INLINE Floats exponential(Floats x) {
-  const Floats bounded = larger(x, splat(LOWEST_EXPONENT));
-  const Floats shifted = fused(bounded, splat(1 / LN2), splat(ROUNDER));
-  const Floats rest = fused(shifted - ROUNDER, splat(-LN2), bounded);
-  const float taylor[] = {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
-  Floats series = splat(1.0F / 720);
-  UNROLL
-  for (int i = 0; i < 6; i++) series = fused(series, rest, splat(taylor[i]));
-  return choose(x > LOWEST_EXPONENT, (Floats)((Bits)series + ((Bits)shifted << 23)), splat(0));
+INLINE Floats odds_at(Floats x) {
+  return choose(x > LOWEST_EXPONENT, exponential(larger(x, splat(LOWEST_EXPONENT))), splat(0));
 }
 
 static float utilities_of(const float *const *terms, const float *weights, int count,
@@ -55,7 +47,7 @@ static double odds_of(const float *utilities, float largest, int width, float *o
     UNROLL
     for (int part = 0; part < PARTS; part++) {
       const int at = group + part * WIDTH;
-      const Floats value = exponential(load(utilities, at) - largest);
+      const Floats value = odds_at(load(utilities, at) - largest);
       *(Floats *)(odds + at) = value;
       sums.parts[part] += value;
     }
