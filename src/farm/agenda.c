@@ -85,7 +85,7 @@ static Part part_of(const PerceptRunOptions *options) {
   return (Part){options->output, {options->shard, options->shards}};
 }
 
-static Status adopt_stored_values(Agenda *self) {
+static void adopt_stored_values(Agenda *self) {
   const Earlier *earlier = &self->workspace->earlier;
   const EarlierPart *latest = earlier_latest(earlier);
   g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
@@ -93,15 +93,14 @@ static Status adopt_stored_values(Agenda *self) {
   if (latest)
     study_adopt(self->study, latest->results->study, remarks);
   else if (!self->options->overwrite && !earlier->replaces)
-    TRY(siblings_adopt(part_of(self->options), self->study, remarks, &sibling));
+    sibling = siblings_adopt(part_of(self->options), self->study, remarks);
   for (guint i = 0; i < remarks->len; i++)
     fprintf(stderr, "%s was made with %s.\n", sibling ? sibling : self->options->output,
             (char *)remarks->pdata[i]);
-  return PERCEPT_OK;
 }
 
 /* An output is to hold the runs that it holds, and those dealt to it that no sibling holds. */
-static Status find_own_jobs(Agenda *self, bool *own) {
+static void find_own_jobs(Agenda *self, bool *own) {
   Workspace *workspace = self->workspace;
   const Part part = part_of(self->options);
   g_autofree int *dealt = shard_deal(self->schedule, part.shard.count);
@@ -111,9 +110,8 @@ static Status find_own_jobs(Agenda *self, bool *own) {
     has_work |= own[job] && !workspace->done[job];
   }
   if (has_work && !self->options->overwrite && !workspace->earlier.replaces)
-    TRY(siblings_leave_jobs(part, dealt, workspace, own));
+    siblings_leave_jobs(part, dealt, workspace, own);
   for (int job = 0; job < design_jobs(self->study); job++) own[job] |= workspace->earlier.held[job];
-  return PERCEPT_OK;
 }
 
 /* Leaves in the schedule the jobs whose record or model the output lacks. */
@@ -122,7 +120,7 @@ static Status choose_jobs(Agenda *self, InputGuard *inputs, Assets *assets) {
   Workspace *workspace = self->workspace;
   const int jobs = design_jobs(self->study);
   g_autofree bool *wanted = g_new0(bool, jobs);
-  TRY(find_own_jobs(self, wanted));
+  find_own_jobs(self, wanted);
   if (options->model_path) {
     const ModelFiles files = {options->model_path, workspace, inputs, assets};
     self->saves = g_new0(bool, jobs);
@@ -150,7 +148,7 @@ Status agenda_open(Agenda *self, const Study *study, const PerceptRunOptions *op
   TRY(study_resolve(study, &self->study));
   TRY(guard_inputs(inputs, self->study->paths, options->output));
   TRY(workspace_open(options->output, self->study, options->overwrite, &self->workspace));
-  TRY(adopt_stored_values(self));
+  adopt_stored_values(self);
   TRY(schedule_create(self->study, assets, &self->schedule));
   TRY(guard_inputs(inputs, assets_paths(assets), options->output));
   g_autofree char *shard = shard_name(part_of(options).shard);

@@ -20,35 +20,30 @@ static char *sibling_path(Part part, int index) {
                          number[0] == '0' ? width : 1, index, number + width);
 }
 
-/* Leaves `*opened` NULL unless that file or journal is of the part `index` and may hold runs. */
-static Status open_sibling(Part part, int index, bool journal, const Model *model,
-                           Results **opened) {
+/* NULL unless that file or journal is of the part `index`. One that cannot be read, perhaps because
+   its job is just replacing it, counts as absent, and so does a journal without runs. */
+static Results *open_sibling(Part part, int index, bool journal, const Model *model) {
   g_autofree char *output = index == part.shard.index ? NULL : sibling_path(part, index);
-  if (!output) return PERCEPT_OK;
+  if (!output) return NULL;
   g_autofree char *path = journal ? journal_path_of(output) : g_strdup(output);
-  if (!path_exists(path)) return PERCEPT_OK;
   g_autoptr(Results) sibling = NULL;
   const Status status = (journal ? results_open_journal : results_open_file)(
       path, (const Model *[]){model, NULL}, &sibling);
-  if (status == PERCEPT_FAILED) return status;
-  if (status != PERCEPT_OK || !sibling || (journal && !sibling->finished_count)) return PERCEPT_OK;
+  if (status != PERCEPT_OK || !sibling || (journal && !sibling->finished_count)) return NULL;
   g_autofree char *name = shard_name((Shard){index, part.shard.count});
-  if (g_str_equal(bundle_text(sibling->manifest, "shard"), name))
-    *opened = g_steal_pointer(&sibling);
-  return PERCEPT_OK;
+  return g_str_equal(bundle_text(sibling->manifest, "shard"), name) ? g_steal_pointer(&sibling)
+                                                                    : NULL;
 }
 
-Status siblings_adopt(Part part, Study *study, GPtrArray *remarks, char **source) {
+char *siblings_adopt(Part part, Study *study, GPtrArray *remarks) {
   for (int index = 0; index < part.shard.count; index++)
     for (int journal = 1; journal >= 0; journal--) {
-      g_autoptr(Results) sibling = NULL;
-      TRY(open_sibling(part, index, journal, study->model, &sibling));
+      g_autoptr(Results) sibling = open_sibling(part, index, journal, study->model);
       if (!sibling || !study_carries_on(study, sibling->study)) continue;
       study_adopt(study, sibling->study, remarks);
-      *source = g_strdup(sibling->path);
-      return PERCEPT_OK;
+      return g_strdup(sibling->path);
     }
-  return PERCEPT_OK;
+  return NULL;
 }
 
 typedef struct {
@@ -78,17 +73,15 @@ static bool consult(Search *search, const Results *sibling, int index) {
   return as_dealt;
 }
 
-Status siblings_leave_jobs(Part part, const int *dealt, Workspace *workspace, bool *wanted) {
+void siblings_leave_jobs(Part part, const int *dealt, Workspace *workspace, bool *wanted) {
   const EarlierPart *own = earlier_latest(&workspace->earlier);
   Search search = {workspace, dealt, wanted, own ? design_cells(own->results->study) : 0};
   for (int index = 0; index < part.shard.count; index++)
     for (int journal = 0; journal < 2; journal++) {
-      g_autoptr(Results) sibling = NULL;
-      TRY(open_sibling(part, index, journal, workspace->study->model, &sibling));
+      g_autoptr(Results) sibling = open_sibling(part, index, journal, workspace->study->model);
       const bool as_dealt = sibling && consult(&search, sibling, index);
       /* Nothing suggests that this array has grown, so its many parts need not all read each other.
        */
-      if (as_dealt && !workspace->earlier.file.results) return PERCEPT_OK;
+      if (as_dealt && !workspace->earlier.file.results) return;
     }
-  return PERCEPT_OK;
 }

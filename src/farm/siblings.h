@@ -12,8 +12,8 @@ typedef struct {
 } Part;
 
 /* For a part that has not begun: adopts, as in study/adopt.h, from the first sibling that has.
-   `*source` is then that sibling's path. */
-Status siblings_adopt(Part part, Study *study, GPtrArray *remarks, char **source);
+   Returns that sibling's path, or NULL. */
+char *siblings_adopt(Part part, Study *study, GPtrArray *remarks);
 /* Unmarks the jobs that siblings hold, since a study that has grown is dealt differently. Numbers
    the cells as the most advanced sibling does. `dealt` is from shard_deal. */
-Status siblings_leave_jobs(Part part, const int *dealt, Workspace *workspace, bool *wanted);
+void siblings_leave_jobs(Part part, const int *dealt, Workspace *workspace, bool *wanted);

@@ -66,3 +66,12 @@ def test_any_history_merges_into_what_one_job_gives(seed: int) -> None:
         (c["looks"], c["haze"], int(m.attrs["run"])) for c, m in zip(cells, models, strict=True)
     ]
     assert sorted(saved) == sorted(merged.error.to_series().index)
+
+
+def test_only_true_siblings_spare_a_part_any_run() -> None:
+    """Beside it lie a damaged file, another study's part, and a whole study."""
+    job = [PROGRAM, "run", study({"model": "tally", "runs": 8}), "-o"]
+    Path("p1.nc").write_bytes(b"\x89HDF damaged")
+    execute([*job, "p2.nc", "--shard", "2/4", "--set", "looks=3"])
+    execute([*job, "p3.nc"])
+    assert "Running 2 of 2" in execute([*job, "p0.nc", "--shard", "0/4"]).stderr
