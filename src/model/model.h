@@ -84,15 +84,13 @@ typedef struct {
   const char *listed_labels, *listed_indices;
 } SavedAxis;
 
-enum { MOST_KEY_TABLES = 7 };
-#define KEY_TABLES(...)                                                                            \
-  { __VA_ARGS__ }
+#define KEY_TABLES(...) ((const Key *const[]){__VA_ARGS__, NULL})
 
 typedef struct {
   const char *name, *help;
-  const Key *keys[MOST_KEY_TABLES + 1]; /* each table ends with an empty entry */
-  const Output *outputs;                /* likewise */
-  const Option *options;                /* likewise; optional */
+  const Key *const *keys; /* from KEY_TABLES; each table ends with an empty entry */
+  const Output *outputs;  /* likewise */
+  const Option *options;  /* likewise; optional */
   const Items *items;
   /* Optional: the dimensions of saved variables that have several, slowest first, and an empty
      entry. A file that was transposed or sorted in another program is put back before `load`. */

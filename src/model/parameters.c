@@ -83,7 +83,7 @@ void list_append(GString *list, const char *item) {
   const bool needs_quotes = strchr(item, ',');
   g_autoptr(GString) written = g_string_new(item);
   if (needs_quotes) g_string_replace(written, "\"", "\"\"", 0);
-  if (list->len) g_string_append(list, LIST_SEPARATOR);
+  if (list->len) g_string_append(list, ", ");
   g_string_append_printf(list, needs_quotes ? "\"%s\"" : "%s", written->str);
 }
 

@@ -30,9 +30,6 @@ typedef struct {
   const char *(*idle)(const Parameters *parameters, const Assets *assets);
 } Key;
 
-/* Separates the items of a list within a value's text. */
-#define LIST_SEPARATOR ", "
-
 typedef struct {
   const Key *key;
   char *text;     /* in canonical form */

@@ -1,6 +1,6 @@
-#include "store/additions.h"
-
+/* Finds what a user has added to a result file, and a new file would not have. */
 #include "base/text.h"
+#include "store/results.h"
 
 /* Beside those of the manifest. Format 1 had Conventions, and xarray adds coordinates. */
 #define OTHER_NAMES                                                                                \

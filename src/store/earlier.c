@@ -1,7 +1,6 @@
 #include "store/earlier.h"
 
 #include "base/files.h"
-#include "store/additions.h"
 #include "store/checkpoints.h"
 #include "study/adopt.h"
 

@@ -25,7 +25,7 @@ typedef struct {
   /* After earlier_match, for each of the study's jobs: whether a part has a record of it that
      serves, and whether it has one at all. */
   bool *done, *held;
-  char *additions; /* what the user has added to the file, as in additions.h */
+  char *additions; /* what the user has added to the file, from results_additions */
   char *replaces;  /* the checksum of a result file that is being replaced, or NULL */
 } Earlier;
 

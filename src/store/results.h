@@ -53,5 +53,8 @@ Status results_each_record(Results *results, const char *const *names, RecordVis
 /* One finished run's record. A visitor may call it. */
 Status results_record(Results *results, int job, const char *const *names, Bundle **record);
 
+/* The variables and global attributes that a user has added to the file in another program, for a
+   message; NULL if there are none. */
+Status results_additions(const Results *file, char **names);
 /* A line for each cell whose runs the model has a concern about; "" if there is none. */
 Status results_concerns(Results *results, char **lines);

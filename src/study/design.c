@@ -47,15 +47,14 @@ Parameters design_parameters(const Study *study, int cell) {
 
 static bool affects_training(const Key *key) { return !key->test || key->shapes_training; }
 static bool counts_details(const Key *key) { return g_str_equal(key->name, DETAIL_RUNS_KEY); }
-static bool is_any_key(const Key *key G_GNUC_UNUSED) { return true; }
 static bool is_other_than_details(const Key *key) { return !counts_details(key); }
 
-/* A hash of the values of the keys that count. */
+/* A hash of the values of the keys that count, or of all. */
 static uint64_t identity(const Parameters *parameters, bool (*counts)(const Key *key)) {
   g_autofree uint64_t *hashes = g_new0(uint64_t, parameters->count);
   for (int index = RUNS_KEY + 1; index < parameters->count; index++) {
     const Value *value = parameter_at(parameters, index);
-    if (counts(value->key)) hashes[index] = hash_text(value->text);
+    if (!counts || counts(value->key)) hashes[index] = hash_text(value->text);
   }
   return hash_bytes(hashes, parameters->count * sizeof *hashes);
 }
@@ -139,7 +138,7 @@ static Status check_levels(const Study *earlier, const Study *study, int key) {
 
 static void *cell_identity(const Study *study, int cell, bool more_details) {
   const Parameters parameters = design_parameters(study, cell);
-  return GSIZE_TO_POINTER(identity(&parameters, more_details ? is_other_than_details : is_any_key));
+  return GSIZE_TO_POINTER(identity(&parameters, more_details ? is_other_than_details : NULL));
 }
 
 static bool raises_details(const Study *earlier, const Study *study, int key) {

@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_qrng, gsl_qrng_free)
 SampleAxis *sample_axis_create(const Key *key, const char *origin, const char *folder) {
   SampleAxis *axis = g_new(SampleAxis, 1);
   *axis = (SampleAxis){.key = key,
-                       .choices = g_ptr_array_new_with_free_func(g_free),
+                       .choices = study_new_levels(),
                        .origin = g_strdup(origin),
                        .folder = g_strdup(folder)};
   return axis;
@@ -25,13 +25,6 @@ void sample_axis_destroy(SampleAxis *axis) {
   g_free(axis->origin);
   g_free(axis->folder);
   g_free(axis);
-}
-
-Status sample_axis_add_choice(SampleAxis *axis, const char *text) {
-  g_autoptr(Value) value = NULL;
-  TRY(value_parse(axis->key, text, NULL, NULL, &value));
-  g_ptr_array_add(axis->choices, g_strdup(value->text));
-  return PERCEPT_OK;
 }
 
 static Status parse_end(const Key *key, const char *text, double *number) {
@@ -63,7 +56,7 @@ Status sample_axis_set_range(SampleAxis *axis, const char *from, const char *to,
    same on any machine. Each whole number has the stretch from itself to the next. */
 static char *text_at(const SampleAxis *axis, double share) {
   if (axis->choices->len)
-    return g_strdup(axis->choices->pdata[(guint)(share * axis->choices->len)]);
+    return g_strdup(((Value *)axis->choices->pdata[(guint)(share * axis->choices->len)])->text);
   const bool whole = axis->key->type == KEY_INTEGER;
   const double from = axis->from, to = axis->to + whole;
   const double value =
@@ -87,7 +80,7 @@ Status sample_draw(const SampleAxis *const *axes, int axis_count, int samples,
   for (int a = 0; a < axis_count; a++) {
     if (!axes[a]) continue;
     g_array_append_val(order, a);
-    columns[a] = g_ptr_array_new_with_free_func((GDestroyNotify)value_destroy);
+    columns[a] = study_new_levels();
   }
   REQUIRE(order->len <= MOST_AXES, "a sample has at most %d keys", MOST_AXES);
   g_array_sort_with_data(order, by_name, (void *)axes);
@@ -106,9 +99,8 @@ Status sample_draw(const SampleAxis *const *axes, int axis_count, int samples,
     text_index_add(seen, setting);
     for (guint d = 0; d < order->len; d++) {
       const SampleAxis *axis = axes[used[d]];
-      g_autoptr(Value) value = NULL;
-      TRY(value_parse(axis->key, texts[d], axis->folder, axis->origin, &value));
-      g_ptr_array_add(columns[used[d]], g_steal_pointer(&value));
+      TRY(study_add_level(columns[used[d]], axis->key, texts[d],
+                          (Source){axis->origin, axis->folder}));
     }
   }
   return PERCEPT_OK;

@@ -1,19 +1,18 @@
 /* A space-filling sample of settings: the points of a Sobol sequence, in order. */
 #pragma once
 
-#include "model/parameters.h"
+#include "study/study.h"
 
 /* What one key is drawn from: a list of choices or, without any, a range of numbers. */
 typedef struct {
   const Key *key;
-  GPtrArray *choices; /* of text */
+  GPtrArray *choices; /* of Value */
   double from, to;
   bool logarithmic;
   char *origin, *folder; /* as in a Value */
 } SampleAxis;
 
 SampleAxis *sample_axis_create(const Key *key, const char *origin, const char *folder);
-Status sample_axis_add_choice(SampleAxis *axis, const char *text);
 /* `scale` is linear, log or NULL. */
 Status sample_axis_set_range(SampleAxis *axis, const char *from, const char *to, const char *scale);
 void sample_axis_destroy(SampleAxis *axis);

@@ -86,10 +86,7 @@ static Status check_new(const Study *study, int key, bool present) {
 
 static Status add_value(const Key *key, const char *text, Source source, GPtrArray *column) {
   REQUIRE(column->len < MAX_LEVELS, "more than the limit of %d settings", MAX_LEVELS);
-  g_autoptr(Value) value = NULL;
-  TRY(value_parse(key, text, source.folder, source.origin, &value));
-  g_ptr_array_add(column, g_steal_pointer(&value));
-  return PERCEPT_OK;
+  return study_add_level(column, key, text, source);
 }
 
 Status settings_add_column(Study *study, int key, const char *const *texts, Source source) {

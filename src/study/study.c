@@ -15,13 +15,18 @@ GPtrArray *study_new_levels(void) {
   return g_ptr_array_new_with_free_func((GDestroyNotify)value_destroy);
 }
 
+Status study_add_level(GPtrArray *levels, const Key *key, const char *text, Source source) {
+  g_autoptr(Value) value = NULL;
+  TRY(value_parse(key, text, source.folder, source.origin, &value));
+  g_ptr_array_add(levels, g_steal_pointer(&value));
+  return PERCEPT_OK;
+}
+
 static void add_keys(Study *study, const Key *keys) {
   for (const Key *key = keys; key->name; key++) {
-    Value *value = NULL;
-    if (value_parse(key, key->fallback, NULL, NULL, &value) != PERCEPT_OK)
-      g_error("the key '%s' is badly declared", key->name);
     const StudyKey added = {.key = key, .levels = study_new_levels(), .stride = 1};
-    g_ptr_array_add(added.levels, value);
+    if (study_add_level(added.levels, key, key->fallback, (Source){0}) != PERCEPT_OK)
+      g_error("the key '%s' is badly declared", key->name);
     study->keys = g_renew(StudyKey, study->keys, study->key_count + 1);
     study->keys[study->key_count++] = added;
   }
@@ -101,12 +106,11 @@ static Status state_levels(Study *study, int key, const char *const *texts, Sour
   g_autoptr(GPtrArray) levels = study_new_levels();
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (; *texts; texts++) {
-    g_autoptr(Value) value = NULL;
-    TRY(value_parse(study_key(study, key), *texts, source.folder, source.origin, &value));
+    TRY(study_add_level(levels, study_key(study, key), *texts, source));
+    const Value *value = levels->pdata[levels->len - 1];
     REQUIRE(g_hash_table_add(seen, value->text), "%s lists '%s' twice", value->key->name, *texts);
-    REQUIRE(levels->len < MAX_LEVELS, "%s has more than the limit of %d levels", value->key->name,
+    REQUIRE(levels->len <= MAX_LEVELS, "%s has more than the limit of %d levels", value->key->name,
             MAX_LEVELS);
-    g_ptr_array_add(levels, g_steal_pointer(&value));
   }
   REQUIRE(levels->len, "%s has no levels", study_key(study, key)->name);
   study_replace_levels(study, key, levels);

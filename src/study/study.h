@@ -52,6 +52,7 @@ void study_replace_levels(Study *study, int key, GPtrArray *levels);
 void study_find_strides(Study *study);
 /* An empty list of values. */
 GPtrArray *study_new_levels(void);
+Status study_add_level(GPtrArray *levels, const Key *key, const char *text, Source source);
 
 /* `models` ends with NULL. `name` is for messages. */
 Status study_parse(const char *yaml, const char *name, const char *folder,

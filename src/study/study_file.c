@@ -95,7 +95,8 @@ static Status read_axis(const Reader *reader, int index, const yaml_node_t *node
           key->name);
   TRY(node->type == YAML_MAPPING_NODE ? read_range(reader, node, axis)
                                       : level_texts(reader, key, node, texts));
-  for (guint i = 0; i + 1 < texts->len; i++) TRY(sample_axis_add_choice(axis, texts->pdata[i]));
+  for (guint i = 0; i + 1 < texts->len; i++)
+    TRY(study_add_level(axis->choices, key, texts->pdata[i], source));
   return settings_add_axis(reader->study, index, g_steal_pointer(&axis));
 }
 

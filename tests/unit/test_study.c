@@ -75,10 +75,43 @@ TEST(a_grown_design_holds_every_earlier_cell) {
   assert_refused(design_embed(grown, earlier, &none), "runs was 4 and is now 1");
 }
 
+TEST(an_item_of_a_list_keeps_its_comma) {
+  g_autoptr(Study) study = parsed("model: letters\nfonts: ['F[a,b].ttf', '\"q\"', 'x\",y']\n");
+  g_autofree char *yaml = study_format(study);
+  g_autoptr(Study) again = parsed(yaml);
+  const Parameters parameters = design_parameters(again, 0);
+  g_auto(GStrv) items = value_items(parameter(&parameters, "fonts"));
+  assert_true(g_strv_equal((const char *const *)items,
+                           (const char *[]){"F[a,b].ttf", "\"q\"", "x\",y", NULL}));
+}
+
+TEST(a_model_may_have_many_keys_in_many_tables) {
+  enum { TABLES = 200 };
+  Key keys[TABLES][2] = {0};
+  const Key *tables[TABLES + 1] = {0};
+  char names[TABLES][16];
+  for (int t = 0; t < TABLES; t++) {
+    g_snprintf(names[t], sizeof names[t], "k%d", t);
+    keys[t][0] = (Key){names[t], KEY_INTEGER, "0", 0, 9, .help = ""};
+    tables[t] = keys[t];
+  }
+  const Model model = {.name = "wide", .keys = tables};
+  g_autoptr(Study) study = NULL;
+  assert_ok(study_restore("model: wide\nsettings: {k150: [4, 5]}\nvary: {k199: [1, 2, 3]}\n",
+                          "s.yaml", (const Model *[]){&model, NULL}, &study));
+  for (int cell = 0; cell < 6; cell++) {
+    const Parameters parameters = design_parameters(study, cell);
+    assert_int_equal(parameter_int(&parameters, "k150"), 4 + cell / 3);
+    assert_int_equal(parameter_int(&parameters, "k199"), 1 + cell % 3);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_resolved_study_reads_back),
                                      cmocka_unit_test(a_mark_that_can_only_be_decimal_is_read),
                                      cmocka_unit_test(faults_name_their_line),
+                                     cmocka_unit_test(an_item_of_a_list_keeps_its_comma),
+                                     cmocka_unit_test(a_model_may_have_many_keys_in_many_tables),
                                      cmocka_unit_test(a_grown_design_holds_every_earlier_cell)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
