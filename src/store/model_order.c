@@ -11,6 +11,7 @@ enum { LONGEST_DIMENSION = 1 << 28 };
 Status model_order_write(Dataset *file) {
   g_auto(GStrv) variables = NULL;
   g_autoptr(GString) sizes = g_string_new(NULL);
+  g_autoptr(GString) numberings = g_string_new(NULL);
   TRY(dataset_list_variables(file, &variables));
   for (char **name = variables; *name; name++) {
     Block block;
@@ -21,9 +22,13 @@ Status model_order_write(Dataset *file) {
       g_autofree char *size = g_strdup_printf("%s=%zu", extent.name, extent.length);
       if (text_listed(sizes->str, size)) continue;
       g_string_append_printf(sizes, "%s%s", sizes->len ? " " : "", size);
+      g_autofree char *numbering = numbering_name(extent.name);
+      g_string_append_printf(numberings, "%s ", numbering);
       TRY(numbering_write(extent, file));
     }
   }
+  /* xarray then leaves them out of arithmetic on the whole model. */
+  TRY(dataset_set_attribute(file, NULL, "coordinates", numberings->str));
   return dataset_set_attribute(file, NULL, SIZES, sizes->str);
 }
 

@@ -68,7 +68,7 @@ def test_changed_weights_are_kept_when_the_order_is_restored() -> None:
 
     def lesion(model: xr.Dataset) -> xr.Dataset:
         model.output_weights.loc[{"letter": "C"}] = 0
-        return model
+        return (model * 0.5).assign_attrs(model.attrs)
 
     words = ("--variable", "forced_confusion")
     expected = answers(edited("model.nc", lesion), *words)
