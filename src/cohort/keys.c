@@ -190,9 +190,6 @@ static LearningOptions learning_options(const Parameters *keys) {
   const double noise = parameter_real(keys, "train_noise");
   double epochs = parameter_real(keys, "decoder_epochs");
   if (isnan(epochs)) epochs = decoder == DECODER_DELTA ? DELTA_EPOCHS : PERCEPTRON_EPOCHS;
-  /* Revision 1 held margin's rivals lower when the test had noise or a threshold. */
-  const bool held_lower =
-      !parameter_is(keys, "threshold", "auto") || parameter_real(keys, "test_noise") > 0;
   return (LearningOptions){
       .decoder = decoder,
       .noise = noise,
@@ -202,8 +199,7 @@ static LearningOptions learning_options(const Parameters *keys) {
       .copies = noise == 0 ? 1 : 1 + parameter_int(keys, "noise_copies"),
       .epochs = (int)epochs,
       .batch = parameter_int(keys, "decoder_batch"),
-      .tokens = parameter_real(keys, "training_tokens"),
-      .revision_1_differs = decoder == DECODER_MARGIN && noise == 0 && held_lower};
+      .tokens = parameter_real(keys, "training_tokens")};
 }
 
 static Criterion criterion_of(const Parameters *keys) {

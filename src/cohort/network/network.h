@@ -7,8 +7,6 @@
 #include "cohort/prefixes/targets.h"
 #include "cohort/run/draws.h"
 
-enum { COHORT_REVISION = 3 }; /* as Model's `revision` */
-
 typedef struct {
   const Run *run;        /* of the call in progress */
   CohortOptions options; /* likewise */

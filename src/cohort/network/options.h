@@ -15,8 +15,7 @@ typedef struct {
   double ridge, rate; /* this decoder's */
   int copies;         /* of each prefix: the clean one, and the noisy ones if there is noise */
   int epochs, batch;
-  double tokens;           /* of each word; NaN for auto */
-  bool revision_1_differs; /* that revision of the model trained other weights for these keys */
+  double tokens; /* of each word; NaN for auto */
 } LearningOptions;
 
 /* What the thresholds depend on, besides training. */

@@ -1,6 +1,6 @@
 /* A checkpoint is a list of pieces. Each has some rows of the whitening's factor, or some words. An
    exact decoder saves a word once, when it is finished. The softmax saves all of them again and
-   again, and only the last complete copy counts. Stored pieces call the thresholds "levels". */
+   again, and only the last complete copy counts. */
 #include "cohort/learning/shared/training.h"
 
 enum { PIECE_BYTES = 4 << 20, TAG_PIECE = 1 };
@@ -39,16 +39,12 @@ static int find_last_copy(Training *self) {
 }
 
 static void restore_words(Training *self, const Bundle *piece) {
-  const LearningOptions *options = &self->network->options.learning;
   const OutputLayer *layer = self->network->layer;
-  if (!bundle_int(piece, "revision") && options->revision_1_differs) return;
   const int *words = bundle_get(piece, "words", NULL);
   const float *weights = bundle_get(piece, "weights", NULL);
-  const Thresholds *thresholds = bundle_get(piece, "levels", NULL);
-  for (size_t i = 0, count = bundle_count(piece, "words", sizeof(int)); i < count; i++) {
+  const Thresholds *thresholds = bundle_get(piece, "thresholds", NULL);
+  for (size_t i = 0; i < bundle_count(piece, "thresholds", sizeof(Thresholds)); i++) {
     if (!layer_owns(layer, words[i])) continue;
-    /* Revision 1 kept no ceiling for a word whose states collide. */
-    if (options->decoder == DECODER_MARGIN && isinf(thresholds[i].ceiling)) continue;
     memcpy(word_weights(layer, words[i]), weights + i * layer->stride,
            layer->stride * sizeof(float));
     *word_thresholds(layer, words[i]) = thresholds[i];
@@ -156,14 +152,13 @@ void checkpoint_save(Training *self) {
   self->lacks_factor = false;
   for (guint at = 0; at < self->unsaved->len;) {
     g_autoptr(Bundle) piece = bundle_create();
-    bundle_add_int(piece, "revision", COHORT_REVISION);
     bundle_add_int(piece, "sets", self->sets);
     bundle_add_int(piece, "unsettled", network->unsettled_in_training);
     for (size_t bytes = 0; at < self->unsaved->len && bytes < PIECE_BYTES; bytes += row_bytes) {
       const int word = g_array_index(self->unsaved, int, at++);
       bundle_add_int(piece, "words", word);
       bundle_add(piece, "weights", word_weights(network->layer, word), row_bytes);
-      bundle_add(piece, "levels", word_thresholds(network->layer, word), sizeof(Thresholds));
+      bundle_add(piece, "thresholds", word_thresholds(network->layer, word), sizeof(Thresholds));
     }
     network->run->host->save_piece(network->run->host, piece);
   }
