@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import percept
 import pytest
 from driver import real_data, refusal, table
 from looks import ROLES, TRIALS, correlate, participants, run_study
 from scipy import optimize, signal, special, stats
+
+import percept
 
 CONSTANTS = ["sharpness", "phone_time", "delay", "lag"]
 
@@ -191,6 +192,6 @@ def test_the_report_shows_each_group_and_the_null_with_few_markers(results: Path
         "No lexicon\nage 70",
     ]
     markers, line = panels[-1].lines[:2]
-    assert len(markers.get_xdata()) <= 35 < len(line.get_xdata()) == 210
+    assert len(markers.get_xdata()) <= 21 < len(line.get_xdata()) == 210
     np.testing.assert_allclose(markers.get_ydata(), panels[0].lines[0].get_ydata() / 2)
     assert {"age", "gain_low", "intervals_over"} <= set(report["fixation-fit"])

@@ -52,6 +52,7 @@ def fixation_report() -> Form:
         CURRENT_FIX_INTEREST_AREA_LABEL=AREAS,
         word_onset=onset,
         RT=900,
+        target=3,
     )
     in_saccade = (LOOKS.look == ".") & (LOOKS.Time > 0) & (LOOKS.Trial % 2 == 0)
     return report[~in_saccade], "--onset word_onset --bin 100"
@@ -123,6 +124,8 @@ FORMS: dict[str, Callable[[], Form]] = {
     "means without zeros": lambda: (LONG_MEANS[LONG_MEANS.Fixations > 0], ""),
     "counts": lambda: (COUNTS, ""),
     "counts without zeros": lambda: (LONG_COUNTS[LONG_COUNTS.sumFix > 0], ""),
+    "named clock": lambda: (MEANS.rename(columns={"Time": "x"}), "--time-column x"),
+    "a row of nobody": lambda: (pd.concat([MEANS, MEANS.head(1).assign(Subject=None)]), ""),
     "named total": lambda: (COUNTS.rename(columns={"N": "k"}), "--total-column k"),
     "percentages": lambda: (MEANS.assign(**MEANS[ROLES] * 100), ""),
     "whole percentages": lambda: (WIDE.assign(**WIDE[ROLES] * 100), "--fixation-unit percent"),
@@ -196,6 +199,7 @@ REFUSED = {
     "the trial has no message 'GO'": (SAMPLES, "--onset message=GO"),
     "overlaps that of line": (REPORT.drop(columns="TRIAL_INDEX"), "--onset word_onset"),
     "names the role or interest area of each row": (REPORT.iloc[:, :4], "--onset 0"),
+    "may mean that nobody looked": (MEANS.replace({role: {0: None} for role in ROLES}), ""),
     "pool them with --bin": (jittered()[0], ""),
     "looks of 0 may be left out": (LONG[LONG.Fix].drop(columns="Trial"), ""),
     "--share-column": (LONG_MEANS.set_axis(["Subject", "Time", "AOI", "y"], axis=1), ""),

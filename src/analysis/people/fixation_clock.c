@@ -6,7 +6,7 @@
 
 #define TRACKER_CLOCK_NAMES "timestamp binstarttime timefromtrialonset"
 
-static const double USUAL_BIN = 20;
+static const double USUAL_BIN = 20, FINEST = 1e-6;
 
 /* Without this, the same time from two onsets could differ in its last bits. */
 static double rounded(double time) { return round(time * 1e6) / 1e6 + 0.0; }
@@ -19,8 +19,8 @@ static Status read_options(const FixationOptions *options, Clock *self) {
   self->from = -INFINITY;
   self->to = INFINITY;
   self->bin = self->ends ? USUAL_BIN : 0;
-  REQUIRE(!options->bin || (text_to_number(options->bin, &self->bin) && self->bin > 0),
-          "--bin must be a time above 0, not '%s'", options->bin);
+  REQUIRE(!options->bin || (text_to_number(options->bin, &self->bin) && self->bin >= FINEST),
+          "--bin must be a time of at least 0.000001, not '%s'", options->bin);
   if (!options->window) return PERCEPT_OK;
   g_auto(GStrv) parts = g_strsplit(options->window, ",", -1);
   REQUIRE(g_strv_length(parts) == 2 && text_to_number(g_strstrip(parts[0]), &self->from) &&
@@ -49,7 +49,8 @@ static Status count_from_row(const Table *table, const Grouping *series, const c
   return PERCEPT_OK;
 }
 
-static Status add_time_or_column(const Table *table, const char *text, double *onsets) {
+static Status add_time_or_column(const Table *table, const char *text, double *onsets,
+                                 const double *times) {
   double time = 0;
   g_autofree double *own = NULL;
   if (!text_to_number(text, &time)) {
@@ -58,8 +59,8 @@ static Status add_time_or_column(const Table *table, const char *text, double *o
     TRY(table_numbers(table, column, &own));
   }
   for (int row = 0; row < table->rows; row++) {
-    REQUIRE(!own || !isnan(own[row]), "%s:%d: the row has no onset in '%s'", table->path,
-            table_line(table, row), text);
+    REQUIRE(!own || !isnan(own[row]) || isnan(times[row]), "%s:%d: the row has no onset in '%s'",
+            table->path, table_line(table, row), text);
     onsets[row] += own ? own[row] : time;
   }
   return PERCEPT_OK;
@@ -71,11 +72,12 @@ static Status subtract_onsets(const Table *table, const char *onset, const Group
   const bool from_start = g_str_equal(onset, "start") || g_str_has_prefix(onset, "start+");
   if (from_start) {
     TRY(count_from_row(table, series, NULL, onsets, self->starts));
-    if (strchr(onset, '+')) TRY(add_time_or_column(table, strchr(onset, '+') + 1, onsets));
+    if (strchr(onset, '+'))
+      TRY(add_time_or_column(table, strchr(onset, '+') + 1, onsets, self->starts));
   } else if (g_str_has_prefix(onset, "message=")) {
     TRY(count_from_row(table, series, strchr(onset, '=') + 1, onsets, self->starts));
   } else {
-    TRY(add_time_or_column(table, onset, onsets));
+    TRY(add_time_or_column(table, onset, onsets, self->starts));
   }
   for (int row = 0; row < table->rows; row++) {
     self->starts[row] = rounded(self->starts[row] - onsets[row]);

@@ -13,15 +13,17 @@
 #define TRIAL_NAMES "trialindex | trial trialid trialnumber trialnr trialnum | triallabel | event"
 #define LEFT_EYE_NAMES "leftinterestarealabel"
 /* These name the area that was looked at, even where no share stands beside them. */
-#define LABEL_NAMES                                                                                \
-  "aoi roi | currentfixinterestarealabel interestarealabel ialabel | averageinterestarealabel | "  \
-  "rightinterestarealabel | " LEFT_EYE_NAMES
+#define VIEWER_LABEL_NAMES                                                                         \
+  "currentfixinterestarealabel interestarealabel ialabel | "                                       \
+  "averageinterestarealabel | rightinterestarealabel | " LEFT_EYE_NAMES
+#define LABEL_NAMES "aoi roi | " VIEWER_LABEL_NAMES
 #define AREA_NAMES "role looktype | object picture | " LABEL_NAMES
 #define MEAN_NAMES "meanfix fixprop"
 #define COUNT_NAMES "sumfix samplesinaoi count counts"
-#define SHARE_NAMES                                                                                \
+#define PROPORTION_NAMES                                                                           \
   "fixation fixations proportion prop share looks fix percent " MEAN_NAMES                         \
-  " | fixation* *fixation *fixations *proportion | " COUNT_NAMES
+  " | fixation* *fixation *fixations *proportion"
+#define SHARE_NAMES PROPORTION_NAMES " | " COUNT_NAMES
 #define TOTAL_NAMES "samplestotal nsamples binsamplecount | n total ntrials"
 #define LOST_NAMES "trackloss"
 #define RESPONSE_TIME_NAMES "*rt *latency reactiontime responsetime"
@@ -112,8 +114,10 @@ bool holds_fixations(const Table *table) {
   if (has_spans(table) && (has_column(table, LABEL_NAMES) || has_area_columns(table))) return true;
   if (has_spans(table) && has_column(table, FIXATION_START_NAMES)) return !holds_times_too(table);
   if (has_column(table, CLOCK_NAMES " " BIN_NAMES) && has_column(table, LABEL_NAMES)) return true;
-  if (!has_clock(table)) return false;
-  return (has_column(table, AREA_NAMES) && has_looks(table, SHARE_NAMES)) ||
+  const bool timed = has_clock(table);
+  if (!timed && has_looks(table, RESPONSE_TIME_NAMES)) return false;
+  return (has_column(table, AREA_NAMES) &&
+          has_looks(table, timed ? SHARE_NAMES : PROPORTION_NAMES)) ||
          has_looks(table, MEAN_NAMES " " LOST_NAMES) || has_area_columns(table);
 }
 
@@ -125,6 +129,14 @@ static bool holds_no_looks(const Table *table, int column) {
 static bool is_no_share(const Table *table, int column) {
   return holds_no_looks(table, column) ||
          table_is_named(table, column, "*id *index *number *duration *start *end *x *y *time");
+}
+
+/* VWPre's Event names the trial in every row, but an eye-tracker's marks a few moments. */
+static bool marks_events(const Table *table, int column) {
+  if (!table_is_named(table, column, "event")) return false;
+  for (int row = 0; row < table->rows; row++)
+    if (cell_is_blank(table, row, column)) return true;
+  return false;
 }
 
 static Role column_of(const char *meaning, const char *names, const char *setting,
@@ -140,7 +152,7 @@ static bool rows_name_areas(const Table *table, const HumanOptions *options, boo
   const FixationOptions *chosen = &options->fixations;
   if (chosen->role) return !g_str_equal(chosen->role, "none");
   if (!has_column(table, AREA_NAMES)) return false;
-  if (!has_area_columns(table)) return true;
+  if (has_column(table, VIEWER_LABEL_NAMES) || !has_area_columns(table)) return true;
   return !spans && (chosen->share || options->count || has_looks(table, SHARE_NAMES));
 }
 
@@ -149,6 +161,7 @@ Status gaze_columns_assign(Table *table, const HumanOptions *options) {
   const bool spans = !options->time && has_spans(table);
   const bool named = rows_name_areas(table, options, spans);
   const char *share = chosen->share ? chosen->share : options->count;
+  REQUIRE(table->header, "%s: fixations need a header that names the columns", table->path);
   REQUIRE(spans || options->time || has_clock(table),
           "%s holds no fixations: they need a column of times (--time-column), or the start and "
           "end of each fixation",
@@ -172,6 +185,7 @@ Status gaze_columns_assign(Table *table, const HumanOptions *options) {
                                   options->accuracy ? options->accuracy : "none")};
   roles[GAZE_TIME].required = !spans;
   roles[GAZE_TIME].is_other = is_response_time;
+  roles[GAZE_TRIAL].is_other = marks_events;
   roles[GAZE_SHARE].is_other = is_no_share;
   roles[GAZE_TOTAL].is_other = holds_no_looks;
   roles[GAZE_LOST].type = roles[GAZE_ACCURACY].type = ROLE_FLAG;
@@ -179,7 +193,8 @@ Status gaze_columns_assign(Table *table, const HumanOptions *options) {
   REQUIRE(table_has(table, GAZE_AREA) || !table_has(table, GAZE_SHARE),
           "%s: no column says which picture the fixations in '%s' are to; name it with "
           "--role-column or, if all are to one, give --role target=%s instead",
-          table->path, share, share);
+          table->path, table->header[table->column_of[GAZE_SHARE]],
+          table->header[table->column_of[GAZE_SHARE]]);
   return PERCEPT_OK;
 }
 

@@ -7,7 +7,7 @@ typedef uint32_t AreaSet;
 typedef struct {
   GazeRows in;
   Series *out;
-  bool has_zeros, only_ones; /* of the values of a long table */
+  bool has_zeros;
 } Reader;
 
 /* The rows of one series, in order of time. */
@@ -24,9 +24,14 @@ typedef struct {
   int seen;                                    /* rows with any value */
 } Tally;
 
+/* The area that a row names or, in a wide table, those that it has a value for. */
 static AreaSet area_of(const Reader *self, int row) {
   const int *areas = self->in.areas->of_row;
-  return areas && areas[row] >= 0 ? 1U << areas[row] : 0;
+  if (areas) return areas[row] >= 0 ? 1U << areas[row] : 0;
+  AreaSet filled = 0;
+  for (int c = 0; c < self->in.shares->columns; c++)
+    filled |= (AreaSet)!isnan(self->in.shares->values[c][row]) << c;
+  return filled;
 }
 
 static void tally_add(Tally *tally, const Reader *self, int row) {
@@ -136,7 +141,7 @@ static Status add_spans(Reader *self, Stretch series) {
           "%s:%d: the trial is over the limit of %d bins; give --window or a wider --bin",
           table->path, table_line(table, series.rows[0]), MOST_TIMES);
   for (int step = 0, i = 0; step <= (to - from) / clock->bin + 1; step++) {
-    const double time = clock_binned(clock, from + step * clock->bin);
+    const double time = clock_binned(clock, clock_binned(clock, from) + step * clock->bin);
     if (time < from || time > to) continue;
     while (i + 1 < series.count && clock->starts[series.rows[i + 1]] <= time) i++;
     const bool fixating = time <= clock->ends[series.rows[i]];
@@ -161,8 +166,8 @@ static Status sort_series(const Reader *self, int *rows, int count, Stretch *ser
     Tally tally = {0};
     const int row = rows[count - 1];
     tally_add(&tally, self, row);
-    REQUIRE(!tally.seen || (self->in.areas->of_row && !area_of(self, row)),
-            "%s:%d: the row has no time", table->path, table_line(table, row));
+    REQUIRE(!tally.seen || !area_of(self, row), "%s:%d: the row has no time", table->path,
+            table_line(table, row));
   }
   *series = (Stretch){.rows = rows, .count = count};
   for (int i = 0; i < count; i++) series->shown |= area_of(self, rows[i]);
@@ -176,26 +181,38 @@ static bool has_gaps(const Reader *self, Stretch series) {
   for (int i = 0; i < series.count; i++) {
     present |= area_of(self, series.rows[i]);
     if (i + 1 < series.count && times[series.rows[i + 1]] == times[series.rows[i]]) continue;
-    if (present != series.shown) return true;
+    if (present && present != series.shown) return true;
     present = 0;
   }
   return false;
 }
 
+static bool is_of_people(const Table *table) {
+  return table_has(table, GAZE_PARTICIPANT) || table_has(table, GAZE_TRIAL);
+}
+
 static Status find_omitted_zeros(Reader *self, const Stretch *all) {
   const Table *table = self->in.table;
-  self->only_ones = true;
-  for (int row = 0; row < table->rows; row++) {
-    self->has_zeros |= self->in.shares->values[0][row] == 0;
-    self->only_ones &= self->in.shares->values[0][row] == 1;
-  }
-  if (self->has_zeros || self->in.series->count == 1) return PERCEPT_OK;
+  const Shares *shares = self->in.shares;
+  bool only_ones = true;
+  for (int c = 0; c < shares->columns; c++)
+    for (int row = 0; row < table->rows; row++) {
+      self->has_zeros |= shares->values[c][row] == 0;
+      only_ones &= shares->values[c][row] == 1;
+    }
+  if (self->has_zeros || !is_of_people(table)) return PERCEPT_OK;
   bool gaps = false;
   for (int s = 0; s < self->in.series->count; s++) gaps = gaps || has_gaps(self, all[s]);
+  if (gaze_layout(table) == LAYOUT_WIDE) {
+    REQUIRE(!gaps,
+            "%s has empty cells and no 0, so they may mean that nobody looked; write 0 in "
+            "them if so, and otherwise delete their rows",
+            table->path);
+    return PERCEPT_OK;
+  }
   REQUIRE(!gaps || !self->in.clock->bin,
           "%s leaves out the rows where nobody looked, so --bin cannot average it", table->path);
-  self->out->omits_zeros =
-      gaps || ((self->only_ones || self->in.shares->of_counts) && !self->in.clock->bin);
+  self->out->omits_zeros = gaps || ((only_ones || shares->of_counts) && !self->in.clock->bin);
   return PERCEPT_OK;
 }
 
@@ -214,13 +231,11 @@ Status series_read(const GazeRows *rows, const Grouping *groups, Series *series)
     TRY(sort_series(&self, members.rows + members.starts[s],
                     members.starts[s + 1] - members.starts[s], &all[s]));
   const GazeLayout layout = gaze_layout(table);
-  const bool of_people = table_has(table, GAZE_PARTICIPANT) || table_has(table, GAZE_TRIAL);
-  if (layout == LAYOUT_LONG) TRY(find_omitted_zeros(&self, all));
-  series->omits_zeros &= of_people;
+  if (layout != LAYOUT_LABELS) TRY(find_omitted_zeros(&self, all));
   for (int s = 0; s < count; s++) {
     if (layout == LAYOUT_LABELS || series->omits_zeros)
       all[s].shown = of_group[groups->of_row[all[s].rows[0]]];
-    else if (!of_people)
+    else if (!is_of_people(table))
       all[s].shown = 0; /* a mean curve that lacks a time says nothing of it */
     if (all[s].count) TRY((rows->clock->ends ? add_spans : add_instants)(&self, all[s]));
     series->starts[s + 1] = (int)series->times->len;

@@ -5,7 +5,7 @@
 #include "analysis/people/fixation_clock.h"
 #include "analysis/people/fixation_shares.h"
 
-enum { MOST_TIMES = 100000, MOST_SHARES = 100000000 };
+enum { MOST_TIMES = 100000, MOST_SHARES = 50000000 };
 
 /* What has been read of the table. */
 typedef struct {

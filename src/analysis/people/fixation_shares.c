@@ -106,7 +106,7 @@ static Status convert(const Table *table, const Areas *areas, Unit unit, const d
     REQUIRE(unit != COUNTS || isnan(value) || !isnan(totals[row]), "%s:%d: the count has no total",
             table->path, table_line(table, row));
     values[row] /= unit == COUNTS ? totals[row] : unit == PERCENT ? 100 : 1;
-    REQUIRE(!is_used(areas, row) || !(value < 0 || values[row] > LARGEST_SHARE),
+    REQUIRE(!is_used(areas, row) || !(values[row] < 0 || values[row] > LARGEST_SHARE),
             "%s:%d: %g is not %s", table->path, table_line(table, row), value, singular[unit]);
   }
   return PERCEPT_OK;

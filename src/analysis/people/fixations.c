@@ -1,5 +1,7 @@
 #include "analysis/people/fixations.h"
 
+#include <math.h>
+
 static Status drop_errors(Table *table) {
   g_autofree double *correct = NULL;
   TRY(table_values(table, GAZE_ACCURACY, &correct));
@@ -10,8 +12,20 @@ static Status drop_errors(Table *table) {
   return PERCEPT_OK;
 }
 
+static Status drop_unnamed(Table *table, int role, const char *reason) {
+  if (!table_has(table, role)) return PERCEPT_OK;
+  g_autofree bool *marked = g_new0(bool, table->rows);
+  for (int row = 0; row < table->rows; row++)
+    marked[row] = cell_is_blank(table, row, table->column_of[role]);
+  table_drop(table, marked, reason);
+  REQUIRE(table->rows, "%s: every row is %s", table->path, reason);
+  return PERCEPT_OK;
+}
+
 Status fixations_find_groups(Table *table, const HumanOptions *options, Fixations *self) {
   TRY(gaze_columns_assign(table, options));
+  TRY(drop_unnamed(table, GAZE_PARTICIPANT, "without a participant"));
+  TRY(drop_unnamed(table, GAZE_TRIAL, "without a trial"));
   TRY(drop_errors(table));
   return groups_find(table, options, &self->groups);
 }
@@ -53,12 +67,15 @@ static Status average_groups(Fixations *self, const GazeRows *rows, const Groupi
 static void describe(const Fixations *self, const GazeRows *rows, const Series *series,
                      const char *onset, FILE *notes) {
   const Table *table = rows->table;
-  const Curves *first = self->curves;
+  double first = INFINITY, last = -INFINITY;
+  for (const Curves *curves = self->curves; curves < self->curves + self->groups.rows.count;
+       curves++) {
+    first = fmin(first, curves->times[0]);
+    last = fmax(last, curves->times[curves->time_count - 1]);
+  }
   g_autofree char *reading = table_reading(table);
-  fprintf(notes, "Fixations %s: %d rows of %s, at %d times from %g to %g%s; %s; ", table->path,
-          table->rows, rows->shares->unit, first->time_count, first->times[0],
-          first->times[first->time_count - 1],
-          self->groups.rows.count > 1 ? " in the first group" : "", reading);
+  fprintf(notes, "Fixations %s: %d rows of %s, fitted from %g to %g; %s; ", table->path,
+          table->rows, rows->shares->unit, first, last, reading);
   fprintf(notes, "the word's onset is taken to be at %s%s%s.\n", onset ? onset : "0",
           series->omits_zeros ? "; absent rows count as no looks" : "", rows->areas->remarks->str);
 }

@@ -80,6 +80,8 @@ static void add_point(const Tables *tables, const Fits *fits, int role, int time
   Interval human = interval_of_mean(
       spread_of(people->of_participants + at, people->participants, model->points));
   human.value = people->shares[at];
+  human.low = CLAMP(human.low, 0, 1);
+  human.high = CLAMP(human.high, 0, 1);
   if (!has_enough_participants(people)) human.low = human.high = NAN;
   Sheet *sheet = tables->sheet;
   start_row(tables, fits);

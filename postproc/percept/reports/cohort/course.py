@@ -12,7 +12,7 @@ from ..style import GREY, Figure, panels, series, title
 
 MOST_CELLS, MOST_ROWS = 3, 8
 FAINT_PROBABILITY, LEAST_DRAWN = 0.05, 1e-9
-MOST_MARKERS, MOST_FIXATION_ROWS = 35, 4
+MOST_MARKERS, MOST_FIXATION_ROWS = 21, 4
 LISTENERS = {
     "model": "Model",
     "ideal": "Ideal listener",
@@ -140,7 +140,7 @@ def _fixations(curves: pd.DataFrame, groups: list[Cell]) -> Figure:
     listeners = [name for name in LISTENERS if basic.has(curves, name)]
     contents = [(group, listener) for group in groups for listener in listeners]
     figure, all_axes = panels(len(contents), len(listeners), 1.9, "xy")
-    roles = list(curves.role.unique())
+    roles = sorted(curves.role.unique(), key=lambda role: str(role) != "target")
     for axes, (group, listener) in zip(all_axes, contents, strict=True):
         rows = select(curves, group)
         for role, line in rows.groupby("role", sort=False):
