@@ -9,7 +9,7 @@ static bool is_comment(const char *line) {
   return strchr("#;", line[0]) && (!line[1] || strchr("#; \t", line[1]));
 }
 
-/* Below the first entry, so are "#" and "##ing" where a tab follows them. */
+/* Below the first entry, a word such as "#" or "##ing" is an entry too, if a tab follows it. */
 static bool is_marked_entry(const char *line) { return line[strcspn(line, " \t")] == '\t'; }
 
 /* Whether a line starts with an empty cell, or with blanks and then ARPAbet. Where the entries
@@ -32,13 +32,15 @@ static char *unquoted(char *cell) {
 
 /* What the lines of a file have besides a word and its phones. */
 typedef struct {
-  guint numbered;                                   /* lines with a number before the phones */
-  bool probabilities;                               /* one of those numbers is no single digit */
-  guint further, further_spaced, further_syllables; /* lines with cells after the phones */
-  guint spaced;
-  bool wide_gap; /* two spaces follow the word, which may have one within it */
-  int further_line;
-} Habits;
+  guint numbered;          /* lines with a number before the phones */
+  bool probabilities;      /* one of those numbers is more than a single digit */
+  guint spaced;            /* lines whose phones have spaces between them */
+  guint further;           /* lines with cells after the phones */
+  guint further_spaced;    /* of those, the ones in which such a cell has a space */
+  guint further_syllables; /* and the ones whose first cell is too long to be one phone */
+  int further_line;        /* the first of them */
+  bool wide_gap;           /* two spaces follow each word, so one space may lie within it */
+} LineForms;
 
 /* The length of a number, and the blanks after it, that starts `fields` and does not end them. */
 static size_t leading_number(const char *fields) {
@@ -66,27 +68,27 @@ static void cut_comment(char *line) {
   if (comment && (comment[2] == ' ' || (!comment[2] && *comment == ' '))) *comment = '\0';
 }
 
-/* Leaves all that follows the word as the row's phones. */
-static Row split_line(char *line, int number, Habits *habits) {
+/* Cuts off the word. All the rest of the line stands as the row's phones, until split_cells. */
+static Row split_line(char *line, int number, LineForms *forms) {
   cut_comment(line);
   Row row = {.frequency = NAN, .line = number};
-  char *gap = habits->wide_gap && !strchr(line, '\t') ? strstr(line, "  ") : NULL;
+  char *gap = forms->wide_gap && !strchr(line, '\t') ? strstr(line, "  ") : NULL;
   if (gap) *gap = '\t';
   row.spelling = unquoted(strchr(line, '\t') ? strsep(&line, "\t") : text_token(&line));
   row.phones = after_output_symbol(text_trim(line));
   const bool numbered = leading_number(row.phones);
-  habits->numbered += numbered;
-  habits->probabilities |= numbered && strcspn(row.phones, " \t") > 1 && row.phones[1] != ',';
+  forms->numbered += numbered;
+  forms->probabilities |= numbered && strcspn(row.phones, " \t") > 1 && row.phones[1] != ',';
   return row;
 }
 
 /* Counters and probabilities stand before the phones. SAMPA has digits as phones, so a digit is a
    counter only in a cell of its own, or where every line starts with a number. */
-static char *after_numbers(char *fields, const Habits *habits, guint lines) {
-  bool counter = 10 * habits->numbered >= 9 * lines;
+static char *after_numbers(char *fields, const LineForms *forms, guint lines) {
+  bool counter = 10 * forms->numbered >= 9 * lines;
   for (size_t length = leading_number(fields); length; length = leading_number(fields)) {
     const bool digit = fields[1] == ' ';
-    if (digit && !counter && !(habits->probabilities && strchr("01", fields[0]))) break;
+    if (digit && !counter && !(forms->probabilities && strchr("01", fields[0]))) break;
     fields += length;
     counter = false;
   }
@@ -94,16 +96,16 @@ static char *after_numbers(char *fields, const Habits *habits, guint lines) {
 }
 
 /* Cuts off the cells after the phones and gives them, unless they are a frequency. */
-static char *split_cells(Row *row, char *fields, Habits *habits) {
+static char *split_cells(Row *row, char *fields, LineForms *forms) {
   row->phones = unquoted(strsep(&fields, "\t"));
-  habits->spaced += strchr(row->phones, ' ') != NULL;
+  forms->spaced += strchr(row->phones, ' ') != NULL;
   if (!fields) return NULL;
   fields = unquoted(fields);
   if (table_to_number(fields, &row->frequency)) return NULL;
   row->frequency = NAN;
-  if (!habits->further++) habits->further_line = row->line;
-  habits->further_spaced += strchr(fields, ' ') != NULL;
-  habits->further_syllables += is_syllable(row->phones) || strlen(row->phones) > 6;
+  if (!forms->further++) forms->further_line = row->line;
+  forms->further_spaced += strchr(fields, ' ') != NULL;
+  forms->further_syllables += is_syllable(row->phones) || strlen(row->phones) > 6;
   return fields;
 }
 
@@ -113,17 +115,18 @@ static void cut_pause(char *phones) {
   if (last && last[1] == 's' && text_listed("sp sil", last + 1)) *last = '\0';
 }
 
-/* Further cells are more phones where each has one, and notes where the phones are plain to see. */
+/* Decides what the cells after the first are. If every cell is short and has no spaces, each is a
+   phone. If the first has spaced phones and the others have no spaces, those are notes. */
 static Status join_cells(Lexicon *lexicon, const char *path, GArray *rows, char *const *further,
-                         const Habits *habits) {
-  if (!habits->further) return PERCEPT_OK;
-  const bool notes = 2 * habits->spaced >= rows->len && 2 * habits->further_spaced < rows->len;
+                         const LineForms *forms) {
+  if (!forms->further) return PERCEPT_OK;
+  const bool notes = 2 * forms->spaced >= rows->len && 2 * forms->further_spaced < rows->len;
   const bool phones =
-      !habits->spaced && !habits->further_spaced && 4 * habits->further_syllables < habits->further;
-  REQUIRE(notes || phones || 10 * habits->further < rows->len,
+      !forms->spaced && !forms->further_spaced && 4 * forms->further_syllables < forms->further;
+  REQUIRE(notes || phones || 10 * forms->further < rows->len,
           "%s:%d: more than one column could hold the phones; name it with phones_column, by its "
           "position",
-          path, habits->further_line);
+          path, forms->further_line);
   lexicon_remark(lexicon, phones ? "each cell is a phone" : "cells after the phones are ignored");
   for (guint r = 0; phones && r < rows->len; r++) {
     Row *row = &g_array_index(rows, Row, r);
@@ -144,7 +147,7 @@ static bool has_wide_gaps(const char *text) {
 
 Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-  Habits habits = {.wide_gap = has_wide_gaps(text)};
+  LineForms forms = {.wide_gap = has_wide_gaps(text)};
   bool first = true, flush = false;
   for (Lines in = lines_of(text); lines_next(&in);) {
     const char indent = in.line > text ? in.line[-1] : '\0';
@@ -158,7 +161,7 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
     }
     flush = !g_ascii_isspace(indent);
     REQUIRE(rows->len < MOST_ENTRIES, "%s: more than the limit of %d entries", path, MOST_ENTRIES);
-    const Row row = split_line(in.line, in.number, &habits);
+    const Row row = split_line(in.line, in.number, &forms);
     REQUIRE(row.phones[0] || first, "%s:%d: '%s' has no phones", path, in.number, row.spelling);
     if (row.phones[0])
       g_array_append_val(rows, row);
@@ -170,15 +173,15 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
   g_autofree char **further = g_new0(char *, rows->len + 1);
   for (guint r = 0; r < rows->len; r++) {
     Row *row = &g_array_index(rows, Row, r);
-    char *fields = after_numbers((char *)row->phones, &habits, rows->len);
+    char *fields = after_numbers((char *)row->phones, &forms, rows->len);
     if (fields != row->phones) lexicon_remark(lexicon, "numbers before the phones are skipped");
-    further[r] = split_cells(row, fields, &habits);
+    further[r] = split_cells(row, fields, &forms);
     if (!isnan(row->frequency) && !counted)
       lexicon_remark(lexicon, "a number after the phones is a frequency");
     counted |= !isnan(row->frequency);
     cut_pause((char *)row->phones);
   }
-  TRY(join_cells(lexicon, path, rows, further, &habits));
+  TRY(join_cells(lexicon, path, rows, further, &forms));
   return add_transcriptions(lexicon, path, rows);
 }
 

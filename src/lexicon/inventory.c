@@ -26,7 +26,7 @@ static bool may_have_digits(const Lexicon *lexicon) {
 }
 
 /* What a label is, if it is no phone. */
-static const char *objection(const char *label, bool digits_are_phones) {
+static const char *why_no_phone(const char *label, bool digits_are_phones) {
   if (table_is_number(label) && (label[1] || !digits_are_phones)) return "a number";
   if (strpbrk(label, "()[]") || (label[0] == '<' && label[1])) return "a bracket";
   if (strpbrk(label, "/,;") || g_str_has_suffix(label, "\"") || text_listed("\\ = : |", label))
@@ -117,7 +117,7 @@ Status inventory_check(const Lexicon *lexicon) {
   const guint count = lexicon->phones->len;
   for (guint p = 0; p < count && !lexicon_is_disc(lexicon); p++) {
     const Phone *phone = phone_at(lexicon, p);
-    const char *fault = objection(phone->label, digits_are_phones);
+    const char *fault = why_no_phone(phone->label, digits_are_phones);
     REQUIRE(!fault, "%s:%d: '%s' would have the phone '%s', which is %s; " ADVICE,
             phone->first.path, phone->first.line, phone->first.spelling, phone->label, fault);
   }

@@ -211,7 +211,8 @@ static Status add_row(Lexicon *lexicon, const Row *row, GString *pronunciation) 
   return add_entry(lexicon, row, word);
 }
 
-/* With them, "cat" would not begin as "cattle" does. Noise and pauses may have none. */
+/* Drops Kaldi's _B, _I, _E and _S if every word but noise has them. They would keep "cat", which
+   ends in T_E, from being the start of "cattle". */
 static void cut_positions(Lexicon *lexicon) {
   const Row *rows = (const Row *)lexicon->rows->data;
   for (guint r = 0; r < lexicon->rows->len; r++)

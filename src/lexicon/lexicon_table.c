@@ -24,8 +24,8 @@ static bool is_plain_name(const char *cell) {
   return length >= 4 && !cell[length];
 }
 
-/* Words and transcriptions are text, as names are, and "word" may be the first entry. So a first
-   row is a header if it names the phones, or stands over numbers, or is "word" beside a name. */
+/* A header cannot be told by being text, as the entries are too, and "word" may be the first entry.
+   It is one if it names the phones, has a name above numbers, or has "word" beside another name. */
 static bool has_header(const Table *table) {
   if (!table->header || table->columns < 2) return false;
   for (int c = 0; c < table->columns; c++) {
@@ -42,7 +42,7 @@ bool looks_like_lexicon_table(const char *start) {
   const Status status = table_parse("", start, HEADER_ALWAYS, &table);
   if (!table->header || g_str_has_prefix(start, ";;; ") || g_str_has_prefix(start, "; "))
     return false;
-  /* Reading the whole file reports faults; but a dictionary's rows are ragged by nature. */
+  /* Rows of unequal length are a fault in a table, but between blanks they suggest a dictionary. */
   if (table->separator == ' ' || table->separator == '\t') {
     const bool even = table->separator == '\t' ? count_named(table, WORD_NAMES " " PHONE_NAMES) ||
                                                      !table_holds_numbers(table, 1)

@@ -72,30 +72,30 @@ static const char *find_part(const char *name, const char *part) {
 
 /* "A - words", "words@A" and "A words" are all the words of speaker A. WebMAUS has ORT-MAU for the
    words, MAU for the phones, and KAN-MAU and others for neither. */
-static void tell_kind(Tier *tier, const LexiconOptions *options) {
+static bool classify_by(Tier *tier, TierKind kind, const char *part) {
+  g_autofree char *name = text_fold(tier->name);
+  g_autofree char *folded = text_fold(part);
+  const char *at = find_part(name, folded);
+  if (!at || (g_str_equal(folded, "mau") && at > name && at[-1] == '-')) return false;
+  g_autofree char *rest = g_strdup_printf("%.*s %s", (int)(at - name), name, at + strlen(folded));
+  g_autoptr(GPtrArray) words = text_words(rest);
+  g_ptr_array_add(words, NULL);
+  tier->speaker = g_strjoinv(" ", (char **)words->pdata);
+  tier->kind = kind;
+  return true;
+}
+
+/* The user's names come before the usual ones. */
+static void classify_tier(Tier *tier, const LexiconOptions *options) {
   static const char *const USUAL[][12] = {
       {"ort-mau", "words", "word", "wrd", "ort", "mots", "wörter"},
       {"phones", "phone", "phonemes", "phoneme", "phn", "phon", "segments", "segment", "mau"}};
   const char *chosen[] = {options->word_tier, options->phone_tier};
-  g_autofree char *name = text_fold(tier->name);
-  for (int pass = 0; pass < 4; pass++) {
-    const TierKind kind = pass % 2 ? PHONE_TIER : WORD_TIER;
-    const bool named = pass < 2; /* the user's names come first */
-    if (named != (chosen[kind] != NULL)) continue;
-    g_autofree char *own = named ? text_fold(chosen[kind]) : NULL;
-    for (const char *const *part = named ? (const char *[]){own, NULL} : USUAL[kind]; *part;
-         part++) {
-      const char *at = find_part(name, *part);
-      if (!at || (g_str_equal(*part, "mau") && at > name && at[-1] == '-')) continue;
-      g_autofree char *rest =
-          g_strdup_printf("%.*s %s", (int)(at - name), name, at + strlen(*part));
-      g_autoptr(GPtrArray) words = text_words(rest);
-      g_ptr_array_add(words, NULL);
-      tier->speaker = g_strjoinv(" ", (char **)words->pdata);
-      tier->kind = kind;
-      return;
-    }
-  }
+  for (TierKind kind = WORD_TIER; kind < OTHER_TIER; kind++)
+    if (chosen[kind] && classify_by(tier, kind, chosen[kind])) return;
+  for (TierKind kind = WORD_TIER; kind < OTHER_TIER; kind++)
+    for (const char *const *part = USUAL[kind]; !chosen[kind] && *part; part++)
+      if (classify_by(tier, kind, *part)) return;
 }
 
 static void tier_clear(void *tier) {
@@ -121,7 +121,7 @@ static Status read_tier(Scanner *in, const LexiconOptions *options, GArray *tier
       g_array_append_val(intervals, interval);
   }
   Tier tier = {.name = name, .kind = OTHER_TIER, .intervals = g_steal_pointer(&intervals)};
-  if (has_intervals) tell_kind(&tier, options);
+  if (has_intervals) classify_tier(&tier, options);
   g_array_append_val(tiers, tier);
   return PERCEPT_OK;
 }

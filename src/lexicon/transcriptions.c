@@ -41,11 +41,11 @@ typedef struct {
 typedef struct {
   int rows, divided, pieces, syllables;
   bool ascii;
-} Division;
+} SeparatorTrial;
 
-static Division divide(const GArray *rows, char separator) {
+static SeparatorTrial try_separator(const GArray *rows, char separator) {
   enum { SAMPLE = 2000 };
-  Division division = {.ascii = true};
+  SeparatorTrial trial = {.ascii = true};
   for (guint r = 0; r < rows->len; r += 1 + rows->len / SAMPLE) {
     const char *written = g_array_index(rows, Row, r).phones;
     /* A comma ends the first variant. */
@@ -59,30 +59,30 @@ static Division divide(const GArray *rows, char separator) {
       count += label[0] != '\0';
       syllables += is_syllable(label) || strchr(label, ' ');
     }
-    division.rows++;
+    trial.rows++;
     if (count < 2) continue;
-    division.divided++;
-    division.pieces += count;
-    division.syllables += syllables;
-    division.ascii &= g_str_is_ascii(first);
+    trial.divided++;
+    trial.pieces += count;
+    trial.syllables += syllables;
+    trial.ascii &= g_str_is_ascii(first);
   }
-  return division;
+  return trial;
 }
 
-static bool gives_phones(Division division) { return 4 * division.syllables < division.pieces; }
+static bool gives_phones(SeparatorTrial trial) { return 4 * trial.syllables < trial.pieces; }
 
 /* A separator parts phones if it divides enough rows, and not into syllables. */
-static Status tell_separator(const char *path, const GArray *rows, Notation *notation) {
+static Status find_separator(const char *path, const GArray *rows, Notation *notation) {
   for (const char *separator = ", ._-|"; *separator; separator++) {
-    const Division division = divide(rows, *separator);
-    const bool common = (*separator == ' ' ? 10 : 2) * division.divided > division.rows;
+    const SeparatorTrial trial = try_separator(rows, *separator);
+    const bool common = (*separator == ' ' ? 10 : 2) * trial.divided > trial.rows;
     if (!common || (*separator == ',' && notation->ascii_stress)) continue;
-    REQUIRE(gives_phones(division) || *separator != ' ' || notation->enclosed || !division.ascii,
+    REQUIRE(gives_phones(trial) || *separator != ' ' || notation->enclosed || !trial.ascii,
             "%s:%d: the spaces in transcriptions such as '%s' could part phones or syllables; set "
             "phone_separator to space or none, or name another column with phones_column",
             path, g_array_index(rows, Row, rows->len / 2).line,
             g_array_index(rows, Row, rows->len / 2).phones);
-    if (!gives_phones(division)) continue;
+    if (!gives_phones(trial)) continue;
     notation->separator = *separator;
     break;
   }
@@ -117,7 +117,7 @@ static Status rule_out_underscores(const char *path, const GArray *rows) {
   return PERCEPT_OK;
 }
 
-static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *rows,
+static Status find_notation(Lexicon *lexicon, const char *path, const GArray *rows,
                             Notation *notation) {
   guint enclosed = 0, apostrophes = 0, stress_marks = 0, single_labels = 0, beyond_ascii = 0;
   for (guint r = 0; r < rows->len; r++) {
@@ -138,7 +138,7 @@ static Status tell_notation(Lexicon *lexicon, const char *path, const GArray *ro
   else if (2 * single_labels > rows->len)
     notation->separator = ' ';
   else
-    TRY(tell_separator(path, rows, notation));
+    TRY(find_separator(path, rows, notation));
   if (!chosen && !notation->separator && notation->ascii_stress && !notation->enclosed)
     TRY(rule_out_disc(path, rows));
   if (!chosen && !notation->separator && !notation->ipa) TRY(rule_out_underscores(path, rows));
@@ -291,7 +291,7 @@ static Status check_columns(const Lexicon *lexicon, const char *path, const GArr
 Status add_transcriptions(Lexicon *lexicon, const char *path, const GArray *rows) {
   if (!rows->len) return PERCEPT_OK;
   Notation notation;
-  TRY(tell_notation(lexicon, path, rows, &notation));
+  TRY(find_notation(lexicon, path, rows, &notation));
   TRY(check_columns(lexicon, path, rows, notation));
   const bool titled = starts_with_title(rows, notation);
   if (titled) lexicon_leave_out(lexicon, "title lines");

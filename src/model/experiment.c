@@ -5,7 +5,7 @@
 #include "model/carried.h"
 #include "tables/frame_files.h"
 
-enum { MOST_TRIALS = 1000000 };
+enum { MOST_TRIALS = 1000000, IMAGE_COLUMNS = 2 };
 
 const Value *experiment_trials(const Parameters *parameters) {
   const Value *value = parameter_if_any(parameters, "trials");
@@ -17,52 +17,56 @@ static Recipe stimuli_recipe(const Model *model) {
   return (Recipe){.name = "stimuli of trials", .keys = g_intern_string(keys)};
 }
 
-static void append_quoted(GString *csv, const char *text, char ending) {
-  g_autoptr(GString) cell = g_string_new(text);
-  g_string_replace(cell, "\"", "\"\"", 0);
-  g_string_append_printf(csv, "\"%s\"%c", cell->str, ending);
+/* A folder's checksum is that of its listing as CSV, which stored studies hold. */
+static void record_listing(Assets *assets, const char *label, const GPtrArray *cells) {
+  g_autoptr(GString) csv = g_string_new("item,image\n");
+  for (guint i = IMAGE_COLUMNS; i < cells->len; i++) {
+    g_autoptr(GString) cell = g_string_new(cells->pdata[i]);
+    g_string_replace(cell, "\"", "\"\"", 0);
+    g_string_append_printf(csv, "\"%s\"%c", cell->str, i % IMAGE_COLUMNS ? '\n' : ',');
+  }
+  assets_record(assets, label, csv->str, csv->len);
 }
 
 /* A row for each PNG image. Its item is the folder that holds it, or else its name. */
-static Status list_images(const char *folder, char **csv, int *other_files) {
+static Status list_images(Assets *assets, const char *folder, const char *label, Table **table) {
   g_autoptr(GPtrArray) paths = NULL;
   TRY(folder_list(folder, &paths));
-  g_autoptr(GString) rows = g_string_new(NULL);
+  g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(cells, g_strdup("item"));
+  g_ptr_array_add(cells, g_strdup("image"));
   for (guint i = 0; i < paths->len; i++) {
     const char *image = path_below(folder, paths->pdata[i]);
-    if (!path_has_extension(image, "png")) {
-      (*other_files)++;
-      continue;
-    }
+    if (!path_has_extension(image, "png")) continue;
     REQUIRE(g_utf8_validate(image, -1, NULL), "%s: the name is not UTF-8 text",
             (char *)paths->pdata[i]);
     const char *end = strchr(image, '/') ? strchr(image, '/') : strrchr(image, '.');
-    g_autofree char *item = g_utf8_normalize(image, end - image, G_NORMALIZE_NFC);
-    append_quoted(rows, item, ',');
-    append_quoted(rows, image, '\n');
+    g_ptr_array_add(cells, g_utf8_normalize(image, end - image, G_NORMALIZE_NFC));
+    g_ptr_array_add(cells, g_strdup(image));
   }
-  REQUIRE(rows->len, "%s: the folder has no PNG image", folder);
-  *csv = g_strconcat("item,image\n", rows->str, NULL);
+  REQUIRE(cells->len > IMAGE_COLUMNS, "%s: the folder has no PNG image", folder);
+  record_listing(assets, label, cells);
+  for (guint i = 0; i < cells->len; i += IMAGE_COLUMNS) g_strstrip(cells->pdata[i]);
+  *table = table_from_cells(folder, IMAGE_COLUMNS, cells);
+  table_note_left_out(*table, (int)paths->len - (*table)->rows,
+                      "for files that are not PNG images");
   return PERCEPT_OK;
 }
 
 Status experiment_read_trials_table(const Parameters *parameters, Assets *assets, Table **table) {
   const Value *value = experiment_trials(parameters);
   g_autofree char *path = value_path(value, value->text);
-  g_autofree char *text = NULL;
-  int other_files = 0;
   if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    TRY(list_images(path, &text, &other_files));
-    assets_record(assets, value->text, text, strlen(text));
+    TRY(list_images(assets, path, value->text, table));
   } else {
     g_autoptr(GBytes) contents = NULL;
+    g_autofree char *text = NULL;
     const Value *named = parameter_if_any(parameters, "encoding");
     TRY(assets_read(assets, path, value->text, &contents));
     TRY(text_convert(path, contents, (Encoding){named ? named->text : NULL, "the key encoding"},
                      &text));
+    TRY(table_parse(path, text, HEADER_ALWAYS, table));
   }
-  TRY(table_parse(path, text, HEADER_ALWAYS, table));
-  table_note_left_out(*table, other_files, "for files that are not PNG images");
   REQUIRE((*table)->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);
   return PERCEPT_OK;
 }

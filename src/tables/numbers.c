@@ -46,7 +46,7 @@ static bool read_number(const char *text, char decimal, double *value) {
   char plain[LONGEST_NUMBER + 1];
   size_t length = 0;
   if (strlen(text) > LONGEST_NUMBER) return false;
-  const bool listed = text[0] == '[' && g_str_has_suffix(text, "]"); /* PsychoPy's list of one */
+  const bool listed = text[0] == '[' && g_str_has_suffix(text, "]"); /* a list of one, [0.5] */
   text += listed;
   if (g_str_has_prefix(text, "−")) {
     plain[length++] = '-';

@@ -8,7 +8,8 @@
 #define NO_CODES "false f no n faux non falsch nein onwaar falso"
 #define UNITS "ms msec millisec milliseconds s sec secs seconds"
 
-/* The words of a name, folded, without Lexique's numbering. `bare` also drops a unit. */
+/* The words of a name, folded, without a number such as that of 2_phon. `bare` also drops a unit.
+ */
 static GPtrArray *name_words(const char *name, bool bare) {
   const size_t digits = strspn(name, "0123456789");
   if (digits && name[digits] == '_') name += digits;
@@ -99,7 +100,7 @@ static bool read_flag(const Role *role, const char *cell, double *flag) {
   return yes || no || table_is_missing(cell);
 }
 
-/* Whether a column's values are of the role's type, but for slips that reading it will report. */
+/* Whether most of a column's values are of the role's type. Reading it reports the others. */
 static bool fits(const Table *table, const Role *role, int column) {
   enum { ENOUGH = 200 };
   if (role->type == ROLE_NUMBER) return table_holds_numbers(table, column);
@@ -138,8 +139,8 @@ static bool same_values(const Table *table, const Role *role, int one, int other
   return true;
 }
 
-/* Whether a column is of the same component as one that is taken, as Target.ACC of Target.RT. */
-static bool has_taken_sibling(const Table *table, int column) {
+/* Whether a column's name starts as that of one with a role does: Target.ACC beside Target.RT. */
+static bool shares_prefix_with_taken(const Table *table, int column) {
   const char *name = table->header[column];
   const char *mark = strrchr(name, strchr(name, '.') ? '.' : '_');
   for (int role = 0; mark && role < table->role_count; role++)
@@ -166,7 +167,7 @@ static Status choose_one(const Table *table, const Role *role, GArray *candidate
   for (guint i = 0; i < candidates->len; i++) {
     alike = alike && (i == 0 || same_values(table, role, list[0], list[i]));
     table_append_name(g_string_append(finding, i ? ", " : " "), table, list[i]);
-    if (!has_taken_sibling(table, list[i])) continue;
+    if (!shares_prefix_with_taken(table, list[i])) continue;
     siblings++;
     sibling = list[i];
   }
@@ -194,7 +195,8 @@ static Status find_by_name(const Table *table, const Role *role, int *column) {
   return PERCEPT_OK;
 }
 
-/* The roles of a type take the columns of that type in order, if none is left over. */
+/* For a table without a header: the required roles of a type take the columns of that type in
+   order, unless there are more such columns than roles. */
 static void find_by_type(Table *table, RoleType type) {
   g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
   const Role any = {.type = type};

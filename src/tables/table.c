@@ -243,7 +243,8 @@ static bool heads_numbers(const Table *table, int row) {
 
 static bool is_digits(const char *cell) { return cell[0] && !cell[strspn(cell, "0123456789")]; }
 
-/* R leaves the column of row names out of the header. An unquoted decimal comma looks the same. */
+/* Whether the header is one cell shorter than every row, as when R writes row names. Unquoted
+   decimal commas lengthen the rows too, so there must be a row that cannot have one. */
 static bool lacks_corner(const Table *table, int header, bool quoted) {
   const int width = span(table, header)->count + 1;
   if (width < 3 || header + 1 >= table->rows || heads_numbers(table, header + 1)) return false;
@@ -260,7 +261,8 @@ static bool lacks_corner(const Table *table, int header, bool quoted) {
   return full && !split_number;
 }
 
-/* A title fills too few cells or, where it has a separator of its own, stands above a header. */
+/* A row is a title if it fills too few cells. One that fills more, because its text has the
+   separator in it, is a title only if the row below looks like a header. */
 static bool is_title(const Table *table, int row, HeaderRule rule) {
   const RowSpan *cells = span(table, row);
   if (table->columns == 1 || row + 1 >= table->rows || rule == HEADER_NEVER) return false;
@@ -324,7 +326,8 @@ static void drop_further_headers(Table *table, int unnamed) {
   table_drop(table, marked, "repeats of the header");
 }
 
-/* One name above lines of text, such as phones, whose blanks then part no columns. */
+/* Whether a single name stands above lines of text, such as phones. Their blanks separate nothing.
+ */
 static bool is_one_column(const char *text) {
   g_autoptr(Table) trial = split_sample(text, ' ');
   return trial->rows > 1 && span(trial, 0)->count == 1 && !heads_numbers(trial, 1) &&
@@ -377,6 +380,25 @@ Status table_parse(const char *path, const char *text, HeaderRule rule, Table **
             path, table_line(table, row), table->header ? "names for columns" : "columns");
   if (strchr(text, '\'') && is_own_export(table)) remove_guards(table);
   return PERCEPT_OK;
+}
+
+Table *table_from_cells(const char *path, int columns, const GPtrArray *cells) {
+  Table *table = g_new0(Table, 1);
+  *table = (Table){.path = g_strdup(path),
+                   .rows = (int)cells->len / columns,
+                   .dropped = g_string_new(NULL),
+                   .cells = g_new(uint32_t, cells->len),
+                   .spans = g_new(RowSpan, cells->len / columns)};
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < cells->len; i++) {
+    table->cells[i] = (uint32_t)text->len | QUOTED;
+    g_string_append_c(g_string_append(text, cells->pdata[i]), '\0');
+  }
+  table->text = g_string_free(text, FALSE);
+  for (int row = 0; row < table->rows; row++)
+    table->spans[row] = (RowSpan){row * columns, row + 1, columns, columns};
+  take_header(table, 0);
+  return table;
 }
 
 void table_note_left_out(Table *table, int rows, const char *reason) {

@@ -62,6 +62,8 @@ Status table_load(const char *path, const char *text, HeaderRule rule, const Rol
 /* Its two steps. The first is enough for a table whose columns have no fixed roles. */
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **table);
 Status table_assign(Table *table, const Role *roles, int role_count);
+/* A table that no file holds. `cells` has the texts of the header and then of each row. */
+Table *table_from_cells(const char *path, int columns, const GPtrArray *cells);
 void table_destroy(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_destroy)
 

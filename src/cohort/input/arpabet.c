@@ -85,14 +85,16 @@ static const char *const PHONES[][2] = {{"IY", VOWEL "high front tense"},
                                         {"H#", "silent"},
                                         {"SIL", "silent"}};
 
-char *arpabet_features(void) {
-  GString *csv = g_string_new("phone");
+Table *arpabet_features(void) {
+  g_autoptr(GPtrArray) cells = g_ptr_array_new();
+  g_ptr_array_add(cells, "phone");
   for (const char *const *feature = FEATURES; *feature; feature++)
-    g_string_append_printf(csv, ",%s", *feature);
+    g_ptr_array_add(cells, (char *)*feature);
+  const int columns = (int)cells->len;
   for (size_t p = 0; p < G_N_ELEMENTS(PHONES); p++) {
-    g_string_append_printf(csv, "\n%s", PHONES[p][0]);
+    g_ptr_array_add(cells, (char *)PHONES[p][0]);
     for (const char *const *feature = FEATURES; *feature; feature++)
-      g_string_append(csv, text_listed(PHONES[p][1], *feature) ? ",1" : ",0");
+      g_ptr_array_add(cells, text_listed(PHONES[p][1], *feature) ? "1" : "0");
   }
-  return g_string_free(csv, FALSE);
+  return table_from_cells("arpabet", columns, cells);
 }

@@ -12,13 +12,11 @@
   "remark remarks description gloss name source *id frequency freq count"
 
 enum { MOST_FEATURES = 1000 };
-enum { PHONE_ROLE };
-static const Role ROLES[] = {
-    [PHONE_ROLE] = {.meaning = "phones",
-                    .names = "phone phones phoneme phonemes segment segments | ipa arpabet symbol "
-                             "label -",
-                    .type = ROLE_LABEL,
-                    .required = true}};
+static const Role PHONE_COLUMN = {
+    .meaning = "phones",
+    .names = "phone phones phoneme phonemes segment segments | ipa arpabet symbol label -",
+    .type = ROLE_LABEL,
+    .required = true};
 
 typedef struct {
   Table *table;
@@ -66,7 +64,7 @@ static const char *cell_at(const Table *table, int row, int column) {
 }
 
 /* A column with another text in every row says nothing of which phones are alike. */
-static Status tell_notes(const Table *table, int column, bool *is_note) {
+static Status check_for_notes(const Table *table, int column, bool *is_note) {
   enum { FEWEST_ROWS = 3, TOO_MANY_CATEGORIES = 12 };
   g_autoptr(TextIndex) values = text_index_create();
   int filled = 0, texts = 0;
@@ -90,9 +88,9 @@ static Status tell_notes(const Table *table, int column, bool *is_note) {
 static Status find_features(const Table *table, bool seeks_notes, bool *is_feature,
                             GString *ignored) {
   for (int c = 0; c < table->columns; c++) {
-    if (c == table->column_of[PHONE_ROLE]) continue;
+    if (c == table->column_of[0]) continue;
     bool is_note = seeks_notes && !table->header[c][0];
-    if (seeks_notes && !is_note) TRY(tell_notes(table, c, &is_note));
+    if (seeks_notes && !is_note) TRY(check_for_notes(table, c, &is_note));
     is_feature[c] = !is_note && !table_counts_rows(table, c);
     if (!is_feature[c])
       table_append_name(g_string_append(ignored, ignored->len ? ", " : " "), table, c);
@@ -121,7 +119,8 @@ static void add_feature(Reader *in, const char *name, const double *of_row, doub
   keep_feature(in, name, values);
 }
 
-/* A change of category changes two features, so each counts a half. Lists them in `note`. */
+/* Adds a feature for each category of a column, and lists them in `note`. Two phones of different
+   categories then differ in two features, so each runs from 0 to a half. */
 static void add_categories(Reader *in, int column, double *of_row, GString *note) {
   const Table *table = in->table;
   g_autoptr(GPtrArray) categories = g_ptr_array_new_with_free_func(g_free);
@@ -180,7 +179,7 @@ static bool has_twin(const Reader *in, int phone, size_t features) {
 }
 
 /* Phones with the same features would get the same pattern. Each gets half a feature of its own. */
-static void part_twins(Reader *in, const char *const *phones, GString *twins) {
+static void separate_twins(Reader *in, const char *const *phones, GString *twins) {
   const size_t features = in->columns->len / in->phones;
   g_autofree double *values = g_new0(double, in->phones);
   for (int p = 0; p < in->phones; p++) {
@@ -197,12 +196,13 @@ static Status open_table(const Parameters *parameters, Assets *assets, Table **t
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   const Value *value = parameter(parameters, "phone_features");
-  if (g_str_equal(value->text, "arpabet"))
-    text = arpabet_features();
-  else
+  if (g_str_equal(value->text, "arpabet")) {
+    *table = arpabet_features();
+  } else {
     TRY(input_read(parameters, assets, "phone_features", &path, &text));
-  return value_blame(value, table_load(path ? path : value->text, text, HEADER_ALWAYS, ROLES,
-                                       G_N_ELEMENTS(ROLES), table));
+    TRY(value_blame(value, table_parse(path, text, HEADER_ALWAYS, table)));
+  }
+  return value_blame(value, table_assign(*table, &PHONE_COLUMN, 1));
 }
 
 /* Appends "; HEADING: LIST" to a note, unless the list is empty. */
@@ -222,7 +222,7 @@ static Status read_features(Reader *in, const char *const *phones, bool seeks_no
   TRY(find_features(table, seeks_notes, is_feature, ignored));
   in->matches = g_new0(Match, in->phones);
   in->is_used = g_new0(bool, table->rows);
-  TRY(feature_rows_match(table, table->column_of[PHONE_ROLE], is_feature, phones, in->matches));
+  TRY(feature_rows_match(table, table->column_of[0], is_feature, phones, in->matches));
   for (int p = 0; p < in->phones; p++) {
     const Match *match = &in->matches[p];
     if (match->count > 1) g_string_append_printf(averaged, " %s", phones[p]);
@@ -236,7 +236,7 @@ static Status read_features(Reader *in, const char *const *phones, bool seeks_no
           ignored->len ? "; unless feature_notes is none, these columns are ignored:" : "",
           ignored->str);
   g_autoptr(GString) twins = g_string_new(NULL);
-  part_twins(in, phones, twins);
+  separate_twins(in, phones, twins);
   const int count = (int)in->columns->len / in->phones;
   for (int p = 0; p < in->phones; p++)
     for (int f = 0; f < count; f++)

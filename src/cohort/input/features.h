@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/assets.h"
+#include "tables/table.h"
 
 typedef struct {
   int phones, count;    /* the count is 0 if the study has no features */
@@ -15,5 +16,5 @@ Features features_get(const Parameters *parameters, const Assets *assets);
 /* In how many features two phones differ. Without features, any two differ in 1. */
 double features_distance(const Features *features, int one, int other);
 
-/* The text of the table that `phone_features: arpabet` stands for. */
-char *arpabet_features(void);
+/* The table that `phone_features: arpabet` stands for. */
+Table *arpabet_features(void);
