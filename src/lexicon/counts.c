@@ -84,7 +84,7 @@ Status frequencies_of_role(const Table *table, int role, const char *repeats, do
 static Status read_list(const char *path, const char *text, const Role *item, Counts *counts) {
   if (!table_is_named(counts->table, 0, item->names)) {
     g_clear_pointer(&counts->table, table_destroy);
-    TRY(table_parse(path, text, HEADER_NEVER, &counts->table));
+    TRY(table_parse_with(path, text, HEADER_NEVER, CELEX_SEPARATOR, &counts->table));
   }
   const Table *table = counts->table;
   TRY(table_assign(counts->table, item, 1));
@@ -145,7 +145,7 @@ Status counts_parse(const char *path, const char *text, CountColumns columns, Co
                         .chosen = columns.frequency}};
   Counts *counts = g_new0(Counts, 1);
   *parsed = counts;
-  TRY(table_parse(path, text, HEADER_IF_TEXT, &counts->table));
+  TRY(table_parse_with(path, text, HEADER_IF_TEXT, CELEX_SEPARATOR, &counts->table));
   if (counts->table->columns == 1) return read_list(path, text, &roles[COUNTS_ITEM], counts);
   TRY(table_assign(counts->table, roles, G_N_ELEMENTS(roles)));
   drop_incomplete_rows(counts->table);

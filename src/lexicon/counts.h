@@ -18,6 +18,8 @@
   "n | freq* *freq frequency* *frequency *count | " LOG_COUNT_NAMES " | logfreq logfrequency "     \
   "logcount lnfreq logfreqhal | " RANK_NAMES
 
+enum { CELEX_SEPARATOR = '\\' };
+
 /* The user's names for the columns, and the value of repeated_words; each may be NULL. */
 typedef struct {
   const char *word, *frequency, *repeats;

@@ -39,7 +39,7 @@ static bool has_header(const Table *table) {
 
 bool looks_like_lexicon_table(const char *start) {
   g_autoptr(Table) table = NULL;
-  const Status status = table_parse("", start, HEADER_ALWAYS, &table);
+  const Status status = table_parse_with("", start, HEADER_ALWAYS, CELEX_SEPARATOR, &table);
   if (!table->header || g_str_has_prefix(start, ";;; ") || g_str_has_prefix(start, "; "))
     return false;
   /* Rows of unequal length are a fault in a table, but between blanks they suggest a dictionary. */
@@ -84,13 +84,13 @@ Status read_lexicon_table(Lexicon *lexicon, const char *path, char *text) {
                                       .setting = "frequency_column",
                                       .chosen = ranked_apart ? "none" : options->frequency_column}};
   g_autoptr(Table) table = NULL;
-  const Status headed = table_parse(path, text, HEADER_ALWAYS, &table);
+  const Status headed = table_parse_with(path, text, HEADER_ALWAYS, CELEX_SEPARATOR, &table);
   const bool named = options->phones_column && !table_is_number(options->phones_column);
   if (named || has_header(table)) {
     TRY(headed);
   } else {
     g_clear_pointer(&table, table_destroy);
-    TRY(table_parse(path, text, HEADER_NEVER, &table));
+    TRY(table_parse_with(path, text, HEADER_NEVER, CELEX_SEPARATOR, &table));
     roles[FREQUENCY].required = table->columns == 3 && table_holds_numbers(table, 2);
     /* Naming the phones alone leaves the words in the first column of text. */
     if (options->phones_column && !options->word_column && table->columns > 2 &&

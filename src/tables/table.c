@@ -191,18 +191,19 @@ static bool commas_are_decimal(const char *text) {
 }
 
 /* The separator that splits most rows, all alike, below any titles; or else the first that splits
-   half of the rows. Commas come late, since they also occur within numbers. CELEX has backslashes,
-   of which X-SAMPA has a few too, after a space. */
-static char choose_separator(const char *text) {
+   half of the rows. Commas come late, since they also occur within numbers. A rare separator may
+   occur within cells, so beside blanks it must give four of them. */
+static char choose_separator(const char *text, char rare) {
   if (starts_with_quoted_name(text)) {
     const char *after = strchr(text + 1, '"') + 1;
     if (after[0] && strchr("\t;,| ", after[0]) && after[1] == '"') return after[0];
   }
   char likely = ' ';
   int most_alike = 0;
-  for (const char *separator = "\t;,|\\"; *separator; separator++) {
+  const char separators[] = {'\t', ';', ',', '|', rare, '\0'};
+  for (const char *separator = separators; *separator; separator++) {
     g_autoptr(Table) trial = split_sample(text, *separator);
-    const int fewest = *separator == '\\' && strpbrk(text, " \t") ? 4 : 2;
+    const int fewest = *separator == rare && strpbrk(text, " \t") ? 4 : 2;
     int divided = 0, alike = 0;
     bool even = true;
     for (int row = 0; row < trial->rows; row++) {
@@ -348,9 +349,14 @@ static void remove_guards(Table *table) {
 }
 
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **parsed) {
+  return table_parse_with(path, text, rule, '\0', parsed);
+}
+
+Status table_parse_with(const char *path, const char *text, HeaderRule rule, char rare,
+                        Table **parsed) {
   enum { MOST_TITLES = 100 };
   if (g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] && text[5] == '\n') text += 5;
-  char separator = choose_separator(text);
+  char separator = choose_separator(text, rare);
   if (separator == ' ' && rule == HEADER_ALWAYS && is_one_column(text)) separator = '\t';
   Table *table = split(text, strlen(text), separator, INT_MAX);
   *parsed = table;

@@ -1,4 +1,4 @@
-/* Tables as people save them: any of tab ; , | \ or blanks between columns, quoted fields, empty
+/* Tables as people save them: any of tab ; , | or blanks between columns, quoted fields, empty
    rows, titles and comments above the header, headers in any case, and decimal commas.
 
    Each kind of table is declared as a list of roles. Where exactly one column fits a role it is
@@ -61,6 +61,9 @@ Status table_load(const char *path, const char *text, HeaderRule rule, const Rol
                   int role_count, Table **table);
 /* Its two steps. The first is enough for a table whose columns have no fixed roles. */
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **table);
+/* For a kind of table that may have a separator of its own, besides the usual ones. */
+Status table_parse_with(const char *path, const char *text, HeaderRule rule, char rare_separator,
+                        Table **table);
 Status table_assign(Table *table, const Role *roles, int role_count);
 /* A table that no file holds. `cells` has the texts of the header and then of each row. */
 Table *table_from_cells(const char *path, int columns, const GPtrArray *cells);

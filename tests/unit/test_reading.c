@@ -25,6 +25,7 @@ TEST(masks_are_rows_and_comments_are_counted) {
       {"prime\n#####\n##a\n## Block 2\ncat\n", "#####/##a/cat/", "1 comment"},
       {"##format=2, by me\n######\nprime,word\n# a, b\n## Block 2,\n#####,cap\n", "#####/",
        "4 comments"},
+      {"image\na\\b.png\nc\\d.png\n", "a\\b.png/c\\d.png/", NULL},
       {"# 500\n## 20\nthe 90\n", "#/##/the/", NULL},
       {"###,5\nthe,90\n", "###/the/", NULL}};
   for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
