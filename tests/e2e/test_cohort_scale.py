@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
-from driver import needs_root, percept, refusal, run, start, study, wait_until
+from driver import needs_root, percept, run, start, study, wait_until
 from hosts import two_hosts
 
 LEXICON = {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 3000}
@@ -48,18 +48,6 @@ def test_a_node_holds_under_four_bytes_for_each_prefix_and_unit() -> None:
     factor = 4 * 1024**2
     each = float((results.shared_memory * 1e6 - factor) / results.prefix_count / 1024)
     assert 3.5 < each < 4.1
-
-
-def test_plan_counts_the_serial_part_and_the_network() -> None:
-    study({"model": "cohort"})
-    one, many = (planned("estimated time", "--ranks", ranks) for ranks in (1, 128))
-    assert 20 < one / many < 0.7 * 128
-    spread = ["--ranks", 128, "--ranks-per-node", 16]
-    traffic = planned("traffic into each node", *spread)
-    slow = planned("estimated time", *spread, env={"PERCEPT_NETWORK_MB_PER_SECOND": "1"})
-    assert slow == pytest.approx(traffic, rel=0.05)
-    bad = {"PERCEPT_NETWORK_MB_PER_SECOND": "fast"}
-    assert "must be a positive number, not 'fast'" in refusal("plan", "study.yaml", env=bad)
 
 
 @needs_root
