@@ -139,5 +139,5 @@ const Model COHORT_MODEL = {
     .read_trials = word_trials_read,
     .trial_keys = VOCABULARY_KEYS " phone_confusions store_scores",
     .concern = cohort_concern,
-    .revision = 3,
+    .revision = 4,
     .outdated = cohort_outdated};

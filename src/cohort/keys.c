@@ -36,6 +36,17 @@ static const char *with_softmax(const Parameters *parameters, const Assets *asse
   return parameter_is(parameters, "decoder", "softmax") ? "the decoder is softmax" : NULL;
 }
 
+static bool is_continuous(const Parameters *parameters) {
+  if (parameter_is(parameters, "dynamics", "auto"))
+    return parameter_is(parameters, "decoder", "softmax");
+  return parameter_is(parameters, "dynamics", "continuous");
+}
+
+static const char *unless_continuous(const Parameters *parameters,
+                                     const Assets *assets G_GNUC_UNUSED) {
+  return is_continuous(parameters) ? NULL : "the field's dynamics are settled";
+}
+
 static const char *without_copies(const Parameters *parameters, const Assets *assets) {
   return parameter_real(parameters, "train_noise") == 0 ? "train_noise is 0"
                                                         : with_softmax(parameters, assets);
@@ -76,6 +87,19 @@ const Key COHORT_KEYS[] = {
      .help = "A state is settled when no unit's rate of change exceeds this."},
     {"settle_steps", KEY_INTEGER, "1000", 1, 100000,
      .help = "Steps after which a state is counted as unsettled."},
+    {"dynamics", KEY_CHOICE, "auto", .words = "auto settled continuous", .earlier = "settled",
+     .help = "Whether the field settles after each input, as in the paper, or is still moving when "
+             "the next comes; auto is continuous for softmax, and settled for the others."},
+    {"retention", KEY_REAL, "1.5", 0, 100,
+     .help = "continuous: multiplies the state that the last input left.",
+     .idle = unless_continuous},
+    {"input_gain", KEY_REAL, "0.3", 0.001, 100, .help = "continuous: multiplies each input.",
+     .idle = unless_continuous},
+    {"input_steps", KEY_INTEGER, "1", 1, 1000,
+     .help = "continuous: the steps for which each input moves the field.",
+     .idle = unless_continuous},
+    {"input_rate", KEY_REAL, "0.03", 0, 1, .help = "continuous: the size of those steps.",
+     .idle = unless_continuous},
     /* What the field hears. */
     {"pattern_deviation", KEY_REAL, "2", 0.001, 100,
      .help = "Standard deviation of the noise from which each phone's pattern settles."},
@@ -85,8 +109,16 @@ const Key COHORT_KEYS[] = {
     {"feature_share", KEY_REAL, "1", 0, 1,
      .help = "The share of that noise's variance that comes from the features.",
      .idle = without_features},
-    {"confusion_rate", KEY_REAL, "0.14", 0, 0.9,
-     .help = "softmax: the share of phones misheard, in training and in the identification test.",
+    {"confusion_rate", KEY_REAL, "0.11", 0, 0.9, .default_in_1_1 = "0.14",
+     .help = "softmax: the share of phones that are heard as another, in training and in the "
+             "identification test.",
+     .idle = unless_softmax},
+    {"deletion_rate", KEY_REAL, "0.06", 0, 0.9, .earlier = "0",
+     .help = "softmax: the share of phones that are dropped, likewise. Some must be left.",
+     .idle = unless_softmax},
+    {"insertion_rate", KEY_REAL, "0.04", 0, 0.5, .earlier = "0",
+     .help = "softmax: the chance that a random phone is added before a phone or after the last, "
+             "likewise.",
      .idle = unless_softmax},
     {"train_confusions", KEY_PATH, "none", .words = "none",
      .help = "softmax: a confusion matrix, spoken by heard. The phones that it has rows for are "
@@ -101,6 +133,9 @@ const Key COHORT_KEYS[] = {
      .test = true},
     {"phone_confusions", KEY_PATH, "none", .words = "none",
      .help = "A confusion matrix, spoken by heard, for substitutions in testing.", .test = true},
+    {"lesion", KEY_REAL, "0", 0, 1,
+     .help = "softmax: the share of the field's units, chosen at random, that are dead in testing.",
+     .test = true, .idle = unless_softmax},
     /* The decoders. */
     {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
      .help = "How the output weights are learnt. softmax gives probabilities; the others, exact "
@@ -123,6 +158,10 @@ const Key COHORT_KEYS[] = {
     {"training_tokens", KEY_INTEGER, "auto", 1, 1000000, "auto",
      .help = "softmax: fresh tokens of each word to learn from; auto is 128, or 20,000 in all if "
              "that is more.",
+     .idle = unless_softmax},
+    {"inner_share", KEY_REAL, "0.3", 0, 1, .earlier = "1",
+     .help = "softmax: the share of the states within a token that are learnt, besides the one at "
+             "its end.",
      .idle = unless_softmax},
     {"softmax_rate", KEY_REAL, "4", 0, 100,
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
@@ -181,7 +220,13 @@ static FieldOptions field_options(const Parameters *keys) {
                         .tolerance = parameter_real(keys, "settle_tolerance"),
                         .step_limit = parameter_int(keys, "settle_steps"),
                         .pattern_deviation = parameter_real(keys, "pattern_deviation"),
-                        .feature_share = parameter_real(keys, "feature_share")};
+                        .feature_share = parameter_real(keys, "feature_share"),
+                        .continuous = is_continuous(keys),
+                        .hears_silence = parameter_is(keys, "decoder", "softmax"),
+                        .motion = {.retention = parameter_real(keys, "retention"),
+                                   .gain = parameter_real(keys, "input_gain"),
+                                   .rate = parameter_real(keys, "input_rate"),
+                                   .steps = parameter_int(keys, "input_steps")}};
 }
 
 static LearningOptions learning_options(const Parameters *keys) {
@@ -194,6 +239,9 @@ static LearningOptions learning_options(const Parameters *keys) {
       .decoder = decoder,
       .noise = noise,
       .confusion_rate = parameter_real(keys, "confusion_rate"),
+      .deletion_rate = parameter_real(keys, "deletion_rate"),
+      .insertion_rate = parameter_real(keys, "insertion_rate"),
+      .inner_share = parameter_real(keys, "inner_share"),
       .ridge = parameter_real(keys, decoder == DECODER_SOFTMAX ? "softmax_ridge" : "ridge"),
       .rate = parameter_real(keys, decoder == DECODER_SOFTMAX ? "softmax_rate" : "decoder_rate"),
       .copies = noise == 0 ? 1 : 1 + parameter_int(keys, "noise_copies"),
@@ -214,8 +262,10 @@ static Criterion criterion_of(const Parameters *keys) {
 
 static TestOptions test_options(const Parameters *keys) {
   const double noise = parameter_real(keys, "test_noise");
+  const bool graded = parameter_is(keys, "decoder", "softmax");
   return (TestOptions){.criterion = criterion_of(keys),
                        .noise = noise,
+                       .lesion = graded ? parameter_real(keys, "lesion") : 0,
                        .frequency_weight = parameter_real(keys, "frequency_weight"),
                        .response_criterion = parameter_real(keys, "response_criterion"),
                        .tokens = parameter_real(keys, "test_tokens"),

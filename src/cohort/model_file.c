@@ -86,8 +86,10 @@ static double clean_checksum(MPI_Comm comm, const CohortNetwork *network) {
   }
   comm_reduce(comm, &sum, 1, MPI_UINT64_T, MPI_SUM);
   sum += hash_bytes(&field->dynamics, sizeof field->dynamics);
+  sum += hash_pair(hash_bytes(&field->retention, sizeof(float)),
+                   hash_bytes(&field->gain, sizeof(float)));
   sum +=
-      hash_bytes(field->input_weights, (field->phones + 1) * row_bytes); /* and the resting state */
+      hash_bytes(field->input_weights, (field->phones + 2) * row_bytes); /* with rest and silence */
   return (double)(sum >> 11);
 }
 
@@ -112,6 +114,8 @@ static void write_labels_and_field(const Run *run, const CohortNetwork *network,
                  "the equilibrium that a phone adds to the field"),
       block_vector("resting_state", "unit", field->units, VALUE_FLOAT, field->resting,
                    "the state before a word"),
+      block_vector("silence_weights", "unit", field->units, VALUE_FLOAT, field->silence,
+                   "the same as input_weights, for the silence after a word"),
       {.name = "unsettled_in_training",
        .help = "training states that reached settle_steps",
        .type = VALUE_INT,
@@ -125,7 +129,7 @@ static void write_labels_and_field(const Run *run, const CohortNetwork *network,
        .dimensions = 2,
        .extents = {extent_whole("phone", field->phones),
                    extent_whole("heard_phone", field->phones)},
-       .data = network->mishearing},
+       .data = network->channel ? network->channel->chances : NULL},
       block_vector("word_clean_score", "word", v->word_count, VALUE_FLOAT, network->clean_scores,
                    "the word's score at its end, when it is heard right"),
       {.name = "word_clean_checksum",
@@ -175,6 +179,8 @@ static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bu
     TRY(take(file, "word_clean_checksum", VALUE_DOUBLE, &(size_t){1}, bundle));
   }
   if (graded) TRY(take(file, "phone_confusion", VALUE_DOUBLE, &(size_t){phones * phones}, bundle));
+  if (dataset_has(file, "silence_weights"))
+    TRY(take(file, "silence_weights", VALUE_FLOAT, &units, bundle));
   TRY(take(file, "resting_state", VALUE_FLOAT, &units, bundle));
   return take(file, "input_weights", VALUE_FLOAT, &(size_t){phones * units}, bundle);
 }
@@ -204,7 +210,18 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   network->mishearing = copy_of(texts, "phone_confusion");
   network->clean_scores = copy_of(texts, "word_clean_score");
 
-  Field *field = field_create(&network->options.field, v->phone_count);
+  const LearningOptions *learning = &network->options.learning;
+  const double *chances = bundle_get(texts, "phone_confusion", NULL);
+  if (chances)
+    network->channel =
+        channel_create(chances, v->phone_count, learning->deletion_rate, learning->insertion_rate);
+
+  /* A softmax of release 1.1.0 was trained without silence. */
+  const float *silence = bundle_get(texts, "silence_weights", NULL);
+  FieldOptions options = network->options.field;
+  options.hears_silence = silence != NULL;
+  Field *field = field_create(&options, v->phone_count);
+  if (silence) memcpy(field->silence, silence, field->units * sizeof(float));
   network->field = field;
   copy_rows(field->input_weights, field->stride, bundle_get(texts, "input_weights", NULL),
             field->units, phones, field->units);

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "base/memory.h"
+#include "cohort/field/patterns.h"
 #include "cohort/network/screen.h"
 #include "cohort/run/draws.h"
 #include "linalg/blas.h"
@@ -18,13 +19,12 @@ static double processor_seconds(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* A field with a few equilibria from noise as its patterns. The last is its resting state. */
+/* A field with a few equilibria from noise as its patterns. */
 static Field *sample_field(FieldOptions options) {
+  static const char *const phones[PATTERNS] = {"a", "b", "c", "d", "e", "f", "g"};
   Field *field = field_create(&options, PATTERNS);
-  Noise noise = noise_from(random_stream((RunKey){0, 0}, DRAW_PHONE_PATTERN, 0));
-  for (size_t p = 0; p <= PATTERNS; p++)
-    kernels.add_gaussian(field->input_weights + p * field->stride, field->units, 1, &noise);
-  field_settle(field, field->input_weights, PATTERNS + 1);
+  options.pattern_deviation = 1;
+  patterns_draw(field, phones, &(Features){0}, &options, (RunKey){0, 0});
   return field;
 }
 

@@ -71,6 +71,8 @@ static bool words_differ(const Run *run, const Bundle *record) {
 
 const char *cohort_outdated(const Run *run, int revision, const Bundle *record) {
   const CohortOptions options = cohort_options(run->parameters);
+  if (options.learning.decoder == DECODER_SOFTMAX && revision < 4)
+    return "softmax now hears a silence after each word, and is not told the word's length";
   if (revision >= 2) return NULL;
   if (options.learning.decoder == DECODER_MARGIN)
     return "margin now starts from each word's neighbours, so its weights have moved";

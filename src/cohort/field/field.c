@@ -18,13 +18,18 @@ static int gaussian_taps(double width, double strength, float *taps) {
 }
 
 Field *field_create(const FieldOptions *options, int phones) {
+  const Motion settling = {1, 1, options->rate, options->step_limit};
+  const Motion motion = options->continuous ? options->motion : settling;
   Field *field = g_new0(Field, 1);
+  field->continuous = options->continuous;
+  field->retention = (float)motion.retention;
+  field->gain = (float)motion.gain;
   Dynamics *dynamics = &field->dynamics;
   *dynamics = (Dynamics){.side = options->side,
-                         .step_limit = options->step_limit,
-                         .rate = (float)options->rate,
+                         .step_limit = motion.steps,
+                         .rate = (float)motion.rate,
                          .bias = (float)options->bias,
-                         .tolerance = (float)options->tolerance};
+                         .tolerance = options->continuous ? 0 : (float)options->tolerance};
   dynamics->near_radius =
       gaussian_taps(options->excitation_width, options->excitation, dynamics->near);
   dynamics->far_radius =
@@ -32,8 +37,9 @@ Field *field_create(const FieldOptions *options, int phones) {
   field->units = dynamics->side * dynamics->side;
   field->stride = round_up(field->units, LANES);
   field->phones = phones;
-  field->input_weights = aligned_new(float, (size_t)(phones + 1) * field->stride);
+  field->input_weights = aligned_new(float, (size_t)(phones + 2) * field->stride);
   field->resting = field->input_weights + (size_t)phones * field->stride;
+  field->silence = options->hears_silence ? field->resting + field->stride : NULL;
   field->scratch = aligned_new(float, settle_scratch(dynamics->side));
   return field;
 }
@@ -41,6 +47,7 @@ Field *field_create(const FieldOptions *options, int phones) {
 void field_destroy(Field *field) {
   if (!field) return;
   g_free(field->input_weights);
+  g_free(field->dead_units);
   g_free(field->scratch);
   g_free(field);
 }
@@ -64,19 +71,32 @@ float field_lateral_weight(const Field *field, int unit) {
          filter_weight(dynamics->far, dynamics->far_radius, dynamics->side, unit);
 }
 
+void field_lesion(Field *field, double share, Random random) {
+  g_free(field->dead_units);
+  field->dead_units = random_permutation(&random, field->units);
+  field->dead_count = (int)lround(share * field->units);
+}
+
 static void add_phone(const Field *field, PhoneShare part, float *u) {
   if (part.share == 0) return;
-  kernels.add_scaled(u, part.share, field->input_weights + (size_t)part.phone * field->stride,
-                     field->stride);
+  const float *weights = part.phone == SILENT_PHONE
+                             ? field->silence
+                             : field->input_weights + (size_t)part.phone * field->stride;
+  kernels.add_scaled(u, field->gain * part.share, weights, field->stride);
 }
 
 void field_present(const Field *field, Sound sound, const float *previous, float *u) {
-  if (previous != u) memcpy(u, previous ? previous : field->resting, field->stride * sizeof(float));
+  const float *before = previous ? previous : field->resting, retention = field->retention;
+#pragma omp simd
+  for (int unit = 0; unit < field->stride; unit++) u[unit] = retention * before[unit];
   if (!sound.mixture) add_phone(field, (PhoneShare){sound.phone, 1}, u);
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     add_phone(field, sound.mixture->parts[i], u);
+  for (int i = 0; i < field->dead_count; i++) u[field->dead_units[i]] = DEAD_UNIT;
 }
 
 int field_settle(const Field *field, float *states, int count) {
-  return settle_kernels()->settle(&field->dynamics, states, field->stride, count, field->scratch);
+  const int moving =
+      settle_kernels()->settle(&field->dynamics, states, field->stride, count, field->scratch);
+  return field->continuous ? 0 : moving;
 }

@@ -1,32 +1,47 @@
 /* The neural field (Valenti, Oosterveld & Scheutz):
 
-       F_t = sigma(settle(W_mh, I . W_i + F_t-1)),     sigma(x) = max(x, 0) / (1 + max(x, 0))
+       F_t = sigma(settle(W_mh, gain I . W_i + retention F_t-1))
+       sigma(x) = max(x, 0) / (1 + max(x, 0))
 
-   I has a share for each phone, W_i is the input weights and F the state. The paper leaves `settle`
-   open; here it repeats, on a torus, until the largest bracket is under the tolerance:
+   I has a share for each phone and one for silence, W_i is the input weights and F the state. The
+   paper leaves `settle` open; here it repeats, on a torus:
 
        u += rate * (-u + excitation G(w_e) * a - inhibition G(w_i) * a + bias),   a = clip(u, 0, 1)
 
    G(w) * is convolution with a Gaussian of width w that sums to 1; their difference is the Mexican
-   hat W_mh. */
+   hat W_mh. The settled field is the paper's: gain and retention are 1, and it repeats until the
+   largest bracket is under the tolerance. The continuous field takes a few steps at a rate of its
+   own, and is still moving when the next input comes. */
 #pragma once
 
 #include "cohort/input/sound.h"
 #include "cohort/vector/settle.h"
 #include "kernels/dispatch.h"
 
+/* How an input moves the continuous field. */
+typedef struct {
+  double retention, gain, rate;
+  int steps;
+} Motion;
+
 typedef struct {
   int side, step_limit;
   double excitation, excitation_width, inhibition, inhibition_width, bias, rate, tolerance;
   double pattern_deviation, feature_share; /* see patterns.h */
+  bool continuous, hears_silence;
+  Motion motion;
 } FieldOptions;
 
 typedef struct {
-  Dynamics dynamics;
+  Dynamics dynamics; /* of each input */
+  bool continuous;
+  float retention, gain;
   int units, stride; /* a state is padded with zeros to `stride` floats */
   int phones;
-  float *input_weights; /* phones x stride, then the resting state */
+  float *input_weights; /* phones x stride, then the next two */
   float *resting;
+  float *silence; /* its input weights, or NULL if the field never hears it */
+  int *dead_units, dead_count;
   float *scratch;
 } Field;
 
@@ -37,7 +52,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Field, field_destroy)
 
 /* W_mh from unit 0 to another. */
 float field_lateral_weight(const Field *field, int unit);
-/* u = I . W_i + previous, where NULL means the resting state. `previous` may be `u`. */
+static inline bool field_hears_silence(const Field *field) { return field->silence != NULL; }
+/* Kills that share of the units, in place of any earlier lesion. With the same stream, a larger
+   lesion includes a smaller one. */
+void field_lesion(Field *field, double share, Random random);
+
+/* u = gain I . W_i + retention previous, where NULL means the resting state. `previous` may be `u`.
+ */
 void field_present(const Field *field, Sound sound, const float *previous, float *u);
-/* Turns each row from u into F. Returns how many did not reach an equilibrium. */
+/* Turns each row from u into F. Returns how many failed to reach an equilibrium that they sought.
+ */
 int field_settle(const Field *field, float *states, int count);

@@ -47,5 +47,12 @@ void patterns_draw(Field *field, const char *const *phones, const Features *feat
   if (share > 0) add_features(field, features, (float)(deviation * sqrt(share)), key);
   Noise noise = noise_from(random_stream(key, DRAW_RESTING_PATTERN, 0));
   kernels.add_gaussian(field->resting, field->units, (float)deviation, &noise);
-  field_settle(field, field->input_weights, field->phones + 1);
+  if (field->silence) {
+    noise = noise_from(random_stream(key, DRAW_RESTING_PATTERN, 1));
+    kernels.add_gaussian(field->silence, field->units, (float)deviation, &noise);
+  }
+  FieldOptions settled = *options;
+  settled.continuous = false;
+  g_autoptr(Field) settling = field_create(&settled, 0);
+  field_settle(settling, field->input_weights, field->phones + (field->silence ? 2 : 1));
 }

@@ -18,6 +18,13 @@ typedef struct {
   const Mixture *mixture; /* borrowed; equal sounds of one Sequences share it */
 } Sound;
 
+/* What follows a word's last phone. */
+enum { SILENT_PHONE = -1 };
+static inline Sound sound_of_silence(void) { return (Sound){.phone = SILENT_PHONE}; }
+static inline bool sound_is_silence(Sound sound) {
+  return !sound.mixture && sound.phone == SILENT_PHONE;
+}
+
 static inline bool sound_has_phone(Sound sound, int phone) {
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     if (sound.mixture->parts[i].phone == phone && sound.mixture->parts[i].share > 0) return true;

@@ -28,6 +28,7 @@ void cohort_network_destroy(void *network) {
   topology_destroy(self->topology);
   g_free(self->log_priors);
   g_free(self->mishearing);
+  channel_destroy(self->channel);
   g_free(self->clean_scores);
   g_free(self);
 }
@@ -37,6 +38,7 @@ void network_resume(CohortNetwork *self, const Run *run, CohortOptions options) 
   self->options = options;
   self->stages = self->training_stages;
   self->stages.run = run;
+  field_lesion(self->field, options.test.lesion, random_stream(run->test_key, DRAW_LESION, 0));
   stages_resume(&self->stages, STAGE_TEST);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cohort/field/twins.h"
+#include "cohort/input/channel.h"
 #include "cohort/network/options.h"
 #include "cohort/network/output_layer.h"
 #include "cohort/prefixes/targets.h"
@@ -19,6 +20,7 @@ typedef struct {
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */
   double *mishearing;  /* of the softmax's training, as in input/mishearing.h; else NULL */
+  Channel *channel;    /* of the softmax's training; else NULL */
   float *clean_scores; /* of the softmax: each word's at its end, when it is heard right */
   Criterion criterion; /* of the layer's present thresholds */
   bool has_thresholds;

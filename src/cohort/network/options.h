@@ -11,7 +11,8 @@ enum { LARGEST_DECODER_BATCH = 96 };
 
 typedef struct {
   DecoderKind decoder;
-  double noise, confusion_rate;
+  double noise, confusion_rate, deletion_rate, insertion_rate;
+  double inner_share; /* of the states before a token's end, those that a softmax learns */
   double ridge, rate; /* this decoder's */
   int copies;         /* of each prefix: the clean one, and the noisy ones if there is noise */
   int epochs, batch;
@@ -31,7 +32,7 @@ static inline bool criterion_is_clean(Criterion criterion) {
 
 typedef struct {
   Criterion criterion;
-  double noise, frequency_weight, response_criterion;
+  double noise, lesion, frequency_weight, response_criterion;
   double tokens; /* of each word; NaN for auto */
   bool clean;    /* without noise or substitutions */
   bool parses, has_corpus, word_results, store_scores;

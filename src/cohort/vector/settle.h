@@ -1,6 +1,8 @@
 /* The vector loop that settles the field. */
 #pragma once
 
+#include <math.h>
+
 #include "kernels/kernels.h"
 
 enum { WIDEST_RADIUS = 24, LARGEST_SIDE = 128 };
@@ -12,6 +14,9 @@ typedef struct {
   float near[WIDEST_RADIUS + 1], far[WIDEST_RADIUS + 1];
   float rate, bias, tolerance;
 } Dynamics;
+
+/* A unit whose u is this keeps it at every step, and has an activity and a state of 0. */
+static const float DEAD_UNIT = NAN;
 
 /* The widest radius, in whole vectors. */
 enum { SETTLE_MARGIN = 2 * LANES };

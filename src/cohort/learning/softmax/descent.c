@@ -114,7 +114,7 @@ static void load_labels(Descent *self, const TokenSet *set, const int *places, i
   Batch *batch = self->batch;
   for (guint i = 0; i < set->labels->len; i++) {
     const Label *label = &g_array_index(set->labels, Label, i);
-    const int state = places[label->state] - first;
+    const int state = places[label->example] - first;
     if (state < 0 || state >= batch->count) continue;
     self->tokens[state] += (float)label->tokens;
     self->weights[state] = MIN(self->weights[state], MOST_TOKENS / (float)label->tokens);
@@ -204,7 +204,7 @@ static void mark_words(Descent *self, const TokenSet *set, bool mark) {
 }
 
 void descent_learn(Descent *self, const TokenSet *set, const Coarse *states, double rate) {
-  const int count = steps_count(set->steps);
+  const int count = set->example_count;
   Random random = random_stream(self->key, DRAW_DESCENT, set->number);
   g_autofree int *order = random_permutation(&random, count);
   g_autofree int *places = g_new(int, count);

@@ -70,7 +70,7 @@ static Status add_to_made(Range states, float *rows, void *context) {
 }
 
 static size_t set_bytes(const Trainer *self, const TokenSet *set) {
-  return steps_count(set->steps) * coarse_bytes(self->network->field->stride);
+  return set->example_count * coarse_bytes(self->network->field->stride);
 }
 
 /* Collective. The rate falls in a line to 0 at the stream's end. */
@@ -153,8 +153,10 @@ static void fold_whitening(const Whitening *whitening, OutputLayer *layer) {
 
 Status softmax_train(CohortNetwork *network) {
   const Run *run = network->run;
-  network->mishearing =
-      mishearing_of_run(run, network->vocabulary, network->options.learning.confusion_rate);
+  const LearningOptions *options = &network->options.learning;
+  network->mishearing = mishearing_of_run(run, network->vocabulary, options->confusion_rate);
+  network->channel = channel_create(network->mishearing, network->vocabulary->phone_count,
+                                    options->deletion_rate, options->insertion_rate);
   g_auto(Trainer) self = {.network = network,
                           .stream = token_stream_create(network),
                           .alone = topology_create(MPI_COMM_SELF)};
