@@ -125,6 +125,11 @@ Status dataset_create(const char *path, const char *kind, Dataset **created) {
   return dataset_set_attribute(dataset, NULL, "commit", PERCEPT_COMMIT);
 }
 
+void dataset_rename(Dataset *dataset, const char *path) {
+  g_free(dataset->path);
+  dataset->path = g_strdup(path);
+}
+
 Status dataset_set_attribute(Dataset *dataset, const char *variable, const char *name,
                              const char *value) {
   int owner = NC_GLOBAL;

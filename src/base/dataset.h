@@ -52,6 +52,8 @@ typedef struct Dataset Dataset;
 /* The file appears at `path`, complete, with dataset_publish, or not at all. `kind` names what it
    holds, such as "results". A NULL path makes a dataset in memory, to be read back. */
 Status dataset_create(const char *path, const char *kind, Dataset **dataset);
+/* Gives a dataset in memory the name that messages are to use. */
+void dataset_rename(Dataset *dataset, const char *path);
 Status dataset_write(Dataset *dataset, const Block *block);
 /* With the data in the bundle's array of the block's name. */
 Status dataset_write_from(Dataset *dataset, Block block, const Bundle *arrays);

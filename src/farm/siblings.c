@@ -49,12 +49,11 @@ char *siblings_adopt(Part part, Study *study, GPtrArray *remarks) {
 typedef struct {
   Workspace *workspace;
   const int *dealt;
-  bool *wanted;
   int numbered_cells; /* of the study whose numbers the workspace has */
 } Search;
 
 /* Returns whether the sibling is of this very design, and holds only what is dealt to it. */
-static bool consult(Search *search, const Results *sibling, int index) {
+static bool consult(Search *search, const Results *sibling, int index, bool *wanted) {
   Workspace *workspace = search->workspace;
   const Study *study = workspace->study, *its = sibling->study;
   g_autofree int *cells = NULL;
@@ -67,7 +66,7 @@ static bool consult(Search *search, const Results *sibling, int index) {
   for (int its_job = 0; its_job < design_jobs(its); its_job++) {
     if (!sibling->finished[its_job]) continue;
     const int job = design_embedded_job(its, study, cells, its_job);
-    search->wanted[job] = false;
+    wanted[job] = false;
     as_dealt &= search->dealt[job] == index;
   }
   return as_dealt;
@@ -75,11 +74,11 @@ static bool consult(Search *search, const Results *sibling, int index) {
 
 void siblings_leave_jobs(Part part, const int *dealt, Workspace *workspace, bool *wanted) {
   const EarlierPart *own = earlier_latest(&workspace->earlier);
-  Search search = {workspace, dealt, wanted, own ? design_cells(own->results->study) : 0};
+  Search search = {workspace, dealt, own ? design_cells(own->results->study) : 0};
   for (int index = 0; index < part.shard.count; index++)
     for (int journal = 0; journal < 2; journal++) {
       g_autoptr(Results) sibling = open_sibling(part, index, journal, workspace->study->model);
-      const bool as_dealt = sibling && consult(&search, sibling, index);
+      const bool as_dealt = sibling && consult(&search, sibling, index, wanted);
       /* Nothing suggests that this array has grown, so its many parts need not all read each other.
        */
       if (as_dealt && !workspace->earlier.file.results) return;

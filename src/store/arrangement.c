@@ -199,6 +199,11 @@ Status arrangement_read_numbering(Arrangement *self, const char *dimension, size
   g_autofree char *name = numbering_name(dimension);
   g_autofree int *numbers = NULL;
   size_t count = 0;
+  Block block;
+  TRY(describe_coordinate(self, name, &block));
+  REQUIRE(!block.dimensions || g_str_equal(block.extents[0].name, dimension),
+          "%s has been edited: its dimension '%s' is now called '%s'", self->path, dimension,
+          block.extents[0].name);
   TRY(dataset_read_all(self->file, name, VALUE_INT, &count, &numbers));
   TRY(arrangement_add(self, dimension, numbers, count, length));
   return arrangement_require_whole(self, dimension);

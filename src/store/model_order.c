@@ -154,6 +154,7 @@ Status model_order_restore(SavedModel *saved) {
   if (!file.disturbed) return PERCEPT_OK;
   g_autoptr(Dataset) copy = NULL;
   TRY(dataset_create(NULL, "model", &copy));
+  dataset_rename(copy, saved->path);
   TRY(copy_attributes(saved->file, copy));
   for (guint b = 0; b < blocks->len; b++)
     TRY(arrangement_copy(&file, g_array_index(blocks, Block, b), copy));

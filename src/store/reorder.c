@@ -93,6 +93,7 @@ Status reorder_if_needed(const char *path, const Study *study, const Bundle *lab
   if (!file.disturbed) return PERCEPT_OK;
   g_autoptr(Dataset) copy = NULL;
   TRY(dataset_create(NULL, "results", &copy));
+  dataset_rename(copy, path);
   const Order *detail = arrangement_order(&file, "detail_run");
   TRY(coordinates_write_design(study, detail ? (int)detail->length : 0, copy));
   for (guint b = 0; b < blocks->len; b++)

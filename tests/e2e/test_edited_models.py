@@ -63,6 +63,15 @@ def test_a_part_of_a_model_is_refused(dimension: str) -> None:
         assert f"values of '{dimension}' are left" in refusal("decode", cut, "--word", "cat")
 
 
+def test_a_model_with_other_dimensions_is_refused() -> None:
+    run(TINY_LETTERS | {"runs": 1}, "--save-model", "model.nc")
+    words = ("decode", "edited.nc", "--variable", "rt")
+    edited("model.nc", lambda model: model.rename(pixel="dot").transpose())
+    assert "its dimension 'pixel' is now called 'dot'" in refusal(*words)
+    edited("model.nc", lambda model: model.where(model.biases_1 > 0, 0))
+    assert "edited.nc: 'output_biases' has 144 values instead of 6" in refusal(*words)
+
+
 def test_changed_weights_are_kept_when_the_order_is_restored() -> None:
     run(TINY_LETTERS | {"runs": 1}, "--save-model", "model.nc")
 
