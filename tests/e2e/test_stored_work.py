@@ -402,7 +402,7 @@ def test_runs_that_no_part_has_can_be_made_up() -> None:
 
 @pytest.mark.sanitized
 def test_runs_that_a_revision_has_moved_are_computed_again_and_kept() -> None:
-    settings = SMALL_COHORT | {"runs": 2, "vary": {"test_noise": [0, 1]}}
+    settings = SMALL_COHORT | {"runs": 2, "decoder": "perceptron", "vary": {"test_noise": [0, 1]}}
     whole = run(settings | {"runs": 3}, output="whole.nc")
     run(settings)
     moved = xr.load_dataset("out.nc").assign_attrs(revision="1")
