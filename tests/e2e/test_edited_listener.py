@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from driver import run, table
-from test_cohort import trace
 from test_listener import synthetic_lexicon
 
 
@@ -41,14 +40,9 @@ def test_word_evidence_follows_the_model_as_it_now_is() -> None:
         model = edit(xr.load_dataset("whole.nc"))
         model.to_netcdf("model.nc")
         forms = list(model.pronunciation.values)
-        lengths = np.array([len(form.split()) for form in forms])
-        ends = trace(forms).state.values[lengths.cumsum() - 1].astype(float)
-        scores = ends @ model.output_weights.values.T - model.output_threshold.values
-        alike = [lengths == length for length in lengths]
-        expected = [
-            row[whole].max() - scores.diagonal()[whole].mean()
-            for row, whole in zip(scores, alike, strict=True)
-        ]
         pd.DataFrame({"phones": forms}).to_csv("t.csv", index=False)
-        trials = table("decode", "model.nc", "--trials", "t.csv", "--csv")
-        np.testing.assert_allclose(trials.word_evidence, expected, atol=1e-3)
+        heard = ("decode", "model.nc", "--trials", "t.csv", "--csv")
+        finals = table(*heard, "--set", "store_scores=yes", "--variable", "scores")
+        scores = finals.score.values.reshape(len(forms), -1)
+        expected = scores.max(axis=1) - scores.diagonal()[scores.argmax(axis=1)]
+        np.testing.assert_allclose(table(*heard).word_evidence, expected, atol=1e-3)

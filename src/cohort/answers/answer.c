@@ -35,16 +35,13 @@ typedef struct {
   const Vocabulary *vocabulary;
   const Sequences *sequences;
   const int *parse; /* or NULL */
-  const double *priors;
-  Sheet *sheet; /* on the first rank */
+  Sheet *sheet;     /* on the first rank */
   Trace *trace;
 } Reporter;
 
-static int likelier_first(const void *one, const void *other, void *context) {
+static int likelier_first(const void *one, const void *other) {
   const Activation *a = one, *b = other;
-  const double *priors = context;
-  const double difference = (b->score + priors[b->word]) - (a->score + priors[a->word]);
-  return (difference > 0) - (difference < 0);
+  return (b->probability > a->probability) - (b->probability < a->probability);
 }
 
 /* In the lexicon's order or, from the softmax, the likeliest first. */
@@ -53,7 +50,7 @@ static char *name_cohort(const Reporter *self, const Percept *percept) {
   const int shown = limit ? MIN(limit, percept->active_count) : percept->active_count;
   g_autoptr(GArray) active = g_array_new(FALSE, FALSE, sizeof(Activation));
   g_array_append_vals(active, percept->active, percept->active_count);
-  if (percept->belief) g_array_sort_with_data(active, likelier_first, (void *)self->priors);
+  if (percept->belief) g_array_sort(active, likelier_first);
   GString *words = g_string_new(NULL);
   for (int i = 0; i < shown; i++) {
     if (i) g_string_append_c(words, ' ');
@@ -68,6 +65,10 @@ static const char *parsed_word(const Vocabulary *vocabulary, int word) {
   return word == UNKNOWN_WORD ? "?" : vocabulary->words[word];
 }
 
+static const char *spelling(const Vocabulary *vocabulary, int word) {
+  return word == NO_WORD ? "" : vocabulary->words[word];
+}
+
 static void print_step(const Reporter *self, const Percept *percept, int position) {
   const char *no_boundary = self->settings->csv ? "no" : "";
   g_autofree char *cohort = name_cohort(self, percept);
@@ -79,10 +80,9 @@ static void print_step(const Reporter *self, const Percept *percept, int positio
     sheet_text(self->sheet, "word", parsed_word(self->vocabulary, self->parse[percept->sound]));
   sheet_text(self->sheet, "phone", self->sequences->labels->pdata[percept->sound]);
   if (percept->belief) {
-    const Contest *all = &percept->belief->all;
-    sheet_text(self->sheet, "leader", self->vocabulary->words[all->leader]);
-    sheet_number(self->sheet, "probability", 1 / all->total, 3);
-    sheet_number(self->sheet, "entropy", contest_entropy(all), 2);
+    sheet_text(self->sheet, "leader", spelling(self->vocabulary, percept->belief->leader.word));
+    sheet_number(self->sheet, "probability", percept->belief->probability, 3);
+    sheet_number(self->sheet, "entropy", percept->belief->entropy, 2);
   }
   sheet_number(self->sheet, "cohort_size", percept->active_count, 0);
   sheet_text(self->sheet, "cohort", cohort);
@@ -93,7 +93,7 @@ static Status report(const Percept *percepts, int count, void *context) {
   const Reporter *self = context;
   for (int i = 0; self->sheet && i < count; i++) {
     print_step(self, &percepts[i], i + 1);
-    if (self->trace) TRY(trace_add(self->trace, &percepts[i], i + 1, self->priors));
+    if (self->trace) TRY(trace_add(self->trace, &percepts[i], i + 1));
   }
   return PERCEPT_OK;
 }
@@ -201,8 +201,7 @@ Status network_answer(CohortNetwork *network, const Request *request) {
     TRY(parse_by_listener(listener, settings.noise, &sequences, &parse));
 
   g_autoptr(Sheet) sheet = first ? sheet_create(request->out, request->csv) : NULL;
-  Reporter reporter = {&settings, network->vocabulary, &sequences, parse, listener->priors, sheet,
-                       trace};
+  Reporter reporter = {&settings, network->vocabulary, &sequences, parse, sheet, trace};
   const Listening listening = {.noise = settings.noise,
                                .segment = settings.segment && !parse,
                                .parse = parse,

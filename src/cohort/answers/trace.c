@@ -50,7 +50,8 @@ static Status flush(Trace *self) {
              "active words: this step's rows of the activation dimension"),
       column("active_word", VALUE_INT, active, "index of an active word"),
       column("active_margin", VALUE_FLOAT, active, "its score less its threshold"),
-      column("active_probability", VALUE_FLOAT, active, "softmax: its probability, with the prior"),
+      column("active_probability", VALUE_FLOAT, active,
+             "softmax: its word's probability, with the prior"),
       block_rows("state", steps, extent_whole("unit", self->units), NULL,
                  "the field after the phone")};
   for (size_t b = 0; b < G_N_ELEMENTS(blocks) - !self->units; b++) {
@@ -65,7 +66,7 @@ static Status flush(Trace *self) {
   return PERCEPT_OK;
 }
 
-Status trace_add(Trace *self, const Percept *percept, int position, const double *priors) {
+Status trace_add(Trace *self, const Percept *percept, int position) {
   self->graded = percept->belief != NULL;
   bundle_add_int(self->pending, "sequence", percept->sequence + 1);
   bundle_add_int(self->pending, "position", position);
@@ -76,10 +77,8 @@ Status trace_add(Trace *self, const Percept *percept, int position, const double
   for (int i = 0; i < percept->active_count; i++) {
     bundle_add_int(self->pending, "active_word", percept->active[i].word);
     bundle_add_float(self->pending, "active_margin", (float)percept->active[i].score);
-    if (!percept->belief) continue;
-    const double strength = percept->active[i].score + priors[percept->active[i].word];
-    bundle_add_float(self->pending, "active_probability",
-                     (float)contest_probability(&percept->belief->all, strength));
+    if (percept->belief)
+      bundle_add_float(self->pending, "active_probability", (float)percept->active[i].probability);
   }
   return bundle_count(self->pending, "sequence", sizeof(int)) < STEPS_AT_ONCE ? PERCEPT_OK
                                                                               : flush(self);

@@ -11,7 +11,7 @@ Status trace_create(const char *path, const Vocabulary *vocabulary, const Sequen
                     int units, Trace **trace);
 /* Records a setting, as an attribute. */
 Status trace_note(Trace *trace, const char *name, const char *value);
-Status trace_add(Trace *trace, const Percept *percept, int position, const double *priors);
+Status trace_add(Trace *trace, const Percept *percept, int position);
 Status trace_publish(Trace *trace);
 void trace_destroy(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_destroy)

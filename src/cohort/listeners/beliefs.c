@@ -1,72 +1,77 @@
 #include "cohort/listeners/beliefs.h"
 
-/* Words this far under the leader add less to the total than its rounding does. */
-static const double NEGLIGIBLE = -30;
-static const Contest NO_CONTEST = {
-    .leader = NO_WORD, .strength = -INFINITY, .top_scorer = NO_WORD, .top_score = -INFINITY};
+/* Pronunciations this far under the strongest add less to the total than its rounding does. */
+static const double NEGLIGIBLE = -25;
+/* A word whose pronunciations are all this far under would need 150 of them to lead. */
+static const double OUT_OF_THE_RACE = -5;
 
-static void enter(Contest *contest, int word, double score, double strength) {
-  if (score > contest->top_score) {
-    contest->top_scorer = word;
-    contest->top_score = score;
-  }
-  if (strength <= contest->strength) return;
-  contest->leader = word;
-  contest->strength = strength;
+static inline double strength_of(const Scores *self, int word) {
+  return self->priors ? self->scores[word] + self->priors[word] : self->scores[word];
 }
 
-static void add_term(Contest *contest, double strength) {
-  const double exponent = strength - contest->strength;
-  if (!(exponent > NEGLIGIBLE)) return;
-  const double term = expf((float)exponent);
-  contest->total += term;
-  contest->spread += term * exponent;
+static inline double highest_strength(const Scores *self) {
+  double highest = -INFINITY;
+#pragma omp simd reduction(max : highest)
+  for (int word = 0; word < self->count; word++) highest = MAX(strength_of(self, word), highest);
+  return highest;
 }
 
-Belief belief_form(const Candidates *candidates, const double *scores, int phones_heard) {
-  Belief self = {.all = NO_CONTEST, .whole = NO_CONTEST};
-  for (int i = 0; i < candidates->count; i++) {
-    const double strength = scores[i] + candidates->priors[i];
-    enter(&self.all, candidates->words[i], scores[i], strength);
-    if (candidates->lengths[i] == phones_heard)
-      enter(&self.whole, candidates->words[i], scores[i], strength);
+/* The log of the sum of exp(strength - highest) over a pronunciation's ring. */
+static inline double word_exponent(const Scores *self, int word, double highest) {
+  const int *next = self->variants->next;
+  const double own = strength_of(self, word) - highest;
+  if (next[word] == word) return own;
+  float sum = expf((float)own);
+  for (int other = next[word]; other != word; other = next[other])
+    sum += expf((float)(strength_of(self, other) - highest));
+  return logf(sum);
+}
+
+static inline Choice choose(const Scores *self, double highest) {
+  int leader = NO_WORD;
+  double lead = -INFINITY;
+  for (int word = 0; word < self->count; word++) {
+    if (!(strength_of(self, word) - highest > OUT_OF_THE_RACE)) continue;
+    const double exponent = word_exponent(self, word, highest);
+    if (exponent <= lead) continue;
+    leader = word;
+    lead = exponent;
   }
-  for (int i = 0; i < candidates->count; i++) {
-    const double strength = scores[i] + candidates->priors[i];
-    add_term(&self.all, strength);
-    if (candidates->lengths[i] == phones_heard) add_term(&self.whole, strength);
+  if (leader == NO_WORD) return (Choice){NO_WORD, NAN};
+  const int *next = self->variants->next;
+  int best = leader;
+  for (int other = next[leader]; other != leader; other = next[other])
+    if (strength_of(self, other) > strength_of(self, best)) best = other;
+  return (Choice){best, self->scores[best]};
+}
+
+Belief belief_form(const Scores *scores) {
+  const Scores bare = {scores->variants, scores->count, scores->scores};
+  const double highest = highest_strength(scores), highest_score = highest_strength(&bare);
+  double total = 0, spread = 0;
+  for (int word = 0; word < scores->count; word++) {
+    const double exponent = strength_of(scores, word) - highest;
+    if (!(exponent > NEGLIGIBLE)) continue;
+    const double term = expf((float)exponent);
+    total += term;
+    spread += term * word_exponent(scores, word, highest);
   }
+  Belief self = {.leader = choose(scores, highest),
+                 .top = choose(&bare, highest_score),
+                 .highest = (float)highest_score,
+                 .probability = NAN,
+                 .log_total = highest + log(total),
+                 .entropy = NAN};
+  if (self.leader.word == NO_WORD) return self;
+  self.probability = belief_in_word(&self, scores, self.leader.word);
+  self.entropy = fmax(0, (log(total) - spread / total) / G_LN2);
   return self;
 }
 
-static Contest joined(Contest earlier, Contest later) {
-  Contest best = later.strength > earlier.strength ? later : earlier;
-  const Contest other = later.strength > earlier.strength ? earlier : later;
-  if (other.leader == NO_WORD) return best;
-  const double gap = other.strength - best.strength;
-  best.total += exp(gap) * other.total;
-  best.spread += exp(gap) * (other.spread + gap * other.total);
-  const Contest *top = later.top_score > earlier.top_score ? &later : &earlier;
-  best.top_scorer = top->top_scorer;
-  best.top_score = top->top_score;
-  return best;
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature */
-static void join_contests(void *earlier, void *later, int *count,
-                          MPI_Datatype *type G_GNUC_UNUSED) {
-  const Contest *from = earlier;
-  Contest *into = later;
-  for (int i = 0; i < *count; i++) into[i] = joined(from[i], into[i]);
-}
-
-void beliefs_join(MPI_Comm comm, Belief *beliefs, int count) {
-  MPI_Datatype contest = MPI_DATATYPE_NULL;
-  MPI_Op join = MPI_OP_NULL;
-  MPI_Type_contiguous(sizeof(Contest), MPI_BYTE, &contest);
-  MPI_Type_commit(&contest);
-  MPI_Op_create(join_contests, false, &join);
-  MPI_Allreduce(MPI_IN_PLACE, beliefs, 2 * count, contest, join, comm);
-  MPI_Op_free(&join);
-  MPI_Type_free(&contest);
+double belief_in_word(const Belief *self, const Scores *scores, int word) {
+  const Pronunciations all = variants_of_word(scores->variants, word);
+  double sum = 0;
+  for (int i = 0; i < all.count; i++)
+    sum += belief_probability(self, strength_of(scores, all.words[i]));
+  return at_most_certain(sum);
 }

@@ -1,44 +1,45 @@
-/* What a listener believes after some phones: a softmax over words of score plus prior. Each rank
-   forms it over its own words, and the ranks join theirs. */
+/* What a listener believes after some sounds. A pronunciation's strength is its score plus its
+   prior, its probability is the softmax of those, and a word's is the sum over its pronunciations.
+ */
 #pragma once
 
 #include <math.h>
 
-#include "base/comm.h"
+#include "cohort/words/variants.h"
 
 enum { NO_WORD = -1 };
 
-/* A softmax over some words, whose strengths are their scores plus their priors. */
+/* The likeliest word, as its likeliest pronunciation. Of equally likely ones, the first. */
 typedef struct {
-  int leader;      /* NO_WORD if no word is possible */
-  double strength; /* the leader's */
-  double total;    /* of exp(strength - the leader's) */
-  double spread;   /* the same terms, each times its exponent */
-  int top_scorer;
-  double top_score;
-} Contest;
+  int word; /* NO_WORD if none is possible */
+  float score;
+} Choice;
 
 typedef struct {
-  Contest all;
-  Contest whole; /* among the words that are as long as what was heard */
+  Choice leader;      /* with the priors */
+  Choice top;         /* without them */
+  float highest;      /* of all scores */
+  double probability; /* of the leader's word */
+  double log_total;   /* of exp(strength) */
+  double entropy;     /* of the words, in bits */
 } Belief;
 
-static inline double contest_probability(const Contest *contest, double strength) {
-  return contest->leader == NO_WORD ? NAN : exp(strength - contest->strength) / contest->total;
-}
-/* In bits. */
-static inline double contest_entropy(const Contest *contest) {
-  if (contest->leader == NO_WORD) return NAN;
-  return (log(contest->total) - contest->spread / contest->total) / G_LN2;
-}
-
-/* Those of this rank's words that are scored. */
+/* The scores of all pronunciations on one step. */
 typedef struct {
+  const Variants *variants;
   int count;
-  int *words, *lengths;
-  double *priors;
-} Candidates;
+  const float *scores;
+  const double *priors; /* or NULL */
+} Scores;
 
-Belief belief_form(const Candidates *candidates, const double *scores, int phones_heard);
-/* Collective. Of equally strong words, the first leads. */
-void beliefs_join(MPI_Comm comm, Belief *beliefs, int count);
+Belief belief_form(const Scores *scores);
+/* Of one pronunciation. */
+static inline double belief_probability(const Belief *belief, double strength) {
+  return exp(strength - belief->log_total);
+}
+/* Of the word that has this pronunciation. */
+double belief_in_word(const Belief *belief, const Scores *scores, int word);
+/* Rounding can take a sum of probabilities just over 1. */
+static inline double at_most_certain(double probability) {
+  return probability > 1 ? 1 : probability;
+}

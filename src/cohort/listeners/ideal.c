@@ -19,30 +19,7 @@ typedef struct {
   const Vocabulary *vocabulary;
   double *chances;
   double *logs; /* of the chances, the heard phone slowest */
-  int positions;
-  Mat phones_of_words;
-  double *scores; /* for each step, by candidate */
 } Ideal;
-
-static PetscErrorCode assemble(Ideal *self) {
-  const Candidates *candidates = &self->graded.candidates;
-  const int phones = self->vocabulary->phone_count;
-  PetscFunctionBeginUser;
-  self->positions = 0;
-  for (int i = 0; i < candidates->count; i++)
-    self->positions = MAX(self->positions, candidates->lengths[i]);
-  PetscCall(MatDestroy(&self->phones_of_words));
-  PetscCall(MatCreateSeqAIJ(PETSC_COMM_SELF, candidates->count, self->positions * phones,
-                            self->positions, NULL, &self->phones_of_words));
-  for (int i = 0; i < candidates->count; i++)
-    for (int position = 0; position < candidates->lengths[i]; position++) {
-      const int phone = word_phones(self->vocabulary, candidates->words[i])[position];
-      PetscCall(MatSetValue(self->phones_of_words, i, position * phones + phone, 1, INSERT_VALUES));
-    }
-  PetscCall(MatAssemblyBegin(self->phones_of_words, MAT_FINAL_ASSEMBLY));
-  PetscCall(MatAssemblyEnd(self->phones_of_words, MAT_FINAL_ASSEMBLY));
-  PetscFunctionReturn(0);
-}
 
 static double log_chance(const Ideal *self, Sound sound, size_t spoken) {
   const size_t phones = self->vocabulary->phone_count;
@@ -54,56 +31,30 @@ static double log_chance(const Ideal *self, Sound sound, size_t spoken) {
   return log(fmax(chance, LEAST_CHANCE));
 }
 
-static PetscErrorCode multiply_in_petsc(Ideal *self, const Heard *heard, int count) {
-  const int phones = self->vocabulary->phone_count, rows = self->positions * phones;
-  const Candidates *candidates = &self->graded.candidates;
-  Mat evidence = NULL, product = NULL;
-  const PetscScalar *values = NULL;
-  PetscFunctionBeginUser;
-  g_autofree PetscScalar *columns = g_new0(PetscScalar, (size_t)rows * count + 1);
-  for (int c = 0; c < count; c++)
-    for (int position = 0; position < MIN(heard[c].count, self->positions); position++)
-      for (int spoken = 0; spoken < phones; spoken++)
-        columns[(size_t)c * rows + (size_t)position * phones + spoken] =
-            log_chance(self, heard[c].sounds[position], spoken);
-  PetscCall(MatCreateSeqDense(PETSC_COMM_SELF, rows, count, columns, &evidence));
-  PetscCall(
-      MatMatMult(self->phones_of_words, evidence, MAT_INITIAL_MATRIX, PETSC_DEFAULT, &product));
-  PetscCall(MatDenseGetArrayRead(product, &values));
-  for (int c = 0; c < count; c++)
-    for (int i = 0; i < candidates->count; i++) {
-      const size_t at = (size_t)c * candidates->count + i;
-      self->scores[at] =
-          candidates->lengths[i] < heard[c].count ? -INFINITY : PetscRealPart(values[at]);
-    }
-  PetscCall(MatDenseRestoreArrayRead(product, &values));
-  PetscCall(MatDestroy(&product));
-  PetscCall(MatDestroy(&evidence));
-  PetscFunctionReturn(0);
-}
-
-static Status multiply(Graded *graded, const Heard *heard, const float *states G_GNUC_UNUSED,
-                       int count) {
-  Ideal *self = (Ideal *)graded;
-  if (!graded->loaded) TRY(petsc_status(assemble(self)));
-  self->scores = g_renew(double, self->scores, (size_t)count * graded->candidates.count);
-  return petsc_status(multiply_in_petsc(self, heard, count));
-}
-
-static const double *scores(Graded *graded, int step) {
-  return graded->candidates.count
-             ? ((Ideal *)graded)->scores + (size_t)step * graded->candidates.count
-             : NULL;
-}
-
-static double score(const Listener *listener, const Percept *percept, int word) {
-  const Ideal *self = (const Ideal *)listener;
-  const Heard heard = percept->rows->heard[percept->row];
-  if (word_length(self->vocabulary, word) < heard.count) return -INFINITY;
-  double sum = 0;
+static double score_heard(const Ideal *self, Heard heard, int word) {
+  const int length = word_length(self->vocabulary, word);
+  if (length < heard.count) return -INFINITY;
+  double sum = heard.ended ? (length - heard.count) * log(LEAST_CHANCE) : 0;
   for (int i = 0; i < heard.count; i++)
     sum += log_chance(self, heard.sounds[i], word_phones(self->vocabulary, word)[i]);
   return sum;
+}
+
+static Status multiply(Graded *graded, const Heard *heard, const float *states G_GNUC_UNUSED,
+                       int count, float *scores) {
+  const Range own = graded->listener.network->layer->words;
+  for (int step = 0; step < count; step++)
+    for (int word = own.first; word < own.first + own.count; word++)
+      *scores++ = (float)score_heard((Ideal *)graded, heard[step], word);
+  return PERCEPT_OK;
+}
+
+static double score(const Listener *listener, const Percept *percept, int word) {
+  return score_heard((const Ideal *)listener, percept->rows->heard[percept->row], word);
+}
+
+static double junk_score(const Graded *graded, Heard heard, int word G_GNUC_UNUSED) {
+  return -(heard.count + 1) * log(((const Ideal *)graded)->vocabulary->phone_count + 1);
 }
 
 static double clean_score(const Graded *graded, int word) {
@@ -118,19 +69,20 @@ static double clean_score(const Graded *graded, int word) {
 static void clear(Listener *listener) {
   Ideal *self = (Ideal *)listener;
   graded_clear(&self->graded);
-  (void)MatDestroy(&self->phones_of_words);
   g_free(self->chances);
   g_free(self->logs);
-  g_free(self->scores);
 }
 
 Status ideal_listener_create(CohortNetwork *network, const double *confusions, Listener **created) {
   TRY(comm_agree(network->run->comm, stages_start_petsc(network->run->comm)));
   const size_t phones = network->vocabulary->phone_count;
   Ideal *self = g_new(Ideal, 1);
-  *self = (Ideal){.graded = {.listener = {.judge = graded_judge, .score = score, .clear = clear},
+  *self = (Ideal){.graded = {.listener = {.hears_silence = true,
+                                          .judge = graded_judge,
+                                          .score = score,
+                                          .clear = clear},
                              .multiply = multiply,
-                             .scores = scores,
+                             .junk_score = junk_score,
                              .clean_score = clean_score},
                   .vocabulary = network->vocabulary,
                   .chances = mishearing_in_test(network->mishearing, confusions, (int)phones),

@@ -19,11 +19,19 @@ typedef enum {
   LIST_WHOLE
 } Listed;
 
+/* Which steps are also followed by a silence. It is a side branch: the next sound never meets it.
+ */
+typedef enum { SILENCE_NEVER, SILENCE_AT_END, SILENCE_AFTER_EACH } Silences;
+/* The steps on which a listener with beliefs forms them. Single scores can be had on all. */
+typedef enum { JUDGE_ALL, JUDGE_ENDS, JUDGE_NONE } Judged;
+
 /* What a listener is asked to do with some sequences. */
 typedef struct {
   InputNoise noise;
   bool segment;     /* as in the paper: where a word has ended, reset and hear the sound again */
   const int *parse; /* or NULL; resets the listener where each of its words starts */
+  Silences silence; /* only without `segment` */
+  Judged judged;
   Listed listed;
   /* Called on every rank for each sequence in turn, with the outcome of each of its steps. */
   Status (*report)(const Percept *percepts, int count, void *context);
@@ -34,12 +42,14 @@ typedef struct {
   int row, word;
   /* Its score or, for LIST_WHOLE, the log of how likely the sounds are beside the word's own. */
   double score;
+  double probability; /* of its word, if the listener has beliefs */
 } Activation;
 
 /* The sounds since the listener was last at rest. */
 typedef struct {
   const Sound *sounds;
   int count;
+  bool ended; /* a silence followed, which is not among them */
 } Heard;
 
 /* The steps of sequences that are heard side by side, a row for each. */
@@ -51,6 +61,7 @@ typedef struct {
   /* Thresholds that were set for clean states would leave nothing active under noise or after a
      blend, so such a row is judged at each word's zero instead. */
   bool *at_zero;
+  bool *wanted; /* whether the row needs a belief */
   /* The listener fills in the rest. */
   Transition *transitions;
   Belief *beliefs;
@@ -67,29 +78,34 @@ struct Percept {
   const Activation *active; /* the listed words in order, on the first rank */
   int active_count;
   const Belief *belief; /* or NULL */
+  /* After the silence that follows it, or NULL. A listener that hears no silence stays as it is. */
+  const Percept *ended;
 };
 
 /* A word ends in a silence, which takes this long to notice. */
 static const double SILENCE = 1;
 enum { NO_TIME = -1 };
+/* At most, since a sound may be heard again or followed by a silence. Each has its own noise. */
+enum { ROWS_PER_SOUND = 2 };
 
 /* What is answered at the end of a sequence. */
 typedef struct {
-  int word;         /* or NO_WORD */
-  double time;      /* from when it is recognised. Only one rank need know; the rest say NO_TIME. */
-  double entropy;   /* of the last belief, in bits */
-  double top_score; /* in it, among the whole words */
+  int word;        /* or NO_WORD */
+  double time;     /* from when it is recognised, or NO_TIME. courses.h finds it for beliefs. */
+  double entropy;  /* of the last belief, in bits */
+  double evidence; /* that a word was heard */
 } Response;
 
 struct Listener {
   CohortNetwork *network;
   double *priors; /* for each word */
-  bool has_field, has_beliefs;
+  bool has_field, has_beliefs, hears_silence;
+  int unsettled; /* of all the states that it has heard */
   /* Fills in some rows, whose parents have been judged. */
   Status (*judge)(Listener *listener, Rows *rows, Range range);
   /* On the word's owner alone. It has the same bits on any number of ranks. */
   double (*score)(const Listener *listener, const Percept *percept, int word);
-  /* The words were listed, unless the listener has beliefs. */
+  /* After SILENCE_AT_END. The words were listed, unless the listener has beliefs. */
   Response (*respond)(const Listener *listener, const Percept *percepts, int count);
   void (*clear)(Listener *listener);
 };
@@ -98,6 +114,10 @@ Status exact_listener_create(CohortNetwork *network, Listener **listener);
 Listener *softmax_listener_create(CohortNetwork *network);
 /* It knows the mishearing of training, with the rows of `confusions` (or NULL) in their place. */
 Status ideal_listener_create(CohortNetwork *network, const double *confusions, Listener **listener);
+/* It has no field, so it cannot hear the noise on the field's input. */
+static inline bool ideal_hears_the_test(const CohortNetwork *network) {
+  return network->options.test.noise == 0;
+}
 /* Whichever of the first two reads the network's decoder. */
 Status listener_create(CohortNetwork *network, Listener **listener);
 void listener_destroy(Listener *listener);

@@ -30,11 +30,9 @@ static void lattice_clear(Lattice *self) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_clear)
 
 /* `fit` is the log of how likely the sounds are, relative to the word heard right. */
-static void lattice_add(Lattice *self, int first, int word, double fit) {
-  const Candidate candidate = {.first = first,
-                               .count = word_length(self->vocabulary, word),
-                               .word = word,
-                               .strength = self->priors[word] + fit};
+static void lattice_add(Lattice *self, int first, int count, int word, double fit) {
+  const Candidate candidate = {
+      .first = first, .count = count, .word = word, .strength = self->priors[word] + fit};
   g_array_append_val(self->candidates, candidate);
 }
 
@@ -85,10 +83,12 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
 
 static Status note_whole_words(const Percept *percepts, int count, void *context) {
   Lattice *self = context;
-  for (const Percept *percept = percepts; percept < percepts + count; percept++)
-    for (int i = 0; i < percept->active_count; i++)
-      lattice_add(self, self->first_of[percept->sequence], percept->active[i].word,
-                  percept->active[i].score);
+  for (int heard = 1; heard <= count; heard++) {
+    const Percept *end = percepts[heard - 1].ended;
+    for (int i = 0; i < end->active_count; i++)
+      lattice_add(self, self->first_of[end->sequence], heard, end->active[i].word,
+                  end->active[i].score);
+  }
   return PERCEPT_OK;
 }
 
@@ -118,7 +118,11 @@ Status parse_by_listener(Listener *listener, InputNoise noise, const Sequences *
     const Range some = sequences_next(utterances, done, SOUNDS_AT_ONCE, &sounds);
     g_auto(Sequences) fields = list_fields(&lattice, utterances, some, sounds);
     noise.first_index = (uint64_t)sounds.first * 2 * LONGEST_WORD;
-    const Listening listening = {noise, .listed = LIST_WHOLE, .report = note_whole_words,
+    const Listening listening = {noise,
+                                 .silence = SILENCE_AFTER_EACH,
+                                 .judged = JUDGE_ENDS,
+                                 .listed = LIST_WHOLE,
+                                 .report = note_whole_words,
                                  .context = &lattice};
     TRY(listener_hear(listener, &fields, listening));
     done += some.count;
@@ -144,7 +148,8 @@ int *parse_by_tree(const Listener *listener, const Sequences *utterances) {
       for (int at = first, prefix = AT_REST; at < end; at++) {
         prefix = prefix_child(tree, prefix, sound_at(utterances, at).phone);
         if (prefix < 0) break;
-        if (word_at[prefix] != NO_WORD) lattice_add(&lattice, first, word_at[prefix], 0);
+        if (word_at[prefix] != NO_WORD)
+          lattice_add(&lattice, first, at + 1 - first, word_at[prefix], 0);
       }
   }
   int *parse = g_new0(int, utterances->sounds->len);

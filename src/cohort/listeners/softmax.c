@@ -7,39 +7,23 @@
 /* See whole_word_fit. These parsed clean and misheard sentences best, with 2,000 words. */
 static const double SHORTFALL_WEIGHT = 2, ANGLE_WEIGHT = 15;
 
+/* Of its clean score. */
+static const double JUNK_SHARE = 0.4;
+
 typedef struct {
   Graded graded;
   const OutputLayer *layer;
-  float *weights;    /* of the candidates, if they are of one length */
-  float *products;   /* of the last states, by candidate */
-  double *scores;    /* of one of them */
   float *clean_ends; /* as from words_speak_clearly, once whole words are sought */
 } Softmax;
 
 static Status multiply(Graded *graded, const Heard *heard G_GNUC_UNUSED, const float *states,
-                       int count) {
-  Softmax *self = (Softmax *)graded;
-  const size_t words = graded->candidates.count, stride = self->layer->stride;
-  if (!graded->loaded) {
-    g_free(self->weights);
-    self->weights = graded->length == ANY_LENGTH ? NULL : aligned_new(float, words *stride);
-    self->products = g_renew(float, self->products, SCORED_AT_ONCE *words);
-    for (size_t i = 0; self->weights && i < words; i++)
-      memcpy(self->weights + i * stride, word_weights(self->layer, graded->candidates.words[i]),
-             stride * sizeof(float));
-  }
-  blas_dots(count, (int)words, (int)stride, states,
-            self->weights ? self->weights : self->layer->weights, self->products);
+                       int count, float *scores) {
+  const OutputLayer *layer = graded->listener.network->layer;
+  const int words = layer->words.count;
+  if (words) blas_dots(count, words, layer->stride, states, layer->weights, scores);
+  for (size_t step = 0; step < (size_t)count; step++)
+    for (int i = 0; i < words; i++) scores[step * words + i] -= layer->thresholds[i].threshold;
   return PERCEPT_OK;
-}
-
-static const double *scores(Graded *graded, int step) {
-  const Softmax *self = (Softmax *)graded;
-  const size_t count = graded->candidates.count;
-  for (size_t i = 0; i < count; i++)
-    self->scores[i] = (double)self->products[step * count + i] -
-                      word_thresholds(self->layer, graded->candidates.words[i])->threshold;
-  return self->scores;
 }
 
 static double score(const Listener *listener, const Percept *percept, int word) {
@@ -49,6 +33,10 @@ static double score(const Listener *listener, const Percept *percept, int word) 
 
 static double clean_score(const Graded *graded, int word) {
   return graded->listener.network->clean_scores[word];
+}
+
+static double junk_score(const Graded *graded, Heard heard G_GNUC_UNUSED, int word) {
+  return JUNK_SHARE * clean_score(graded, word);
 }
 
 /* A softmax tells words apart, but not a word from what is no word. So the field is compared with
@@ -72,7 +60,8 @@ static Status judge(Listener *listener, Rows *rows, Range range) {
   if (rows->listening->listed != LIST_WHOLE) return PERCEPT_OK;
   if (!self->clean_ends) TRY(words_speak_clearly(listener->network, &self->clean_ends));
   for (int row = range.first; row < range.first + range.count; row++) {
-    const int words[] = {rows->beliefs[row].whole.leader, rows->beliefs[row].whole.top_scorer};
+    if (!rows->wanted[row]) continue;
+    const int words[] = {rows->beliefs[row].leader.word, rows->beliefs[row].top.word};
     for (int i = 0; i <= (words[1] != words[0]); i++) {
       if (!layer_owns(self->layer, words[i])) continue;
       const Activation activation = {row, words[i], whole_word_fit(self, rows, row, words[i])};
@@ -85,21 +74,20 @@ static Status judge(Listener *listener, Rows *rows, Range range) {
 static void clear(Listener *listener) {
   Softmax *self = (Softmax *)listener;
   graded_clear(&self->graded);
-  g_free(self->weights);
-  g_free(self->products);
-  g_free(self->scores);
   g_free(self->clean_ends);
 }
 
 Listener *softmax_listener_create(CohortNetwork *network) {
   Softmax *self = g_new(Softmax, 1);
-  *self = (Softmax){
-      .graded = {.listener = {.has_field = true, .judge = judge, .score = score, .clear = clear},
-                 .multiply = multiply,
-                 .scores = scores,
-                 .clean_score = clean_score},
-      .layer = network->layer,
-      .scores = g_new(double, network->layer->words.count + 1)};
+  *self = (Softmax){.graded = {.listener = {.has_field = true,
+                                            .hears_silence = field_hears_silence(network->field),
+                                            .judge = judge,
+                                            .score = score,
+                                            .clear = clear},
+                               .multiply = multiply,
+                               .junk_score = junk_score,
+                               .clean_score = clean_score},
+                    .layer = network->layer};
   graded_begin(&self->graded, network);
   return &self->graded.listener;
 }

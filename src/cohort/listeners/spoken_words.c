@@ -1,90 +1,55 @@
 #include "cohort/listeners/spoken_words.h"
 
 #include "base/memory.h"
-#include "cohort/input/confusions.h"
 
-static void add_token(const CohortNetwork *network, const double *totals, int word, int copy,
-                      Tokens *tokens) {
-  const Vocabulary *vocabulary = network->vocabulary;
-  const uint64_t number = (uint64_t)copy * vocabulary->word_count + word;
-  Random random = random_stream(network->run->test_key, DRAW_TEST_TOKENS, number);
-  Sound *sounds = tokens->sounds + (size_t)tokens->count * tokens->length;
-  for (int i = 0; i < tokens->length; i++)
-    sounds[i].phone =
-        confusions_hear(totals, vocabulary->phone_count, word_phones(vocabulary, word)[i], &random);
-  tokens->words[tokens->count] = word;
-  tokens->numbers[tokens->count] = number;
-  tokens->count++;
-}
-
-/* Collective. The ranks divide the settling. */
-static Status visit_tokens(CohortNetwork *network, const Speaking *speaking, Tokens *tokens,
-                           int *unsettled) {
-  const Field *field = network->field;
-  const size_t stride = field->stride;
-  const Range own = comm_share(network->run->comm, tokens->count);
-  memset(tokens->ends, 0, tokens->count * stride * sizeof(float));
-  for (int position = 0; position < tokens->length; position++) {
-    for (size_t t = own.first; t < (size_t)own.first + own.count; t++) {
-      float *row = tokens->ends + t * stride;
-      field_present(field, tokens->sounds[t * tokens->length + position], position ? row : NULL,
-                    row);
-      input_noise_add(&speaking->noise, tokens->numbers[t] * LONGEST_WORD + position, field, row);
-    }
-    *unsettled += field_settle(field, tokens->ends + own.first * stride, own.count);
+Sequences words_in_sequences(const Vocabulary *vocabulary, int *order) {
+  g_auto(Sequences) unsorted = sequences_create(vocabulary->phones);
+  for (int word = 0; word < vocabulary->word_count; word++) {
+    for (int i = 0; i < word_length(vocabulary, word); i++)
+      sequences_add_phone(&unsorted, word_phones(vocabulary, word)[i]);
+    sequences_end(&unsorted);
   }
-  comm_reduce(network->run->comm, tokens->ends, tokens->count * stride, MPI_FLOAT, MPI_SUM);
-  TRY(speaking->visit(tokens, speaking->context));
-  tokens->count = 0;
-  return stages_agree(&network->stages, stages_poll(&network->stages, -1));
-}
-
-Status words_speak(CohortNetwork *network, Speaking speaking, int *unsettled) {
-  const Vocabulary *vocabulary = network->vocabulary;
-  const int longest = vocabulary_longest(vocabulary);
-  g_autofree Sound *sounds = g_new0(Sound, (size_t)TOKENS_AT_ONCE * longest);
-  g_autofree float *ends = aligned_new(float, (size_t)TOKENS_AT_ONCE * network->field->stride);
-  for (Tokens tokens = {.length = 1, .sounds = sounds, .ends = ends}; tokens.length <= longest;
-       tokens.length++) {
-    for (int word = 0; word < vocabulary->word_count; word++) {
-      if (word_length(vocabulary, word) != tokens.length) continue;
-      for (int copy = 0; copy < speaking.copies; copy++) {
-        add_token(network, speaking.totals, word, copy, &tokens);
-        if (tokens.count == TOKENS_AT_ONCE)
-          TRY(visit_tokens(network, &speaking, &tokens, unsettled));
-      }
-    }
-    if (tokens.count) TRY(visit_tokens(network, &speaking, &tokens, unsettled));
-  }
-  return PERCEPT_OK;
+  g_autofree int *places = g_new(int, vocabulary->word_count);
+  const Sequences sorted = sequences_sorted(&unsorted, places);
+  for (int word = 0; word < vocabulary->word_count; word++) order[places[word]] = word;
+  return sorted;
 }
 
 typedef struct {
   const OutputLayer *layer;
+  const int *order;
   float *scores, *ends;
 } Keeper;
 
-static Status keep_own_words(const Tokens *tokens, void *context) {
+static Status keep_own_word(const Percept *percepts, int count, void *context) {
   const Keeper *self = context;
   const size_t stride = self->layer->stride;
-  for (int t = 0; t < tokens->count; t++) {
-    const int word = tokens->words[t];
-    const float *end = tokens->ends + t * stride;
-    if (!layer_owns(self->layer, word)) continue;
-    self->scores[word] = (float)word_margin(self->layer, word, end);
-    if (self->ends)
-      memcpy(self->ends + (word - self->layer->words.first) * stride, end, stride * sizeof(float));
-  }
+  const int word = self->order[percepts->sequence];
+  if (!layer_owns(self->layer, word)) return PERCEPT_OK;
+  const float *end = states_row(percepts->rows->states, percepts[count - 1].ended->row);
+  self->scores[word] = (float)word_margin(self->layer, word, end);
+  if (self->ends)
+    memcpy(self->ends + (word - self->layer->words.first) * stride, end, stride * sizeof(float));
   return PERCEPT_OK;
 }
 
 Status words_speak_clearly(CohortNetwork *network, float **ends) {
   const OutputLayer *layer = network->layer;
-  g_autofree float *scores = g_new0(float, network->vocabulary->word_count);
+  const int count = network->vocabulary->word_count;
+  g_autofree float *scores = g_new0(float, count);
+  g_autofree int *order = g_new0(int, count);
+  g_auto(Sequences) words = words_in_sequences(network->vocabulary, order);
   if (ends) *ends = aligned_new(float, (size_t)layer->words.count * layer->stride);
-  Keeper keeper = {layer, scores, ends ? *ends : NULL};
-  TRY(words_speak(network, (Speaking){keep_own_words, &keeper, .copies = 1}, &(int){0}));
-  comm_reduce(network->run->comm, scores, network->vocabulary->word_count, MPI_FLOAT, MPI_SUM);
+  Keeper keeper = {layer, order, scores, ends ? *ends : NULL};
+  g_autoptr(Listener) listener = softmax_listener_create(network);
+  const Listening listening = {
+      .silence = SILENCE_AT_END, .judged = JUDGE_NONE, .report = keep_own_word, .context = &keeper};
+  const int dead_count = network->field->dead_count;
+  network->field->dead_count = 0;
+  const Status status = listener_hear(listener, &words, listening);
+  network->field->dead_count = dead_count;
+  TRY(status);
+  comm_reduce(network->run->comm, scores, count, MPI_FLOAT, MPI_SUM);
   g_free(network->clean_scores);
   network->clean_scores = g_steal_pointer(&scores);
   return PERCEPT_OK;

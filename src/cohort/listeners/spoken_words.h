@@ -1,29 +1,10 @@
-/* Speaks every word from rest, a length at a time, and keeps only the states in which they end. */
+/* The lexicon's words, heard right. */
 #pragma once
 
-#include "cohort/network/network.h"
+#include "cohort/listeners/listener.h"
 
-enum { TOKENS_AT_ONCE = 1024 };
-
-/* Some tokens of one length. */
-typedef struct {
-  int length, count;
-  int words[TOKENS_AT_ONCE];
-  uint64_t numbers[TOKENS_AT_ONCE]; /* among all tokens, for their draws */
-  Sound *sounds;                    /* end to end */
-  float *ends;
-} Tokens;
-
-typedef struct {
-  Status (*visit)(const Tokens *tokens, void *context);
-  void *context;
-  int copies;           /* of each word */
-  const double *totals; /* as in confusions.h, or NULL */
-  InputNoise noise;
-} Speaking;
-
-/* All are collective. The first adds to this rank's count of unsettled states. */
-Status words_speak(CohortNetwork *network, Speaking speaking, int *unsettled);
-/* Each once, and heard right. That gives the network its clean_scores. Unless `ends` is NULL, it
-   gets the last state of each of this rank's words. */
+/* Each word once, with those that start alike together. `order` gets the word of each sequence. */
+Sequences words_in_sequences(const Vocabulary *vocabulary, int *order);
+/* Collective: gives the network its clean_scores, which are those without any lesion. Unless `ends`
+   is NULL, it gets the state in which each of this rank's words ends. */
 Status words_speak_clearly(CohortNetwork *network, float **ends);

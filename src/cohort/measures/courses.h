@@ -6,15 +6,22 @@
 
 typedef struct {
   Listener *listener;
+  InputNoise noise;
+  /* For each sequence and role: a word's spelling or "", and the pronunciation whose score is
+     followed or NO_WORD. The first role is the word that was spoken. */
   int role_count;
-  const int *named;    /* for each sequence and role: a word to follow, or NO_WORD */
-  GArray *finals;      /* or NULL; gets a float for each sequence and each of this rank's words */
-  Response *responses; /* for each sequence, but for its time */
-  double *times;       /* NaN if there is none */
+  const char *const *spellings;
+  const int *named;
+  /* Beliefs are formed after the silence alone, so a time only tells that there is one. */
+  bool ends_only;
+  GArray *finals; /* or NULL; gets a float for each sequence and each of this rank's words */
+
+  Response *responses;            /* for each sequence; a time is NaN if there is none */
+  int *tops;                      /* for each sequence: its last belief's word without the prior */
   double *scores, *probabilities; /* for each sound and role; NaN for NO_WORD */
 } Courses;
 
-/* Collective. Given the first four fields, fills in the rest on the first rank. */
+/* Collective. Given the fields down to `finals`, fills in the rest on the first rank. */
 Status courses_follow(Courses *courses, const Sequences *sequences);
 void courses_clear(Courses *courses);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Courses, courses_clear)

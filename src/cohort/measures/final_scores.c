@@ -1,5 +1,7 @@
 #include "cohort/measures/final_scores.h"
 
+#include "cohort/listeners/graded.h"
+
 void final_scores_label(const CohortNetwork *network, int trials, Bundle *record) {
   const Vocabulary *vocabulary = network->vocabulary;
   g_autoptr(GPtrArray) homophones = vocabulary_homophones(vocabulary);
@@ -20,13 +22,19 @@ void final_scores_label(const CohortNetwork *network, int trials, Bundle *record
   }
 }
 
-/* In place. All are NaN if no word is possible. */
-static void make_probabilities(float *scores, const double *priors, int words) {
-  double highest = -INFINITY, total = 0;
-  for (int word = 0; word < words; word++) highest = fmax(highest, scores[word] + priors[word]);
-  for (int word = 0; word < words; word++) total += exp(scores[word] + priors[word] - highest);
-  for (int word = 0; word < words; word++)
-    scores[word] = (float)(exp(scores[word] + priors[word] - highest) / total);
+/* A word's probability stands at its first pronunciation, and the others have none. */
+static void record_probabilities(const Scores *scores, const char *output, Bundle *record) {
+  const Belief belief = belief_form(scores);
+  const Variants *variants = scores->variants;
+  g_autofree bool *counted = g_new0(bool, scores->count);
+  for (int first = 0; first < scores->count; first++) {
+    double sum = counted[first] ? NAN : 0;
+    for (int word = first; !counted[word]; word = variants->next[word]) {
+      sum += belief_probability(&belief, scores->scores[word] + scores->priors[word]);
+      counted[word] = true;
+    }
+    bundle_add_float(record, output, (float)at_most_certain(sum));
+  }
 }
 
 void final_scores_record(const Listener *listener, const GArray *own, const char *score_output,
@@ -45,7 +53,7 @@ void final_scores_record(const Listener *listener, const GArray *own, const char
     }
     bundle_add(record, score_output, row, words * sizeof(float));
     if (!listener->has_beliefs) continue;
-    make_probabilities(row, listener->priors, words);
-    bundle_add(record, probability_output, row, words * sizeof(float));
+    const Scores scores = {&((const Graded *)listener)->variants, words, row, listener->priors};
+    record_probabilities(&scores, probability_output, record);
   }
 }

@@ -1,76 +1,142 @@
+/* How often a graded listener names the lexicon's words: heard right, and through the channel. */
+#include "cohort/input/channel.h"
 #include "cohort/input/confusions.h"
-#include "cohort/input/mishearing.h"
 #include "cohort/listeners/graded.h"
 #include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/courses.h"
 #include "cohort/measures/measures.h"
 
-typedef struct {
-  Listener *listeners[2]; /* the model's, and perhaps the ideal one */
-  double named[2], count;
-} Tally;
+enum { TOKENS_AT_ONCE = 1 << 15 };
 
-static Status name_tokens(const Tokens *tokens, void *context) {
-  Tally *tally = context;
-  const size_t stride = tally->listeners[0]->network->field->stride;
-  Belief beliefs[SCORED_AT_ONCE];
-  Heard heard[SCORED_AT_ONCE];
-  tally->count += tokens->count;
-  for (int first = 0; first < tokens->count; first += SCORED_AT_ONCE) {
-    const int count = MIN(SCORED_AT_ONCE, tokens->count - first);
-    for (int t = 0; t < count; t++)
-      heard[t] = (Heard){tokens->sounds + (size_t)(first + t) * tokens->length, tokens->length};
-    for (int l = 0; l < 2 && tally->listeners[l]; l++) {
-      TRY(graded_believe((Graded *)tally->listeners[l], tokens->length, heard,
-                         tokens->ends + first * stride, count, beliefs));
-      for (int t = 0; t < count; t++)
-        tally->named[l] += beliefs[t].whole.top_scorer == tokens->words[first + t];
-    }
+/* Any pronunciation of the word will do. */
+static bool names(const Listener *listener, int answer, int spoken) {
+  return pronunciations_include(variants_of_word(&((const Graded *)listener)->variants, spoken),
+                                answer);
+}
+
+static void record_clean_shares(const Courses *courses, int count, Bundle *record) {
+  double named = 0, named_with_prior = 0, untimed = 0;
+  for (int s = 0; s < count; s++) {
+    named += names(courses->listener, courses->tops[s], courses->named[s]);
+    named_with_prior += names(courses->listener, courses->responses[s].word, courses->named[s]);
+    untimed += isnan(courses->responses[s].time) != 0;
   }
+  bundle_add_double(record, "clean_identification_accuracy", named / count);
+  bundle_add_double(record, "clean_accuracy_with_prior", named_with_prior / count);
+  bundle_add_double(record, "clean_share_without_rt", untimed / count);
+}
+
+static void record_recognition_points(const Courses *courses, int count, Bundle *record) {
+  g_autofree float *points = g_new(float, count);
+  for (int s = 0; s < count; s++) {
+    const Response *response = &courses->responses[s];
+    const int word = courses->named[s];
+    points[word] = names(courses->listener, response->word, word) ? (float)response->time : NAN;
+  }
+  bundle_add(record, "recognition_point", points, count * sizeof(float));
+}
+
+/* Recognition points have the test's noise. Without any, one hearing serves for all. */
+static Status test_clean_words(Listener *listener, Bundle *record) {
+  const CohortNetwork *network = listener->network;
+  const int count = network->vocabulary->word_count;
+  g_autofree int *order = g_new0(int, count);
+  g_auto(Sequences) words = words_in_sequences(network->vocabulary, order);
+  g_autofree const char **spellings = g_new(const char *, count);
+  for (int s = 0; s < count; s++) spellings[s] = network->vocabulary->words[order[s]];
+  const bool timed = network->options.test.word_results, noisy = network->options.test.noise > 0;
+  const Courses each_word = {listener, .role_count = 1, .spellings = spellings, .named = order};
+  g_auto(Courses) clean = each_word, in_noise = each_word;
+  clean.ends_only = !timed || noisy;
+  in_noise.noise = test_noise(network, DRAW_TRIAL_NOISE);
+  TRY(courses_follow(&clean, &words));
+  record_clean_shares(&clean, count, record);
+  if (timed && noisy) TRY(courses_follow(&in_noise, &words));
+  if (timed) record_recognition_points(noisy ? &in_noise : &clean, count, record);
   return PERCEPT_OK;
 }
 
-/* Each word is heard right, but for any noise. */
-static Status record_recognition(Listener *listener, Bundle *record) {
-  const Vocabulary *vocabulary = listener->network->vocabulary;
+typedef struct {
+  int word;
+  bool changed;
+} Token;
+
+typedef struct {
+  const Listener *listener;
+  const Token *tokens; /* that are being heard */
+  double count, named, changed, changed_named;
+} Tally;
+
+static Status name_token(const Percept *percepts, int count, void *context) {
+  Tally *self = context;
+  const Token token = self->tokens[percepts->sequence];
+  const bool named = names(self->listener, percepts[count - 1].ended->belief->top.word, token.word);
+  self->count++;
+  self->named += named;
+  self->changed += token.changed;
+  self->changed_named += token.changed && named;
+  return PERCEPT_OK;
+}
+
+/* Those from the number `first` on, with the ones that start alike together. */
+static Sequences draw_tokens(const CohortNetwork *network, const Channel *channel, int64_t first,
+                             int count, Token *tokens) {
+  const Vocabulary *vocabulary = network->vocabulary;
   g_auto(Sequences) unsorted = sequences_create(vocabulary->phones);
-  for (int word = 0; word < vocabulary->word_count; word++) {
-    for (int i = 0; i < word_length(vocabulary, word); i++)
-      sequences_add_phone(&unsorted, word_phones(vocabulary, word)[i]);
+  g_autofree Token *drawn = g_new(Token, count);
+  g_autoptr(GArray) heard = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int t = 0; t < count; t++) {
+    Random random = random_stream(network->run->test_key, DRAW_TEST_TOKENS, first + t);
+    const int word = (int)((first + t) % vocabulary->word_count);
+    drawn[t] = (Token){word, channel_transmit(channel, word_phones(vocabulary, word),
+                                              word_length(vocabulary, word), &random, heard)};
+    for (guint i = 0; i < heard->len; i++)
+      sequences_add_phone(&unsorted, g_array_index(heard, int, i));
     sequences_end(&unsorted);
   }
-  g_autofree int *places = g_new(int, vocabulary->word_count);
-  g_auto(Sequences) words = sequences_sorted(&unsorted, places);
-  g_auto(Courses) courses = {listener};
-  TRY(courses_follow(&courses, &words));
-  for (int word = 0; word < vocabulary->word_count; word++) {
-    const bool named = courses.responses[places[word]].word == word;
-    bundle_add_float(record, "recognition_point", named ? (float)courses.times[places[word]] : NAN);
+  g_autofree int *places = g_new(int, count);
+  const Sequences sorted = sequences_sorted(&unsorted, places);
+  for (int t = 0; t < count; t++) tokens[places[t]] = drawn[t];
+  return sorted;
+}
+
+static Status test_tokens(Listener *listener, const char *prefix, Bundle *record) {
+  const CohortNetwork *network = listener->network;
+  const int words = network->vocabulary->word_count;
+  const int64_t total = (int64_t)identification_tokens(network->options.test.tokens, words) * words;
+  g_autoptr(Channel) channel =
+      channel_in_test(network->channel, confusions_get(network->run, IN_TESTS));
+  g_autofree Token *tokens = g_new(Token, TOKENS_AT_ONCE);
+  Tally tally = {listener, tokens};
+  Listening listening = {.noise = test_noise(network, DRAW_TEST_NOISE),
+                         .silence = SILENCE_AT_END,
+                         .judged = JUDGE_ENDS,
+                         .report = name_token,
+                         .context = &tally};
+  for (int64_t first = 0; first < total; first += TOKENS_AT_ONCE) {
+    g_auto(Sequences) heard =
+        draw_tokens(network, channel, first, (int)MIN(TOKENS_AT_ONCE, total - first), tokens);
+    TRY(listener_hear(listener, &heard, listening));
+    listening.noise.first_index += (uint64_t)ROWS_PER_SOUND * heard.sounds->len;
   }
+  g_autofree char *of_all = g_strconcat(prefix, "identification_accuracy", NULL);
+  g_autofree char *of_changed = g_strconcat(prefix, "changed_identification_accuracy", NULL);
+  bundle_add_double(record, of_all, tally.named / tally.count);
+  bundle_add_double(record, of_changed, tally.changed ? tally.changed_named / tally.changed : NAN);
+  if (!listener->has_field) return PERCEPT_OK;
+  bundle_add_double(record, "identification_tokens", tally.count);
+  bundle_add_double(record, "changed_identification_tokens", tally.changed);
   return PERCEPT_OK;
 }
 
 Status identification_test(CohortNetwork *network, Bundle *record) {
-  const Run *run = network->run;
-  const int phones = network->vocabulary->phone_count;
-  const double *given = confusions_get(run, IN_TESTS);
-  g_autofree double *chances = mishearing_in_test(network->mishearing, given, phones);
-  g_autofree double *totals = mishearing_totals(chances, phones);
+  if (!network->clean_scores) TRY(words_speak_clearly(network, NULL));
   g_autoptr(Listener) model = softmax_listener_create(network);
+  TRY(test_clean_words(model, record));
+  TRY(test_tokens(model, "", record));
+  bundle_add_int(record, "unsettled_states", network->unsettled_in_training + model->unsettled);
+  if (!ideal_hears_the_test(network)) return PERCEPT_OK;
   g_autoptr(Listener) ideal = NULL;
-  TRY(ideal_listener_create(network, given, &ideal));
-  Tally clean = {{model}}, misheard = {{model, ideal}};
-  const int copies =
-      identification_tokens(network->options.test.tokens, network->vocabulary->word_count);
-  const InputNoise noise = test_noise(network, DRAW_TEST_NOISE);
-  int unsettled = 0;
-  TRY(words_speak(network, (Speaking){name_tokens, &clean, .copies = 1}, &unsettled));
-  TRY(words_speak(network, (Speaking){name_tokens, &misheard, copies, totals, noise}, &unsettled));
-  comm_reduce(run->comm, &unsettled, 1, MPI_INT, MPI_SUM);
-  bundle_add_int(record, "unsettled_states", network->unsettled_in_training + unsettled);
-  bundle_add_double(record, "clean_identification_accuracy", clean.named[0] / clean.count);
-  bundle_add_double(record, "identification_accuracy", misheard.named[0] / misheard.count);
-  bundle_add_double(record, "ideal_identification_accuracy", misheard.named[1] / misheard.count);
-  bundle_add_double(record, "identification_tokens", misheard.count);
-  return network->options.test.word_results ? record_recognition(model, record) : PERCEPT_OK;
+  TRY(ideal_listener_create(network, confusions_get(network->run, IN_TESTS), &ideal));
+  return test_tokens(ideal, "ideal_", record);
 }

@@ -5,8 +5,8 @@
 
 /* The paper's, for the exact decoders: every word from rest, and then the start of a next word. */
 Status cohorts_test(CohortNetwork *network, Bundle *record);
-/* The softmax's: naming words at their end, among the words of that length and without the prior,
-   clean, and misheard beside the ideal listener. Then when each word is recognised. */
+/* The softmax's: naming words after their silence, clean and through the channel, beside the ideal
+   listener; and when each word is recognised. */
 Status identification_test(CohortNetwork *network, Bundle *record);
 /* Running speech: whole utterances, with no help at the word boundaries. */
 Status speech_test(CohortNetwork *network, Bundle *record);

@@ -1,7 +1,6 @@
 #include "cohort/measures/trials.h"
 
 #include "cohort/input/confusions.h"
-#include "cohort/listeners/graded.h"
 #include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/courses.h"
 #include "cohort/measures/final_scores.h"
@@ -15,7 +14,8 @@ typedef struct {
   const char **roles, **items, **named, **forms; /* this and the next two: as in trials.h */
   const int *form_starts;
   const double *confusions;
-  int *named_words; /* beside `named`; NO_WORD if there is none, or it was not learnt */
+  TextIndex *word_of; /* by pronunciation */
+  int *named_words;   /* beside `named`; NO_WORD if there is none, or it was not learnt */
   Sequences spoken;
   Sequences heard; /* after any substitutions */
   Bundle *record;  /* NULL but on the first rank */
@@ -26,6 +26,7 @@ static void experiment_clear(Experiment *self) {
   g_free(self->items);
   g_free(self->named);
   g_free(self->forms);
+  text_index_destroy(self->word_of);
   g_free(self->named_words);
   sequences_clear(&self->heard);
   sequences_clear(&self->spoken);
@@ -44,11 +45,11 @@ static int count_matches(const Vocabulary *vocabulary, int word, const Sequences
 
 /* Of a named word's pronunciations that were learnt, the one that differs from the trial's sounds
    at the fewest positions if it has any yet, and else the first. */
-static int choose_word(const Experiment *self, const TextIndex *word_of, size_t named, int trial) {
+static int choose_word(const Experiment *self, size_t named, int trial) {
   const Vocabulary *vocabulary = self->network->vocabulary;
   int chosen = NO_WORD, fewest = INT_MAX;
   for (int form = self->form_starts[named]; form < self->form_starts[named + 1]; form++) {
-    const int word = text_index_find(word_of, self->forms[form]);
+    const int word = text_index_find(self->word_of, self->forms[form]);
     if (word < 0) continue;
     if (trial == sequence_count(&self->spoken)) return word;
     const int length = sequence_at(&self->spoken, trial).count;
@@ -65,14 +66,13 @@ static Status list_stimuli(Experiment *self, const Bundle *stimuli) {
   const Vocabulary *vocabulary = self->network->vocabulary;
   size_t trials = 0;
   g_autofree const char **phones = bundle_texts(stimuli, "phones", &trials);
-  g_autoptr(TextIndex) word_of = vocabulary_by_pronunciation(vocabulary);
   self->named_words = g_new0(int, trials * self->role_count);
   for (size_t trial = 0; trial < trials; trial++) {
     const bool has_phones = phones[trial][0];
     if (has_phones) TRY(sequences_read(&self->spoken, phones[trial]));
     for (size_t role = 0; role < self->role_count; role++) {
       const size_t at = trial * self->role_count + role;
-      const int word = choose_word(self, word_of, at, (int)trial);
+      const int word = choose_word(self, at, (int)trial);
       self->named_words[at] = word;
       if (role != TARGET || has_phones) continue;
       TRY(sequences_read(&self->spoken, word == NO_WORD ? self->forms[self->form_starts[at]]
@@ -99,11 +99,20 @@ static void substitute_phones(Experiment *self) {
   }
 }
 
+/* Of a named word, with all its pronunciations; NaN if it has none. */
+static double log_prior(const Experiment *self, size_t named) {
+  const double *log_priors = self->network->log_priors;
+  double share = 0;
+  for (int form = self->form_starts[named]; form < self->form_starts[named + 1]; form++) {
+    const int word = text_index_find(self->word_of, self->forms[form]);
+    if (word >= 0 && log_priors) share += exp(log_priors[word]);
+  }
+  return share > 0 ? log(share) : NAN;
+}
+
 /* The columns of `trials` that no listener has a part in. */
 static void record_stimulus(const Experiment *self, int trial) {
   const size_t target = trial * self->role_count + TARGET;
-  const int word = self->named_words[target];
-  const double *log_priors = self->network->log_priors;
   g_autofree char *spoken = sequence_text(&self->spoken, trial);
   g_autofree char *heard = sequence_text(&self->heard, trial);
   const char *item = self->items[trial];
@@ -112,22 +121,28 @@ static void record_stimulus(const Experiment *self, int trial) {
   bundle_add_text(self->record, "trial_item", item);
   bundle_add_text(self->record, "trial_heard", heard);
   bundle_add_int(self->record, "trial_length", sequence_at(&self->heard, trial).count);
-  bundle_add_float(self->record, "trial_log_prior",
-                   word != NO_WORD && log_priors ? (float)log_priors[word] : NAN);
+  bundle_add_float(self->record, "trial_log_prior", (float)log_prior(self, target));
 }
 
 /* The outputs that the model and the ideal listener each have. */
 typedef struct {
   const char *response, *correct, *rt, *entropy, *evidence, *probability, *final_score,
-      *final_probability;
+      *final_probability, *accuracy, *share_without_rt;
 } Columns;
-static const Columns OF_MODEL = {"trial_response", "trial_correct",       "trial_rt",
-                                 "trial_entropy",  "trial_word_evidence", "step_probability",
-                                 "score_final",    "score_probability"};
-static const Columns OF_IDEAL = {
-    "trial_ideal_response", "trial_ideal_correct",       "trial_ideal_rt",
-    "trial_ideal_entropy",  "trial_ideal_word_evidence", "step_ideal_probability",
-    "score_ideal",          "score_ideal_probability"};
+static const Columns OF_MODEL = {
+    "trial_response",      "trial_correct",          "trial_rt",    "trial_entropy",
+    "trial_word_evidence", "step_probability",       "score_final", "score_probability",
+    "trials_accuracy",     "trials_share_without_rt"};
+static const Columns OF_IDEAL = {"trial_ideal_response",
+                                 "trial_ideal_correct",
+                                 "trial_ideal_rt",
+                                 "trial_ideal_entropy",
+                                 "trial_ideal_word_evidence",
+                                 "step_ideal_probability",
+                                 "score_ideal",
+                                 "score_ideal_probability",
+                                 "ideal_trials_accuracy",
+                                 "ideal_trials_share_without_rt"};
 
 static void record_response(const Experiment *self, const Columns *columns, int trial, int word) {
   const Vocabulary *vocabulary = self->network->vocabulary;
@@ -164,40 +179,45 @@ static void record_steps(const Experiment *self, const Columns *columns, const C
     }
 }
 
-/* Scores grow with length, so the evidence that a stimulus was a word counts from what the words of
-   its length score when they are heard right. */
-static void record_beliefs(const Experiment *self, const Columns *columns, const Courses *courses) {
-  const Vocabulary *vocabulary = self->network->vocabulary;
-  const Graded *graded = (const Graded *)courses->listener;
-  double sums[LONGEST_SEQUENCE + 1] = {0}, words[LONGEST_SEQUENCE + 1] = {0};
-  for (int word = 0; word < vocabulary->word_count; word++) {
-    sums[word_length(vocabulary, word)] += graded->clean_score(graded, word);
-    words[word_length(vocabulary, word)]++;
+static void record_shares(const Columns *columns, Bundle *record) {
+  const float *correct = bundle_get(record, columns->correct, NULL);
+  const float *times = bundle_get(record, columns->rt, NULL);
+  double with_word = 0, named = 0, untimed = 0;
+  for (size_t trial = 0; trial < bundle_count(record, columns->correct, sizeof(float)); trial++) {
+    if (isnan(correct[trial])) continue;
+    with_word++;
+    named += correct[trial];
+    untimed += isnan(times[trial]) != 0;
   }
-  for (int trial = 0; trial < sequence_count(&self->heard); trial++) {
-    const int length = sequence_at(&self->heard, trial).count;
-    const double usual = words[length] > 0 ? sums[length] / words[length] : NAN;
-    bundle_add_float(self->record, columns->entropy, (float)courses->responses[trial].entropy);
-    bundle_add_float(self->record, columns->evidence,
-                     (float)(courses->responses[trial].top_score - usual));
-  }
+  if (!with_word) return;
+  bundle_add_double(record, columns->accuracy, named / with_word);
+  bundle_add_double(record, columns->share_without_rt, untimed / with_word);
 }
 
 static Status present_to(const Experiment *self, Listener *listener, const Columns *columns) {
   g_autoptr(GArray) finals =
       self->network->options.test.store_scores ? g_array_new(FALSE, FALSE, sizeof(float)) : NULL;
-  g_auto(Courses) courses = {listener, (int)self->role_count, self->named_words, finals};
+  g_auto(Courses) courses = {.listener = listener,
+                             .noise = test_noise(self->network, DRAW_TRIAL_NOISE),
+                             .role_count = (int)self->role_count,
+                             .spellings = self->named,
+                             .named = self->named_words,
+                             .finals = finals};
   TRY(courses_follow(&courses, &self->heard));
   if (finals)
     final_scores_record(listener, finals, columns->final_score, columns->final_probability,
                         self->record);
   if (!self->record) return PERCEPT_OK;
   for (int trial = 0; trial < sequence_count(&self->heard); trial++) {
-    record_response(self, columns, trial, courses.responses[trial].word);
-    bundle_add_float(self->record, columns->rt, (float)courses.times[trial]);
+    const Response *response = &courses.responses[trial];
+    record_response(self, columns, trial, response->word);
+    bundle_add_float(self->record, columns->rt, (float)response->time);
     record_steps(self, columns, &courses, trial);
+    if (!listener->has_beliefs) continue;
+    bundle_add_float(self->record, columns->entropy, (float)response->entropy);
+    bundle_add_float(self->record, columns->evidence, (float)response->evidence);
   }
-  if (listener->has_beliefs) record_beliefs(self, columns, &courses);
+  record_shares(columns, self->record);
   return PERCEPT_OK;
 }
 
@@ -208,6 +228,7 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
                              .forms = bundle_texts(stimuli, "forms", NULL),
                              .form_starts = bundle_get(stimuli, "form_starts", NULL),
                              .confusions = bundle_get(stimuli, "confusions", NULL),
+                             .word_of = vocabulary_by_pronunciation(network->vocabulary),
                              .spoken = sequences_create(network->vocabulary->phones),
                              .heard = sequences_create(network->vocabulary->phones),
                              .record = comm_rank(network->run->comm) == 0 ? record : NULL};
@@ -223,6 +244,7 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);
   if (!network->clean_scores) TRY(words_speak_clearly(network, NULL));
   TRY(present_to(&self, model, &OF_MODEL));
+  if (!ideal_hears_the_test(network)) return PERCEPT_OK;
   g_autoptr(Listener) ideal = NULL;
   TRY(ideal_listener_create(network, self.confusions, &ideal));
   return present_to(&self, ideal, &OF_IDEAL);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cohort/run/draws.h"
 #include "cohort/words/extra_words.h"
+#include "cohort/words/priors.h"
 #include "lexicon/ranking.h"
 
 /* What decides a word's place, and its best-known spelling. */
@@ -37,6 +38,9 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   g_autofree const char **phones = lexicon_phone_list(lexicon);
   for (const char **phone = phones; *phone; phone++) bundle_add_text(product, "phones", *phone);
   bundle_add(product, "standings", standings, words * sizeof *standings);
+  g_autofree double *counts = counts_of_pronunciations(
+      lexicon, !text_listed("none scowl lexicon", parameter_text(parameters, "word_ranking")));
+  bundle_add(product, "counts", counts, words * sizeof *counts);
   bundle_add(product, "tokens", lexicon->tokens->data, lexicon->tokens->len * sizeof(int));
   return PERCEPT_OK;
 }
@@ -187,8 +191,12 @@ static Vocabulary *select_words(const Parameters *parameters, const Assets *asse
   self->lexicon_indexes = choose_words(lexicon, size, also, key, &self->word_count);
   g_autofree int *number_of = attach_texts(self, lexicon);
   self->frequencies = g_new(double, self->word_count);
-  for (int w = 0; w < self->word_count; w++)
+  self->counts = g_new(double, self->word_count);
+  const double *counts = bundle_get(lexicon, "counts", NULL);
+  for (int w = 0; w < self->word_count; w++) {
     self->frequencies[w] = standings[self->lexicon_indexes[w]].frequency;
+    self->counts[w] = counts[self->lexicon_indexes[w]];
+  }
   self->entry_words = g_new(int, self->entry_count);
   for (int e = 0, kept = 0; kept < self->entry_count; e++)
     if (number_of[entry_words[e]] != UTTERANCE_END)
@@ -219,6 +227,7 @@ Status vocabulary_share(Topology *topology, const Parameters *parameters, const 
   const NodeArray arrays[] = {{&self->starts, (words + 1) * sizeof(int)},
                               {&self->sounds, sounds * sizeof(int)},
                               {&self->frequencies, words * sizeof(double)},
+                              {&self->counts, words * sizeof(double)},
                               {&self->lexicon_indexes, words * sizeof(int)},
                               {&self->entry_words, self->entry_count * sizeof(int)}};
   TRY(shared_arrays_create(topology, arrays, G_N_ELEMENTS(arrays), &self->held));
@@ -230,8 +239,14 @@ Status vocabulary_share(Topology *topology, const Parameters *parameters, const 
 
 Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameters,
                             const Assets *assets, RunKey key) {
-  return select_words(parameters, assets, parameter_real(parameters, "lexicon_size"),
-                      saved->pronunciations, key);
+  Vocabulary *self = select_words(parameters, assets, parameter_real(parameters, "lexicon_size"),
+                                  saved->pronunciations, key);
+  for (int e = 0; e < self->entry_count; e++) {
+    const int word = self->entry_words[e];
+    if (word < saved->word_count && g_str_equal(self->spellings[e], saved->words[word]))
+      self->words[word] = self->spellings[e];
+  }
+  return self;
 }
 
 char *pronunciation_spell_out(const char *pronunciation, const TextIndex *phones, GArray *sounds) {
@@ -264,8 +279,8 @@ void vocabulary_destroy(Vocabulary *self) {
   if (!self) return;
   if (self->tokens) g_array_unref(self->tokens);
   text_index_destroy(self->word_of);
-  void *numbers[] = {self->starts, self->sounds, self->frequencies, self->lexicon_indexes,
-                     self->entry_words};
+  void *numbers[] = {self->starts, self->sounds,          self->frequencies,
+                     self->counts, self->lexicon_indexes, self->entry_words};
   for (size_t i = 0; i < G_N_ELEMENTS(numbers) && !self->held; i++) g_free(numbers[i]);
   shared_rows_destroy(self->held);
   void *own[] = {self->phones, self->words, self->pronunciations, self->spellings, self};

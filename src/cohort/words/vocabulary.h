@@ -15,7 +15,8 @@ typedef struct {
   const char **phones; /* ends with NULL */
   const char **words, **pronunciations;
   int *starts, *sounds; /* word w is sounds[starts[w]] to sounds[starts[w + 1] - 1] */
-  double *frequencies;  /* NaN where unknown */
+  double *frequencies;  /* of the best-known spelling; NaN where unknown */
+  double *counts;       /* for the priors, as in priors.h; NaN where unknown */
   int *lexicon_indexes; /* each word's place in the whole lexicon as it was read */
   /* Every spelling of these words, in the lexicon's order. */
   int entry_count;
@@ -37,7 +38,8 @@ Vocabulary *vocabulary_of_run(const Parameters *parameters, const Assets *assets
 /* Collective. The same, built and held once by each node. */
 Status vocabulary_share(Topology *topology, const Parameters *parameters, const Assets *assets,
                         RunKey key, Vocabulary **vocabulary);
-/* The same with the extra words of a loaded vocabulary, whose trials may since have changed. */
+/* The same with the extra words and the spellings of a loaded vocabulary, whose trials may since
+ * have changed. */
 Vocabulary *vocabulary_like(const Vocabulary *saved, const Parameters *parameters,
                             const Assets *assets, RunKey key);
 Vocabulary *vocabulary_whole(const Parameters *parameters, const Assets *assets);

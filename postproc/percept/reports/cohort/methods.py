@@ -2,12 +2,17 @@
 
 from ..methods import Settings, paragraph
 from ..source import Result
+from .identification import was_given_length
 
 
 def methods(result: Result) -> str:
     settings = Settings([result])
     uses, graded = settings.uses, settings.has("decoder", "softmax")
     exact = uses("decoder", "softmax")
+    given_length = was_given_length(result)
+    moving = settings.has("dynamics", "continuous") or (graded and settings.has("dynamics", "auto"))
+    settled = not uses("dynamics", "settled") or settings.has("dynamics", "settled")
+    settled |= exact and settings.has("dynamics", "auto")
     frequencies = result.data.get("word_frequency")
     no_frequencies = frequencies is not None and not (frequencies > 0).any()
     return paragraph(
@@ -26,9 +31,14 @@ def methods(result: Result) -> str:
                 "{inhibition} and width {inhibition_width}, and a bias of {field_bias}.",
             ),
             (
-                True,
-                "It settled in steps of {settle_rate} until no rate of change exceeded "
-                "{settle_tolerance}.",
+                settled,
+                "A settled field ran in steps of {settle_rate} after each phone, until no rate of "
+                "change exceeded {settle_tolerance}.",
+            ),
+            (
+                moving,
+                "A continuous field kept its state times {retention}, added the input times "
+                "{input_gain}, and then moved for {input_steps:step} of {input_rate}.",
             ),
             (
                 True,
@@ -49,6 +59,13 @@ def methods(result: Result) -> str:
                 "word was recognised at a probability of {response_criterion}.",
             ),
             (
+                graded and not given_length,
+                "A share of {deletion_rate} of the phones was dropped, and phones were added at a "
+                "rate of {insertion_rate}. A silence ended each token, and the response was then "
+                "chosen among all words, each with the sum over its pronunciations.",
+            ),
+            (given_length, "The response was chosen among the words as long as the stimulus."),
+            (
                 graded and not no_frequencies,
                 "Log frequency, where known, had a weight of {frequency_weight} as a prior.",
             ),
@@ -61,6 +78,10 @@ def methods(result: Result) -> str:
             (
                 uses("test_noise", "0"),
                 "Tests had fresh input noise of standard deviation {test_noise}.",
+            ),
+            (
+                graded and not given_length and uses("test_noise", "0"),
+                "The ideal listener cannot hear that noise, and was not tested under it.",
             ),
             (
                 uses("phone_confusions", "none"),

@@ -10,7 +10,7 @@ from .. import basic, style
 from ..figures import COSTS
 from ..page import Section
 from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
-from . import course
+from . import course, identification
 from . import figures as draw
 from .methods import methods
 
@@ -22,13 +22,7 @@ MEASURES = [
     "active_share",
     "state_collisions",
 ]
-LISTENERS = {
-    "clean_identification_accuracy": "clean words",
-    "identification_accuracy": "misheard words",
-    "ideal_identification_accuracy": "misheard, ideal listener",
-}
 ACCURACIES = ["word_accuracy", "word_recognition", "boundary_detection"]
-IDENTIFICATION = ["identification_accuracy", "ideal_identification_accuracy"]
 NO_PART_IN_ACCURACY = ("frequency_weight", "response_criterion")
 DEFINITIONS = (
     " A word is exact if the active set equals its true cohort after every phone. False boundaries "
@@ -55,21 +49,13 @@ def _add_measures(page: Section, result: Result) -> None:
     names = basic.measure_names(result)
     speech = [name for name in names if name.startswith(("speech_", "exact_listener_"))]
     boundaries = [name for name in names if "boundar" in name and name not in speech]
-    identification = [name for name in names if name.endswith("identification_accuracy")]
     page.add(
         "measures",
         "Measures",
         basic.INTERVALS + (DEFINITIONS if basic.has(result.finished, "word_accuracy") else ""),
         basic.measures(result, MEASURES + boundaries),
     )
-    if identification:
-        page.add(
-            "identification",
-            "Identification",
-            "Words named at their end, among those of their length and without the prior. "
-            + basic.INTERVALS,
-            basic.measures(result, identification),
-        )
+    identification.add_tables(page, result)
     if len(speech) > 1:
         page.add(
             "running-speech",
@@ -168,10 +154,7 @@ def _add_accuracy(page: Section, result: Result, request: Request) -> None:
     table, factors = result.finished, result.factors
     lines = [
         basic.headline(table, result.labels, "word_accuracy", "Words with exact cohorts"),
-        basic.headline(table, result.labels, "identification_accuracy", "Misheard words named"),
-        basic.headline(
-            table, result.labels, "ideal_identification_accuracy", "By the ideal listener"
-        ),
+        *identification.headlines(result),
     ]
     page.headline = " ".join(filter(None, lines))
     for key in _curves(result):
@@ -179,11 +162,9 @@ def _add_accuracy(page: Section, result: Result, request: Request) -> None:
         rows = select(
             table, {other: level for other, level in request.wanted.items() if other != key}
         )
-        basic.add_curve(page, name, rows, factors, key, ACCURACIES + IDENTIFICATION)
-    basic.add_by_key(page, "accuracy", result, table, ["word_accuracy", *IDENTIFICATION])
-    if basic.has(table, "identification_accuracy"):
-        graded = table.dropna(subset="identification_accuracy")
-        basic.add_by_cell(page, "ideal-listener", graded, factors, LISTENERS, "Words named (%)")
+        basic.add_curve(page, name, rows, factors, key, ACCURACIES + identification.CURVES)
+    basic.add_by_key(page, "accuracy", result, table, ["word_accuracy", *identification.CURVES])
+    identification.add_figure(page, result)
     if basic.has(table, "word_accuracy") and factors and not _curves(result):
         exact = table.dropna(subset="word_accuracy")
         basic.add_by_cell(
@@ -199,7 +180,9 @@ def _add_cost(page: Section, result: Result) -> None:
 
 def _best_cell(result: Result, wanted: Cell) -> Cell:
     order = [
-        name for name in ("word_accuracy", *IDENTIFICATION, "word_count") if name in result.summary
+        name
+        for name in ("word_accuracy", *identification.CURVES, "word_count")
+        if name in result.summary
     ]
     ranked = select(result.finished, wanted).sort_values(order, na_position="first")
     return cells_of(ranked.tail(1), result.factors)[0]
@@ -240,7 +223,7 @@ def _add_examples(page: Section, result: Result, best: Cell, has_trials: bool) -
 
 def sections(results: list[Result], request: Request) -> list[Section]:
     pages = []
-    for result in results:
+    for result in map(identification.as_counted, results):
         page = basic.start(f"Spoken words: {result.path.name}", [result], request, methods(result))
         pages.append(page)
         if result.finished.empty:

@@ -1,0 +1,100 @@
+"""How often words are named, with labels that say what was counted."""
+
+import re
+from dataclasses import replace
+
+from .. import basic
+from ..page import Section
+from ..source import Result
+
+GIVEN_LENGTH = "_given_length"
+CURVES = [
+    "identification_accuracy",
+    "ideal_identification_accuracy",
+    "changed_identification_accuracy",
+    "identification_accuracy" + GIVEN_LENGTH,
+    "ideal_identification_accuracy" + GIVEN_LENGTH,
+]
+WITHOUT_PRIOR = {
+    "clean_identification_accuracy": "clean words",
+    "identification_accuracy": "all tokens",
+    "ideal_identification_accuracy": "all tokens, ideal listener",
+    "changed_identification_accuracy": "changed tokens",
+    "ideal_changed_identification_accuracy": "changed tokens, ideal listener",
+    "clean_identification_accuracy" + GIVEN_LENGTH: "clean words",
+    "identification_accuracy" + GIVEN_LENGTH: "all tokens",
+    "ideal_identification_accuracy" + GIVEN_LENGTH: "all tokens, ideal listener",
+}
+RESPONSES = [
+    "clean_accuracy_with_prior",
+    "clean_share_without_rt",
+    "trials_accuracy",
+    "trials_share_without_rt",
+    "ideal_trials_accuracy",
+    "ideal_trials_share_without_rt",
+]
+HEADLINES = {
+    "identification_accuracy": "Tokens named without the prior, intact ones included",
+    "ideal_identification_accuracy": "By the ideal listener",
+    "changed_identification_accuracy": "Of those in which something was misheard",
+    "ideal_changed_identification_accuracy": "By the ideal listener",
+    "identification_accuracy" + GIVEN_LENGTH: (
+        "Tokens named among the words of their length, intact ones included"
+    ),
+    "ideal_identification_accuracy" + GIVEN_LENGTH: "By the ideal listener, without any test noise",
+    "clean_accuracy_with_prior": "Clean words named with the study's prior",
+    "clean_share_without_rt": "Clean words without a time",
+    "trials_accuracy": "Trials of words answered correctly",
+    "trials_share_without_rt": "Trials of words without a time",
+}
+
+
+def as_counted(result: Result) -> Result:
+    """Release 1.1.0 stored other figures under the same names, so those get names of their own."""
+    if basic.has(result.summary, "changed_identification_tokens"):
+        return result
+    summary = result.summary.rename(
+        columns=lambda name: re.sub("(identification_accuracy)", rf"\1{GIVEN_LENGTH}", name)
+    )
+    return replace(result, summary=summary)
+
+
+def was_given_length(result: Result) -> bool:
+    return basic.has(result.summary, "identification_accuracy" + GIVEN_LENGTH)
+
+
+def headlines(result: Result) -> list[str]:
+    return [basic.headline(result.finished, result.labels, *line) for line in HEADLINES.items()]
+
+
+def add_figure(page: Section, result: Result) -> None:
+    table = result.finished
+    shown = {name: words for name, words in WITHOUT_PRIOR.items() if basic.has(table, name)}
+    if shown:
+        graded = table.dropna(subset=list(shown), how="all")
+        label = "Named, given the length (%)" if was_given_length(result) else "Words named (%)"
+        basic.add_by_cell(page, "ideal-listener", graded, result.factors, shown, label)
+
+
+def add_tables(page: Section, result: Result) -> None:
+    counted = (
+        "The likeliest word among those as long as the token, without the prior, as release 1.1.0 "
+        "counted it. The tokens include those in which no phone was misheard, and the ideal "
+        "listener heard no test noise. "
+        if was_given_length(result)
+        else "The likeliest of all words after the closing silence, without the prior. Phones were "
+        "misheard at random, so some tokens are intact; a changed token differs from its word. The "
+        "ideal listener is missing under test noise, which it cannot hear. "
+    )
+    if any(basic.has(result.finished, name) for name in WITHOUT_PRIOR):
+        table = basic.measures(result, list(WITHOUT_PRIOR))
+        page.add("identification", "Identification", counted + basic.INTERVALS, table)
+    if any(basic.has(result.finished, name) for name in RESPONSES):
+        page.add(
+            "responses",
+            "Responses and times",
+            "Responses have the study's prior, and no response counts as wrong. A response has no "
+            "time if it was never recognised. Clean words are all the learnt pronunciations, once "
+            "each, and word trials are those of your trials that name a word. " + basic.INTERVALS,
+            basic.measures(result, RESPONSES),
+        )
