@@ -96,6 +96,16 @@ Status text_read(const char *path, char **text) {
   return text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), text);
 }
 
+/* As UTF-16 has, at least in each separator and line end. */
+static bool has_many_zeros(const char *data, size_t bytes) {
+  size_t zeros = 0, lines = 0;
+  for (size_t i = 0; i < bytes; i++) {
+    zeros += data[i] == '\0';
+    lines += data[i] == '\n';
+  }
+  return zeros >= lines;
+}
+
 Status text_convert(const char *path, GBytes *contents, Encoding encoding, char **text) {
   gsize bytes = 0, valid = 0;
   const char *data = g_bytes_get_size(contents) ? g_bytes_get_data(contents, &bytes) : "";
@@ -112,6 +122,8 @@ Status text_convert(const char *path, GBytes *contents, Encoding encoding, char 
   TRY(refuse_binary(path, data, bytes));
   const int line = whole ? text_line_at(converted, converted + strlen(converted))
                          : text_line_at(data, data + valid);
+  REQUIRE(!whole || has_many_zeros(data, bytes), "%s:%d: the text has a zero byte; remove it", path,
+          line);
   g_autofree char *shown = g_ascii_strup(name, -1);
   return BAD_INPUT("%s:%d: this is not %s text; name its encoding with %s, such as %s", path, line,
                    shown, encoding.setting,

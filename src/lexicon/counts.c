@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/text_index.h"
+#include "base/text.h"
 #include "lexicon/repeats.h"
 
 /* Whole numbers that are seldom tied, and either rise down the table or stay within its length. A
@@ -109,19 +109,37 @@ static void drop_incomplete_rows(Table *table) {
   table_drop(table, marked, "without a frequency");
 }
 
-static Status clear_copies(Counts *counts, const char *rule) {
-  Table *table = counts->table;
+/* The rows with a count, for repeats_find; NULL if no item is repeated. */
+static GArray *counted_rows(const Counts *counts, bool in_any_case) {
+  const Table *table = counts->table;
   g_autoptr(TextIndex) items = text_index_create();
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(CountedRow));
   for (int row = 0; row < table->rows; row++) {
-    const int item = text_index_add(items, table_text(table, row, COUNTS_ITEM));
-    const CountedRow counted = {row, item, counts->values[row]};
+    const char *item = table_text(table, row, COUNTS_ITEM);
+    const bool is_word = g_utf8_strlen(item, -1) > 1; /* A and a may be two letters */
+    g_autofree char *folded = in_any_case && is_word ? text_fold(item) : NULL;
+    const CountedRow counted = {row, text_index_add(items, folded ? folded : item),
+                                counts->values[row]};
     if (counted.count > 0) g_array_append_val(rows, counted);
   }
-  if (text_index_count(items) == table->rows) return PERCEPT_OK;
+  return text_index_count(items) < table->rows ? g_steal_pointer(&rows) : NULL;
+}
+
+/* "Cat" copies "cat" only where every repeat is a copy. Elsewhere the two were counted apart, and
+   rare forms are often equally rare. */
+static Status clear_copies(Counts *counts, const char *rule) {
+  Table *table = counts->table;
+  g_autoptr(GArray) caseless = counted_rows(counts, true);
+  if (!caseless) return PERCEPT_OK;
   g_autofree bool *is_copy = g_new0(bool, table->rows);
   Repeats repeats = {0};
-  TRY(repeats_find(table->path, rows, rule, is_copy, &repeats));
+  TRY(repeats_find(table->path, caseless, rule ? rule : "once", is_copy, &repeats));
+  if (repeats.added) {
+    g_autoptr(GArray) as_written = counted_rows(counts, false);
+    if (!as_written) return PERCEPT_OK;
+    memset(is_copy, 0, table->rows * sizeof *is_copy);
+    TRY(repeats_find(table->path, as_written, rule, is_copy, &repeats));
+  }
   for (int row = 0; row < table->rows; row++)
     if (is_copy[row]) counts->values[row] = 0;
   table_note_left_out(table, repeats.copies, "that repeat a word's frequency");

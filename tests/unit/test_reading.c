@@ -103,7 +103,7 @@ static Status total_of_cat(const char *text, const char *repeats, double *total)
   TRY(counts_parse("r", text, (CountColumns){.repeats = repeats}, &counts));
   *total = 0;
   for (int row = 0; row < counts->table->rows; row++)
-    if (g_str_equal(table_text(counts->table, row, COUNTS_ITEM), "cat"))
+    if (g_ascii_strcasecmp(table_text(counts->table, row, COUNTS_ITEM), "cat") == 0)
       *total += counts->values[row];
   return PERCEPT_OK;
 }
@@ -119,6 +119,8 @@ TEST(a_repeated_frequency_counts_once_and_parts_are_added) {
                {"Word,LgSUBTLWF\ncat,2\nox,#\n,5\n", NULL, 100},
                {"word,freq\ncat,30\ncat,12\n", NULL, 42},
                {"word,freq\ncat,30\ncat,30\n", "add", 60},
+               {"word,freq\ncat,30\nCAT,30\n", NULL, 30},
+               {"word,freq\ncat,1\nCat,1\nox,9\nOx,2\n", NULL, 2},
                {mixed, "add", 84},
                {mixed, "once", 42}};
   double total = 0;
@@ -195,6 +197,9 @@ TEST(a_binary_file_is_not_an_encoding) {
   g_autoptr(GBytes) wide = g_bytes_new_static("a\0b\0", 4);
   g_autofree char *text = NULL;
   assert_refused(text_convert("f", wide, (Encoding){"latin1", "it"}, &text), "such as utf-16");
+  g_autoptr(GBytes) stray = g_bytes_new_static("a\nb\0\nc\n", 7);
+  assert_refused(text_convert("f", stray, (Encoding){NULL, "it"}, &text),
+                 "f:2: the text has a zero");
 }
 
 TEST(what_exists_is_not_called_missing) {
