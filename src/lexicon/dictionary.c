@@ -14,7 +14,7 @@ static bool is_marked_entry(const char *line) { return line[strcspn(line, " \t")
 
 /* Whether a line starts with an empty cell, or with blanks and then ARPAbet. Where the entries
    above are indented too, only a line without a second cell can be told to lack its word. */
-static bool has_lost_word(const char *line, char indent, bool others_are_flush) {
+static bool has_lost_word(const char *line, int indent, bool others_are_flush) {
   if (indent == '\t') return others_are_flush || !strchr(line, '\t');
   if (indent != ' ' || !others_are_flush || strchr(line, '\t')) return false;
   g_autofree char *first = g_strndup(line, strcspn(line, " "));
@@ -150,7 +150,7 @@ Status read_dictionary(Lexicon *lexicon, const char *path, char *text) {
   LineForms forms = {.wide_gap = has_wide_gaps(text)};
   bool first = true, flush = false;
   for (Lines in = lines_of(text); lines_next(&in);) {
-    const char indent = in.line > text ? in.line[-1] : '\0';
+    const int indent = in.line > text ? in.line[-1] : '\0';
     if (is_comment(in.line) && (!rows->len || !is_marked_entry(in.line))) {
       lexicon_leave_out(lexicon, "comment lines");
       continue;
