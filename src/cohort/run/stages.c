@@ -9,9 +9,9 @@ const char *const STAGE_NAMES[] = {"prepare", "settle", "whiten", "train", "test
 static const double SAMPLE_SECONDS = 0.02;
 
 Status stages_start_petsc(MPI_Comm comm) {
-  static const char *const events[] = {
-      EVENT_SETTLE,     EVENT_GRAM,   EVENT_FACTORISE, EVENT_WHITEN,
-      EVENT_NEIGHBOURS, EVENT_SCREEN, EVENT_SOLVE,     NULL};
+  static const char *const events[] = {EVENT_SETTLE, EVENT_GRAM,       EVENT_FACTORISE,
+                                       EVENT_WHITEN, EVENT_NEIGHBOURS, EVENT_SCREEN,
+                                       EVENT_SOLVE,  EVENT_ALIGN,      NULL};
   return petsc_start(comm, STAGE_NAMES, events);
 }
 

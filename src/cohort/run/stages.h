@@ -21,6 +21,7 @@ extern const char *const STAGE_NAMES[];
 #define EVENT_NEIGHBOURS "Neighbours"
 #define EVENT_SCREEN "Screen"
 #define EVENT_SOLVE "Solve"
+#define EVENT_ALIGN "Align"
 
 /* As petsc_start, with the model's stages and events. */
 Status stages_start_petsc(MPI_Comm comm);

@@ -1,0 +1,237 @@
+/* A place is a prefix of some word, and place 0 is the empty one. Each sound takes two products:
+
+       there = drops x arrived      drops(place, a prefix of it) = dropped ^ the phones between
+       begun = paths x arrived      paths(word, a prefix of it) = 1
+
+   A row's terms are summed from its shortest prefix on, whichever words the rank has. */
+#include "cohort/listeners/forward.h"
+
+#include <petscmat.h>
+
+#include "cohort/prefixes/prefix_tree.h"
+#include "cohort/run/stages.h"
+
+/* Stimuli that advance together. Each place or word has their values side by side. */
+enum { ABREAST = 8 };
+
+struct Forward {
+  const Channel *channel;
+  int words, places;
+  int *parents, *phones; /* of each place but the first */
+  int *last_places;      /* of each word */
+  double *offsets[2];    /* of each word, by whether the stimulus has ended */
+  double *weights;       /* kept x P(sound | phone), for each phone and lane */
+  Mat drops, paths;
+  Vec arrived, there, begun;
+};
+
+/* Some neighbours among the Heards, which start at the same sound and do not get shorter. */
+typedef struct {
+  Range heard;
+  int length; /* of the last */
+} Pass;
+
+/* A row for each of `ends`, with ratio ^ the phones between it and each of its prefixes. */
+static PetscErrorCode assemble(const Forward *self, const int *ends, int count, double ratio,
+                               Mat *matrix) {
+  Mat one_lane = NULL;
+  PetscFunctionBeginUser;
+  g_autofree PetscInt *sizes = g_new(PetscInt, count + 1);
+  for (int row = 0; row < count; row++) {
+    sizes[row] = 1;
+    for (int place = ends[row]; place; place = self->parents[place]) sizes[row]++;
+  }
+  PetscCall(MatCreateSeqAIJ(PETSC_COMM_SELF, count, self->places, 0, sizes, &one_lane));
+  for (PetscInt row = 0; row < count; row++) {
+    PetscInt columns[LONGEST_WORD + 1];
+    PetscScalar values[LONGEST_WORD + 1];
+    double value = 1;
+    for (int i = sizes[row] - 1, place = ends[row]; i >= 0; i--, place = self->parents[place]) {
+      columns[i] = place;
+      values[i] = value;
+      value *= ratio;
+    }
+    PetscCall(MatSetValues(one_lane, 1, &row, sizes[row], columns, values, INSERT_VALUES));
+  }
+  PetscCall(MatAssemblyBegin(one_lane, MAT_FINAL_ASSEMBLY));
+  PetscCall(MatAssemblyEnd(one_lane, MAT_FINAL_ASSEMBLY));
+  PetscCall(MatCreateMAIJ(one_lane, ABREAST, matrix));
+  PetscCall(MatDestroy(&one_lane));
+  PetscFunctionReturn(0);
+}
+
+static PetscErrorCode assemble_all(Forward *self) {
+  PetscFunctionBeginUser;
+  g_autofree int *every_place = g_new(int, self->places);
+  for (int place = 0; place < self->places; place++) every_place[place] = place;
+  const double dropped = channel_moves(self->channel).dropped;
+  PetscCall(assemble(self, every_place, self->places, dropped, &self->drops));
+  PetscCall(assemble(self, self->last_places, self->words, 1, &self->paths));
+  PetscCall(MatCreateVecs(self->drops, &self->arrived, &self->there));
+  PetscCall(MatCreateVecs(self->paths, NULL, &self->begun));
+  PetscFunctionReturn(0);
+}
+
+Status forward_create(const Channel *channel, const Vocabulary *vocabulary, Range words,
+                      Forward **created) {
+  const Vocabulary own = {.word_count = words.count,
+                          .starts = vocabulary->starts + words.first,
+                          .sounds = vocabulary->sounds};
+  g_autoptr(PrefixTree) tree = prefix_tree_create(&own);
+  const int places = prefix_count(tree) + 1;
+  Forward *self = g_new(Forward, 1);
+  *self = (Forward){.channel = channel,
+                    .words = words.count,
+                    .places = places,
+                    .parents = g_new0(int, places),
+                    .phones = g_new0(int, places),
+                    .last_places = g_new0(int, words.count),
+                    .offsets = {g_new(double, words.count), g_new(double, words.count)},
+                    .weights = g_new(double, (size_t)channel->phones *ABREAST)};
+  *created = self;
+  for (int prefix = 0; prefix < prefix_count(tree); prefix++) {
+    self->parents[prefix + 1] = tree->steps[prefix].parent + 1;
+    self->phones[prefix + 1] = tree->steps[prefix].sound.phone;
+  }
+  for (int word = 0; word < words.count; word++) {
+    self->last_places[word] = tree->of_sound[own.starts[word + 1] - 1] + 1;
+    for (int ended = false; ended <= true; ended++)
+      self->offsets[ended][word] = alignments_offset(channel, word_length(&own, word), ended);
+  }
+  return petsc_status(assemble_all(self));
+}
+
+void forward_destroy(Forward *self) {
+  if (!self) return;
+  void *arrays[] = {self->parents,        self->phones,        self->last_places,
+                    self->offsets[false], self->offsets[true], self->weights};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
+  (void)MatDestroy(&self->drops);
+  (void)MatDestroy(&self->paths);
+  (void)VecDestroy(&self->arrived);
+  (void)VecDestroy(&self->there);
+  (void)VecDestroy(&self->begun);
+  g_free(self);
+}
+
+/* Passes that advance together, the longest first. */
+typedef struct {
+  const Heard *heard;
+  float *scores;
+  Pass *passes; /* each loses its Heards as they are scored */
+  int count;
+  int powers[ABREAST];
+} Batch;
+
+static PetscErrorCode start(Forward *self, Batch *batch) {
+  PetscFunctionBeginUser;
+  PetscCall(VecZeroEntries(self->arrived));
+  for (int lane = 0; lane < ABREAST; lane++) {
+    batch->powers[lane] = FIRST_POWER;
+    PetscCall(VecSetValue(self->arrived, lane, ldexp(1, FIRST_POWER), INSERT_VALUES));
+  }
+  PetscCall(MatMult(self->drops, self->arrived, self->there));
+  PetscFunctionReturn(0);
+}
+
+static void arrive(const Forward *self, const double *restrict there, double *restrict arrived) {
+  const double added = channel_moves(self->channel).added;
+  for (int lane = 0; lane < ABREAST; lane++) arrived[lane] = added * there[lane];
+  for (size_t place = 1; place < (size_t)self->places; place++) {
+    const double *weights = self->weights + (size_t)self->phones[place] * ABREAST;
+    const double *parent = there + (size_t)self->parents[place] * ABREAST;
+#pragma omp simd
+    for (int lane = 0; lane < ABREAST; lane++)
+      arrived[place * ABREAST + lane] =
+          added * there[place * ABREAST + lane] + weights[lane] * parent[lane];
+  }
+}
+
+/* Each lane hears its sound number `t`, from 0. One that has none left runs idle. */
+static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
+  const double kept = channel_moves(self->channel).kept;
+  PetscScalar *there = NULL, *arrived = NULL;
+  PetscFunctionBeginUser;
+  for (int lane = 0; lane < ABREAST; lane++) {
+    const bool idle = lane >= batch->count || t >= batch->passes[lane].length;
+    const Sound *sound = idle ? NULL : &batch->heard[batch->passes[lane].heard.first].sounds[t];
+    for (int phone = 0; phone < self->channel->phones; phone++)
+      self->weights[phone * ABREAST + lane] =
+          idle ? 0 : kept * sound_chance(self->channel, *sound, phone);
+  }
+  PetscCall(VecGetArray(self->there, &there));
+  PetscCall(VecGetArrayWrite(self->arrived, &arrived));
+  for (int lane = 0; t && t % RAISED_EVERY == 0 && lane < ABREAST; lane++)
+    chances_raise(there + lane, self->places, ABREAST, &batch->powers[lane]);
+  arrive(self, there, arrived);
+  PetscCall(VecRestoreArrayWrite(self->arrived, &arrived));
+  PetscCall(VecRestoreArray(self->there, &there));
+  PetscCall(MatMult(self->drops, self->arrived, self->there));
+  PetscFunctionReturn(0);
+}
+
+static PetscErrorCode read_scores(const Forward *self, const Batch *batch, int lane, int index) {
+  const bool ended = batch->heard[index].ended;
+  Vec source = ended ? self->there : self->begun;
+  float *scores = batch->scores + (size_t)index * self->words;
+  const PetscScalar *chances = NULL;
+  PetscFunctionBeginUser;
+  PetscCall(VecGetArrayRead(source, &chances));
+  for (int word = 0; word < self->words; word++) {
+    const size_t row = ended ? self->last_places[word] : word;
+    scores[word] = (float)(chance_log(chances[row * ABREAST + lane], batch->powers[lane]) +
+                           self->offsets[ended][word]);
+  }
+  PetscCall(VecRestoreArrayRead(source, &chances));
+  PetscFunctionReturn(0);
+}
+
+/* Scores the Heards that have `count` sounds. */
+static PetscErrorCode read_due(Forward *self, Batch *batch, int count) {
+  bool has_begun = false;
+  PetscFunctionBeginUser;
+  for (int lane = 0; lane < batch->count; lane++)
+    for (Range *left = &batch->passes[lane].heard;
+         left->count && batch->heard[left->first].count == count; left->first++, left->count--) {
+      if (!batch->heard[left->first].ended && !has_begun) {
+        PetscCall(MatMult(self->paths, self->arrived, self->begun));
+        has_begun = true;
+      }
+      PetscCall(read_scores(self, batch, lane, left->first));
+    }
+  PetscFunctionReturn(0);
+}
+
+static PetscErrorCode follow(Forward *self, Batch *batch) {
+  PetscFunctionBeginUser;
+  PetscCall(start(self, batch));
+  for (int t = 0; t < batch->passes[0].length; t++) {
+    PetscCall(advance(self, batch, t));
+    PetscCall(read_due(self, batch, t + 1));
+  }
+  PetscFunctionReturn(0);
+}
+
+static int longest_first(const void *a, const void *b) {
+  return ((const Pass *)b)->length - ((const Pass *)a)->length;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the batches write the scores */
+Status forward_score(Forward *self, const Heard *heard, int count, float *scores) {
+  g_autofree Pass *passes = g_new(Pass, count + 1);
+  int total = 0;
+  for (int i = 0; i < count; i++) {
+    const bool goes_on =
+        i && heard[i].sounds == heard[i - 1].sounds && heard[i].count >= heard[i - 1].count;
+    if (!goes_on) passes[total++] = (Pass){.heard.first = i};
+    passes[total - 1].heard.count++;
+    passes[total - 1].length = heard[i].count;
+  }
+  qsort(passes, total, sizeof(Pass), longest_first);
+  PetscErrorCode error = 0;
+  petsc_event_begin(EVENT_ALIGN);
+  for (int first = 0; first < total && !error; first += ABREAST)
+    error = follow(self, &(Batch){heard, scores, passes + first, MIN(ABREAST, total - first)});
+  petsc_event_end(EVENT_ALIGN, 0);
+  return petsc_status(error);
+}
