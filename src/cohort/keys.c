@@ -197,6 +197,11 @@ const Key COHORT_KEYS[] = {
     {"response_criterion", KEY_REAL, "0.8", 0.5, 0.999999,
      .help = "softmax: the probability at which a word is recognised.", .test = true,
      .idle = unless_softmax},
+    {"lexical_weight", KEY_REAL, "1", 0, 100,
+     .help =
+         "softmax: the most that the words can add to the log odds of a phone that a trial asks "
+         "about; 0 judges by the sound alone.",
+     .test = true, .idle = unless_softmax},
     {"test_tokens", KEY_INTEGER, "auto", 1, 100000, "auto",
      .help = "softmax: misheard tokens of each word in the identification test; auto gives at "
              "least 10,000 in all.",
@@ -267,6 +272,7 @@ static TestOptions test_options(const Parameters *keys) {
                        .noise = noise,
                        .lesion = graded ? parameter_real(keys, "lesion") : 0,
                        .frequency_weight = parameter_real(keys, "frequency_weight"),
+                       .lexical_weight = parameter_real(keys, "lexical_weight"),
                        .response_criterion = parameter_real(keys, "response_criterion"),
                        .tokens = parameter_real(keys, "test_tokens"),
                        .clean = noise == 0 && parameter_is(keys, "phone_confusions", "none"),

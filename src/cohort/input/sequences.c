@@ -7,6 +7,14 @@
 
 /* Lets 0.33 three times over stand for the whole. */
 static const double SHARE_TOLERANCE = 0.011;
+/* In place of a phone, while a sound is being read. */
+enum { NOISE = INT_MIN };
+
+static Mixture *mixture_create(int count) {
+  Mixture *mixture = g_malloc0(sizeof(Mixture) + count * sizeof(PhoneShare));
+  mixture->count = count;
+  return mixture;
+}
 
 Sequences sequences_create(const char *const *phones) {
   return (Sequences){.phones = phones,
@@ -52,13 +60,37 @@ void sequences_end(Sequences *self) {
   g_array_append_val(self->ends, end);
 }
 
-/* As it is written or, failing that, without its stress. */
-static Status read_phone(const Sequences *self, const char *label, int *phone) {
+Status sequences_find_phone(const Sequences *self, const char *label, int *phone) {
   *phone = text_find(label, self->phones);
   if (*phone >= 0) return PERCEPT_OK;
   g_autoptr(GString) unstressed = g_string_new(NULL);
   TRY(phone_append(&(PhoneRules){0}, label, unstressed));
   return phone_find(unstressed->len ? unstressed->str : label, self->phones, phone);
+}
+
+/* Where "?" is a phone, as in SAMPA, noise is "??". */
+static Status read_phone(const Sequences *self, const char *label, int *phone) {
+  *phone = NOISE;
+  const char *noise = g_strv_contains(self->phones, "?") ? "??" : "?";
+  return g_str_equal(label, noise) ? PERCEPT_OK : sequences_find_phone(self, label, phone);
+}
+
+/* Gives each phone an equal part of any noise, and frees the mixture as it was written. */
+static Mixture *spread_noise(const Sequences *self, Mixture *written) {
+  bool noisy = false;
+  for (int i = 0; i < written->count; i++) noisy |= written->parts[i].phone == NOISE;
+  if (!noisy) return written;
+  const int phones = (int)g_strv_length((char **)self->phones);
+  Mixture *spread = mixture_create(phones);
+  for (int phone = 0; phone < phones; phone++) {
+    spread->parts[phone].phone = phone;
+    for (const PhoneShare *part = written->parts; part < written->parts + written->count; part++) {
+      if (part->phone == NOISE) spread->parts[phone].share += part->share / (float)phones;
+      if (part->phone == phone) spread->parts[phone].share += part->share;
+    }
+  }
+  g_free(written);
+  return spread;
 }
 
 /* Cuts ":0.3" from the end of a blend's part. NaN if there is no share. */
@@ -96,12 +128,11 @@ static Status read_sound(Sequences *self, const char *text) {
   if (!g_hash_table_contains(self->written, text)) {
     const bool blend = strchr(text + 1, '+') && !g_strv_contains(self->phones, text);
     g_auto(GStrv) parts = g_strsplit(text, "+", blend ? -1 : 1);
-    g_autofree Mixture *read =
-        g_malloc0(sizeof(Mixture) + g_strv_length(parts) * sizeof(PhoneShare));
-    read->count = (int)g_strv_length(parts);
+    g_autofree Mixture *read = mixture_create((int)g_strv_length(parts));
+    read->parts[0].share = 1;
     TRY(blend ? read_blend(self, text, parts, read)
               : read_phone(self, text, &read->parts[0].phone));
-    g_hash_table_insert(self->written, g_strdup(text), g_steal_pointer(&read));
+    g_hash_table_insert(self->written, g_strdup(text), spread_noise(self, g_steal_pointer(&read)));
   }
   const char *label = NULL;
   const Mixture *known = NULL;

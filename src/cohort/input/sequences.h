@@ -32,13 +32,16 @@ static inline double sound_duration(const Sequences *sequences, int at) {
   return g_array_index(sequences->durations, double, at);
 }
 bool sequence_has_blend(const Sequences *sequences, int index);
+/* As it is written or, failing that, without its stress. */
+Status sequences_find_phone(const Sequences *sequences, const char *label, int *phone);
 
 void sequences_add_phone(Sequences *sequences, int phone);
 void sequences_replace(Sequences *sequences, int at, int phone);
 /* Ends the sequence being added. */
 void sequences_end(Sequences *sequences);
 /* Adds a whole sequence, written as blank-separated phones and blends. A blend joins phones with
-   "+". Each may have a share, as in "B+P:0.3", and those without one divide the rest evenly. */
+   "+". Each may have a share, as in "B+P:0.3", and those without one divide the rest evenly.
+   "?" is noise, alone or in a blend: an equal share of every phone. */
 Status sequences_read(Sequences *sequences, const char *text);
 /* Adds some sounds of `other`, which must outlast these, as a whole sequence. */
 void sequences_add_part(Sequences *sequences, const Sequences *other, Range sounds);

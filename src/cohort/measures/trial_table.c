@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cohort/input/confusions.h"
-#include "cohort/input/sequences.h"
+#include "cohort/input/questions.h"
 #include "cohort/measures/final_scores.h"
 #include "cohort/words/dictionary.h"
 #include "cohort/words/trial_columns.h"
@@ -16,7 +16,8 @@ typedef struct {
   const char **phones;
   GHashTable *learnt; /* the pronunciations of a saved model; NULL in a study, which learns all */
   char *first_unlearnt;
-  int unlearnt, forms;
+  int unlearnt, forms, questions;
+  bool graded;
 } Reader;
 
 static void reader_clear(Reader *in) {
@@ -63,10 +64,39 @@ static Status add_named_word(Reader *in, int row, int role, Bundle *stimuli) {
   return PERCEPT_OK;
 }
 
+/* "" if the cell has a mark for a missing value, and no phone is so named. */
+static const char *filled_cell(const Reader *in, int row, int column) {
+  const char *cell = cell_or_empty(in, row, column);
+  return table_is_missing(cell) && text_find(cell, in->phones) < 0 ? "" : cell;
+}
+
+/* The pronunciation that a word without `phones` is spoken with. */
+static const char *spoken_form(const Reader *in, const char *word) {
+  const GPtrArray *forms = dictionary_find(in->dictionary, word);
+  for (guint f = 0; in->learnt && f < forms->len; f++)
+    if (g_hash_table_contains(in->learnt, forms->pdata[f])) return forms->pdata[f];
+  return forms->pdata[0];
+}
+
+/* `stimulus` is the trial's phones, or "" if it speaks its word. */
+static Status add_question(Reader *in, int row, const char *stimulus, Bundle *stimuli) {
+  const char *position = filled_cell(in, row, in->columns.ask_position);
+  const char *phones = filled_cell(in, row, in->columns.ask_phones);
+  bundle_add_text(stimuli, "ask_positions", position);
+  bundle_add_text(stimuli, "ask_phones", phones);
+  if (!position[0] && !phones[0]) return PERCEPT_OK;
+  in->questions++;
+  REQUIRE(in->graded, "the trial asks about a phone, which only decoder: softmax can judge");
+  if (!stimulus[0]) stimulus = spoken_form(in, trial_word(in->table, &in->columns, row, 0));
+  g_auto(Sequences) spoken = sequences_create(in->phones);
+  TRY(sequences_read(&spoken, stimulus));
+  g_auto(Question) question = {0};
+  return question_read(position, phones, &spoken, sequence_at(&spoken, 0).count, &question);
+}
+
 static Status add_trial(Reader *in, int row, Sequences *checked, Bundle *stimuli) {
-  const char *phones = cell_or_empty(in, row, in->columns.phones);
+  const char *phones = filled_cell(in, row, in->columns.phones);
   const char *word = trial_word(in->table, &in->columns, row, 0);
-  if (table_is_missing(phones) && text_find(phones, in->phones) < 0) phones = "";
   const bool has_word = !table_is_missing(word) || dictionary_find(in->dictionary, word);
   REQUIRE(phones[0] || has_word, "the trial has neither a word nor phones");
   if (phones[0]) TRY(sequences_read(checked, phones));
@@ -74,7 +104,8 @@ static Status add_trial(Reader *in, int row, Sequences *checked, Bundle *stimuli
   bundle_add_text(stimuli, "phones", phones);
   for (int role = 0; role < (int)in->columns.words->len; role++)
     TRY(add_named_word(in, row, role, stimuli));
-  return PERCEPT_OK;
+  const bool may_ask = in->columns.ask_position >= 0 || in->columns.ask_phones >= 0;
+  return may_ask ? add_question(in, row, phones, stimuli) : PERCEPT_OK;
 }
 
 static Status check_score_count(const Reader *in, const Parameters *parameters,
@@ -93,7 +124,7 @@ static Status check_score_count(const Reader *in, const Parameters *parameters,
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli) {
   const Table *table = trials->table;
-  g_auto(Reader) in = {.table = table};
+  g_auto(Reader) in = {.table = table, .graded = parameter_is(parameters, "decoder", "softmax")};
   TRY(trial_columns_find(table, parameters, &in.columns));
   if (in.columns.item >= 0) bundle_add_int(stimuli, REPEATED_COLUMNS, in.columns.item);
   for (guint role = 0; role < in.columns.roles->len; role++)
@@ -111,6 +142,11 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   g_auto(Sequences) checked = sequences_create(in.phones);
   for (int row = 0; row < table->rows; row++)
     TRY_AT(add_trial(&in, row, &checked, stimuli), "%s:%d: ", table->path, table_line(table, row));
+  if (in.questions && parameter_real(parameters, "test_noise") > 0)
+    assets_warn(assets,
+                "%s: phones are not judged under test_noise, which is on the field alone. To make "
+                "a phone unclear, blend it with noise, as in S+?:0.5.",
+                trials->label);
   if (in.unlearnt)
     assets_warn(assets,
                 "%s: words that are in the lexicon but not among the %u learnt have no score, and "

@@ -4,6 +4,7 @@
 #include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/courses.h"
 #include "cohort/measures/final_scores.h"
+#include "cohort/measures/judgements.h"
 
 enum { TARGET = 0 };
 
@@ -244,8 +245,15 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);
   if (!network->clean_scores) TRY(words_speak_clearly(network, NULL));
   TRY(present_to(&self, model, &OF_MODEL));
+  const Judge field_judge = {model, network->channel, "trial_phone_response",
+                             "trial_phone_probability"};
+  TRY(judgements_record(field_judge, stimuli, &self.heard, self.record));
   if (!ideal_hears_the_test(network)) return PERCEPT_OK;
   g_autoptr(Listener) ideal = NULL;
   TRY(ideal_listener_create(network, self.confusions, &ideal));
-  return present_to(&self, ideal, &OF_IDEAL);
+  TRY(present_to(&self, ideal, &OF_IDEAL));
+  g_autoptr(Channel) in_test = channel_in_test(network->channel, self.confusions);
+  const Judge ideal_judge = {ideal, in_test, "trial_ideal_phone_response",
+                             "trial_ideal_phone_probability"};
+  return judgements_record(ideal_judge, stimuli, &self.heard, self.record);
 }

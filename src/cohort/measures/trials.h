@@ -11,6 +11,8 @@
      "named"   for each trial and role, the word as the user spelt it, or ""
      "forms"   the pronunciations of all those words
      "form_starts"  where each one's begin among them, and then their count
+     "ask_positions", "ask_phones"  for each trial, as question_read accepts them, or both "";
+               absent if the table has neither column
      "confusions"  those of `phone_confusions`, as in confusions.h */
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli);

@@ -32,7 +32,7 @@ static inline bool criterion_is_clean(Criterion criterion) {
 
 typedef struct {
   Criterion criterion;
-  double noise, lesion, frequency_weight, response_criterion;
+  double noise, lesion, frequency_weight, lexical_weight, response_criterion;
   double tokens; /* of each word; NaN for auto */
   bool clean;    /* without noise or substitutions */
   bool parses, has_corpus, word_results, store_scores;

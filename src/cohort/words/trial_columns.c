@@ -27,6 +27,8 @@ Status trial_columns_find(const Table *table, const Parameters *parameters, Tria
   REQUIRE(column >= 0 || self->phones >= 0, "%s: trials need a column 'word' or 'phones'; %s",
           table->path, outline);
   TRY(find_column(table, "item", &self->item));
+  TRY(find_column(table, "askposition", &self->ask_position));
+  TRY(find_column(table, "askphones", &self->ask_phones));
   add_role(self, "target", column);
   const Value *value = parameter(parameters, "trial_roles");
   if (g_str_equal(value->text, "none")) return PERCEPT_OK;

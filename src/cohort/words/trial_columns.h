@@ -5,7 +5,7 @@
 #include "tables/table.h"
 
 typedef struct {
-  int phones, item; /* -1 if there is none */
+  int phones, item, ask_position, ask_phones; /* -1 if there is none */
   GArray *words;    /* the target's column or -1, then those that `trial_roles` lists */
   GPtrArray *roles; /* beside `words`: "target", then the names as they are listed */
 } TrialColumns;
