@@ -49,6 +49,9 @@ PERCEPT_API PerceptStatus percept_summary_of_steps(PerceptResults *results, cons
 /* `summary --by`. */
 PERCEPT_API PerceptStatus percept_summary_of_trials(PerceptResults *results, const char *by,
                                                     bool csv, FILE *out);
+/* `summary --contrasts`. `encoding` is that table's, or NULL for UTF-8. */
+PERCEPT_API PerceptStatus percept_summary_of_contrasts(PerceptResults *results, const char *table,
+                                                       const char *encoding, bool csv, FILE *out);
 PERCEPT_API PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out);
 
 /* For a table of fixations. The first three name its columns. */

@@ -67,6 +67,7 @@ def summary(
     all: bool = False,
     steps: bool = False,
     by: str | Sequence[str] | None = None,
+    contrasts: Table | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
     """A row for each cell: each measure's mean over runs, and its 95% interval.
@@ -77,9 +78,10 @@ def summary(
         steps: In their place, the time course: a row for each cell, role and position.
         by: Columns of the trials. Their means are given for each of these columns' values or,
             with `steps`, their time course.
+        contrasts: A table of differences between conditions of the trials, to give in their place.
         quiet: Show only warnings.
     """
-    options = {"all": all, "steps": steps, "by": by}
+    options = {"all": all, "steps": steps, "by": by, "contrasts": one_table("contrasts", contrasts)}
     return tables.from_csv(_csv("summary", [results], options, quiet))
 
 

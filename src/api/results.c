@@ -3,6 +3,7 @@
 #include "analysis/correlate.h"
 #include "analysis/export.h"
 #include "analysis/summary.h"
+#include "analysis/tables/contrasts.h"
 #include "analysis/tables/trial_means.h"
 #include "api/library.h"
 #include "api/registry.h"
@@ -133,6 +134,13 @@ PerceptStatus percept_summary_of_trials(PerceptResults *results, const char *by,
   COMPUTE_IN_THIS_SCOPE;
   note_state(results);
   return trial_means_print(results, "trials", by, csv, out);
+}
+
+PerceptStatus percept_summary_of_contrasts(PerceptResults *results, const char *table,
+                                           const char *encoding, bool csv, FILE *out) {
+  COMPUTE_IN_THIS_SCOPE;
+  note_state(results);
+  return contrasts_print(results, table, encoding, csv, out);
 }
 
 PerceptStatus percept_export(PerceptResults *results, const char *variable, FILE *out) {

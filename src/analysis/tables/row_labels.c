@@ -34,10 +34,10 @@ static Label *label_at(const RowLabels *self, guint index) {
   return &g_array_index(self->labels, Label, index);
 }
 
-bool row_labels_have(const RowLabels *self, const char *name) {
+int row_labels_find(const RowLabels *self, const char *name) {
   for (guint i = 0; i < self->labels->len; i++)
-    if (g_str_equal(label_at(self, i)->name, name)) return true;
-  return false;
+    if (g_str_equal(label_at(self, i)->name, name)) return (int)i;
+  return -1;
 }
 
 /* Every column that could be a label, with the user's first. */
@@ -75,7 +75,7 @@ static const Label *find_choice(const GArray *choices, const char *name) {
 }
 
 static void add_label(RowLabels *self, Label label) {
-  if (row_labels_have(self, label.name)) return;
+  if (row_labels_find(self, label.name) >= 0) return;
   label.name = g_strdup(label.name);
   label.written = g_strdup(label.written);
   g_array_append_val(self->labels, label);
@@ -85,8 +85,22 @@ static Status refuse_column(const RowLabels *self, const GArray *choices, const 
   g_autoptr(GString) list = g_string_new(NULL);
   for (guint i = 0; i < choices->len; i++)
     g_string_append_printf(list, "%s%s", i ? ", " : "", g_array_index(choices, Label, i).name);
-  return BAD_INPUT("--by: the trials of %s have no column '%s'; they have %s", self->results->path,
-                   name, list->str);
+  return BAD_INPUT("the trials of %s have no column '%s'; they have %s", self->results->path, name,
+                   list->str);
+}
+
+static Status add_choice(RowLabels *self, const GArray *choices, const char *name, int *index) {
+  const Label *choice = find_choice(choices, name);
+  if (!choice) return refuse_column(self, choices, name);
+  add_label(self, *choice);
+  *index = row_labels_find(self, choice->name);
+  return PERCEPT_OK;
+}
+
+Status row_labels_add(RowLabels *self, const char *name, int *index) {
+  g_autoptr(GPtrArray) taken = g_ptr_array_new();
+  g_autoptr(GArray) choices = list_choices(self, taken);
+  return add_choice(self, choices, name, index);
 }
 
 static Status add_named(RowLabels *self, const char *by, GPtrArray *taken) {
@@ -95,12 +109,8 @@ static Status add_named(RowLabels *self, const char *by, GPtrArray *taken) {
   /* A column's own name may have a comma in it. */
   g_auto(GStrv) names = g_strsplit(valid, ",", find_choice(choices, valid) ? 1 : -1);
   if (!names[0]) return refuse_column(self, choices, "");
-  for (char **name = names; *name; name++) {
-    const char *trimmed = text_trim(*name);
-    const Label *choice = find_choice(choices, trimmed);
-    if (!choice) return refuse_column(self, choices, trimmed);
-    add_label(self, *choice);
-  }
+  for (char **name = names; *name; name++)
+    TRY(add_choice(self, choices, text_trim(*name), &(int){0}));
   return PERCEPT_OK;
 }
 
@@ -114,7 +124,7 @@ Status row_labels_create(const Results *results, const char *axis, const char *b
                       .key = g_string_new(NULL)};
   g_array_set_clear_func(self->labels, label_clear);
   REQUIRE(self->trials.output, "%s does not say to which trials its rows belong", results->path);
-  if (by) TRY(add_named(self, by, taken));
+  if (by) TRY_AT(add_named(self, by, taken), "%s: ", "--by");
   for (const char *const *name = (const char *[]){"role", "position", NULL}; *name; name++) {
     const Output *output =
         g_str_equal(axis, STEP_AXIS) ? stored_column(results, axis, *name) : NULL;
@@ -161,7 +171,8 @@ size_t row_labels_read(RowLabels *self, const Bundle *record) {
   return self->trials.count;
 }
 
-static char *label_text(const RowLabels *self, const Label *label, size_t row) {
+char *row_labels_text(const RowLabels *self, int index, size_t row) {
+  const Label *label = label_at(self, index);
   const double number = column_number(&self->trials, row);
   const int trial = number > 0 ? (int)number : 0;
   if (label->written)
@@ -175,7 +186,7 @@ static char *label_text(const RowLabels *self, const Label *label, size_t row) {
 const char *row_labels_key(RowLabels *self, size_t row) {
   g_string_truncate(self->key, 0);
   for (guint i = 0; i < self->labels->len; i++) {
-    g_autofree char *text = label_text(self, label_at(self, i), row);
+    g_autofree char *text = row_labels_text(self, (int)i, row);
     /* No text in UTF-8 has this byte. */
     g_string_append_c(g_string_append(self->key, text), '\xff');
   }
@@ -184,7 +195,7 @@ const char *row_labels_key(RowLabels *self, size_t row) {
 
 GStrv row_labels_of(const RowLabels *self, size_t row) {
   GStrv texts = g_new0(char *, self->labels->len + 1);
-  for (guint i = 0; i < self->labels->len; i++) texts[i] = label_text(self, label_at(self, i), row);
+  for (guint i = 0; i < self->labels->len; i++) texts[i] = row_labels_text(self, (int)i, row);
   return texts;
 }
 

@@ -145,7 +145,7 @@ static void print_cell(Means *self) {
     sheet_number(self->sheet, "trials", point->rows / point->runs, 0);
     for (guint m = 0; m < self->measures->len; m++) {
       const Measure *measure = measure_at(self, m);
-      if (row_labels_have(self->labels, measure->name)) continue;
+      if (row_labels_find(self->labels, measure->name) >= 0) continue;
       const Interval mean = mean_over_runs(&point->totals[m], measure);
       sheet_estimate(self->sheet, measure->name, measure->name, mean.value, mean.low, mean.high, 3);
     }
