@@ -183,6 +183,10 @@ const Key COHORT_KEYS[] = {
      .help = "How running speech is divided: where the cohort ends, or into the likeliest chain of "
              "words.",
      .test = true},
+    {"mishear_speech", KEY_CHOICE, "no", .words = "no yes",
+     .help = "softmax: whether running speech has phones substituted, dropped and added, as the "
+             "words of the identification test have.",
+     .test = true, .idle = unless_softmax},
     {"trials", KEY_PATH, "none", .words = "none",
      .help = "A table of stimuli, with a column word, or phones (blends allowed), or both. "
              "Its words are learnt too.",
@@ -277,6 +281,7 @@ static TestOptions test_options(const Parameters *keys) {
                        .tokens = parameter_real(keys, "test_tokens"),
                        .clean = noise == 0 && parameter_is(keys, "phone_confusions", "none"),
                        .parses = parameter_is(keys, "speech_rule", "best_parse"),
+                       .mishears_speech = parameter_is(keys, "mishear_speech", "yes"),
                        .has_corpus = !parameter_is(keys, "test_corpus", "none"),
                        .word_results = parameter_is(keys, "word_results", "yes"),
                        .store_scores = parameter_is(keys, "store_scores", "yes")};

@@ -57,7 +57,7 @@ static bool words_differ(const Run *run, const Bundle *record) {
   g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
   g_autoptr(PrefixTree) tree = prefix_tree_create(vocabulary);
   g_autoptr(GPtrArray) homophones = vocabulary_homophones(vocabulary);
-  g_auto(Utterances) utterances = utterances_create(run, vocabulary);
+  g_auto(Utterances) utterances = utterances_create(run, vocabulary, NULL);
   const int words = vocabulary->word_count;
   return count_differs(record, "word_count", words) ||
          count_differs(record, "prefix_count", prefix_count(tree)) ||

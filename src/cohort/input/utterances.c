@@ -107,9 +107,27 @@ typedef struct {
   const int *learnt_as; /* for each word, or NULL if they are the vocabulary's own */
 } Script;
 
-static void speak(Utterances *self, const Script *script, const Run *run, int phones) {
-  const double *confusions = confusions_get(run, IN_TESTS);
-  Random random = random_stream(run->test_key, DRAW_SUBSTITUTIONS, 2);
+/* How a word's phones reach the listener. */
+typedef struct {
+  const Channel *channel;   /* or NULL */
+  const double *confusions; /* in its place, or NULL */
+  int phones;
+  Random random;
+} Speaker;
+
+static void say_word(Speaker *speaker, const int *phones, int length, GArray *heard) {
+  if (speaker->channel) {
+    channel_transmit(speaker->channel, phones, length, &speaker->random, heard);
+    return;
+  }
+  g_array_set_size(heard, length);
+  for (int i = 0; i < length; i++)
+    g_array_index(heard, int, i) =
+        confusions_hear(speaker->confusions, speaker->phones, phones[i], &speaker->random);
+}
+
+static void speak(Utterances *self, const Script *script, Speaker *speaker) {
+  g_autoptr(GArray) heard = g_array_new(FALSE, FALSE, sizeof(int));
   int length = 0;
   for (size_t t = 0; t < script->count; t++) {
     const int word = script->tokens[t];
@@ -119,18 +137,18 @@ static void speak(Utterances *self, const Script *script, const Run *run, int ph
     }
     if (word == UTTERANCE_END) continue;
     const int learnt = script->learnt_as ? script->learnt_as[word] : word;
-    for (int at = script->starts[word]; at < script->starts[word + 1]; at++) {
-      sequences_add_phone(&self->heard,
-                          confusions_hear(confusions, phones, script->sounds[at], &random));
-      g_array_append_vals(self->truth, &(int){at == script->starts[word] ? learnt : WORD_GOES_ON},
-                          1);
+    const int first = script->starts[word];
+    say_word(speaker, script->sounds + first, script->starts[word + 1] - first, heard);
+    for (guint i = 0; i < heard->len; i++) {
+      sequences_add_phone(&self->heard, g_array_index(heard, int, i));
+      g_array_append_vals(self->truth, &(int){i ? WORD_GOES_ON : learnt}, 1);
       length++;
     }
   }
 }
 
 /* A test corpus is spoken whole, with the words that were not learnt. */
-static void speak_corpus(Utterances *self, const Bundle *corpus, const Run *run,
+static void speak_corpus(Utterances *self, const Bundle *corpus, Speaker *speaker,
                          const Vocabulary *vocabulary) {
   size_t words = 0;
   g_autofree const char **pronunciations = bundle_texts(corpus, "pronunciations", &words);
@@ -142,15 +160,17 @@ static void speak_corpus(Utterances *self, const Bundle *corpus, const Run *run,
                          .sounds = bundle_get(corpus, "sounds", NULL),
                          .count = bundle_count(corpus, "tokens", sizeof(int)),
                          .learnt_as = learnt_as};
-  speak(self, &script, run, vocabulary->phone_count);
+  speak(self, &script, speaker);
 }
 
-Utterances utterances_create(const Run *run, const Vocabulary *vocabulary) {
+Utterances utterances_create(const Run *run, const Vocabulary *vocabulary, const Channel *channel) {
+  Speaker speaker = {channel, confusions_get(run, IN_TESTS), vocabulary->phone_count,
+                     random_stream(run->test_key, DRAW_SUBSTITUTIONS, 2)};
   const Bundle *product = assets_get(run->assets, &RECIPE, run->parameters);
   Utterances self = {.heard = sequences_create(vocabulary->phones),
                      .truth = g_array_new(FALSE, FALSE, sizeof(int))};
   if (bundle_get(product, "tokens", NULL)) {
-    speak_corpus(&self, product, run, vocabulary);
+    speak_corpus(&self, product, &speaker, vocabulary);
     return self;
   }
   const char *text = bundle_get(product, "text", NULL);
@@ -162,7 +182,7 @@ Utterances utterances_create(const Run *run, const Vocabulary *vocabulary) {
                          .starts = vocabulary->starts,
                          .sounds = vocabulary->sounds,
                          .count = tokens->len};
-  speak(&self, &script, run, vocabulary->phone_count);
+  speak(&self, &script, &speaker);
   return self;
 }
 

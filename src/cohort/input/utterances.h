@@ -2,6 +2,7 @@
    that its words came from. */
 #pragma once
 
+#include "cohort/input/channel.h"
 #include "cohort/input/sequences.h"
 #include "cohort/words/vocabulary.h"
 #include "model/model.h"
@@ -10,7 +11,7 @@
 enum { UNKNOWN_WORD = -1, WORD_GOES_ON = -2 };
 
 typedef struct {
-  Sequences heard; /* after any substitutions */
+  Sequences heard; /* after any mishearing */
   GArray *truth;   /* the parse that was spoken */
   int left_out;    /* utterances */
 } Utterances;
@@ -20,7 +21,8 @@ Status utterances_prepare(const Parameters *parameters, Assets *assets);
 /* About how many phones the sentences or the test corpus have. */
 double utterances_size(const Parameters *parameters, const Assets *assets);
 
-/* One that is past the listener's limit is cut between two words. */
-Utterances utterances_create(const Run *run, const Vocabulary *vocabulary);
+/* Each word goes through the channel or, if that is NULL, through any `phone_confusions`. An
+   utterance that is past the listener's limit is cut between two words. */
+Utterances utterances_create(const Run *run, const Vocabulary *vocabulary, const Channel *channel);
 void utterances_clear(Utterances *utterances);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Utterances, utterances_clear)

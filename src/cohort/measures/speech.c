@@ -1,3 +1,5 @@
+#include "cohort/input/confusions.h"
+#include "cohort/listeners/graded.h"
 #include "cohort/listeners/parse.h"
 #include "cohort/measures/measures.h"
 
@@ -28,7 +30,14 @@ typedef struct {
   double words, learnt, named; /* that were spoken */
 } Score;
 
-static Score score_parse(const Utterances *utterances, const int *parse) {
+/* From a graded listener, any pronunciation of the word will do. */
+static bool names(const Listener *listener, int answer, int spoken) {
+  if (!listener->has_beliefs) return answer == spoken;
+  return pronunciations_include(variants_of_word(&((const Graded *)listener)->variants, spoken),
+                                answer);
+}
+
+static Score score_parse(const Listener *listener, const Utterances *utterances, const int *parse) {
   const int *truth = (const int *)utterances->truth->data;
   Score score = {0};
   for (int s = 0; s < sequence_count(&utterances->heard); s++) {
@@ -37,7 +46,7 @@ static Score score_parse(const Utterances *utterances, const int *parse) {
       const bool real = truth[at] != WORD_GOES_ON, found = parse[at] != WORD_GOES_ON;
       score.words += real;
       score.learnt += truth[at] >= 0;
-      score.named += truth[at] >= 0 && parse[at] == truth[at];
+      score.named += truth[at] >= 0 && names(listener, parse[at], truth[at]);
       if (at == sounds.first) continue;
       score.real += real;
       score.found += found;
@@ -58,8 +67,11 @@ static void record_score(Score score, const char *listener, bool names_words, Bu
 }
 
 Status speech_test(CohortNetwork *network, Bundle *record) {
-
-  g_auto(Utterances) utterances = utterances_create(network->run, network->vocabulary);
+  g_autoptr(Channel) channel =
+      network->channel && network->options.test.mishears_speech
+          ? channel_in_test(network->channel, confusions_get(network->run, IN_TESTS))
+          : NULL;
+  g_auto(Utterances) utterances = utterances_create(network->run, network->vocabulary, channel);
   const Sequences *heard = &utterances.heard;
   const int count = sequence_count(heard);
   bundle_add_int(record, "speech_utterances", count);
@@ -78,9 +90,9 @@ Status speech_test(CohortNetwork *network, Bundle *record) {
                                 .context = found};
   TRY(parses ? parse_by_listener(listener, noise, heard, &found)
              : listener_hear(listener, heard, segmenting));
-  const Score score = score_parse(&utterances, found);
+  const Score score = score_parse(listener, &utterances, found);
   record_score(score, "speech", parses, record);
-  record_score(score_parse(&utterances, exact), "exact_listener", parses, record);
+  record_score(score_parse(listener, &utterances, exact), "exact_listener", parses, record);
   if (network->options.test.has_corpus)
     bundle_add_double(record, "speech_words_learnt", score.learnt / score.words);
   return PERCEPT_OK;

@@ -35,7 +35,7 @@ typedef struct {
   double noise, lesion, frequency_weight, lexical_weight, response_criterion;
   double tokens; /* of each word; NaN for auto */
   bool clean;    /* without noise or substitutions */
-  bool parses, has_corpus, word_results, store_scores;
+  bool parses, mishears_speech, has_corpus, word_results, store_scores;
 } TestOptions;
 
 typedef struct {
