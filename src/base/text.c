@@ -179,6 +179,12 @@ char *text_fold(const char *text) {
   return g_string_free(folded, FALSE);
 }
 
+bool text_same_folded(const char *one, const char *other) {
+  g_autofree char *folded = text_fold(one);
+  g_autofree char *folded_other = text_fold(other);
+  return g_str_equal(folded, folded_other);
+}
+
 char *text_fold_trimmed(const char *typed) {
   g_autofree char *folded = text_fold(typed);
   return g_strdup(text_trim(folded));

@@ -35,7 +35,8 @@ char *text_trim(char *text);
 char *text_token(char **rest);
 /* The caseless form under which words are compared, with typographic apostrophes made plain. */
 char *text_fold(const char *text);
-/* The same for a word as a user typed it, without the spaces around it. */
+bool text_same_folded(const char *one, const char *other);
+/* text_fold for a word as a user typed it, without the spaces around it. */
 char *text_fold_trimmed(const char *typed);
 /* The words of running text, folded, without punctuation other than inner ' and -. */
 GPtrArray *text_words(const char *text);

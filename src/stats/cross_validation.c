@@ -172,7 +172,7 @@ static void shuffle_into(const GArray *items, Random random, int parts, int *par
 }
 
 static Validation best_on_all(const GPtrArray *lists) {
-  Validation result = {.best = -1, .best_r = NAN, .chosen_share = NAN, .held_out = {NAN, NAN, NAN}};
+  Validation result = {.best = -1, .best_r = NAN, .chosen_share = NAN, .held_out = NO_INTERVAL};
   for (guint c = 0; c < lists->len; c++) {
     const Moments total = total_of(lists->pdata[c]);
     const double r = moments_r(total);

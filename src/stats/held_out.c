@@ -143,7 +143,7 @@ Interval gain_by_chance(const Nested *fit) {
   for (int deal = 0; deal < DEALS; deal++) {
     g_autofree int *order = random_permutation(&random, regression.cases.n);
     gains[deal] = add_predictors(&regression, order).gain;
-    if (!isfinite(gains[deal])) return (Interval){NAN, NAN, NAN};
+    if (!isfinite(gains[deal])) return NO_INTERVAL;
   }
   gsl_sort(gains, 1, DEALS);
   return (Interval){spread_of(gains, DEALS, 1).mean,

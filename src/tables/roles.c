@@ -45,6 +45,12 @@ bool table_is_named(const Table *table, int column, const char *names) {
   return text_listed(names, first) || text_listed(names, last);
 }
 
+int table_first_named(const Table *table, const char *names) {
+  for (int c = 0; c < table->columns; c++)
+    if (table_is_named(table, c, names)) return c;
+  return -1;
+}
+
 void table_append_name(GString *text, const Table *table, int column) {
   if (table->header && table->header[column][0])
     g_string_append_printf(text, "'%s'", table->header[column]);
@@ -248,12 +254,6 @@ Status table_assign(Table *table, const Role *roles, int role_count) {
     return refuse(table, &roles[r], finding);
   }
   return PERCEPT_OK;
-}
-
-Status table_load(const char *path, const char *text, HeaderRule rule, const Role *roles,
-                  int role_count, Table **table) {
-  TRY(table_parse(path, text, rule, table));
-  return table_assign(*table, roles, role_count);
 }
 
 const char *table_text(const Table *table, int row, int role) {

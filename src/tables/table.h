@@ -56,14 +56,12 @@ struct Table {
   struct RowSpan *spans;
 };
 
-/* Finds the column of each role. Without a header, columns are told by their type and order. */
-Status table_load(const char *path, const char *text, HeaderRule rule, const Role *roles,
-                  int role_count, Table **table);
-/* Its two steps. The first is enough for a table whose columns have no fixed roles. */
+/* This is enough for a table whose columns have no fixed roles. */
 Status table_parse(const char *path, const char *text, HeaderRule rule, Table **table);
 /* For a kind of table that may have a separator of its own, besides the usual ones. */
 Status table_parse_with(const char *path, const char *text, HeaderRule rule, char rare_separator,
                         Table **table);
+/* Finds the column of each role. Without a header, columns are told by their type and order. */
 Status table_assign(Table *table, const Role *roles, int role_count);
 /* A table that no file holds. `cells` has the texts of the header and then of each row. */
 Table *table_from_cells(const char *path, int columns, const GPtrArray *cells);
@@ -98,6 +96,11 @@ char *table_outline(const Table *table);
 void table_append_name(GString *text, const Table *table, int column);
 /* Whether a column has one of `names`, which are written as in a Role. */
 bool table_is_named(const Table *table, int column, const char *names);
+/* The first column that has one of them, or -1. */
+int table_first_named(const Table *table, const char *names);
+static inline bool table_has_named(const Table *table, const char *names) {
+  return table_first_named(table, names) >= 0;
+}
 /* The column that a user named, or gave by its position, under `setting`. */
 Status table_column(const Table *table, const char *name, const char *setting, int *column);
 /* Whether the column that a role has is the one that the user chose. */

@@ -12,7 +12,8 @@ typedef struct {
   bool *ever_shared;
 } Gatherer;
 
-static void need(const TrialOutputs *outputs, GPtrArray *names) {
+static void begin_file(const Results *results, GPtrArray *names, void *context G_GNUC_UNUSED) {
+  const TrialOutputs *outputs = &results->study->model->items->trials;
   const char *const all[] = {outputs->step_trial, outputs->position,    outputs->role,
                              outputs->score,      outputs->probability, outputs->ideal_probability,
                              outputs->in_cohort};
@@ -101,7 +102,7 @@ Status gaze_runs_read(const Sources *sources, const Groups *groups, GazeRuns *ru
                      .groups = groups->rows.count};
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
   g_autofree bool *shared = g_new0(bool, groups->column_count + 1);
-  const TrialReader reader = {.need = need,
+  const TrialReader reader = {.begin_file = begin_file,
                               .see_columns = see_columns,
                               .add_run = add_run,
                               .context = &(Gatherer){groups, runs, values, shared}};

@@ -4,7 +4,6 @@
 
 enum { FEWEST_PARTICIPANTS = 3 };
 static const double LEAST_PATTERN = 1e-9; /* below which it is rounding */
-static const Interval UNKNOWN = {NAN, NAN, NAN};
 
 bool has_enough_participants(const Curves *people) {
   return people->participants >= FEWEST_PARTICIPANTS;
@@ -173,7 +172,7 @@ Interval gaze_gain(const GazeFit *fit, const GazeFit *null) {
   for (int role = 0; role < people->roles.count; role++)
     if (role != role_called(&people->roles, "target") && gaze_fit_has_role(fit, role))
       competitors.roles[competitors.count++] = role;
-  if (competitors.count < 2) return UNKNOWN;
+  if (competitors.count < 2) return NO_INTERVAL;
   const Pattern whole = pattern_of(fit, &competitors, fit->mean, null->mean, people->shares);
   if (!fit->without) return (Interval){gain_of(whole.match, whole.size), NAN, NAN};
   g_autofree double *matches = g_new(double, people->participants);

@@ -197,7 +197,7 @@ static double *mean_matrix(const Ensemble *ensemble, const Cell *cell, ModelMatr
 /* Fits one aspect of the cell's `means`, of which any may be NULL. */
 static void fit_aspect(MatrixFit *fit, double *const *means, Aspect aspect, const double *people,
                        int items) {
-  const PairFit unknown = {0, {NAN, NAN, NAN}, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+  const PairFit unknown = {0, NO_INTERVAL, NO_INTERVAL, NO_INTERVAL};
   double *own[MODEL_MATRICES] = {NULL};
   for (ModelMatrix m = 0; m < MODEL_MATRICES; m++) {
     fit->fits[aspect][m] = fit->network_against[aspect][m] = unknown;
@@ -216,7 +216,7 @@ static void fit_aspect(MatrixFit *fit, double *const *means, Aspect aspect, cons
 
 MatrixFit matrix_fit(const HumanMatrices *people, const Ensemble *ensemble, const Cell *cell) {
   const int items = item_count(ensemble);
-  MatrixFit fit = {.template_given_network = {NAN, NAN, NAN}};
+  MatrixFit fit = {.template_given_network = NO_INTERVAL};
   double *means[MODEL_MATRICES];
   for (ModelMatrix m = 0; m < MODEL_MATRICES; m++)
     means[m] = mean_matrix(ensemble, cell, m, &fit.runs[m]);

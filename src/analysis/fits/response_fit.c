@@ -69,18 +69,11 @@ static GArray *choose_rows(const Responses *responses, const ResponseOptions *op
   return rows;
 }
 
-/* They are numbered by name, so that the order of the table's rows does not matter. */
 static void find_clusters(Sample *self) {
   const int count = (int)self->rows->len;
   g_autofree const char **names = g_new0(const char *, count + 1);
   for (int a = 0; a < count; a++) names[a] = item_of(self, a)->held_out_with;
-  qsort(names, count, sizeof *names, text_compare);
-  g_autoptr(TextIndex) numbers = text_index_create();
-  for (int a = 0; a < count; a++) text_index_add(numbers, names[a]);
-  self->clusters = grouping_whole(count);
-  self->clusters.count = text_index_count(numbers);
-  for (int a = 0; a < count; a++)
-    self->clusters.of_row[a] = text_index_find(numbers, item_of(self, a)->held_out_with);
+  self->clusters = grouping_by_text(names, count);
 }
 
 static void find_participants(Sample *self) {
@@ -167,10 +160,6 @@ static LogitTerms terms_of(const Predictor *predictor, const double *variances, 
   return terms;
 }
 
-static Interval not_above(Interval amount, double most) {
-  return (Interval){amount.value, CLAMP(amount.low, 0, most), CLAMP(amount.high, 0, most)};
-}
-
 /* `added` counts the weights beyond the baseline's, and is negative for a fit without those. */
 static Interval gain_over(const Observations *observations, const LogitFit *baseline,
                           const LogitFit *fit, int added) {
@@ -208,10 +197,10 @@ static void fit_predictors(const Sample *sample, const ChoiceData *data, Respons
     const LogitFit *fit = added ? &own : &baseline;
     result->fits[result->count++] = (PredictorFit){
         .predictor = predictor->name,
-        .top_1 = not_above(clustered_mean(&observations, fit->top_1), 1),
-        .top_10 = not_above(clustered_mean(&observations, fit->top_10), 1),
-        .bits = not_above(clustered_mean(&observations, fit->bits), INFINITY),
-        .gain = predictor == PREDICTORS ? (Interval){NAN, NAN, NAN}
+        .top_1 = interval_within(clustered_mean(&observations, fit->top_1), 1),
+        .top_10 = interval_within(clustered_mean(&observations, fit->top_10), 1),
+        .bits = interval_within(clustered_mean(&observations, fit->bits), INFINITY),
+        .gain = predictor == PREDICTORS ? NO_INTERVAL
                                         : gain_over(&observations, &baseline, fit, added)};
   }
 }

@@ -58,12 +58,6 @@ static void find_items(const Joiner *self) {
   }
 }
 
-static bool same_folded(const char *one, const char *other) {
-  g_autofree char *folded = text_fold(one);
-  g_autofree char *folded_other = text_fold(other);
-  return g_str_equal(folded, folded_other);
-}
-
 static bool sound_alike(const Joiner *self, const char *one, const char *other) {
   const GArray *ones = spelt(self, one), *others = spelt(self, other);
   for (guint i = 0; ones && i < ones->len; i++)
@@ -81,8 +75,9 @@ static GArray *roles_named(const Joiner *self, const ItemScores *item, const cha
       const char *word = item->role_words[role];
       if (!word) continue;
       const bool named =
-          way == BY_SOUND ? sound_alike(self, answer, word)
-                          : same_folded(answer, way == BY_WORD ? word : self->roles->pdata[role]);
+          way == BY_SOUND
+              ? sound_alike(self, answer, word)
+              : text_same_folded(answer, way == BY_WORD ? word : self->roles->pdata[role]);
       if (named) g_array_append_val(roles, role);
     }
   return roles;

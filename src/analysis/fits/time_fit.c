@@ -8,7 +8,6 @@
 enum { MOST_PARTS = 50 };
 
 static const Correlation NO_CORRELATION = {NAN, NAN, NAN, NAN, 0};
-static const Interval UNKNOWN = {NAN, NAN, NAN};
 
 Question question_of(const Join *join, int predictor, const bool *kept) {
   const double *const *values = (const double *const *)&join->predictors[predictor];
@@ -89,7 +88,7 @@ static void over_participants(Question question, Interval intervals[ESTIMATES]) 
 }
 
 Evidence fit_evidence(Question question) {
-  Evidence self = {0, UNKNOWN, NAN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+  Evidence self = {0, NO_INTERVAL, NAN, NO_INTERVAL, NO_INTERVAL, NO_INTERVAL, NO_INTERVAL};
   if (!question.count) return self;
   Interval participants[ESTIMATES];
   over_participants(question, participants);

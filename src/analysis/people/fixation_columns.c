@@ -65,12 +65,6 @@ char *area_name(const char *written) {
   return name->len ? g_strdup(name->str) : text_fold(written);
 }
 
-static bool has_column(const Table *table, const char *names) {
-  for (int c = 0; c < table->columns; c++)
-    if (table_is_named(table, c, names)) return true;
-  return false;
-}
-
 static bool has_looks(const Table *table, const char *names) {
   for (int c = 0; c < table->columns; c++)
     if (table_is_named(table, c, names) && column_holds_looks(table, c)) return true;
@@ -102,8 +96,8 @@ static bool has_clock(const Table *table) {
 }
 
 static bool has_spans(const Table *table) {
-  return has_column(table, START_NAMES) && has_column(table, END_NAMES) &&
-         !has_column(table, "time");
+  return table_has_named(table, START_NAMES) && table_has_named(table, END_NAMES) &&
+         !table_has_named(table, "time");
 }
 
 bool holds_times_too(const Table *table) {
@@ -111,12 +105,15 @@ bool holds_times_too(const Table *table) {
 }
 
 bool holds_fixations(const Table *table) {
-  if (has_spans(table) && (has_column(table, LABEL_NAMES) || has_area_columns(table))) return true;
-  if (has_spans(table) && has_column(table, FIXATION_START_NAMES)) return !holds_times_too(table);
-  if (has_column(table, CLOCK_NAMES " " BIN_NAMES) && has_column(table, LABEL_NAMES)) return true;
+  if (has_spans(table) && (table_has_named(table, LABEL_NAMES) || has_area_columns(table)))
+    return true;
+  if (has_spans(table) && table_has_named(table, FIXATION_START_NAMES))
+    return !holds_times_too(table);
+  if (table_has_named(table, CLOCK_NAMES " " BIN_NAMES) && table_has_named(table, LABEL_NAMES))
+    return true;
   const bool timed = has_clock(table);
   if (!timed && has_looks(table, RESPONSE_TIME_NAMES)) return false;
-  return (has_column(table, AREA_NAMES) &&
+  return (table_has_named(table, AREA_NAMES) &&
           has_looks(table, timed ? SHARE_NAMES : PROPORTION_NAMES)) ||
          has_looks(table, MEAN_NAMES " " LOST_NAMES) || has_area_columns(table);
 }
@@ -151,8 +148,8 @@ static const char *sought_if(bool wanted) { return wanted ? NULL : "none"; }
 static bool rows_name_areas(const Table *table, const HumanOptions *options, bool spans) {
   const FixationOptions *chosen = &options->fixations;
   if (chosen->role) return !g_str_equal(chosen->role, "none");
-  if (!has_column(table, AREA_NAMES)) return false;
-  if (has_column(table, VIEWER_LABEL_NAMES) || !has_area_columns(table)) return true;
+  if (!table_has_named(table, AREA_NAMES)) return false;
+  if (table_has_named(table, VIEWER_LABEL_NAMES) || !has_area_columns(table)) return true;
   return !spans && (chosen->share || options->count || has_looks(table, SHARE_NAMES));
 }
 

@@ -119,30 +119,24 @@ static Status give_area(Matcher *self, int role, const char *typed, bool *found)
   return PERCEPT_OK;
 }
 
-static char *list_roles(const Matcher *self, bool only_open) {
+static char *list_open_roles(const Matcher *self) {
   GString *list = g_string_new(NULL);
   for (guint role = 0; role < self->roles->len; role++)
-    if (!only_open || !self->settled[role])
+    if (!self->settled[role])
       g_string_append_printf(list, "%s%s", list->len ? ", " : "", (char *)self->roles->pdata[role]);
   return g_string_free(list, FALSE);
 }
 
 static Status apply_option(Matcher *self, const char *option) {
-  g_autofree char *valid = g_utf8_make_valid(option, -1);
-  g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
-  REQUIRE(g_strv_length(parts) == 2, "--role takes ROLE=NAME, not '%s'", valid);
-  g_autofree char *wanted = text_fold_trimmed(parts[0]);
-  g_autofree char *roles = list_roles(self, false);
-  guint role = 0;
-  REQUIRE(g_ptr_array_find_with_equal_func((GPtrArray *)self->roles, wanted, g_str_equal, &role),
-          "--role %s: the trials have no role '%s'; theirs are %s", valid, wanted, roles);
-  const char *name = text_trim(parts[1]);
+  g_autofree char *name = NULL;
+  int role = 0;
+  TRY(role_option_read(option, self->roles, &role, &name));
   self->settled[role] = true;
   if (g_str_equal(name, "none")) return PERCEPT_OK;
   bool found = false;
-  TRY(give_area(self, (int)role, name, &found));
+  TRY(give_area(self, role, name, &found));
   g_autofree char *offered = list_offers(self, false);
-  REQUIRE(found, "--role %s: %s has no fixations to '%s'; it has %s", valid, self->table->path,
+  REQUIRE(found, "--role %s: %s has no fixations to '%s'; it has %s", option, self->table->path,
           name, offered);
   return PERCEPT_OK;
 }
@@ -152,7 +146,7 @@ static Status check_match(const Matcher *self, int matched) {
   g_autofree char *outline = table_outline(self->table);
   g_autofree char *offered = list_offers(self, false);
   g_autofree char *spare = list_offers(self, true);
-  g_autofree char *open = list_roles(self, true);
+  g_autofree char *open = list_open_roles(self);
   const int first = (int)strcspn(open, ",");
   REQUIRE(matched || spare[0],
           "%s holds no fixations to a picture: they need a column for each role, such as target, "
@@ -216,7 +210,7 @@ Status areas_find(const Table *table, const HumanOptions *options, const GPtrArr
       TRY(give_area(&matcher, (int)role, trial_roles->pdata[role], &found));
   TRY(keep_used(self, &matcher));
   TRY(check_match(&matcher, self->count));
-  g_autofree char *open = list_roles(&matcher, true);
+  g_autofree char *open = list_open_roles(&matcher);
   g_autofree char *spare = list_offers(&matcher, true);
   self->remarks = g_string_new(NULL);
   if (open[0]) g_string_append_printf(self->remarks, "; it has none to %s", open);

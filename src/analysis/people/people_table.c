@@ -24,26 +24,56 @@ Status people_read_text(const HumanOptions *options, const char *path, char **te
 bool same_value(const char *cell, const char *other) {
   double a = 0, b = 0;
   if (table_to_number(cell, &a) && table_to_number(other, &b)) return a == b;
-  g_autofree char *folded = text_fold(cell);
-  g_autofree char *folded_other = text_fold(other);
-  return g_str_equal(folded, folded_other);
+  return text_same_folded(cell, other);
+}
+
+/* Divides an option such as --where COLUMN=VALUE into its two trimmed parts. */
+static GStrv split_option(const char *given) {
+  g_autofree char *valid = g_utf8_make_valid(given, -1);
+  GStrv parts = g_strsplit(valid, "=", 2);
+  for (char **part = parts; *part; part++) {
+    const char *trimmed = text_trim(*part);
+    memmove(*part, trimmed, strlen(trimmed) + 1);
+  }
+  return parts;
+}
+
+Status role_option_read(const char *option, const GPtrArray *roles, int *role, char **name) {
+  g_auto(GStrv) parts = split_option(option);
+  REQUIRE(g_strv_length(parts) == 2, "--role takes ROLE=NAME, not '%s'", option);
+  g_autofree char **names = g_new0(char *, roles->len + 1);
+  for (guint i = 0; i < roles->len; i++) names[i] = roles->pdata[i];
+  g_autofree char *list = g_strjoinv(", ", names);
+  *role = text_find(parts[0], (const char *const *)names);
+  REQUIRE(*role >= 0, "--role %s: the trials have no role '%s'; theirs are %s", option, parts[0],
+          list[0] ? list : "none");
+  *name = g_strdup(parts[1]);
+  return PERCEPT_OK;
+}
+
+bool is_filtered(const Table *table, int column, const HumanOptions *options) {
+  for (char **filter = options->filters; filter && *filter; filter++) {
+    g_auto(GStrv) parts = split_option(*filter);
+    int filtered = -1;
+    if (table_column(table, parts[0], "--where", &filtered) == PERCEPT_OK && filtered == column)
+      return true;
+  }
+  return false;
 }
 
 static Status drop_unwanted(Table *table, const char *filter) {
-  g_autofree char *valid = g_utf8_make_valid(filter, -1);
-  g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
+  g_auto(GStrv) parts = split_option(filter);
   g_autofree bool *marked = g_new0(bool, table->rows);
   int column = 0, kept = 0;
   REQUIRE(g_strv_length(parts) == 2, "--where takes COLUMN=VALUE, not '%s'", filter);
-  TRY(table_column(table, text_trim(parts[0]), "--where", &column));
-  const char *wanted = text_trim(parts[1]);
+  TRY(table_column(table, parts[0], "--where", &column));
   for (int row = 0; row < table->rows; row++) {
-    marked[row] = !same_value(table_cell(table, row, column), wanted);
+    marked[row] = !same_value(table_cell(table, row, column), parts[1]);
     kept += !marked[row];
   }
   REQUIRE(kept, "%s: no row is left after filtering by %s; line %d has '%s' there", table->path,
           filter, table_line(table, 0), table_cell(table, 0, column));
-  g_autofree char *reason = g_strconcat("without ", valid, NULL);
+  g_autofree char *reason = g_strconcat("without ", parts[0], "=", parts[1], NULL);
   table_drop(table, marked, reason);
   return PERCEPT_OK;
 }
@@ -74,7 +104,8 @@ Grouping rows_by_column(const Table *table, int column) {
   return rows;
 }
 
-Grouping rows_by_value(const Table *table, int column) {
+/* Cells with the same value are one group, as they are for --where. */
+static Grouping rows_by_value(const Table *table, int column) {
   Grouping rows = rows_by_column(table, column);
   g_autoptr(TextIndex) values = text_index_create();
   g_autofree int *level_of = g_new0(int, rows.count + 1);

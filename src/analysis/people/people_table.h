@@ -13,12 +13,14 @@ typedef PerceptHumanOptions HumanOptions;
 Status people_read_text(const HumanOptions *options, const char *path, char **text);
 /* The table of --human, without the rows that --where excludes. Its columns have no roles yet. */
 Status people_table_parse(const HumanOptions *options, const char *text, Table **table);
+/* Whether --where chooses rows by this column. */
+bool is_filtered(const Table *table, int column, const HumanOptions *options);
+/* Reads one --role: the place of its role among the trials', and the table's name for it. */
+Status role_option_read(const char *option, const GPtrArray *roles, int *role, char **name);
 
 Role participant_role(const HumanOptions *options);
 /* The rows by their text in a column; one group if the column is -1. */
 Grouping rows_by_column(const Table *table, int column);
-/* The same, but cells with the same value are one group, as they are for --where. */
-Grouping rows_by_value(const Table *table, int column);
 /* Whether a cell is empty, or holds R's mark for a missing value. */
 bool cell_is_blank(const Table *table, int row, int column);
 /* Whether two cells hold the same number, or the same text in either case. */

@@ -17,14 +17,8 @@ enum { ITEM, RESPONSE, COUNT, PARTICIPANT, ROLES };
 enum { MOST_COVARIATES = 32 };
 static const double LARGEST_COUNT = 1e9;
 
-static int column_named(const Table *table, const char *names) {
-  for (int c = 0; table->header && c < table->columns; c++)
-    if (table_is_named(table, c, names)) return c;
-  return -1;
-}
-
 bool holds_responses(const Table *table) {
-  return column_named(table, ITEM_NAMES) >= 0 && column_named(table, RESPONSE_NAMES) >= 0;
+  return table_has_named(table, ITEM_NAMES) && table_has_named(table, RESPONSE_NAMES);
 }
 
 const char *responses_item(const Responses *self, int row) {

@@ -51,16 +51,10 @@ static bool is_derived_time(const Table *table, int column) {
   return table_is_named(table, column, "sd* se* sem* var* std* n* prev* previous* delayed*");
 }
 
-static int first_named(const Table *table, const char *names) {
-  for (int c = 0; c < table->columns; c++)
-    if (table_is_named(table, c, names)) return c;
-  return -1;
-}
-
 /* The column of accuracy, if that is to stand in for the times; otherwise -1. */
 static int accuracy_as_measure(const Table *table, const HumanOptions *options, bool wanted) {
   const char *named = options->time ? options->time : wanted ? options->accuracy : NULL;
-  if (!named) return wanted ? first_named(table, ACCURACY_NAMES) : -1;
+  if (!named) return wanted ? table_first_named(table, ACCURACY_NAMES) : -1;
   int column = -1;
   if (table_column(table, named, "", &column) != PERCEPT_OK) return -1;
   return !options->time || table_is_named(table, column, ACCURACY_NAMES) ? column : -1;
@@ -136,17 +130,6 @@ static Status drop_flagged(Table *table, int role, double flag, const char *reas
   return PERCEPT_OK;
 }
 
-static bool is_filtered(const Table *table, int column, char **filters) {
-  for (; filters && *filters; filters++) {
-    g_autofree char *name = g_utf8_make_valid(*filters, (gssize)strcspn(*filters, "="));
-    int filtered = -1;
-    if (table_column(table, text_trim(name), "--where", &filtered) == PERCEPT_OK &&
-        filtered == column)
-      return true;
-  }
-  return false;
-}
-
 /* Whether a column says "incorrect" or the like in a row, and has few other things to say. */
 static bool has_error_words(const Table *table, int column) {
   enum { MOST_CODES = 6 };
@@ -166,8 +149,7 @@ static bool has_error_words(const Table *table, int column) {
 static Status refuse_other_marks(const Table *table, const HumanOptions *options) {
   const int accuracy = table->column_of[HUMAN_ACCURACY];
   for (int c = 0; table->header && c < table->columns; c++) {
-    const bool unused =
-        accuracy < 0 && !options->accuracy && !is_filtered(table, c, options->filters);
+    const bool unused = accuracy < 0 && !options->accuracy && !is_filtered(table, c, options);
     const bool of_errors = table_is_named(table, c, "error err iserror incorrect wrong");
     const char *name = table->header[c];
     REQUIRE(!of_errors || holds_shares(table, c, 1) || !(unused || c == accuracy),
@@ -206,13 +188,13 @@ static bool repeats_row_above(const Table *table, int row, int trial_column) {
 static Status count_each_trial_once(Table *table, const HumanOptions *options, bool of_accuracy,
                                     bool *marked) {
   if (!g_strcmp0(options->trial, "none")) return PERCEPT_OK;
-  int trial_column = first_named(table, TRIAL_NAMES), repeats = 0;
+  int trial_column = table_first_named(table, TRIAL_NAMES), repeats = 0;
   if (options->trial) TRY(table_column(table, options->trial, "--trial-column", &trial_column));
   for (int row = 0; row < table->rows; row++) {
     marked[row] = row && repeats_row_above(table, row, trial_column);
     repeats += marked[row];
   }
-  if (trial_column >= 0 || first_named(table, TRACKER_NAMES) >= 0) {
+  if (trial_column >= 0 || table_has_named(table, TRACKER_NAMES)) {
     table_drop(table, marked, "that repeat a trial");
     return PERCEPT_OK;
   }
@@ -231,7 +213,7 @@ static Status drop_errors(Table *table, const HumanOptions *options, bool *marke
 }
 
 bool holds_times(const Table *table, const HumanOptions *options) {
-  return options->time || !table->header || first_named(table, TIME_NAMES) >= 0;
+  return options->time || !table->header || table_has_named(table, TIME_NAMES);
 }
 
 Status time_table_prepare(Table *table, const HumanOptions *options, TimesWanted wanted,
@@ -255,5 +237,5 @@ Status time_table_prepare(Table *table, const HumanOptions *options, TimesWanted
 bool time_table_has_trials(const Table *table) {
   return table_has(table, HUMAN_PARTICIPANT) || table_has(table, HUMAN_ACCURACY) ||
          table_is_named(table, table->column_of[HUMAN_TIME], "correct iscorrect corr *corr") ||
-         first_named(table, TRIAL_NAMES) >= 0;
+         table_has_named(table, TRIAL_NAMES);
 }

@@ -73,16 +73,10 @@ static Status read_covariates(PeopleTimes *self, const HumanOptions *options, Va
 }
 
 static int *number_participants(const Table *table) {
-  Grouping rows = rows_by_column(table, table->column_of[HUMAN_PARTICIPANT]);
-  g_autofree const char **names = g_new0(const char *, rows.count + 1);
+  g_autofree const char **names = g_new0(const char *, table->rows + 1);
   for (int row = 0; row < table->rows; row++)
-    names[rows.of_row[row]] = table_text(table, row, HUMAN_PARTICIPANT);
-  g_autofree const char **sorted = g_memdup2(names, (rows.count + 1) * sizeof *names);
-  qsort((void *)sorted, rows.count, sizeof *sorted, text_compare);
-  g_autoptr(TextIndex) places = text_index_of(sorted);
-  for (int row = 0; row < table->rows; row++)
-    rows.of_row[row] = text_index_find(places, names[rows.of_row[row]]);
-  return rows.of_row;
+    names[row] = table_text(table, row, HUMAN_PARTICIPANT);
+  return grouping_by_text(names, table->rows).of_row;
 }
 
 static Status read_values(PeopleTimes *self, const HumanOptions *options, Values *values) {

@@ -1,6 +1,20 @@
 #include "analysis/runs/grouping.h"
 
+#include "base/text.h"
+
 Grouping grouping_whole(int rows) { return (Grouping){rows, 1, g_new0(int, rows + 1)}; }
+
+Grouping grouping_by_text(const char *const *texts, int rows) {
+  Grouping self = grouping_whole(rows);
+  g_autoptr(TextIndex) seen = text_index_create();
+  g_autofree const char **sorted = g_new0(const char *, rows + 1);
+  for (int row = 0; row < rows; row++) sorted[text_index_add(seen, texts[row])] = texts[row];
+  self.count = text_index_count(seen);
+  qsort((void *)sorted, self.count, sizeof *sorted, text_compare);
+  g_autoptr(TextIndex) places = text_index_of(sorted);
+  for (int row = 0; row < rows; row++) self.of_row[row] = text_index_find(places, texts[row]);
+  return self;
+}
 
 void grouping_clear(Grouping *self) { g_clear_pointer(&self->of_row, g_free); }
 

@@ -10,6 +10,9 @@ typedef struct {
 
 /* One group that holds every row. */
 Grouping grouping_whole(int rows);
+/* A group for each of the rows' texts. They are numbered in the order of the texts, so that the
+   order of the rows does not matter. */
+Grouping grouping_by_text(const char *const *texts, int rows);
 /* A group for each combination that occurs, numbered in order of appearance. */
 Grouping grouping_cross(const Grouping *one, const Grouping *other);
 /* Replaces a grouping with its crossing by another. */

@@ -1,5 +1,7 @@
 #include "analysis/runs/item_outputs.h"
 
+#include "analysis/runs/columns.h"
+
 static const Derived *find_derived(const Model *model, const char *name) {
   for (const Derived *derived = model->items->derived; derived && derived->name; derived++)
     if (g_str_equal(derived->name, name)) return derived;
@@ -83,12 +85,7 @@ double *item_output_values(const Model *model, const Bundle *record, const char 
     derived->compute(record, *count, values);
     return values;
   }
-  const void *data = bundle_get(record, name, NULL);
-  const ValueType type = model_output(model, name)->type;
-  for (int i = 0; i < *count; i++)
-    values[i] = type == VALUE_DOUBLE  ? ((const double *)data)[i]
-                : type == VALUE_FLOAT ? (double)((const float *)data)[i]
-                : type == VALUE_INT   ? (double)((const int *)data)[i]
-                                      : (double)((const uint8_t *)data)[i];
+  const Column column = column_of_record(record, model_output(model, name));
+  for (int i = 0; i < *count; i++) values[i] = column_number(&column, i);
   return values;
 }

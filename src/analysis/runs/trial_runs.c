@@ -54,8 +54,7 @@ Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const Tr
     ensemble->items = results->study->model->items;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
     g_ptr_array_add(needed, (char *)ensemble->items->trials.item);
-    if (reader->need) reader->need(&ensemble->items->trials, needed);
-    if (reader->begin_file) reader->begin_file(results, needed, reader->context);
+    reader->begin_file(results, needed, reader->context);
     g_ptr_array_add(needed, NULL);
     pool_begin_file(pool, results);
     TRY(results_each_record(results, (const char *const *)needed->pdata, add_run, &self));

@@ -5,9 +5,7 @@
 #include "model/carried.h"
 
 typedef struct {
-  /* Optional: names the outputs that are needed. */
-  void (*need)(const TrialOutputs *outputs, GPtrArray *names);
-  /* Optional: sees each file before its runs, and may name more outputs. */
+  /* Sees each file before its runs, and names the outputs that are needed. */
   void (*begin_file)(const Results *results, GPtrArray *names, void *context);
   /* Optional: sees the user's own columns of a run's trials, just before the run is added. */
   Status (*see_columns)(const Carried *columns, void *context);

@@ -92,7 +92,7 @@ static void add_item(const Findings *self, const Finding *found, int item, Sheet
   sheet_text(sheet, label && ensemble->items->spelling ? label : item_noun(ensemble),
              item_labels(ensemble)[item]);
   sheet_number(sheet, "runs", found->spreads[item].n, 0);
-  sheet_estimate(sheet, ensemble->measure, ensemble->measure, mean.value, mean.low, mean.high, 2);
+  add_interval(sheet, ensemble->measure, mean, 2);
   add_named(sheet, ensemble->measure, "_sd", found->spreads[item].deviation, 2);
   if (ensemble->items->frequency && !g_str_equal(ensemble->items->frequency, ensemble->measure))
     sheet_number(sheet, ensemble->items->frequency, exp(-found->rarities[item]), 5);

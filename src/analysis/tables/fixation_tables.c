@@ -4,6 +4,7 @@
 
 #include "analysis/fits/gaze_runs.h"
 #include "analysis/fits/gaze_scores.h"
+#include "analysis/tables/tables.h"
 #include "base/text.h"
 
 static const char *const LISTENER_NAMES[LISTENER_KINDS] = {"model", "ideal", "exact", "no_lexicon"};
@@ -30,10 +31,6 @@ static void start_row(const Tables *tables, const Fits *fits) {
   groups_add_columns(&tables->people->groups, fits->group, tables->sheet);
 }
 
-static void add_interval(Sheet *sheet, const char *column, Interval interval, int decimals) {
-  sheet_estimate(sheet, column, column, interval.value, interval.low, interval.high, decimals);
-}
-
 static void add_roles(const Tables *tables, const GazeFit *fit) {
   const SharedRoles *roles = &fit->people->roles;
   for (int role = 0; role < roles->count; role++) {
@@ -52,7 +49,6 @@ static void add_roles(const Tables *tables, const GazeFit *fit) {
 
 static void add_fit(const Tables *tables, const Fits *fits, ListenerKind listener) {
   const GazeFit *fit = &fits->of[listener], *null = &fits->of[BY_NO_LEXICON];
-  const Interval none = {NAN, NAN, NAN};
   Sheet *sheet = tables->sheet;
   start_row(tables, fits);
   sheet_text(sheet, "listener", LISTENER_NAMES[listener]);
@@ -68,8 +64,8 @@ static void add_fit(const Tables *tables, const Fits *fits, ListenerKind listene
   sheet_number(sheet, "trials", fit->trials, 0);
   sheet_text(sheet, "intervals_over", fit->without ? "participants" : "runs");
   sheet_number(sheet, "n", fit->without ? fit->people->participants : fit->runs, 0);
-  add_interval(sheet, "gain", fit == null ? none : gaze_gain(fit, null), 4);
-  add_interval(sheet, "error_saved", fit == null ? none : gaze_error_saved(fit, null), 4);
+  add_interval(sheet, "gain", fit == null ? NO_INTERVAL : gaze_gain(fit, null), 4);
+  add_interval(sheet, "error_saved", fit == null ? NO_INTERVAL : gaze_error_saved(fit, null), 4);
   sheet_end_row(sheet);
 }
 
@@ -80,15 +76,13 @@ static void add_point(const Tables *tables, const Fits *fits, int role, int time
   Interval human = interval_of_mean(
       spread_of(people->of_participants + at, people->participants, model->points));
   human.value = people->shares[at];
-  human.low = CLAMP(human.low, 0, 1);
-  human.high = CLAMP(human.high, 0, 1);
   if (!has_enough_participants(people)) human.low = human.high = NAN;
   Sheet *sheet = tables->sheet;
   start_row(tables, fits);
   sheet_text(sheet, "role", people->roles.names[role]);
   sheet_number(sheet, "time", people->times[time], 2);
   sheet_end_labels(sheet);
-  add_interval(sheet, "human", human, 3);
+  add_interval(sheet, "human", interval_within(human, 1), 3);
   add_interval(sheet, "model",
                interval_of_mean(spread_of(model->of_runs + at, model->runs, model->points)), 3);
   for (ListenerKind listener = BY_IDEAL; listener < LISTENER_KINDS; listener++)

@@ -16,8 +16,7 @@ static const MatrixFit *fit_of(CellRow row) { return &row.findings->cells[row.ce
 static void add_leads(const MatrixFit *fit, Aspect aspect, Sheet *sheet) {
   for (ModelMatrix m = OF_TEMPLATE; m <= OF_NAIVE_TEMPLATE; m++) {
     g_autofree char *name = joined(ASPECT_NAMES[aspect], "beats", MATRIX_STEMS[m]);
-    const Interval gain = fit->network_against[aspect][m].gain;
-    sheet_estimate(sheet, name, name, gain.value, gain.low, gain.high, 3);
+    add_interval(sheet, name, fit->network_against[aspect][m].gain, 3);
   }
 }
 

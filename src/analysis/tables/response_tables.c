@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/fits/response_fit.h"
+#include "analysis/tables/tables.h"
 #include "base/text.h"
 
 typedef struct {
@@ -68,15 +69,10 @@ static void note_baseline(const Printer *self, const ResponseOptions *options,
   note_once(self, text->str);
 }
 
-static void add_estimate(Sheet *sheet, const char *column, Interval estimate) {
-  sheet_estimate(sheet, column, column, estimate.value, estimate.low, estimate.high, 3);
-}
-
 /* A fit that cannot be made still has a row, which says on how little it would rest. */
 static void add_rows(const Printer *self, const Cell *cell, int group, const char *which,
                      const ResponseFit *fit, double left_out) {
-  const Interval none = {NAN, NAN, NAN};
-  const PredictorFit unfitted = {"baseline", none, none, none, none};
+  const PredictorFit unfitted = {"baseline", NO_INTERVAL, NO_INTERVAL, NO_INTERVAL, NO_INTERVAL};
   Sheet *sheet = self->sheet;
   for (int p = 0; p < MAX(fit->count, 1); p++) {
     const PredictorFit *row = fit->count ? &fit->fits[p] : &unfitted;
@@ -86,10 +82,10 @@ static void add_rows(const Printer *self, const Cell *cell, int group, const cha
     sheet_text(sheet, "predictor", row->predictor);
     sheet_end_labels(sheet);
     sheet_number(sheet, "n", fit->responses, 0);
-    add_estimate(sheet, "top_1", row->top_1);
-    add_estimate(sheet, "top_10", row->top_10);
-    add_estimate(sheet, "bits", row->bits);
-    add_estimate(sheet, "gain", row->gain);
+    add_interval(sheet, "top_1", row->top_1, 3);
+    add_interval(sheet, "top_10", row->top_10, 3);
+    add_interval(sheet, "bits", row->bits, 3);
+    add_interval(sheet, "gain", row->gain, 3);
     sheet_number(sheet, "items", fit->items, 0);
     sheet_number(sheet, "runs", cell_runs(cell), 0);
     sheet_number(sheet, "left_out", left_out, 0);
@@ -138,15 +134,11 @@ static TextIndex *folded_items(const Responses *people) {
 
 /* Gives a role the name by which the people's table calls it. */
 static Status rename_role(GPtrArray *roles, const char *option) {
-  g_autofree char *valid = g_utf8_make_valid(option, -1);
-  g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
-  REQUIRE(g_strv_length(parts) == 2, "--role takes ROLE=NAME, not '%s'", valid);
-  const char *role = text_trim(parts[0]);
-  guint place = 0;
-  REQUIRE(g_ptr_array_find_with_equal_func(roles, role, g_str_equal, &place),
-          "--role %s: the trials of these items have no role '%s'", valid, role);
-  g_free(roles->pdata[place]);
-  roles->pdata[place] = g_strdup(text_trim(parts[1]));
+  char *name = NULL;
+  int role = 0;
+  TRY(role_option_read(option, roles, &role, &name));
+  g_free(roles->pdata[role]);
+  roles->pdata[role] = name;
   return PERCEPT_OK;
 }
 

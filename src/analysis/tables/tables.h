@@ -40,6 +40,9 @@ Status add_contest(GArray *validations, const char *fit, Contest contest, int fo
 void add_for_noun(Sheet *sheet, const Ensemble *ensemble, const char *before, const char *after,
                   double value);
 void add_named(Sheet *sheet, const char *stem, const char *ending, double value, int decimals);
+static inline void add_interval(Sheet *sheet, const char *column, Interval interval, int decimals) {
+  sheet_estimate(sheet, column, column, interval.value, interval.low, interval.high, decimals);
+}
 /* STEM_correlation, with STEM_low and STEM_high. */
 void add_correlation(Sheet *sheet, const char *stem, Interval r);
 static inline Interval interval_of(Correlation c) { return (Interval){c.r, c.low, c.high}; }

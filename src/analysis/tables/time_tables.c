@@ -2,10 +2,6 @@
    `trials` for the user's trials, and their points in `matched`. */
 #include "analysis/tables/tables.h"
 
-static void add_interval(Sheet *sheet, const char *column, Interval interval, int decimals) {
-  sheet_estimate(sheet, column, column, interval.value, interval.low, interval.high, decimals);
-}
-
 /* Every fit has these columns. */
 static void add_evidence(const Joins *joins, Question question, Sheet *sheet) {
   const Evidence found = fit_evidence(question);
