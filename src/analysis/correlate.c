@@ -1,8 +1,7 @@
 #include "analysis/correlate.h"
 
-#include "analysis/people/fixations.h"
+#include "analysis/human_kind.h"
 #include "analysis/people/human_matrix.h"
-#include "analysis/people/responses.h"
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/matrix_file.h"
 #include "analysis/runs/survey.h"
@@ -12,10 +11,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/dispatch.h"
-
-/* What --human holds. */
-typedef enum { TIMES, FIXATIONS, RESPONSES, MATRIX, NOTHING } HumanKind;
-static const char *const KIND_NAMES[] = {"times", "fixations", "responses", "a matrix"};
 
 typedef struct {
   const CorrelateOptions *options;
@@ -45,10 +40,6 @@ static void analysis_clear(Analysis *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Analysis, analysis_clear)
 
-static bool table_is(const CorrelateOptions *options, const char *names) {
-  return options->table && text_listed(names, options->table);
-}
-
 static Status check_not_matrix(const char *input, const char *matrix) {
   REQUIRE(!input || !path_same(input, matrix), "%s is both an input and the matrix", input);
   return PERCEPT_OK;
@@ -77,18 +68,6 @@ static Status check_options(const Analysis *self) {
   return file_check_output(options->matrix, options->overwrite);
 }
 
-/* The options settle it, or else the columns. */
-static HumanKind kind_of(const Analysis *self, const Table *table) {
-  const HumanOptions *human = &self->options->human;
-  for (HumanKind kind = TIMES; kind <= RESPONSES; kind++)
-    if (!g_strcmp0(human->kind, KIND_NAMES[kind])) return kind;
-  if (table_is(self->options, "fixations curves")) return FIXATIONS;
-  if (table_is(self->options, "responses")) return RESPONSES;
-  const Model *model = self->survey.model;
-  if (model && model->items->trials.step_trial && holds_fixations(table)) return FIXATIONS;
-  return !holds_times(table, human) && holds_responses(table) ? RESPONSES : TIMES;
-}
-
 static Status read_people(Analysis *self, Table **table) {
   const HumanOptions *human = &self->options->human;
   const char *const *labels = (const char *const *)self->survey.labels;
@@ -101,43 +80,7 @@ static Status read_people(Analysis *self, Table **table) {
     return PERCEPT_OK;
   }
   TRY(people_table_parse(human, self->human_text, table));
-  self->kind = kind_of(self, *table);
-  return PERCEPT_OK;
-}
-
-/* The first option that asks for one value for each run and item, or NULL. */
-static const char *option_for_items(const CorrelateOptions *options) {
-  if (options->measure) return "--measure";
-  if (options->transform) return "--transform";
-  if (options->folds) return "--cross-validate";
-  if (options->matrix) return "--matrix";
-  if (options->frequency_table) return "--frequency-table";
-  return options->human.matrices ? "--human-matrix" : NULL;
-}
-
-/* An option that would do nothing is refused, or its user would think that it had been applied. */
-static Status check_options_for_kind(const Analysis *self) {
-  static const char *const tables[] = {[FIXATIONS] = "fixations curves", [RESPONSES] = "responses"};
-  const CorrelateOptions *options = self->options;
-  const HumanOptions *human = &options->human;
-  const char *for_rows = human->groups       ? "--group-column"
-                         : human->covariates ? "--covariate"
-                                             : NULL;
-  REQUIRE(!for_rows || self->kind < MATRIX,
-          "%s needs --human with a table of times, fixations or responses", for_rows);
-  REQUIRE(!human->roles || self->kind == FIXATIONS || self->kind == RESPONSES,
-          "--role needs --human with a table of fixations or responses");
-  if (self->kind != FIXATIONS && self->kind != RESPONSES) {
-    REQUIRE(!table_is(options, "fixations curves responses"), "--table %s is not for %s",
-            options->table, KIND_NAMES[self->kind]);
-    return PERCEPT_OK;
-  }
-  const char *kind = KIND_NAMES[self->kind], *other = option_for_items(options);
-  REQUIRE(!options->table || table_is(options, tables[self->kind]),
-          "%s holds %s, for which there is no --table %s", human->path, kind, options->table);
-  REQUIRE(!other, "%s holds %s, to which %s does not apply", human->path, kind, other);
-  REQUIRE(self->survey.model, "%s holds %s, which need result files with trials", human->path,
-          kind);
+  self->kind = human_kind_of(self->options, self->survey.model, *table);
   return PERCEPT_OK;
 }
 
@@ -238,7 +181,7 @@ static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   TRY(check_options(self));
   TRY(survey_sources(&self->sources, options->human.path || options->measure, &self->survey));
   TRY(read_people(self, &table));
-  TRY(check_options_for_kind(self));
+  TRY(human_kind_check(self->kind, options, self->survey.model));
   if (self->kind == FIXATIONS) return print_fixations(&self->sources, options, table, out);
   if (self->kind == RESPONSES) return print_responses(&self->sources, options, table, out);
   g_clear_pointer(&table, table_destroy);

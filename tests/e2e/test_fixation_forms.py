@@ -205,7 +205,14 @@ REFUSED = {
     "--share-column": (LONG_MEANS.set_axis(["Subject", "Time", "AOI", "y"], axis=1), ""),
     "--covariate does not apply to fixations": (MEANS, "--covariate Subject"),
     "--window takes two rising times": (MEANS, "--window 500"),
-    "a column 'listener' of its own": (MEANS.assign(listener="a"), "--group-column listener"),
+    "--timeout needs --human with a table of times, but p.csv is read as fixations": (
+        MEANS,
+        "--timeout 3000",
+    ),
+    "--bin needs --human with a table of fixations, but p.csv is read as times": (
+        REPORT,
+        "--human-kind times --bin 50",
+    ),
 }
 
 
@@ -214,3 +221,15 @@ def test_what_the_table_leaves_open_is_asked(results: Path, cause: str) -> None:
     people, options = REFUSED[cause]
     people.to_csv("p.csv", index=False)
     assert cause in refusal("correlate", results, "--human", "p.csv", *options.split())
+
+
+def test_an_option_for_fixations_says_that_the_table_holds_them(results: Path) -> None:
+    pd.DataFrame({"word": ["cat", "cap"], "rt": [500, 600]}).to_csv("p.csv", index=False)
+    message = refusal("correlate", results, "--human", "p.csv", "--window", "0,500")
+    assert "p.csv holds no fixations" in message
+
+
+def test_a_group_column_with_the_name_of_a_result_is_renamed(results: Path) -> None:
+    fit = correlate(results, MEANS.assign(listener="native"), "--group-column", "listener")
+    assert set(fit.listener_given) == {"native"}
+    assert "model" in set(fit.listener)

@@ -13,7 +13,7 @@
 /* Columns of the fits that a user might also call a group or condition. */
 #define NAMES_OF_RESULTS                                                                           \
   "items item word letter predictor listener role time responses participants controls human "     \
-  "model n p runs gain"
+  "model ideal exact n p runs times trials gain"
 
 enum { MOST_GROUPS = 1000, MOST_CATEGORIES = 100 };
 

@@ -9,7 +9,6 @@
 
 static const char *const LISTENER_NAMES[LISTENER_KINDS] = {"model", "ideal", "exact", "no_lexicon"};
 #define BASELINE_NAMES "unrelated distractor distracter filler control"
-#define OWN_COLUMNS "listener runs times role time human model ideal exact trials n gain"
 
 /* What the rows of all cells and groups have in common. */
 typedef struct {
@@ -140,10 +139,6 @@ Status print_fixations(const Sources *sources, const PerceptCorrelateOptions *op
   g_auto(GazeRuns) runs = {0};
   TRY(check_options(options, table));
   TRY(fixations_find_groups(table, &options->human, &people));
-  for (char **column = people.groups.columns; *column; column++)
-    REQUIRE(!text_listed(OWN_COLUMNS, *column),
-            "--group-column: the fit has a column '%s' of its own; rename that of %s", *column,
-            table->path);
   TRY(gaze_runs_read(sources, &people.groups, &runs));
   TRY(fixations_read_curves(table, &options->human, runs.roles, sources->notes, &people));
   if (!curves) note_limits(&people.curves->roles, sources->notes);
