@@ -256,6 +256,12 @@ Status table_assign(Table *table, const Role *roles, int role_count) {
   return PERCEPT_OK;
 }
 
+Status table_load(const char *path, const char *text, HeaderRule rule, const Role *roles,
+                  int role_count, Table **table) {
+  TRY(table_parse(path, text, rule, table));
+  return table_assign(*table, roles, role_count);
+}
+
 const char *table_text(const Table *table, int row, int role) {
   if (!table_has(table, role)) return "";
   const char *cell = table_cell(table, row, table->column_of[role]);

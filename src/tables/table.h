@@ -63,6 +63,9 @@ Status table_parse_with(const char *path, const char *text, HeaderRule rule, cha
                         Table **table);
 /* Finds the column of each role. Without a header, columns are told by their type and order. */
 Status table_assign(Table *table, const Role *roles, int role_count);
+/* Parses and assigns. */
+Status table_load(const char *path, const char *text, HeaderRule rule, const Role *roles,
+                  int role_count, Table **table);
 /* A table that no file holds. `cells` has the texts of the header and then of each row. */
 Table *table_from_cells(const char *path, int columns, const GPtrArray *cells);
 void table_destroy(Table *table);

@@ -130,7 +130,7 @@ def test_people_who_use_no_lexicon_give_no_gain(results: Path) -> None:
     random = np.random.default_rng(2)
     people = pd.concat([participants(5, random).assign(study=study) for study in range(40)])
     fits = correlate(results, people, "--group-column", "study").query("listener != 'no_lexicon'")
-    covered = (fits.gain_low < 0) & (fits.gain_high > 0)
+    covered = (fits.gain_low <= 0) & (fits.gain_high >= 0)  # a fit with no pattern has [0, 0]
     assert covered.groupby(fits.listener).sum().min() >= 33  # fewer has a chance of 0.07%
 
 

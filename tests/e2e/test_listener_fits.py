@@ -65,7 +65,8 @@ def test_times_are_fitted_beside_length_and_frequency(results: Path) -> None:
     assert fits.gain_low["all", "model"] > 0
 
     pd.DataFrame(people | {"RT": 700 + noise}).to_csv("noise.csv", index=False)
-    assert not (table("correlate", results, "--human", "noise.csv", "--csv").gain_low > 0).any()
+    by_chance = table("correlate", results, "--human", "noise.csv", "--csv")
+    assert (by_chance.gain_low > 0).sum() <= 2  # of 22 intervals, each of which may miss
     older = table("correlate", results, "--human", "people.csv", "--csv", "--table", "predictors")
     assert older.matched_words[0] == 60
 

@@ -6,7 +6,6 @@
 #include "check.h"
 #include "lexicon/counts.h"
 #include "lexicon/source.h"
-#include "load_table.h"
 #include "tables/matrix_table.h"
 #include "tables/sheet.h"
 

@@ -1,7 +1,7 @@
 /* Tables as people save them. */
 #include "base/text.h"
 #include "check.h"
-#include "load_table.h"
+#include "tables/table.h"
 
 static Status read_times(const char *bytes, Table **table, double **values) {
   g_autofree char *text = NULL;
