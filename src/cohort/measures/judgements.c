@@ -3,6 +3,8 @@
 #include "cohort/input/questions.h"
 #include "cohort/listeners/graded.h"
 
+/* At 1, the likeliest mishearings alone would cost a clear phone a tenth of its judgements. */
+static const double SOUND_WEIGHT = 2;
 /* Supports are summed in whole numbers of this, which no order of ranks can round differently. */
 static const double GRAIN = 0x1p-40;
 /* In place of a chance of 0, so that the lexicon decides among phones that are all impossible. */
@@ -110,7 +112,7 @@ static void record_answer(const Judging *self, int index, Bundle *record) {
   for (guint i = 0; i < count; i++) {
     const double chance = chance_of_sound(self->judge.channel, sound, question_phone(question, i));
     const double support = (double)self->supports[asked->first_support + i] * GRAIN;
-    strengths[i] = log(fmax(chance, LEAST_CHANCE)) + weight * support;
+    strengths[i] = SOUND_WEIGHT * log(fmax(chance, LEAST_CHANCE)) + weight * support;
     if (strengths[i] > strengths[best]) best = i;
   }
   double total = 0;

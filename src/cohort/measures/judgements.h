@@ -1,7 +1,7 @@
 /* Phone judgements, in the manner of Merge (Norris, McQueen & Cutler 2000). A decision weighs the
    sound itself against the words that the listener believes in at the end, and feeds nothing back:
 
-       strength(phone) = log P(the sound | phone) + lexical_weight x support(phone)
+       strength(phone) = 2 log P(the sound | phone) + lexical_weight x support(phone)
 
    The support is the summed probability of the words that have the phone there. It lies between 0
    and 1, so the lexicon can multiply the odds by exp(lexical_weight) at most. The chances of the
