@@ -66,7 +66,7 @@ static Status read_contrast(const Results *results, const Table *table, int row,
     if (column == table->column_of[EFFECT] || column == table->column_of[MEASURE]) continue;
     if (!cell[0] || table_cell_is_na(table, row, column)) continue;
     /* R and pandas write the rows' numbers in a column without a name. */
-    if (!table->header[column][0] && table_counts_rows(table, column)) continue;
+    if (!table->header[column][0] && table_is_number(cell)) continue;
     TRY(add_restriction(self, column, cell));
   }
   return PERCEPT_OK;
