@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(percept VERSION 1.1.0 LANGUAGES C
+project(percept VERSION 1.2.0 LANGUAGES C
   DESCRIPTION "MPI simulations of letter perception and spoken-word recognition")
 
 option(PERCEPT_TESTS "Build the unit tests" OFF)
@@ -75,8 +75,8 @@ set_target_properties(percept_program PROPERTIES OUTPUT_NAME percept)
 
 add_library(percept SHARED ${objects})
 target_link_libraries(percept PRIVATE percept_dependencies)
-set_target_properties(percept PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Raise it when a public struct changes, so that no older program loads this library.
+set_target_properties(percept PROPERTIES SOVERSION 2)
 
 include(cmake/Install.cmake)
 if(PERCEPT_TESTS OR PERCEPT_FUZZ)

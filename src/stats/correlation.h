@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "stats/pair_sums.h"
 #include "stats/regression.h"
+#include "stats/vector/pair_sums.h"
 
 typedef struct {
   double r, p, low, high; /* two-sided p, and a 95% interval */

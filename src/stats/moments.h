@@ -1,7 +1,7 @@
 /* Sums from which a correlation follows, and from which observations can be taken out again. */
 #pragma once
 
-#include "stats/pair_sums.h"
+#include "stats/vector/pair_sums.h"
 
 typedef struct {
   double n, x, y, xx, yy, xy;

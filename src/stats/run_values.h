@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stats/correlation.h"
-#include "stats/pair_sums.h"
+#include "stats/vector/pair_sums.h"
 
 typedef struct {
   int item_count; /* above every item's number */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/kernels.h"
-#include "stats/pair_sums.h"
+#include "stats/vector/pair_sums.h"
 
 enum { PANEL_RUNS = 32 };
 
