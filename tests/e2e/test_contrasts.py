@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import percept as package
 import pytest
 from driver import TINY_LETTERS, refusal, run, table, write
 from scipy import stats
 from test_listener import synthetic_lexicon
+
+import percept as package
 
 HEADER = "effect,measure,kind,dose,role,position\n"
 
@@ -123,9 +124,8 @@ def test_a_bad_contrast_is_refused_with_its_line(words: Path, row: str, cause: s
 
 
 def test_letters_have_contrasts_too() -> None:
-    write("t.csv", "item,pair\nA,one\nB,one\nC,two\nD,two\n")
-    run(TINY_LETTERS | {"runs": 2, "trials": "t.csv"})
-    found = contrasts("out.nc", "effect,measure,pair\ntime,rt,one vs two\n")
-    means = table("export", "out.nc", "trials").pivot_table("rt", "run", "pair")
-    np.testing.assert_allclose(found.model, (means.one - means.two).mean(), atol=1e-4)
+    run(TINY_LETTERS | {"runs": 2, "trial_results": "yes"})
+    found = contrasts("out.nc", "effect,measure,item\nstronger,drive,A vs B\n")
+    means = table("export", "out.nc", "trials").pivot_table("drive", "run", "item")
+    np.testing.assert_allclose(found.model, (means.A - means.B).mean(), atol=1e-4)
     assert "ideal" not in found

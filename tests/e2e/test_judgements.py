@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import percept as package
 import pytest
 import xarray as xr
 from driver import ROOT, percept, refusal, run, study, table, write
 from scipy.special import softmax
+
+import percept as package
 
 LEXICON = """gift G IH F T
 kiss K IH S
@@ -69,7 +70,7 @@ def test_a_judgement_weighs_the_sound_against_the_words(folder: Path, listener: 
     phones = list(model.phone.values)
     trials = table("export", folder / "out.nc", "trials")
     scores = table("export", folder / "out.nc", "scores").set_index(["trial", "word"])
-    for trial, supporters in zip(trials.itertuples(), QUESTIONS.values()):
+    for trial, supporters in zip(trials.itertuples(), QUESTIONS.values(), strict=False):
         asked = trial.ask_phones.upper().split()
         shares = shares_of(trial.heard.split()[int(trial.ask_position) - 1], phones)
         strengths = 2 * np.log(
