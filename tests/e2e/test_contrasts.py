@@ -98,7 +98,7 @@ def test_contrasts_come_from_python_or_a_spreadsheet(words: Path) -> None:
     np.testing.assert_allclose(package.summary(words, contrasts=frame).model, plain.model)
     assert contrasts(words, frame.to_csv()).equals(plain)
     Path("x.csv").write_bytes(
-        "Effect;Measure;Kind\r\ndurée;rt;cut vs whole\r\n;;\r\n".encode("cp1252")
+        "Effect;Measure;Kind;Notes\r\ndurée;rt;cut vs whole;x\r\n;;\r\n".encode("cp1252")
     )
     saved = table("summary", words, "--contrasts", "x.csv", "--encoding", "cp1252", "--csv")
     assert saved.equals(plain)

@@ -111,6 +111,12 @@ def test_python_asks_with_a_frame_that_has_gaps(folder: Path) -> None:
     np.testing.assert_allclose(heard.phone_probability, decoded(folder).phone_probability)
 
 
+def test_noise_alone_is_not_an_empty_cell(folder: Path) -> None:
+    write("t.csv", "word,phones\ngift,?\ngift,NA\n")
+    heard = table("decode", folder / "model.nc", "--trials", "t.csv", "--csv").heard
+    assert list(heard) == ["?", "G IH F T"]
+
+
 def test_nothing_is_judged_under_noise_that_the_sound_escapes(folder: Path) -> None:
     words = ("decode", folder / "model.nc", "--trials", folder / "t.csv", "--set", "test_noise=1")
     assert "phones are not judged under test_noise" in percept(*words).stderr

@@ -65,6 +65,7 @@ static Status read_contrast(const Results *results, const Table *table, int row,
     const char *cell = table_cell(table, row, column);
     if (column == table->column_of[EFFECT] || column == table->column_of[MEASURE]) continue;
     if (!cell[0] || table_cell_is_na(table, row, column)) continue;
+    if (table_is_named(table, column, "note notes remark remarks comment comments")) continue;
     /* R and pandas write the rows' numbers in a column without a name. */
     if (!table->header[column][0] && table_is_number(cell)) continue;
     TRY(add_restriction(self, column, cell));
@@ -78,7 +79,6 @@ Status contrast_list_read(const Results *results, const char *path, Encoding enc
   TRY(text_read_as(path, encoding, &text));
   TRY(table_load(path, text, HEADER_ALWAYS, ROLES, ROLE_COUNT, &self->table));
   const Table *table = self->table;
-  REQUIRE(table->rows, "%s has no contrasts", path);
   REQUIRE(table->rows <= MOST_CONTRASTS, "%s has %d contrasts, and the limit is %d", path,
           table->rows, MOST_CONTRASTS);
   self->contrasts = g_array_new(FALSE, FALSE, sizeof(Contrast));

@@ -64,9 +64,10 @@ static Status add_named_word(Reader *in, int row, int role, Bundle *stimuli) {
   return PERCEPT_OK;
 }
 
-/* "" if the cell has a mark for a missing value, and no phone is so named. */
+/* "" if the cell has a mark for a missing value, which is neither noise nor a phone. */
 static const char *filled_cell(const Reader *in, int row, int column) {
   const char *cell = cell_or_empty(in, row, column);
+  if (column == in->columns.phones && g_str_equal(cell, "?")) return cell;
   return table_is_missing(cell) && text_find(cell, in->phones) < 0 ? "" : cell;
 }
 
