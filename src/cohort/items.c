@@ -67,8 +67,9 @@ static const Items TRIAL_ITEMS = {
     .is_word = "is_word",
     .label = "trial_item",
     .may_repeat = true,
-    .predictors = {"rt", "entropy", "word_evidence"},
-    .ideal_predictors = {"ideal_rt", "ideal_entropy", "ideal_word_evidence"}};
+    .predictors = {"rt", "entropy", "word_evidence", "entropy_without_prior", "summed_surprisal"},
+    .ideal_predictors = {"ideal_rt", "ideal_entropy", "ideal_word_evidence",
+                         "ideal_entropy_without_prior", "ideal_summed_surprisal"}};
 
 const Items COHORT_ITEMS = {
     .axis = "word_row",

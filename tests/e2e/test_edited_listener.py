@@ -1,4 +1,4 @@
-"""What follows from a saved softmax's weights is found again when they are edited."""
+"""What follows from a saved softmax's weights changes with them when they are edited."""
 
 from collections.abc import Callable
 
@@ -22,20 +22,11 @@ EDITS: list[Callable[[xr.Dataset], xr.Dataset]] = [
     lambda model: model.assign(resting_state=0 * model.resting_state),
     lambda model: model.assign(word_clean_score=model.word_clean_score + 5),
     swap_two_pronunciations,
-    # As release 1.1.0 saved it.
-    lambda model: model.assign(output_weights=-model.output_weights).drop_vars(
-        "word_clean_checksum"
-    ),
 ]
 
 
 def test_word_evidence_follows_the_model_as_it_now_is() -> None:
     run(synthetic_lexicon(), "--save-model", "whole.nc")
-    run(synthetic_lexicon(), "--save-model", "two.nc", ranks=2)
-    assert (
-        xr.load_dataset("two.nc").word_clean_checksum
-        == xr.load_dataset("whole.nc").word_clean_checksum
-    )
     for edit in EDITS:
         model = edit(xr.load_dataset("whole.nc"))
         model.to_netcdf("model.nc")
@@ -44,5 +35,8 @@ def test_word_evidence_follows_the_model_as_it_now_is() -> None:
         heard = ("decode", "model.nc", "--trials", "t.csv", "--csv")
         finals = table(*heard, "--set", "store_scores=yes", "--variable", "scores")
         scores = finals.score.values.reshape(len(forms), -1)
-        expected = scores.max(axis=1) - scores.diagonal()[scores.argmax(axis=1)]
-        np.testing.assert_allclose(table(*heard).word_evidence, expected, atol=1e-3)
+        is_best = scores.argmax(axis=1) == np.arange(len(forms))
+        evidence = table(*heard).word_evidence
+        assert is_best.any()
+        assert (evidence[is_best] == 0).all()
+        assert (evidence[~is_best] < 0).all()

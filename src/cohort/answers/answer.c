@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
   const Settings *settings;
+  Listener *listener;
   const Vocabulary *vocabulary;
   const Sequences *sequences;
   const int *parse; /* or NULL */
@@ -69,7 +70,7 @@ static const char *spelling(const Vocabulary *vocabulary, int word) {
   return word == NO_WORD ? "" : vocabulary->words[word];
 }
 
-static void print_step(const Reporter *self, const Percept *percept, int position) {
+static void print_step(const Reporter *self, const Percept *percept, int position, int response) {
   const char *no_boundary = self->settings->csv ? "no" : "";
   g_autofree char *cohort = name_cohort(self, percept);
   sheet_number(self->sheet, "sequence", percept->sequence + 1, 0);
@@ -83,6 +84,8 @@ static void print_step(const Reporter *self, const Percept *percept, int positio
     sheet_text(self->sheet, "leader", spelling(self->vocabulary, percept->belief->leader.word));
     sheet_number(self->sheet, "probability", percept->belief->probability, 3);
     sheet_number(self->sheet, "entropy", percept->belief->entropy, 2);
+    if (!self->settings->segment)
+      sheet_text(self->sheet, "response", spelling(self->vocabulary, response));
   }
   sheet_number(self->sheet, "cohort_size", percept->active_count, 0);
   sheet_text(self->sheet, "cohort", cohort);
@@ -92,7 +95,9 @@ static void print_step(const Reporter *self, const Percept *percept, int positio
 static Status report(const Percept *percepts, int count, void *context) {
   const Reporter *self = context;
   for (int i = 0; self->sheet && i < count; i++) {
-    print_step(self, &percepts[i], i + 1);
+    const int response =
+        percepts[i].ended ? self->listener->respond(self->listener, percepts, count).word : NO_WORD;
+    print_step(self, &percepts[i], i + 1, response);
     if (self->trace) TRY(trace_add(self->trace, &percepts[i], i + 1));
   }
   return PERCEPT_OK;
@@ -201,8 +206,10 @@ Status network_answer(CohortNetwork *network, const Request *request) {
     TRY(parse_by_listener(listener, settings.noise, &sequences, &parse));
 
   g_autoptr(Sheet) sheet = first ? sheet_create(request->out, request->csv) : NULL;
-  Reporter reporter = {&settings, network->vocabulary, &sequences, parse, sheet, trace};
+  Reporter reporter = {&settings, listener, network->vocabulary, &sequences, parse, sheet, trace};
+  const bool responds = listener->has_beliefs && !settings.segment;
   const Listening listening = {.noise = settings.noise,
+                               .silence = responds ? SILENCE_AT_END : SILENCE_NEVER,
                                .segment = settings.segment && !parse,
                                .parse = parse,
                                .listed = LIST_ACTIVE,

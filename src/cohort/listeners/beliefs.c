@@ -45,26 +45,35 @@ static inline Choice choose(const Scores *self, double highest) {
   return (Choice){best, self->scores[best]};
 }
 
-Belief belief_form(const Scores *scores) {
-  const Scores bare = {scores->variants, scores->count, scores->scores};
-  const double highest = highest_strength(scores), highest_score = highest_strength(&bare);
-  double total = 0, spread = 0;
-  for (int word = 0; word < scores->count; word++) {
-    const double exponent = strength_of(scores, word) - highest;
+typedef struct {
+  double log_total, entropy;
+} Spread;
+
+static inline Spread spread_of(const Scores *self, double highest) {
+  double total = 0, weighted = 0;
+  for (int word = 0; word < self->count; word++) {
+    const double exponent = strength_of(self, word) - highest;
     if (!(exponent > NEGLIGIBLE)) continue;
     const double term = expf((float)exponent);
     total += term;
-    spread += term * word_exponent(scores, word, highest);
+    weighted += term * word_exponent(self, word, highest);
   }
+  if (total == 0) return (Spread){NAN, NAN};
+  return (Spread){highest + log(total), fmax(0, (log(total) - weighted / total) / G_LN2)};
+}
+
+Belief belief_form(const Scores *scores, bool with_ambiguity) {
+  const Scores bare = {scores->variants, scores->count, scores->scores};
+  const double highest = highest_strength(scores), highest_score = highest_strength(&bare);
+  const Spread spread = spread_of(scores, highest);
   Belief self = {.leader = choose(scores, highest),
                  .top = choose(&bare, highest_score),
                  .highest = (float)highest_score,
-                 .probability = NAN,
-                 .log_total = highest + log(total),
-                 .entropy = NAN};
-  if (self.leader.word == NO_WORD) return self;
-  self.probability = belief_in_word(&self, scores, self.leader.word);
-  self.entropy = fmax(0, (log(total) - spread / total) / G_LN2);
+                 .log_total = spread.log_total,
+                 .entropy = spread.entropy,
+                 .ambiguity = with_ambiguity ? spread_of(&bare, highest_score).entropy : NAN};
+  self.probability =
+      self.leader.word == NO_WORD ? NAN : belief_in_word(&self, scores, self.leader.word);
   return self;
 }
 

@@ -56,7 +56,7 @@ static bool is_alone(const Percept *percept, int word) {
 
 /* The only active word or, of several, the strongest that is as long as what was heard. That one is
    recognised at the silence, if all the others begin with it. */
-static Response respond(const Listener *listener, const Percept *percepts, int count) {
+static Response respond(Listener *listener, const Percept *percepts, int count) {
   const Vocabulary *vocabulary = listener->network->vocabulary;
   const Percept *last = &percepts[count - 1];
   if (last->active_count == 1) {

@@ -107,7 +107,7 @@ static Status judge_batch(Batch *self) {
   const Range own = comm_share(comm, self->count);
   for (int step = own.first; step < own.first + own.count; step++) {
     const Scores scores = all_scores(self, step - own.first);
-    beliefs[step] = belief_form(&scores);
+    beliefs[step] = belief_form(&scores, rows->listening->with_ambiguity);
     if (rows->listening->listed == LIST_ACTIVE)
       list_active(rows, self->row[step], &beliefs[step], &scores);
   }
@@ -151,16 +151,17 @@ double graded_probability(const Listener *listener, const Percept *percept, Pron
   return sum;
 }
 
-static Response respond(const Listener *listener, const Percept *percepts, int count) {
-  const Graded *self = (const Graded *)listener;
+static Response respond(Listener *listener, const Percept *percepts, int count) {
+  Graded *self = (Graded *)listener;
   const Percept *end = percepts[count - 1].ended;
-  const Choice leader = end->belief->leader, top = end->belief->top;
-  Response response = {NO_WORD, NO_TIME, end->belief->entropy, NAN};
-  if (top.word == NO_WORD) return response;
-  response.evidence = top.score - self->clean_score(self, top.word);
-  if (top.score > self->junk_score(self, end->rows->heard[end->row], top.word))
-    response.word = leader.word;
-  return response;
+  const Choice top = end->belief->top;
+  const WordFit fit = top.word == NO_WORD ? (WordFit){NAN, true} : self->fit(self, end, top);
+  const Belief *last = percepts[count - 1].belief;
+  return (Response){.word = fit.is_junk ? NO_WORD : end->belief->leader.word,
+                    .time = NO_TIME,
+                    .evidence = fit.evidence,
+                    .entropy = last ? last->entropy : NAN,
+                    .ambiguity = last ? last->ambiguity : NAN};
 }
 
 void graded_begin(Graded *self, CohortNetwork *network) {

@@ -1,11 +1,18 @@
 /* What the listeners with beliefs share. A word is active if it explains what was heard at least a
    twentieth as well as the best word does, whatever their priors. The response is the likeliest
-   word after the silence, unless what was heard is junk to it. Nothing is told a length. */
+   word after the silence, unless even the word that scores best finds it junk. Nothing is told a
+   length. */
 #pragma once
 
 #include "cohort/listeners/listener.h"
 
 enum { SCORED_AT_ONCE = 256 };
+
+/* How well a word accounts for what was heard. */
+typedef struct {
+  double evidence; /* 0 if it was heard right, and less the more it differs */
+  bool is_junk;
+} WordFit;
 
 typedef struct Graded Graded;
 struct Graded {
@@ -15,10 +22,8 @@ struct Graded {
      SCORED_AT_ONCE. The steps' states lie end to end, and so do their scores. */
   Status (*multiply)(Graded *graded, const Heard *heard, const float *states, int count,
                      float *scores);
-  /* Of any pronunciation, after it has been heard right and has ended. */
-  double (*clean_score)(const Graded *graded, int word);
-  /* The score that it must exceed to be the response. */
-  double (*junk_score)(const Graded *graded, Heard heard, int word);
+  /* Of any pronunciation after the silence, alike on every rank. */
+  WordFit (*fit)(Graded *graded, const Percept *end, Choice choice);
 };
 
 /* Fills in the common parts. */

@@ -29,8 +29,7 @@ static double score(const Listener *listener, const Percept *percept, int word) 
   return score_word((const Ideal *)listener, percept->rows->heard[percept->row], word);
 }
 
-static double clean_score(const Graded *graded, int word) {
-  const Ideal *self = (const Ideal *)graded;
+static double clean_score(const Ideal *self, int word) {
   const int length = word_length(self->vocabulary, word);
   Sound sounds[LONGEST_WORD];
   for (int i = 0; i < length; i++)
@@ -38,9 +37,13 @@ static double clean_score(const Graded *graded, int word) {
   return score_word(self, (Heard){sounds, length, .ended = true}, word);
 }
 
-/* The chance of the sounds if each, and the silence, were drawn evenly from all. */
-static double junk_score(const Graded *graded, Heard heard, int word G_GNUC_UNUSED) {
-  return -(heard.count + 1) * log(((const Ideal *)graded)->channel->phones + 1);
+/* Junk is likelier if each sound, and the silence, were drawn evenly from all. */
+static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
+  const Ideal *self = (const Ideal *)graded;
+  const Heard heard = end->rows->heard[end->row];
+  const double score = score_word(self, heard, choice.word),
+               at_random = -(heard.count + 1) * log(self->channel->phones + 1);
+  return (WordFit){score - clean_score(self, choice.word), score <= at_random};
 }
 
 static void clear(Listener *listener) {
@@ -62,8 +65,7 @@ Status ideal_listener_create(CohortNetwork *network, const double *confusions, L
                                           .score = score,
                                           .clear = clear},
                              .multiply = multiply,
-                             .clean_score = clean_score,
-                             .junk_score = junk_score},
+                             .fit = fit},
                   .vocabulary = network->vocabulary,
                   .channel = channel};
   graded_begin(&self->graded, network);

@@ -32,6 +32,7 @@ typedef struct {
   const int *parse; /* or NULL; resets the listener where each of its words starts */
   Silences silence; /* only without `segment` */
   Judged judged;
+  bool with_ambiguity; /* as in a Belief */
   Listed listed;
   /* Called on every rank for each sequence in turn, with the outcome of each of its steps. */
   Status (*report)(const Percept *percepts, int count, void *context);
@@ -90,10 +91,12 @@ enum { ROWS_PER_SOUND = 2 };
 
 /* What is answered at the end of a sequence. */
 typedef struct {
-  int word;        /* or NO_WORD */
-  double time;     /* from when it is recognised, or NO_TIME. courses.h finds it for beliefs. */
-  double entropy;  /* of the last belief, in bits */
-  double evidence; /* that a word was heard */
+  int word;    /* or NO_WORD */
+  double time; /* from when it is recognised, or NO_TIME; courses.h finds it from beliefs */
+  /* Only from beliefs: */
+  double evidence;           /* that a word was heard */
+  double entropy, ambiguity; /* after the last sound */
+  double surprisal;          /* as in courses.h */
 } Response;
 
 struct Listener {
@@ -106,7 +109,7 @@ struct Listener {
   /* On the word's owner alone. It has the same bits on any number of ranks. */
   double (*score)(const Listener *listener, const Percept *percept, int word);
   /* After SILENCE_AT_END. The words were listed, unless the listener has beliefs. */
-  Response (*respond)(const Listener *listener, const Percept *percepts, int count);
+  Response (*respond)(Listener *listener, const Percept *percepts, int count);
   void (*clear)(Listener *listener);
 };
 

@@ -1,19 +1,25 @@
 /* The listener of the softmax decoder: a word's score is state . weights - threshold. */
 #include "base/memory.h"
 #include "cohort/listeners/graded.h"
+#include "cohort/listeners/likeness.h"
 #include "cohort/listeners/spoken_words.h"
 #include "linalg/blas.h"
 
 /* See whole_word_fit. These parsed clean and misheard sentences best, with 2,000 words. */
 static const double SHORTFALL_WEIGHT = 2, ANGLE_WEIGHT = 15;
 
-/* Of its clean score. */
-static const double JUNK_SHARE = 0.4;
+/* A state is junk if it lies this far from the best word's, as a share of how far other words lie,
+ * besides what noise can account for.
+ */
+static const double JUNK_DISTANCE = 0.9;
 
 typedef struct {
   Graded graded;
   const OutputLayer *layer;
   float *clean_ends; /* as from words_speak_clearly, once whole words are sought */
+  double spacing;    /* between words */
+  double junk_from;  /* the distance at which a state is junk */
+  double junk_noise; /* that those two were found for, or NaN */
 } Softmax;
 
 static Status multiply(Graded *graded, const Heard *heard G_GNUC_UNUSED, const float *states,
@@ -31,12 +37,18 @@ static double score(const Listener *listener, const Percept *percept, int word) 
                      states_row(percept->rows->states, percept->row));
 }
 
-static double clean_score(const Graded *graded, int word) {
-  return graded->listener.network->clean_scores[word];
-}
-
-static double junk_score(const Graded *graded, Heard heard G_GNUC_UNUSED, int word) {
-  return JUNK_SHARE * clean_score(graded, word);
+static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
+  Softmax *self = (Softmax *)graded;
+  const CohortNetwork *network = graded->listener.network;
+  const InputNoise noise = end->rows->listening->noise;
+  if (self->junk_noise != noise.deviation) {
+    self->junk_noise = noise.deviation;
+    self->spacing = distance_between_words(network);
+    self->junk_from = hypot(JUNK_DISTANCE * self->spacing, distance_by_noise(network, noise));
+  }
+  const double distance =
+      distance_from_word(network, states_row(end->rows->states, end->row), choice.word);
+  return (WordFit){0 - distance / self->spacing, distance >= self->junk_from};
 }
 
 /* A softmax tells words apart, but not a word from what is no word. So the field is compared with
@@ -85,9 +97,9 @@ Listener *softmax_listener_create(CohortNetwork *network) {
                                             .score = score,
                                             .clear = clear},
                                .multiply = multiply,
-                               .junk_score = junk_score,
-                               .clean_score = clean_score},
-                    .layer = network->layer};
+                               .fit = fit},
+                    .layer = network->layer,
+                    .junk_noise = NAN};
   graded_begin(&self->graded, network);
   return &self->graded.listener;
 }

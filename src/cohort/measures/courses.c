@@ -4,8 +4,8 @@
 
 typedef struct {
   Courses *courses;
-  /* The probability of each sequence's response before its first sound, after each, and after the
-     silence. Like the others, it is a sum over the ranks. */
+  /* The probability of each sequence's last leader before its first sound, after each, and after
+     the silence. Like the others, it is a sum over the ranks. */
   double *responded;
 } Follower;
 
@@ -52,12 +52,13 @@ static void note_response(const Follower *self, const Percept *percepts, int cou
 static Status note_sequence(const Percept *percepts, int count, void *context) {
   const Follower *self = context;
   const Courses *courses = self->courses;
-  const Listener *listener = courses->listener;
+  Listener *listener = courses->listener;
   const Percept *end = percepts[count - 1].ended;
   const Response response = listener->respond(listener, percepts, count);
   courses->responses[percepts->sequence] = response;
   courses->tops[percepts->sequence] = end->belief ? end->belief->top.word : NO_WORD;
-  if (end->belief && response.word != NO_WORD) note_response(self, percepts, count, response.word);
+  if (end->belief && end->belief->leader.word != NO_WORD)
+    note_response(self, percepts, count, end->belief->leader.word);
   for (int role = 0; role < courses->role_count && !courses->ends_only; role++)
     note_role(courses, percepts, count, role);
   const Range own = listener->network->layer->words;
@@ -82,6 +83,13 @@ static double recognition_time(const double *course, const Sequences *sequences,
   return start + duration * (criterion - course[under]) / (course[under + 1] - course[under]);
 }
 
+static double surprisal(const double *course, const Sequences *sequences, Range sounds) {
+  double bits = -SILENCE * log2(at_most_certain(course[sounds.count + 1]));
+  for (int i = 0; i < sounds.count; i++)
+    bits -= sound_duration(sequences, sounds.first + i) * log2(at_most_certain(course[i + 1]));
+  return isfinite(bits) ? bits : NAN;
+}
+
 Status courses_follow(Courses *self, const Sequences *sequences) {
   const CohortNetwork *network = self->listener->network;
   const bool graded = self->listener->has_beliefs;
@@ -97,6 +105,7 @@ Status courses_follow(Courses *self, const Sequences *sequences) {
   const Listening listening = {.noise = self->noise,
                                .silence = SILENCE_AT_END,
                                .judged = self->ends_only ? JUDGE_ENDS : JUDGE_ALL,
+                               .with_ambiguity = self->with_ambiguity,
                                .listed = graded ? LIST_NONE : LIST_ACTIVE,
                                .report = note_sequence,
                                .context = &follower};
@@ -109,11 +118,13 @@ Status courses_follow(Courses *self, const Sequences *sequences) {
     self->probabilities[at] = at_most_certain(self->probabilities[at]);
   for (size_t s = 0; s < count; s++) {
     const Range sounds = sequence_at(sequences, (int)s);
-    double *time = &self->responses[s].time;
-    if (graded)
-      *time = recognition_time(course_of_response(&follower, s, sounds.first), sequences, sounds,
-                               network->options.test.response_criterion);
-    if (*time == NO_TIME) *time = NAN;
+    const double *course = course_of_response(&follower, s, sounds.first);
+    Response *response = &self->responses[s];
+    if (graded) response->surprisal = surprisal(course, sequences, sounds);
+    if (graded && response->word != NO_WORD)
+      response->time =
+          recognition_time(course, sequences, sounds, network->options.test.response_criterion);
+    if (response->time == NO_TIME) response->time = NAN;
   }
   return PERCEPT_OK;
 }

@@ -1,5 +1,9 @@
 /* What a listener makes of sequences, each heard from rest: its response, and the course of some
-   words that are named beforehand. */
+   words that are named beforehand.
+
+   With beliefs, two measures follow the word that leads after the silence. Its time is from when
+   its probability stays over the criterion, and its surprisal sums -log2 of that probability over
+   the sounds and the silence. Junk has a surprisal, but no time. */
 #pragma once
 
 #include "cohort/listeners/listener.h"
@@ -14,6 +18,7 @@ typedef struct {
   const int *named;
   /* Beliefs are formed after the silence alone, so a time only tells that there is one. */
   bool ends_only;
+  bool with_ambiguity;
   GArray *finals; /* or NULL; gets a float for each sequence and each of this rank's words */
 
   Response *responses;            /* for each sequence; a time is NaN if there is none */

@@ -130,7 +130,6 @@ static Status test_tokens(Listener *listener, const char *prefix, Bundle *record
 }
 
 Status identification_test(CohortNetwork *network, Bundle *record) {
-  if (!network->clean_scores) TRY(words_speak_clearly(network, NULL));
   g_autoptr(Listener) model = softmax_listener_create(network);
   TRY(test_clean_words(model, record));
   TRY(test_tokens(model, "", record));

@@ -1,7 +1,6 @@
 #include "cohort/measures/trials.h"
 
 #include "cohort/input/confusions.h"
-#include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/courses.h"
 #include "cohort/measures/final_scores.h"
 #include "cohort/measures/judgements.h"
@@ -128,12 +127,20 @@ static void record_stimulus(const Experiment *self, int trial) {
 /* The outputs that the model and the ideal listener each have. */
 typedef struct {
   const char *response, *correct, *rt, *entropy, *evidence, *probability, *final_score,
-      *final_probability, *accuracy, *share_without_rt;
+      *final_probability, *accuracy, *share_without_rt, *ambiguity, *surprisal;
 } Columns;
-static const Columns OF_MODEL = {
-    "trial_response",      "trial_correct",          "trial_rt",    "trial_entropy",
-    "trial_word_evidence", "step_probability",       "score_final", "score_probability",
-    "trials_accuracy",     "trials_share_without_rt"};
+static const Columns OF_MODEL = {"trial_response",
+                                 "trial_correct",
+                                 "trial_rt",
+                                 "trial_entropy",
+                                 "trial_word_evidence",
+                                 "step_probability",
+                                 "score_final",
+                                 "score_probability",
+                                 "trials_accuracy",
+                                 "trials_share_without_rt",
+                                 "trial_entropy_without_prior",
+                                 "trial_summed_surprisal"};
 static const Columns OF_IDEAL = {"trial_ideal_response",
                                  "trial_ideal_correct",
                                  "trial_ideal_rt",
@@ -143,7 +150,9 @@ static const Columns OF_IDEAL = {"trial_ideal_response",
                                  "score_ideal",
                                  "score_ideal_probability",
                                  "ideal_trials_accuracy",
-                                 "ideal_trials_share_without_rt"};
+                                 "ideal_trials_share_without_rt",
+                                 "trial_ideal_entropy_without_prior",
+                                 "trial_ideal_summed_surprisal"};
 
 static void record_response(const Experiment *self, const Columns *columns, int trial, int word) {
   const Vocabulary *vocabulary = self->network->vocabulary;
@@ -203,6 +212,7 @@ static Status present_to(const Experiment *self, Listener *listener, const Colum
                              .role_count = (int)self->role_count,
                              .spellings = self->named,
                              .named = self->named_words,
+                             .with_ambiguity = true,
                              .finals = finals};
   TRY(courses_follow(&courses, &self->heard));
   if (finals)
@@ -216,6 +226,8 @@ static Status present_to(const Experiment *self, Listener *listener, const Colum
     record_steps(self, columns, &courses, trial);
     if (!listener->has_beliefs) continue;
     bundle_add_float(self->record, columns->entropy, (float)response->entropy);
+    bundle_add_float(self->record, columns->ambiguity, (float)response->ambiguity);
+    bundle_add_float(self->record, columns->surprisal, (float)response->surprisal);
     bundle_add_float(self->record, columns->evidence, (float)response->evidence);
   }
   record_shares(columns, self->record);
@@ -243,7 +255,6 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   g_autoptr(Listener) model = NULL;
   TRY(listener_create(network, &model));
   if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);
-  if (!network->clean_scores) TRY(words_speak_clearly(network, NULL));
   TRY(present_to(&self, model, &OF_MODEL));
   const Judge field_judge = {model, network->channel, "trial_phone_response",
                              "trial_phone_probability"};

@@ -25,7 +25,9 @@ static Dictionary *dictionary_create(char *lines, const char *const *spellings) 
     if (g_ascii_isalpha(in.line[0]) && !is_initial[(int)g_ascii_tolower(in.line[0])]) continue;
     g_autofree char *folded = text_fold(strsep(&in.line, "\t"));
     GPtrArray *wanted = g_hash_table_lookup(self->pronunciations, folded);
-    if (wanted && in.line) g_ptr_array_add(wanted, in.line);
+    /* Spellings that differ only in case may have the same pronunciation. */
+    if (wanted && in.line && !g_ptr_array_find_with_equal_func(wanted, in.line, g_str_equal, NULL))
+      g_ptr_array_add(wanted, in.line);
   }
   return self;
 }
