@@ -18,7 +18,3 @@ typedef struct {
   const char *timit_split; /* train, test or all */
   bool timit_sa, timit_one_recording;
 } LexiconOptions;
-
-static inline bool value_is_file(const Value *value) {
-  return !text_listed(value->key->words, value->text);
-}

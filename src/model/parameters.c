@@ -182,6 +182,8 @@ int parameter_choice(const Parameters *parameters, const char *name) {
   return choice;
 }
 
+bool value_is_file(const Value *value) { return !text_listed(value->key->words, value->text); }
+
 char *value_path(const Value *value, const char *written) {
   if (value->moved_to && g_str_equal(written, value->text)) return g_strdup(value->moved_to);
   if (g_str_has_prefix(written, "~/")) return g_build_filename(g_get_home_dir(), written + 2, NULL);

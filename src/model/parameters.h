@@ -22,6 +22,9 @@ typedef struct {
   bool storage; /* affects only which results are kept, so studies that differ in it may pool */
   /* What a study that was stored before the key existed did, if not what `fallback` does. */
   const char *earlier;
+  /* Space-separated, for a key that only says how files are read: the keys that name those files. A
+     stored study that named none needs no `earlier`. */
+  const char *reads;
   /* Its default in releases 1.0.0 and 1.1.0, where that is not the next release's. Their files do
      not list the keys that a study stated, so any other value counts as stated. */
   const char *default_in_1_0, *default_in_1_1;
@@ -87,6 +90,8 @@ GStrv value_items(const Value *value);
 /* Adds an item to a list's text, in double quotes if it needs them. */
 void list_append(GString *list, const char *item);
 
+/* Whether the value of a KEY_PATH is a path, and not one of its key's words. */
+bool value_is_file(const Value *value);
 /* Resolves a path written in a value. */
 char *value_path(const Value *value, const char *written);
 /* Puts "study.yaml:3: key: " before the current error message, and passes the status on. */

@@ -232,6 +232,15 @@ Status study_parse(const char *yaml, const char *name, const char *folder,
                    text_line_at(yaml, space));
 }
 
+static bool names_a_file(const Study *study, const char *keys) {
+  for (int key = 0; key < study->key_count; key++) {
+    if (!text_listed(keys, study_key(study, key)->name)) continue;
+    for (int level = 0; level < study_level_count(study, key); level++)
+      if (value_is_file(study_level(study, key, level))) return true;
+  }
+  return false;
+}
+
 Status study_restore(const char *yaml, const char *name, const Model *const *models,
                      Study **study) {
   g_autoptr(Study) parsed = NULL;
@@ -241,6 +250,7 @@ Status study_restore(const char *yaml, const char *name, const Model *const *mod
   for (int index = 0; index < (*study)->key_count; index++) {
     const Key *key = study_key(*study, index);
     if ((*study)->keys[index].stated) continue;
+    if (key->reads && !names_a_file(*study, key->reads)) continue;
     const char *was = key->earlier ? key->earlier : key->default_in_1_1;
     if (was) TRY(study_set(*study, key->name, was, (Source){0}));
     (*study)->keys[index].stated = false;

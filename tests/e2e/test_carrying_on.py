@@ -99,6 +99,16 @@ def test_a_released_array_with_an_unstarted_part_finishes(
 
 
 @pytest.mark.usefixtures("_released_files")
+def test_a_part_that_is_made_anew_joins_its_released_array() -> None:
+    """Keys for reading files have been added since, but this study reads none."""
+    parts = [f"1.1.0-part-{part}.nc" for part in range(3)]
+    for part, anew in enumerate([(), (), ("--overwrite",)]):
+        percept("run", "array-1.1.0.yaml", "-o", parts[part], "--shard", f"{part}/3", *anew)
+    percept("merge", *parts, "-o", "out.nc")
+    assert_equals_a_fresh_run("out.nc")
+
+
+@pytest.mark.usefixtures("_released_files")
 @pytest.mark.parametrize("output", ["cohort.nc", "mixed.nc"])
 def test_margin_runs_and_models_of_1_0_0_are_computed_again(output: str) -> None:
     shutil.copy("cohort-model.nc", "m0.nc")
