@@ -154,12 +154,13 @@ double graded_probability(const Listener *listener, const Percept *percept, Pron
 static Response respond(Listener *listener, const Percept *percepts, int count) {
   Graded *self = (Graded *)listener;
   const Percept *end = percepts[count - 1].ended;
-  const Choice top = end->belief->top;
-  const WordFit fit = top.word == NO_WORD ? (WordFit){NAN, true} : self->fit(self, end, top);
+  const Choice top = end->belief->top, leader = end->belief->leader;
+  const WordFit best = top.word == NO_WORD ? (WordFit){NAN, true} : self->fit(self, end, top);
+  const WordFit fit = leader.word == top.word ? best : self->fit(self, end, leader);
   const Belief *last = percepts[count - 1].belief;
-  return (Response){.word = fit.is_junk ? NO_WORD : end->belief->leader.word,
+  return (Response){.word = fit.is_junk ? NO_WORD : leader.word,
                     .time = NO_TIME,
-                    .evidence = fit.evidence,
+                    .evidence = best.evidence,
                     .entropy = last ? last->entropy : NAN,
                     .ambiguity = last ? last->ambiguity : NAN};
 }

@@ -1,6 +1,6 @@
 /* What the listeners with beliefs share. A word is active if it explains what was heard at least a
    twentieth as well as the best word does, whatever their priors. The response is the likeliest
-   word after the silence, unless even the word that scores best finds it junk. Nothing is told a
+   word after the silence, unless it fits so badly that what was heard is junk. Nothing is told a
    length. */
 #pragma once
 
