@@ -40,7 +40,7 @@ static Status keep_zeros(CohortNetwork *network) {
 
 static Status softmax_finish(CohortNetwork *network) {
   TRY(keep_zeros(network));
-  return words_speak_clearly(network, NULL);
+  return words_speak_clearly(network);
 }
 
 /* By DecoderKind. `finish` comes after the example, which is scored on the decoder's own scale. */

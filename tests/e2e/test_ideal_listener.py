@@ -10,7 +10,7 @@ from test_listener import synthetic_lexicon
 
 Array = NDArray[np.float64]
 BRIEF = {"field_size": 8, "training_tokens": 4, "test_tokens": 1}
-STIMULI = ["P AE T", "S", "G+K:0.3 IY M S UW D B", " ".join(["T", "AE", "M"] * 150)]
+STIMULI = ["P AE T", "S", "G+K:0.3 IY ? S UW D B", " ".join(["T", "AE", "M"] * 150)]
 
 
 def evidence(model: xr.Dataset, label: str) -> Array:

@@ -4,7 +4,7 @@
 
 enum { SAMPLE = 128 };
 
-static void hear_word(const CohortNetwork *network, int word, InputNoise noise, float *state) {
+void word_end(const CohortNetwork *network, int word, InputNoise noise, float *state) {
   const Field *field = network->field;
   const int length = word_length(network->vocabulary, word);
   for (int i = 0; i < length + field_hears_silence(field); i++) {
@@ -16,7 +16,7 @@ static void hear_word(const CohortNetwork *network, int word, InputNoise noise, 
   }
 }
 
-static double squared_distance(const float *one, const float *other, int units) {
+double squared_distance(const float *one, const float *other, int units) {
   double sum = 0;
 #pragma omp simd reduction(+ : sum)
   for (int unit = 0; unit < units; unit++)
@@ -26,7 +26,7 @@ static double squared_distance(const float *one, const float *other, int units) 
 
 double distance_from_word(const CohortNetwork *network, const float *state, int word) {
   g_autofree float *clean = aligned_new(float, network->field->stride);
-  hear_word(network, word, (InputNoise){0}, clean);
+  word_end(network, word, (InputNoise){0}, clean);
   return sqrt(squared_distance(state, clean, network->field->units));
 }
 
@@ -37,7 +37,7 @@ double distance_between_words(const CohortNetwork *network) {
   const double pairs = (double)(count * (count - 1)) / 2;
   double sum = 0;
   for (size_t i = 0; i < count; i++) {
-    hear_word(network, (int)(i * words / count), (InputNoise){0}, ends + i * stride);
+    word_end(network, (int)(i * words / count), (InputNoise){0}, ends + i * stride);
     for (size_t other = 0; other < i; other++)
       sum += squared_distance(ends + i * stride, ends + other * stride, network->field->units);
   }
@@ -51,7 +51,7 @@ double distance_by_noise(const CohortNetwork *network, InputNoise noise) {
   for (size_t i = 0; noise.deviation > 0 && i < SAMPLE; i++) {
     const int word = (int)(i * words / SAMPLE);
     noise.first_index = i * (LONGEST_WORD + 1);
-    hear_word(network, word, noise, heard);
+    word_end(network, word, noise, heard);
     farthest = fmax(farthest, distance_from_word(network, heard, word));
   }
   return farthest;

@@ -5,6 +5,9 @@
 
 #include "cohort/network/network.h"
 
+/* Fills in the state in which the word ends when it is heard right, but for the noise. */
+void word_end(const CohortNetwork *network, int word, InputNoise noise, float *state);
+double squared_distance(const float *one, const float *other, int units);
 /* Euclidean, from the state in which the word ends when it is heard right. */
 double distance_from_word(const CohortNetwork *network, const float *state, int word);
 /* The root mean square of that distance from other words, over a sample of the lexicon. Infinite if

@@ -99,9 +99,7 @@ static void add_silences(Chunk *self, int first_sound, const Cursor *cursor) {
 }
 
 /* A field that is given up, or reset, needs a verdict on each step before it takes the next. */
-static bool gives_up(const Chunk *self) {
-  return self->rows.listening->listed == LIST_WHOLE && !self->listener->has_beliefs;
-}
+static bool gives_up(const Chunk *self) { return self->rows.listening->listed == LIST_WHOLE; }
 
 static bool verdicts_steer(const Chunk *self) {
   return self->rows.listening->segment || gives_up(self);

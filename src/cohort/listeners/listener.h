@@ -41,7 +41,6 @@ typedef struct {
 
 typedef struct {
   int row, word;
-  /* Its score or, for LIST_WHOLE, the log of how likely the sounds are beside the word's own. */
   double score;
   double probability; /* of its word, if the listener has beliefs */
 } Activation;

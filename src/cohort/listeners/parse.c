@@ -1,14 +1,9 @@
 #include "cohort/listeners/parse.h"
 
-enum { SOUNDS_AT_ONCE = 50000 };
+#include "cohort/listeners/spans.h"
+
 /* How much less likely than the rarest word it is that a phone belongs to none, as a log. */
 static const double UNKNOWN_PHONE = -10;
-
-typedef struct {
-  int first, count; /* its sounds */
-  int word;
-  double strength;
-} Candidate;
 
 typedef struct {
   const Vocabulary *vocabulary;
@@ -23,16 +18,15 @@ static Lattice lattice_create(const Listener *listener) {
 }
 
 static void lattice_clear(Lattice *self) {
-
   g_array_unref(self->candidates);
   g_free(self->first_of);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_clear)
 
-/* `fit` is the log of how likely the sounds are, relative to the word heard right. */
-static void lattice_add(Lattice *self, int first, int count, int word, double fit) {
-  const Candidate candidate = {
-      .first = first, .count = count, .word = word, .strength = self->priors[word] + fit};
+/* A word whose phones are just those from `first` on. */
+static void lattice_add(Lattice *self, int first, int word) {
+  const Candidate candidate = {first, word_length(self->vocabulary, word), word,
+                               self->priors[word]};
   g_array_append_val(self->candidates, candidate);
 }
 
@@ -83,12 +77,9 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
 
 static Status note_whole_words(const Percept *percepts, int count, void *context) {
   Lattice *self = context;
-  for (int heard = 1; heard <= count; heard++) {
-    const Percept *end = percepts[heard - 1].ended;
-    for (int i = 0; i < end->active_count; i++)
-      lattice_add(self, self->first_of[end->sequence], heard, end->active[i].word,
-                  end->active[i].score);
-  }
+  for (const Percept *percept = percepts; percept < percepts + count; percept++)
+    for (int i = 0; i < percept->active_count; i++)
+      lattice_add(self, self->first_of[percept->sequence], percept->active[i].word);
   return PERCEPT_OK;
 }
 
@@ -109,24 +100,28 @@ static Sequences list_fields(Lattice *self, const Sequences *utterances, Range s
   return fields;
 }
 
+/* An exact decoder's candidates are its active words that are as long as what a field has heard. */
+static Status hear_whole_words(Lattice *self, Listener *listener, InputNoise noise,
+                               const Sequences *utterances) {
+  for (int done = 0; done < sequence_count(utterances);) {
+    Range sounds;
+    const Range some = sequences_next(utterances, done, SOUNDS_PARSED_AT_ONCE, &sounds);
+    g_auto(Sequences) fields = list_fields(self, utterances, some, sounds);
+    noise.first_index = (uint64_t)sounds.first * 2 * LONGEST_WORD;
+    const Listening listening = {noise, .listed = LIST_WHOLE, .report = note_whole_words,
+                                 .context = self};
+    TRY(listener_hear(listener, &fields, listening));
+    done += some.count;
+  }
+  return PERCEPT_OK;
+}
+
 Status parse_by_listener(Listener *listener, InputNoise noise, const Sequences *utterances,
                          int **parse) {
   MPI_Comm comm = listener->network->run->comm;
   g_auto(Lattice) lattice = lattice_create(listener);
-  for (int done = 0; done < sequence_count(utterances);) {
-    Range sounds;
-    const Range some = sequences_next(utterances, done, SOUNDS_AT_ONCE, &sounds);
-    g_auto(Sequences) fields = list_fields(&lattice, utterances, some, sounds);
-    noise.first_index = (uint64_t)sounds.first * 2 * LONGEST_WORD;
-    const Listening listening = {noise,
-                                 .silence = SILENCE_AFTER_EACH,
-                                 .judged = JUDGE_ENDS,
-                                 .listed = LIST_WHOLE,
-                                 .report = note_whole_words,
-                                 .context = &lattice};
-    TRY(listener_hear(listener, &fields, listening));
-    done += some.count;
-  }
+  TRY(listener->has_beliefs ? spans_hear(listener, noise, utterances, lattice.candidates)
+                            : hear_whole_words(&lattice, listener, noise, utterances));
   *parse = g_new0(int, utterances->sounds->len);
   if (comm_rank(comm) == 0) choose_words(&lattice, utterances, *parse);
   MPI_Bcast(*parse, (int)utterances->sounds->len, MPI_INT, 0, comm);
@@ -148,8 +143,7 @@ int *parse_by_tree(const Listener *listener, const Sequences *utterances) {
       for (int at = first, prefix = AT_REST; at < end; at++) {
         prefix = prefix_child(tree, prefix, sound_at(utterances, at).phone);
         if (prefix < 0) break;
-        if (word_at[prefix] != NO_WORD)
-          lattice_add(&lattice, first, at + 1 - first, word_at[prefix], 0);
+        if (word_at[prefix] != NO_WORD) lattice_add(&lattice, first, word_at[prefix]);
       }
   }
   int *parse = g_new0(int, utterances->sounds->len);

@@ -1,6 +1,7 @@
 /* Finds the words of running speech, with hindsight. A field starts from rest at every phone, and
-   is kept while it could be hearing a word. Each word that a field ends on is a candidate, and the
-   parse is the chain of candidates with the greatest product of priors. */
+   is kept while it could be hearing a word. Each word that a field may have ended on is a
+   candidate, and the parse is the chain of candidates with the greatest product of priors and fits
+   (see spans.h). */
 #pragma once
 
 #include "cohort/listeners/listener.h"

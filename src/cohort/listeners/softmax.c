@@ -1,12 +1,7 @@
 /* The listener of the softmax decoder: a word's score is state . weights - threshold. */
-#include "base/memory.h"
 #include "cohort/listeners/graded.h"
 #include "cohort/listeners/likeness.h"
-#include "cohort/listeners/spoken_words.h"
 #include "linalg/blas.h"
-
-/* See whole_word_fit. These parsed clean and misheard sentences best, with 2,000 words. */
-static const double SHORTFALL_WEIGHT = 2, ANGLE_WEIGHT = 15;
 
 /* A state is junk if it lies this far from the best word's, as a share of how far other words lie,
  * besides what noise can account for.
@@ -15,8 +10,6 @@ static const double JUNK_DISTANCE = 0.9;
 
 typedef struct {
   Graded graded;
-  const OutputLayer *layer;
-  float *clean_ends; /* as from words_speak_clearly, once whole words are sought */
   double spacing;    /* between words */
   double junk_from;  /* the distance at which a state is junk */
   double junk_noise; /* that those two were found for, or NaN */
@@ -51,54 +44,17 @@ static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   return (WordFit){0 - distance / self->spacing, distance >= self->junk_from};
 }
 
-/* A softmax tells words apart, but not a word from what is no word. So the field is compared with
-   the state that the word leaves when it is heard right, by the word's score and by the angle. */
-static double whole_word_fit(const Softmax *self, const Rows *rows, int row, int word) {
-  const OutputLayer *layer = self->layer;
-  const float *heard = states_row(rows->states, row);
-  const float *clean = self->clean_ends + (size_t)(word - layer->words.first) * layer->stride;
-  const double shortfall = word_score(layer, word, clean) - word_score(layer, word, heard);
-  const double lengths =
-      sqrt(kernels.dot(heard, heard, layer->stride) * kernels.dot(clean, clean, layer->stride));
-  const double cosine = lengths > 0 ? kernels.dot(heard, clean, layer->stride) / lengths : 1;
-  return -SHORTFALL_WEIGHT * MAX(0, shortfall) -
-         ANGLE_WEIGHT * rows->heard[row].count * (1 - cosine);
-}
-
-/* Of the whole words, it lists the likeliest with the prior and without. */
-static Status judge(Listener *listener, Rows *rows, Range range) {
-  Softmax *self = (Softmax *)listener;
-  TRY(graded_judge(listener, rows, range));
-  if (rows->listening->listed != LIST_WHOLE) return PERCEPT_OK;
-  if (!self->clean_ends) TRY(words_speak_clearly(listener->network, &self->clean_ends));
-  for (int row = range.first; row < range.first + range.count; row++) {
-    if (!rows->wanted[row]) continue;
-    const int words[] = {rows->beliefs[row].leader.word, rows->beliefs[row].top.word};
-    for (int i = 0; i <= (words[1] != words[0]); i++) {
-      if (!layer_owns(self->layer, words[i])) continue;
-      const Activation activation = {row, words[i], whole_word_fit(self, rows, row, words[i])};
-      g_array_append_val(rows->activations, activation);
-    }
-  }
-  return PERCEPT_OK;
-}
-
-static void clear(Listener *listener) {
-  Softmax *self = (Softmax *)listener;
-  graded_clear(&self->graded);
-  g_free(self->clean_ends);
-}
+static void clear(Listener *listener) { graded_clear((Graded *)listener); }
 
 Listener *softmax_listener_create(CohortNetwork *network) {
   Softmax *self = g_new(Softmax, 1);
   *self = (Softmax){.graded = {.listener = {.has_field = true,
                                             .hears_silence = field_hears_silence(network->field),
-                                            .judge = judge,
+                                            .judge = graded_judge,
                                             .score = score,
                                             .clear = clear},
                                .multiply = multiply,
                                .fit = fit},
-                    .layer = network->layer,
                     .junk_noise = NAN};
   graded_begin(&self->graded, network);
   return &self->graded.listener;

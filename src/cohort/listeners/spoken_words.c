@@ -1,7 +1,5 @@
 #include "cohort/listeners/spoken_words.h"
 
-#include "base/memory.h"
-
 Sequences words_in_sequences(const Vocabulary *vocabulary, int *order) {
   g_auto(Sequences) unsorted = sequences_create(vocabulary->phones);
   for (int word = 0; word < vocabulary->word_count; word++) {
@@ -18,29 +16,25 @@ Sequences words_in_sequences(const Vocabulary *vocabulary, int *order) {
 typedef struct {
   const OutputLayer *layer;
   const int *order;
-  float *scores, *ends;
+  float *scores;
 } Keeper;
 
 static Status keep_own_word(const Percept *percepts, int count, void *context) {
   const Keeper *self = context;
-  const size_t stride = self->layer->stride;
   const int word = self->order[percepts->sequence];
   if (!layer_owns(self->layer, word)) return PERCEPT_OK;
   const float *end = states_row(percepts->rows->states, percepts[count - 1].ended->row);
   self->scores[word] = (float)word_margin(self->layer, word, end);
-  if (self->ends)
-    memcpy(self->ends + (word - self->layer->words.first) * stride, end, stride * sizeof(float));
   return PERCEPT_OK;
 }
 
-Status words_speak_clearly(CohortNetwork *network, float **ends) {
+Status words_speak_clearly(CohortNetwork *network) {
   const OutputLayer *layer = network->layer;
   const int count = network->vocabulary->word_count;
   g_autofree float *scores = g_new0(float, count);
   g_autofree int *order = g_new0(int, count);
   g_auto(Sequences) words = words_in_sequences(network->vocabulary, order);
-  if (ends) *ends = aligned_new(float, (size_t)layer->words.count * layer->stride);
-  Keeper keeper = {layer, order, scores, ends ? *ends : NULL};
+  Keeper keeper = {layer, order, scores};
   g_autoptr(Listener) listener = softmax_listener_create(network);
   const Listening listening = {
       .silence = SILENCE_AT_END, .judged = JUDGE_NONE, .report = keep_own_word, .context = &keeper};

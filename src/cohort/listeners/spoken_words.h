@@ -5,6 +5,5 @@
 
 /* Each word once, with those that start alike together. `order` gets the word of each sequence. */
 Sequences words_in_sequences(const Vocabulary *vocabulary, int *order);
-/* Collective: gives the network its clean_scores, which are those without any lesion. Unless `ends`
-   is NULL, it gets the state in which each of this rank's words ends. */
-Status words_speak_clearly(CohortNetwork *network, float **ends);
+/* Collective: gives the network its clean_scores, which are those without any lesion. */
+Status words_speak_clearly(CohortNetwork *network);
