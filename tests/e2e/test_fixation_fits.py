@@ -194,4 +194,4 @@ def test_the_report_shows_each_group_and_the_null_with_few_markers(results: Path
     markers, line = panels[-1].lines[:2]
     assert len(markers.get_xdata()) <= 21 < len(line.get_xdata()) == 210
     np.testing.assert_allclose(markers.get_ydata(), panels[0].lines[0].get_ydata() / 2)
-    assert {"age", "gain_low", "intervals_over"} <= set(report["fixation-fit"])
+    assert {"age", "gain_in_error_low", "intervals_over"} <= set(report["fixation-fit"])

@@ -11,6 +11,7 @@ import pytest
 from driver import TINY_LETTERS, percept, refusal, run, table, write
 from responses_reference import Answers, draw_counts, edit_distance, listener_terms
 from test_listener import synthetic_lexicon
+from test_report import report
 
 PREDICTORS = ["baseline", "model", "ideal", "baseline+model", "baseline+ideal"]
 NULLS = ["uniform", "shuffled", "baseline+shuffled"]
@@ -194,6 +195,14 @@ def test_without_signal_a_gains_interval_covers_zero(study: Study) -> None:
     assert missed.mean() > 0.005, "the intervals are far too wide"
 
 
+def test_the_report_has_the_fit(study: Study) -> None:
+    people = pd.DataFrame({"item": study.trials.item, "response": study.trials.word.values[::-1]})
+    fits = fit(study.path, people)
+    page = report(study.path, "--human", "people.csv")
+    assert "Gain in bits" in page
+    assert f"{fits.bits['all', 'baseline']:.1f}" in page
+
+
 def test_a_dead_model_gains_nothing(study: Study) -> None:
     with netCDF4.Dataset(shutil.copy(study.path, "dead.nc"), "a") as dead:
         dead["score_final"][:] = -3.7
@@ -279,6 +288,7 @@ def test_letters_are_fitted_to_their_drives() -> None:
     assert "ideal" not in fits.index
     check_row(fits.loc["baseline"], answers, answers.fit([np.eye(len(letters)), frequency]))
     check_row(fits.loc["model"], answers, answers.fit([drives]))
+    assert f"{fits.bits['model']:.3f}" in report("out.nc", "--human", "people.csv")
     run(TINY_LETTERS | {"trial_results": "yes", "runs": 1})
     assert "store_activations: yes" in refusal("correlate", "out.nc", "--human", "people.csv")
 

@@ -94,6 +94,23 @@ def add_validation(page: Section, results: list[Result], request: Request) -> No
         )
 
 
+def gain_as(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Renames a gain that is not one in R², so that it gets its own heading."""
+    return table.rename(columns={f"gain{end}": name + end for end in ("", "_low", "_high")})
+
+
+def add_responses(page: Section, fits: pd.DataFrame) -> None:
+    page.add(
+        "responses",
+        "Fit to people's responses",
+        "Each predictor is a conditional logit, judged on items that were left out of its fit. "
+        "Fewer bits are better, and the gain is the baseline's bits less the row's. A model adds "
+        "something if the gain of baseline+model lies above 0. Intervals are 95%.",
+        gain_as(columns(fits, ["n", "top_1", "top_10", "bits", "gain"]), "gain_in_bits"),
+        in_full=fits,
+    )
+
+
 def has(table: pd.DataFrame, name: str) -> bool:
     return name in table and bool(table[name].notna().any())
 

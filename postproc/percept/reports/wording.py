@@ -36,6 +36,8 @@ SHARES = {
     "naive_template_accuracy": "Naive template's accuracy",
     "untrained_accuracy": "Untrained accuracy",
     "human_accuracy": "People's accuracy",
+    "top_1": "First choice",
+    "top_10": "In the first ten",
     "chosen_share": "Folds that chose it",
 }
 # The braces take the aspect of a confusion matrix that is fitted.
@@ -100,6 +102,7 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "null_gain": "Gain by chance",
     "held_out_r2": "Held-out R²",
     "gain": "Gain in R²",
+    "gain_in_error": "Gain in RMS error",
     "rms_error": "RMS error",
     "run_seconds": "Computing time (s)",
     "peak_memory": "Memory of a rank (MB)",

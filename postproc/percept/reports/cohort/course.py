@@ -180,6 +180,7 @@ def add_fixations(page: Section, result: Result, request: Request, fits: pd.Data
     figure = _fixations(curves, groups[:most])
     page.add("fixations", "Fixations", _fixation_caption(curves) + only, figure)
     measures = ["intervals_over", "n", "rms_error", "gain", "error_saved"]
+    measures += [name for name in fits if name.endswith("_advantage")]
     page.add(
         "fixation-fit",
         "Fit to the fixations",
@@ -187,6 +188,6 @@ def add_fixations(page: Section, result: Result, request: Request, fits: pd.Data
         "gain is what a listener's differences among competitors add to the listener with no "
         "lexicon, held out by participant if the intervals are over them. The error saved is the "
         "difference of the two listeners' errors.",
-        basic.columns(fits, [*measures, *(name for name in fits if name.endswith("_advantage"))]),
+        basic.gain_as(basic.columns(fits, measures), "gain_in_error"),
         in_full=fits,
     )

@@ -126,6 +126,8 @@ def _add_human(page: Section, result: Result, request: Request) -> None:
     fits = replace(request, options=options).correlate([result])
     if "listener" in fits:
         course.add_fixations(page, result, request, fits)
+    elif "responses" in fits:
+        basic.add_responses(page, fits)
     elif "items" in fits:
         page.add(
             "human-trials",

@@ -1,6 +1,7 @@
 """What the report on letter networks shows, in order."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -279,11 +280,23 @@ def _add_pictures(page: Section, results: list[Result], cells: Named, only: str)
     )
 
 
+def _add_responses(page: Section, results: list[Result], request: Request) -> Request:
+    """Returns the request for the rest of the page, to which a table of responses adds nothing."""
+    if not request.has("--human") or request.has("--cross-validate"):
+        return request
+    fits = request.correlate(results)
+    if "responses" not in fits:
+        return request
+    basic.add_responses(page, fits)
+    return replace(request, options=[])
+
+
 def sections(results: list[Result], request: Request) -> list[Section]:
     page = basic.start("Letter perception", results, request, methods(results))
     results = [result for result in results if not result.finished.empty]
     if not results:
         return [page]
+    request = _add_responses(page, results, request)
     fits = request.correlate(results, "--table", "cells")
     groups = request.group_columns(fits)
     fits = _with_accuracy(fits, results)
