@@ -205,4 +205,9 @@ static int settle(const Dynamics *dynamics, float *states, size_t stride, int co
   return unsettled;
 }
 
-const struct SettleKernels IN_SET(settle_kernels) = {.settle = settle};
+static void retain(float *u, float retention, const float *state, int width) {
+  for (int at = 0; at < width; at += WIDTH)
+    *(Floats *)(u + at) = retention * *(const Floats *)(state + at);
+}
+
+const struct SettleKernels IN_SET(settle_kernels) = {.retain = retain, .settle = settle};

@@ -26,6 +26,8 @@ static inline size_t settle_scratch(size_t side) {
 }
 
 struct SettleKernels {
+  /* u = retention x state. They may be the same. */
+  void (*retain)(float *u, float retention, const float *state, int width);
   /* Settles each row from its u and leaves F = max(u, 0) / (1 + max(u, 0)) there. Returns how many
      reached the step limit. `scratch` has settle_scratch floats. */
   int (*settle)(const Dynamics *dynamics, float *states, size_t stride, int count, float *scratch);

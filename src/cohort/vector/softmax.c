@@ -3,6 +3,7 @@
 #include "cohort/vector/bytes.h"
 
 enum { TILE_WORDS = HAS_VNNI ? 6 : 4, TILE_VECTORS = HAS_VNNI ? 4 : 2 };
+enum { GROUP_VECTORS = GROUP_STATES / WIDTH };
 /* States have seven bits, so that AVX2 cannot saturate. They are packed with an offset. */
 enum { STATE_PEAK = 63, STATE_OFFSET = 64 };
 /* Without VNNI, the products of so many units are summed in 16 bits. Weights are rounded to fit
@@ -17,15 +18,9 @@ static Scale coarsen_weights(int8_t *codes, const float *weights, int width) {
   return coarsen(codes, weights, width, peak, fitting < INT8_MAX ? fitting : INT8_MAX);
 }
 
-static void pack_state(Batch *batch, int state, const int8_t *codes) {
-  uint8_t *out =
-      batch->packed + (size_t)(state / LANES) * LANES * batch->width + (size_t)(state % LANES) * 4;
-  for (size_t at = 0; at < (size_t)batch->width; at += 4) {
-    uint32_t four = 0;
-    memcpy(&four, codes + at, sizeof four);
-    four = (four & 0x7f7f7f7fU) ^ 0x40404040U; /* adds STATE_OFFSET to each */
-    memcpy(out + at * LANES, &four, sizeof four);
-  }
+static void offset_codes(uint8_t *codes, size_t count) {
+  for (Ints *some = (Ints *)codes; some < (Ints *)(codes + count); some++)
+    *some = (*some & 0x7f7f7f7f) ^ 0x40404040; /* adds STATE_OFFSET to each byte */
 }
 
 static int dot_codes(const int8_t *one, const int8_t *other, int width) {
@@ -44,6 +39,12 @@ INLINE Floats rough_odds(Floats x) {
   return smaller((Floats)((Bits)near_one + ((Bits)shifted << 23)), splat(HIGHEST_ODDS));
 }
 
+/* With each state's codes, from the sums of a tile. */
+INLINE Floats product_of(const ScoredWord *word, Ints sums) {
+  return __builtin_convertvector(sums - STATE_OFFSET * word->scale.code_sum, Floats) *
+         word->scale.step;
+}
+
 /* The odds so far are at most the total, so no pair is passed over that the total would let in. */
 INLINE Draw *weigh(Batch *batch, const ScoredWord *scored, int count, int vector, const Ints *sums,
                    Draw *draws) {
@@ -54,10 +55,9 @@ INLINE Draw *weigh(Batch *batch, const ScoredWord *scored, int count, int vector
   Ints units = {0};
   for (int w = 0; w < count; w++) {
     const ScoredWord *word = &scored[w];
-    const Floats product = __builtin_convertvector(
-        sums[(size_t)w * TILE_VECTORS] - STATE_OFFSET * word->scale.code_sum, Floats);
+    const Floats product = product_of(word, sums[(size_t)w * TILE_VECTORS]);
     const Floats odds =
-        rough_odds(fused(product * word->scale.step, scales, word->bias - references));
+        rough_odds(fused(product, scales, word->bias - references));
     const Bits bits = (((Bits *)batch->seeds)[vector] ^ word->seed) * 0x9e3779b1U;
     const Floats chances = __builtin_convertvector((Ints)(bits >> 8 | 1), Floats) * 0x1p-24F;
     units += __builtin_convertvector(fused(odds, splat(ODDS_UNIT), chances), Ints);
@@ -123,15 +123,13 @@ INLINE void add_in_16_bits(Ints sums[][TILE_VECTORS], const Tile *tile, size_t f
 
 /* Up to TILE_WORDS words, against the states of TILE_VECTORS vectors from `first`. */
 static void __attribute__((noinline))
-multiply_tile(const Batch *batch, const ScoredWord *scored, int count, int first, Ints *out) {
-  const size_t width = batch->width;
+multiply_tile(const Batch *batch, const ScoredWord *scored, int count, int first, size_t width, Ints *out) {
   Tile tile;
   UNROLL
   for (int w = 0; w < TILE_WORDS; w++) tile.weights[w] = scored[w < count ? w : 0].codes;
   UNROLL
   for (int v = 0; v < TILE_VECTORS; v++)
-    tile.states[v] =
-        (const Ints *)(batch->packed + (first + v) / PARTS * width * LANES) + (first + v) % PARTS;
+    tile.states[v] = (const Ints *)batch_codes(batch, (size_t)(first + v) / PARTS * LANES) + (first + v) % PARTS;
   Ints sums[TILE_WORDS][TILE_VECTORS] = {0};
   if (HAS_VNNI) {
     add_in_32_bits(sums, &tile, width);
@@ -147,13 +145,30 @@ multiply_tile(const Batch *batch, const ScoredWord *scored, int count, int first
   }
 }
 
-static int add_odds(Batch *batch, const ScoredWord *scored, int count, Draw *draws) {
+static void multiply(const Batch *batch, const ScoredWord *rows, int count, int length,
+                     float *products) {
+  const Floats *scales = (const Floats *)batch->scales;
+  for (int row = 0; row < count; row += TILE_WORDS)
+    for (int first = 0; first < GROUP_VECTORS; first += TILE_VECTORS) {
+      const int words = count - row < TILE_WORDS ? count - row : TILE_WORDS;
+      Ints sums[TILE_WORDS][TILE_VECTORS];
+      multiply_tile(batch, rows + row, words, first, length, sums[0]);
+      for (int w = 0; w < words; w++) {
+        Floats *out = (Floats *)products + (size_t)(row + w) * GROUP_VECTORS + first;
+        for (int v = 0; v < TILE_VECTORS; v++)
+          out[v] = product_of(&rows[row + w], sums[w][v]) * scales[first + v];
+      }
+    }
+}
+
+static int add_odds(Batch *batch, int group, const ScoredWord *scored, int count, Draw *draws) {
   Draw *end = draws;
-  for (int first = 0; first * WIDTH < batch->count; first += TILE_VECTORS)
+  for (int first = group * GROUP_VECTORS; first < (group + 1) * GROUP_VECTORS;
+       first += TILE_VECTORS)
     for (int w = 0; w < count; w += TILE_WORDS) {
       const int words = count - w < TILE_WORDS ? count - w : TILE_WORDS;
       Ints sums[TILE_WORDS * TILE_VECTORS];
-      multiply_tile(batch, scored + w, words, first, sums);
+      multiply_tile(batch, scored + w, words, first, batch->width, sums);
       for (int v = 0; v < TILE_VECTORS; v++)
         end = weigh(batch, scored + w, words, first + v, sums + v, end);
     }
@@ -161,6 +176,7 @@ static int add_odds(Batch *batch, const ScoredWord *scored, int count, Draw *dra
 }
 
 const struct SoftmaxKernels IN_SET(softmax_kernels) = {.coarsen_weights = coarsen_weights,
-                                                       .pack_state = pack_state,
+                                                       .offset_codes = offset_codes,
                                                        .dot_codes = dot_codes,
+                                                       .multiply = multiply,
                                                        .add_odds = add_odds};

@@ -6,7 +6,8 @@
 /* A word's odds are exp(score - reference), counted in whole parts of 1 / ODDS_UNIT so that their
    sum does not depend on its order. */
 enum { ODDS_UNIT = 1 << 14, HIGHEST_ODDS = 1 << 14 };
-enum { BATCH_STATES = 512 };
+/* The states of a group are scored against the same words. */
+enum { GROUP_STATES = 64, BATCH_STATES = 8 * GROUP_STATES };
 
 typedef struct {
   const int8_t *codes; /* of its weights */
@@ -24,9 +25,15 @@ typedef struct {
   uint32_t seeds[BATCH_STATES];
   float odds_so_far[BATCH_STATES];
   int64_t totals[BATCH_STATES]; /* of the odds, in units */
-  uint8_t *packed;              /* [state / LANES][unit / 4][state % LANES][4] */
   int count, width;
+  /* The Coarse rows of each LANES states, transposed in pieces of four bytes. */
+  _Alignas(64) uint8_t packed[];
 } Batch;
+
+/* Of the LANES states from `first`: [unit / 4][state][4]. */
+static inline uint8_t *batch_codes(const Batch *batch, size_t first) {
+  return (uint8_t *)batch->packed + first * coarse_bytes(batch->width) + LANES * sizeof(Coarse);
+}
 
 /* A pair of a word and a state whose probability may turn out to exceed chance x floor. */
 typedef struct {
@@ -35,13 +42,16 @@ typedef struct {
 } Draw;
 
 struct SoftmaxKernels {
-
   Scale (*coarsen_weights)(int8_t *codes, const float *weights, int width);
-  void (*pack_state)(Batch *batch, int state, const int8_t *codes);
+  /* Makes states' codes unsigned, as the products need them. */
+  void (*offset_codes)(uint8_t *codes, size_t count);
   int (*dot_codes)(const int8_t *one, const int8_t *other, int width);
-  /* Adds every word's odds to each state's total. `draws` has room for every pair; a word's
-     come in the order of the states. */
-  int (*add_odds)(Batch *batch, const ScoredWord *scored, int count, Draw *draws);
+  /* products[row][state] for the first group, where the rows are zero from the unit `length` on. */
+  void (*multiply)(const Batch *batch, const ScoredWord *rows, int count, int length,
+                   float *products);
+  /* Adds every word's odds to the total of each of a group's states. `draws` has room for every
+     pair; a word's come in the order of the states. */
+  int (*add_odds)(Batch *batch, int group, const ScoredWord *scored, int count, Draw *draws);
 };
 KERNEL_TABLE(SoftmaxKernels, softmax_kernels)
 

@@ -4,22 +4,38 @@
 #include "cohort/input/mishearing.h"
 #include "cohort/learning/shared/training.h"
 #include "cohort/learning/softmax/descent.h"
+#include "cohort/learning/softmax/soundalikes.h"
 
 /* Besides one whenever the job stops. Each adds all of the weights to the checkpoint. */
 enum { MOST_CHECKPOINTS = 8 };
+
+/* The examples of a set, as in descent.h. */
+typedef struct {
+  int count, room;
+  Label *labels;
+  Coarse *states;
+} Store;
 
 typedef struct {
   CohortNetwork *network;
   TokenStream stream;
   Topology *alone;
   Training training;
+  ByteWhitening *whitening;
+  float usual_square; /* of the length of a whitened state */
+  int *soundalikes;
   Descent *descent;
-  Coarse *made; /* the states of the set that this rank makes for all */
+  Store made, received; /* the set that this rank makes for all, and another's */
 } Trainer;
 
 static void trainer_clear(Trainer *self) {
-  g_free(self->made);
+  g_free(self->made.labels);
+  g_free(self->made.states);
+  g_free(self->received.labels);
+  g_free(self->received.states);
   descent_destroy(self->descent);
+  g_free(self->soundalikes);
+  byte_whitening_destroy(self->whitening);
   training_clear(&self->training);
   topology_destroy(self->alone);
   token_stream_clear(&self->stream);
@@ -33,13 +49,26 @@ typedef struct {
   int count, wanted;
 } Sample;
 
-static Status add_to_sample(Range states, float *rows, void *context) {
+static Status add_to_sample(const Label *labels G_GNUC_UNUSED, float *rows, int given, void *context) {
   Sample *sample = context;
-  const int count = MIN(states.count, sample->wanted - sample->count);
+  const int count = MIN(given, sample->wanted - sample->count);
   memcpy(sample->rows + sample->count * sample->stride, rows,
          count * sample->stride * sizeof(float));
   sample->count += count;
   return stages_poll(sample->stages, (double)sample->count / sample->wanted);
+}
+
+/* It overwrites the sample. */
+static float mean_whitened_square(ByteWhitening *whitening, const Sample *sample) {
+  const int stride = (int)sample->stride;
+  g_autofree Coarse *group = memory_aligned(GROUP_STATES * coarse_bytes(stride));
+  double sum = 0;
+  for (int first = 0; first < sample->count; first += GROUP_STATES) {
+    const int count = MIN(GROUP_STATES, sample->count - first);
+    byte_whitening_apply(whitening, sample->rows + first * sample->stride, count, group);
+    for (int s = 0; s < count; s++) sum += coarse_row(group, s, stride)->scale.square;
+  }
+  return (float)(sum / sample->count);
 }
 
 /* Collective. Each rank whitens for itself, so that the bits do not depend on their number. */
@@ -52,37 +81,59 @@ static Status begin_training(Trainer *self) {
       .stages = &network->stages, .stride = field->stride, .rows = rows, .wanted = wanted};
   Status status = PERCEPT_OK;
   for (int number = token_stream_sets(&self->stream); sample.count < wanted && status == PERCEPT_OK;
-       number++) {
-    g_auto(TokenSet) set = token_set_draw(&self->stream, number);
-    status = token_set_settle(&set, &self->stream, add_to_sample, &sample, &(int){0});
-  }
+       number++)
+    status = token_set_hear(&self->stream, number, add_to_sample, &sample, &(int){0});
   TRY(stages_agree(&network->stages, status));
   const StateSource source = state_source_of(rows, wanted, field->units, field->stride);
-  return training_begin(&self->training, network, &source, self->alone);
+  TRY(training_begin(&self->training, network, &source, self->alone));
+  self->whitening = byte_whitening_create(self->training.whitening);
+  self->usual_square = mean_whitened_square(self->whitening, &sample);
+  return PERCEPT_OK;
 }
 
-static Status add_to_made(Range states, float *rows, void *context) {
-  const Trainer *self = context;
-  const Whitening *whitening = self->training.whitening;
-  whiten_and_round(whitening, rows, states.count,
-                   coarse_row(self->made, states.first, whitening->stride));
+/* Keeps what it holds, and zeroes the new rows as far as a group's end. */
+static void store_extend(Store *self, int more, int stride) {
+  const size_t row_bytes = coarse_bytes(stride);
+  const int padded = round_up(self->count + more, GROUP_STATES);
+  if (padded > self->room) {
+    self->room = 2 * padded;
+    g_autofree Coarse *earlier = self->states;
+    self->states = memory_aligned(self->room * row_bytes);
+    if (earlier) memcpy(self->states, earlier, self->count * row_bytes);
+    self->labels = g_renew(Label, self->labels, self->room);
+  }
+  self->count += more;
+  memset(coarse_row(self->states, self->count, stride), 0, (padded - self->count) * row_bytes);
+}
+
+static Status add_to_made(const Label *labels, float *states, int count, void *context) {
+  Trainer *self = context;
+  const int stride = self->network->field->stride, first = self->made.count;
+  store_extend(&self->made, count, stride);
+  memcpy(self->made.labels + first, labels, count * sizeof(Label));
+  petsc_event_begin(EVENT_WHITEN);
+  byte_whitening_apply(self->whitening, states, count,
+                       coarse_row(self->made.states, first, stride));
+  petsc_event_end(EVENT_WHITEN, 0);
   return stages_poll(&self->network->stages, -1);
 }
 
-static size_t set_bytes(const Trainer *self, const TokenSet *set) {
-  return set->example_count * coarse_bytes(self->network->field->stride);
-}
-
 /* Collective. The rate falls in a line to 0 at the stream's end. */
-static void learn_set(Trainer *self, const TokenSet *set, int maker) {
+static void learn_set(Trainer *self, int64_t number, int maker) {
   MPI_Comm comm = self->network->run->comm;
-  g_autofree Coarse *states = maker == comm_rank(comm) ? g_steal_pointer(&self->made)
-                                                       : memory_aligned(set_bytes(self, set));
-  MPI_Bcast(states, narrow(set_bytes(self, set)), MPI_BYTE, maker, comm);
-  const double left = 1 - (double)set->number / (double)token_stream_sets(&self->stream);
+  const int stride = self->network->field->stride;
+  Store *store = maker == comm_rank(comm) ? &self->made : &self->received;
+  int count = store->count;
+  MPI_Bcast(&count, 1, MPI_INT, maker, comm);
+  if (store == &self->received) store_extend(store, count, stride);
+  MPI_Bcast(store->labels, narrow(count * sizeof(Label)), MPI_BYTE, maker, comm);
+  MPI_Bcast(store->states, narrow(count * coarse_bytes(stride)), MPI_BYTE, maker, comm);
+  const double left = 1 - (double)number / (double)token_stream_sets(&self->stream);
   petsc_event_begin(EVENT_SOLVE);
-  descent_learn(self->descent, set, states, self->network->options.learning.rate * left);
+  descent_learn(self->descent, (Examples){number, count, store->labels, store->states},
+                self->network->options.learning.rate * left);
   petsc_event_end(EVENT_SOLVE, 0);
+  store->count = 0;
 }
 
 /* Collective: each rank makes one of `count` sets, and all learn them in turn. Nothing is learnt
@@ -90,19 +141,15 @@ static void learn_set(Trainer *self, const TokenSet *set, int maker) {
 static Status learn_sets(Trainer *self, int64_t first, int count, int *unsettled) {
   Stages *stages = &self->network->stages;
   const int rank = comm_rank(stages->run->comm);
-  g_auto(TokenSet) own = rank < count ? token_set_draw(&self->stream, first + rank) : (TokenSet){0};
-  if (rank < count) self->made = memory_aligned(set_bytes(self, &own));
   int own_unsettled = 0;
   Status status = stages_poll(stages, (double)first / (double)token_stream_sets(&self->stream));
   if (rank < count && status == PERCEPT_OK)
-    status = token_set_settle(&own, &self->stream, add_to_made, self, &own_unsettled);
+    status = token_set_hear(&self->stream, first + rank, add_to_made, self, &own_unsettled);
   TRY(stages_agree(stages, status));
   comm_reduce(stages->run->comm, &own_unsettled, 1, MPI_INT, MPI_SUM);
   *unsettled += MIN(own_unsettled, INT_MAX / 2 - *unsettled);
   for (int maker = 0; maker < count; maker++) {
-    g_auto(TokenSet) other =
-        maker == rank ? (TokenSet){0} : token_set_draw(&self->stream, first + maker);
-    learn_set(self, maker == rank ? &own : &other, maker);
+    learn_set(self, first + maker, maker);
     (void)stages_poll(stages, -1); /* the next sets ask again */
   }
   return PERCEPT_OK;
@@ -164,8 +211,9 @@ Status softmax_train(CohortNetwork *network) {
   TRY(begin_training(&self));
 
   stages_enter(&network->stages, STAGE_TRAIN);
-  self.descent = descent_create(run->comm, run->key, network->vocabulary->word_count,
-                                network->field->units, network->layer);
+  if (descent_samples(network->vocabulary->word_count))
+    TRY(soundalikes_find(network, self.whitening, &self.soundalikes));
+  self.descent = descent_create(network, self.soundalikes, self.usual_square);
   TRY(learn_stream(&self));
   fold_whitening(self.training.whitening, network->layer);
   return PERCEPT_OK;

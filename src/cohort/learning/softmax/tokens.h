@@ -26,31 +26,17 @@ int token_stream_sets(const TokenStream *stream);
 /* `training_tokens`, with NaN for auto resolved. */
 int tokens_of_each_word(double given, double words);
 
-/* So many of a word's tokens pass through an example. */
-typedef struct {
-  int example, word, tokens;
-} Label;
-
-enum { NO_EXAMPLE = -1 };
-
-/* Its examples are the states that are learnt: each token's last, which follows the silence, and a
+/* An example is a state that is learnt: a token's last, which follows the silence, or one of a
    share of the others. */
 typedef struct {
-  int64_t number;
-  GArray *words;      /* of int */
-  Steps *steps;       /* shortest first. Tokens that begin alike share theirs. */
-  GArray *example_of; /* of int, for each step; they rise */
-  int example_count;
-  GArray *labels; /* of Label */
-} TokenSet;
+  int word;
+  float weight; /* how many tokens it counts for */
+} Label;
 
-/* Numbers past the stream's end give sets that training never uses. */
-TokenSet token_set_draw(TokenStream *stream, int64_t number);
-void token_set_clear(TokenSet *set);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenSet, token_set_clear)
-
-/* Gets the states of the examples, some at a time. It may overwrite them. */
-typedef Status (*StateSink)(Range examples, float *rows, void *context);
-/* Adds the states that did not settle to `*unsettled`. */
-Status token_set_settle(const TokenSet *set, const TokenStream *stream, StateSink sink,
-                        void *context, int *unsettled);
+/* Gets up to GROUP_STATES examples, and may overwrite their states. */
+typedef Status (*ExampleSink)(const Label *labels, float *states, int count, void *context);
+/* Gives a set's examples to the sink, word by word, and only the last time fewer than a group.
+   Numbers past the stream's end give sets that training never uses. Adds the states that did not
+   settle to `*unsettled`. */
+Status token_set_hear(TokenStream *stream, int64_t number, ExampleSink sink, void *context,
+                      int *unsettled);
