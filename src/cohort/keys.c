@@ -90,10 +90,10 @@ const Key COHORT_KEYS[] = {
     {"dynamics", KEY_CHOICE, "auto", .words = "auto settled continuous", .earlier = "settled",
      .help = "Whether the field settles after each input, as in the paper, or is still moving when "
              "the next comes; auto is continuous for softmax, and settled for the others."},
-    {"retention", KEY_REAL, "1.5", 0, 100,
+    {"retention", KEY_REAL, "1.15", 0, 100,
      .help = "continuous: multiplies the state that the last input left.",
      .idle = unless_continuous},
-    {"input_gain", KEY_REAL, "0.3", 0.001, 100, .help = "continuous: multiplies each input.",
+    {"input_gain", KEY_REAL, "0.12", 0.001, 100, .help = "continuous: multiplies each input.",
      .idle = unless_continuous},
     {"input_steps", KEY_INTEGER, "1", 1, 1000,
      .help = "continuous: the steps for which each input moves the field.",
@@ -156,10 +156,10 @@ const Key COHORT_KEYS[] = {
      .help = "delta: the learning rate, times the squared length of the resting state.",
      .idle = unless_delta},
     {"training_tokens", KEY_INTEGER, "auto", 1, 1000000, "auto",
-     .help = "softmax: fresh tokens of each word to learn from; auto is 128, or 20,000 in all if "
+     .help = "softmax: fresh tokens of each word to learn from; auto is 192, or 100,000 in all if "
              "that is more.",
      .idle = unless_softmax},
-    {"inner_share", KEY_REAL, "0.3", 0, 1, .earlier = "1",
+    {"inner_share", KEY_REAL, "0.2", 0, 1, .earlier = "1",
      .help = "softmax: the share of the states within a token that are learnt, besides the one at "
              "its end.",
      .idle = unless_softmax},
@@ -167,8 +167,8 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
-    {"softmax_ridge", KEY_REAL, "0.1", 0, 1e6, .help = "softmax: as ridge is for margin.",
-     .idle = unless_softmax},
+    {"softmax_ridge", KEY_REAL, "0.3", 0, 1e6, .default_in_1_1 = "0.1",
+     .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
     /* What is tested and kept. */
     {"extra_words", KEY_LIST, "none", .words = "none",
      .help = "Words to learn besides the first lexicon_size, such as [beaker, beetle]."},

@@ -207,7 +207,6 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   v->word_count = (int)words;
   v->entry_count = (int)entries;
   network->log_priors = copy_of(texts, "word_log_prior");
-  network->mishearing = copy_of(texts, "phone_confusion");
   network->clean_scores = copy_of(texts, "word_clean_score");
 
   const LearningOptions *learning = &network->options.learning;

@@ -86,7 +86,8 @@ static void add_phone(const Field *field, PhoneShare part, float *u) {
 }
 
 void field_present(const Field *field, Sound sound, const float *previous, float *u) {
-  settle_kernels()->retain(u, field->retention, previous ? previous : field->resting, field->stride);
+  settle_kernels()->retain(u, field->retention, previous ? previous : field->resting,
+                           field->stride);
   if (!sound.mixture) add_phone(field, (PhoneShare){sound.phone, 1}, u);
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     add_phone(field, sound.mixture->parts[i], u);

@@ -27,7 +27,6 @@ void cohort_network_destroy(void *network) {
   bundle_destroy(self->texts);
   topology_destroy(self->topology);
   g_free(self->log_priors);
-  g_free(self->mishearing);
   channel_destroy(self->channel);
   g_free(self->clean_scores);
   g_free(self);

@@ -19,7 +19,6 @@ typedef struct {
   Field *field;
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */
-  double *mishearing;  /* of the softmax's training, as in input/mishearing.h; else NULL */
   Channel *channel;    /* of the softmax's training; else NULL */
   float *clean_scores; /* of the softmax: each word's at its end, when it is heard right */
   Criterion criterion; /* of the layer's present thresholds */

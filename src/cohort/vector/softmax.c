@@ -56,8 +56,7 @@ INLINE Draw *weigh(Batch *batch, const ScoredWord *scored, int count, int vector
   for (int w = 0; w < count; w++) {
     const ScoredWord *word = &scored[w];
     const Floats product = product_of(word, sums[(size_t)w * TILE_VECTORS]);
-    const Floats odds =
-        rough_odds(fused(product, scales, word->bias - references));
+    const Floats odds = rough_odds(fused(product, scales, word->bias - references));
     const Bits bits = (((Bits *)batch->seeds)[vector] ^ word->seed) * 0x9e3779b1U;
     const Floats chances = __builtin_convertvector((Ints)(bits >> 8 | 1), Floats) * 0x1p-24F;
     units += __builtin_convertvector(fused(odds, splat(ODDS_UNIT), chances), Ints);
@@ -122,14 +121,15 @@ INLINE void add_in_16_bits(Ints sums[][TILE_VECTORS], const Tile *tile, size_t f
 }
 
 /* Up to TILE_WORDS words, against the states of TILE_VECTORS vectors from `first`. */
-static void __attribute__((noinline))
-multiply_tile(const Batch *batch, const ScoredWord *scored, int count, int first, size_t width, Ints *out) {
+static void __attribute__((noinline)) multiply_tile(const Batch *batch, const ScoredWord *scored,
+                                                    int count, int first, size_t width, Ints *out) {
   Tile tile;
   UNROLL
   for (int w = 0; w < TILE_WORDS; w++) tile.weights[w] = scored[w < count ? w : 0].codes;
   UNROLL
   for (int v = 0; v < TILE_VECTORS; v++)
-    tile.states[v] = (const Ints *)batch_codes(batch, (size_t)(first + v) / PARTS * LANES) + (first + v) % PARTS;
+    tile.states[v] =
+        (const Ints *)batch_codes(batch, (size_t)(first + v) / PARTS * LANES) + (first + v) % PARTS;
   Ints sums[TILE_WORDS][TILE_VECTORS] = {0};
   if (HAS_VNNI) {
     add_in_32_bits(sums, &tile, width);

@@ -39,8 +39,8 @@ ByteWhitening *byte_whitening_create(Whitening *whitening) {
                           .columns = g_new(ScoredWord, stride),
                           .centred = memory_aligned(GROUP_STATES * coarse_bytes(stride)),
                           .batch = batch_create(stride),
-                          .by_unit = aligned_new(float, (size_t)GROUP_STATES * stride),
-                          .by_state = aligned_new(float, (size_t)GROUP_STATES * stride)};
+                          .by_unit = aligned_new(float, (size_t)GROUP_STATES *stride),
+                          .by_state = aligned_new(float, (size_t)GROUP_STATES *stride)};
   for (int column = 0; column < stride; column++) round_column(self, whitening, column);
   return self;
 }

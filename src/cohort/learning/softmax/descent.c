@@ -207,8 +207,8 @@ static void apply_changes(Descent *self, float rate) {
   for (guint i = 0; i < self->changes->len; i++) {
     const int word = changes[i].word, state = changes[i].state;
     const float square = MAX(state_at(self, state)->scale.square, self->usual_square);
-    const float step = rate * changes[i].amount * self->labels[state].weight /
-                       (square + BIAS_INPUT);
+    const float step =
+        rate * changes[i].amount * self->labels[state].weight / (square + BIAS_INPUT);
     coarse_kernels()->add_scaled(word_weights(layer, word), step, state_at(self, state),
                                  layer->stride);
     word_thresholds(layer, word)->threshold -= step * BIAS_INPUT;

@@ -49,7 +49,8 @@ typedef struct {
   int count, wanted;
 } Sample;
 
-static Status add_to_sample(const Label *labels G_GNUC_UNUSED, float *rows, int given, void *context) {
+static Status add_to_sample(const Label *labels G_GNUC_UNUSED, float *rows, int given,
+                            void *context) {
   Sample *sample = context;
   const int count = MIN(given, sample->wanted - sample->count);
   memcpy(sample->rows + sample->count * sample->stride, rows,
@@ -201,8 +202,8 @@ static void fold_whitening(const Whitening *whitening, OutputLayer *layer) {
 Status softmax_train(CohortNetwork *network) {
   const Run *run = network->run;
   const LearningOptions *options = &network->options.learning;
-  network->mishearing = mishearing_of_run(run, network->vocabulary, options->confusion_rate);
-  network->channel = channel_create(network->mishearing, network->vocabulary->phone_count,
+  g_autofree double *chances = mishearing_of_run(run, network->vocabulary, options->confusion_rate);
+  network->channel = channel_create(chances, network->vocabulary->phone_count,
                                     options->deletion_rate, options->insertion_rate);
   g_auto(Trainer) self = {.network = network,
                           .stream = token_stream_create(network),

@@ -32,7 +32,7 @@ static void follow_word(const CohortNetwork *network, int word, float *course) {
 static void follow_own_words(const CohortNetwork *network, ByteWhitening *whitening, Coarse *own) {
   const Range words = network->layer->words;
   const int stride = network->field->stride;
-  g_autofree float *group = aligned_new(float, (size_t)GROUP_STATES * stride);
+  g_autofree float *group = aligned_new(float, (size_t)GROUP_STATES *stride);
   for (int first = 0; first < words.count; first += GROUP_STATES) {
     const int count = MIN(GROUP_STATES, words.count - first);
     for (int i = 0; i < count; i++)
@@ -59,7 +59,8 @@ static void share_courses(const CohortNetwork *network, const Coarse *own, Cours
   for (int word = words.first; word < words.first + words.count; word++) {
     const Coarse *row = coarse_row(own, word - words.first, all->stride);
     memset(course, 0, stride * sizeof(float));
-    coarse_kernels()->add_scaled(course, 1 / sqrtf(MAX(row->scale.square, 1e-20F)), row, all->stride);
+    coarse_kernels()->add_scaled(course, 1 / sqrtf(MAX(row->scale.square, 1e-20F)), row,
+                                 all->stride);
     all->rows[word].scale =
         softmax_kernels()->coarsen_weights(all->codes + word * stride, course, all->stride);
   }
@@ -99,7 +100,8 @@ static void find_nearest(const Batch *batch, const Courses *all, int word_count,
 Status soundalikes_find(CohortNetwork *network, ByteWhitening *whitening, int **soundalikes) {
   const Range words = network->layer->words;
   const int stride = network->field->stride, word_count = network->vocabulary->word_count;
-  g_autofree Coarse *own = memory_aligned(round_up(words.count, GROUP_STATES) * coarse_bytes(stride));
+  g_autofree Coarse *own =
+      memory_aligned(round_up(words.count, GROUP_STATES) * coarse_bytes(stride));
   g_autofree int8_t *codes = aligned_new(int8_t, (size_t)word_count * stride);
   g_autofree ScoredWord *rows = g_new0(ScoredWord, word_count);
   Courses all = {stride, codes, rows};
@@ -107,12 +109,12 @@ Status soundalikes_find(CohortNetwork *network, ByteWhitening *whitening, int **
   share_courses(network, own, &all);
 
   g_autofree Batch *batch = batch_create(stride);
-  *soundalikes = g_new0(int, (size_t)word_count * SOUNDALIKES);
+  *soundalikes = g_new0(int, (size_t)word_count *SOUNDALIKES);
   Status status = PERCEPT_OK;
   for (int first = 0; first < words.count && status == PERCEPT_OK; first += GROUP_STATES) {
-    batch_load(batch, coarse_row(own, first, stride),
-                                   MIN(GROUP_STATES, words.count - first));
-    find_nearest(batch, &all, word_count, *soundalikes + (size_t)(words.first + first) * SOUNDALIKES);
+    batch_load(batch, coarse_row(own, first, stride), MIN(GROUP_STATES, words.count - first));
+    find_nearest(batch, &all, word_count,
+                 *soundalikes + (size_t)(words.first + first) * SOUNDALIKES);
     status = stages_poll(&network->stages, -1);
   }
   TRY(stages_agree(&network->stages, status));

@@ -68,11 +68,11 @@ typedef struct {
   Noise noise;
   ExampleSink sink;
   void *context;
-  GArray *phones; /* of one token */
-  Steps *steps;   /* of one word's tokens. Without noise, those that begin alike share theirs. */
-  GArray *passes; /* for each step, how many tokens take it */
-  float *states;  /* likewise */
-  int room;       /* for so many states */
+  GArray *phones;  /* of one token */
+  Steps *steps;    /* of one word's tokens. Without noise, those that begin alike share theirs. */
+  GArray *passes;  /* for each step, how many tokens take it */
+  float *states;   /* likewise */
+  int room;        /* for so many states */
   float *examples; /* these and their labels await the sink */
   Label labels[GROUP_STATES];
   int held, unsettled;
@@ -145,7 +145,7 @@ static Status hear_word(Hearer *self, int word) {
   if (steps_count(self->steps) > self->room) {
     self->room = 2 * steps_count(self->steps);
     g_free(self->states);
-    self->states = aligned_new(float, self->room * stride);
+    self->states = aligned_new(float, self->room *stride);
   }
   for (int step = 0; step < steps_count(self->steps); step++) {
     const float *state = find_state(self, step);
@@ -161,16 +161,16 @@ static Status hear_word(Hearer *self, int word) {
 
 Status token_set_hear(TokenStream *stream, int64_t number, ExampleSink sink, void *context,
                       int *unsettled) {
-  g_auto(Hearer) self = {
-      .stream = stream,
-      .random = random_stream(stream->key, DRAW_TOKENS, number),
-      .noise = noise_from(random_stream(stream->key, DRAW_TOKEN_NOISE, number)),
-      .sink = sink,
-      .context = context,
-      .phones = g_array_new(FALSE, FALSE, sizeof(int)),
-      .steps = steps_create(),
-      .passes = g_array_new(FALSE, TRUE, sizeof(int)),
-      .examples = aligned_new(float, (size_t)GROUP_STATES * stream->field->stride)};
+  g_auto(Hearer) self = {.stream = stream,
+                         .random = random_stream(stream->key, DRAW_TOKENS, number),
+                         .noise = noise_from(random_stream(stream->key, DRAW_TOKEN_NOISE, number)),
+                         .sink = sink,
+                         .context = context,
+                         .phones = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .steps = steps_create(),
+                         .passes = g_array_new(FALSE, TRUE, sizeof(int)),
+                         .examples =
+                             aligned_new(float, (size_t)GROUP_STATES * stream->field->stride)};
   const int64_t first = number * stream->words_at_once;
   int64_t end = first + stream->words_at_once;
   if (first < stream->visits) end = MIN(end, stream->visits);
