@@ -167,7 +167,7 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
-    {"softmax_ridge", KEY_REAL, "0.3", 0, 1e6, .default_in_1_1 = "0.1",
+    {"softmax_ridge", KEY_REAL, "1", 0, 1e6, .default_in_1_1 = "0.1",
      .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
     /* What is tested and kept. */
     {"extra_words", KEY_LIST, "none", .words = "none",
