@@ -66,7 +66,7 @@ def test_it_sums_over_alignments_alike_on_any_ranks(deletion: float, insertion: 
         np.testing.assert_allclose(final.ideal_score, scores[-1], rtol=1e-6)
         course = steps[steps.trial == trial].ideal_probability
         np.testing.assert_allclose(course, beliefs[:-1, spoken], rtol=1e-3)
-        entropy = -(beliefs[-1] * np.log2(beliefs[-1])).sum()
+        entropy = -(beliefs[-2] * np.log2(beliefs[-2])).sum()
         assert trials.ideal_entropy[trial - 1] == pytest.approx(entropy, abs=1e-3)
     for ranks in (2, 3, 4) if deletion else ():
         again = run(settings, output=f"{ranks}.nc", ranks=ranks)
