@@ -55,7 +55,7 @@ def test_trials_settings_and_a_graded_model_open_and_grow() -> None:
     assert list(stored.confusion_rate) == [0.1] * 4 + [0.2] * 4
     heard = table("decode", "listener-model.nc", "--trials", "trials.csv", "--csv")
     np.testing.assert_allclose(heard.rt, stored.rt[:2], rtol=1e-4)
-    np.testing.assert_allclose(heard.word_evidence, stored.word_evidence[:2], atol=1e-4)
+    np.testing.assert_allclose(heard.entropy, stored.entropy[:2], atol=1e-4)
     percept("run", "listener.yaml", "-o", "listener.nc", "--set", "runs=2")
     grown = table("export", "listener.nc", "trials")
     assert list(grown.rt[grown.run == 0]) == list(stored.rt)

@@ -42,7 +42,8 @@ def test_times_are_fitted_beside_length_and_frequency(results: Path) -> None:
     trials = table("export", results, "trials")
     trials["rt"] = trials.rt.fillna(trials.phone_count + 1)
     trials["is_word"], trials["log_prior"] = trials.correct.notna(), trials.log_prior.fillna(0)
-    measures, baseline = ["rt", "entropy", "word_evidence"], ["phone_count", "log_prior", "is_word"]
+    measures = ["rt", "entropy", "word_evidence", "entropy_without_prior", "summed_surprisal"]
+    baseline = ["phone_count", "log_prior", "is_word"]
     items = trials.groupby("item")[measures + baseline].mean()
     noise = np.random.default_rng(3).normal(0, 20, len(items))
     items["time"] = 600 + 50 * items.phone_count + 40 * items.entropy + noise
@@ -55,7 +56,7 @@ def test_times_are_fitted_beside_length_and_frequency(results: Path) -> None:
         assert fits.n[kind, "model"] == len(rows)
         for measure in measures:
             r = rows[measure].corr(rows.time)
-            assert fits.human_correlation[kind, measure] == pytest.approx(r, abs=1e-5)
+            assert fits.human_correlation[kind, measure] == pytest.approx(r, abs=1e-5, nan_ok=True)
         plain, variance = held_out_errors(rows, baseline), rows.time.var(ddof=0)
         gain = (plain - held_out_errors(rows, baseline + measures)).mean() / variance
         assert fits.held_out_r2[kind, "baseline"] == pytest.approx(
@@ -66,7 +67,7 @@ def test_times_are_fitted_beside_length_and_frequency(results: Path) -> None:
 
     pd.DataFrame(people | {"RT": 700 + noise}).to_csv("noise.csv", index=False)
     by_chance = table("correlate", results, "--human", "noise.csv", "--csv")
-    assert (by_chance.gain_low > 0).sum() <= 2  # of 22 intervals, each of which may miss
+    assert (by_chance.gain_low > 0).sum() <= 2  # of 34 intervals, each of which may miss
     older = table("correlate", results, "--human", "people.csv", "--csv", "--table", "predictors")
     assert older.matched_words[0] == 60
 

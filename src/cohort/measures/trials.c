@@ -14,6 +14,7 @@ typedef struct {
   const char **roles, **items, **named, **forms; /* this and the next two: as in trials.h */
   const int *form_starts;
   const double *confusions;
+  bool flat_prior;
   TextIndex *word_of; /* by pronunciation */
   int *named_words;   /* beside `named`; NO_WORD if there is none, or it was not learnt */
   Sequences spoken;
@@ -99,13 +100,22 @@ static void substitute_phones(Experiment *self) {
   }
 }
 
-/* Of a named word, with all its pronunciations; NaN if it has none. */
+static bool has_flat_prior(const CohortNetwork *network) {
+  for (int word = 1; network->log_priors && word < network->vocabulary->word_count; word++)
+    if (network->log_priors[word] != network->log_priors[0]) return false;
+  return true;
+}
+
+/* Of a named word, with all its pronunciations; NaN if it has none. Without frequencies it is that
+   of one, so that their number does not pass for a frequency. */
 static double log_prior(const Experiment *self, size_t named) {
   const double *log_priors = self->network->log_priors;
   double share = 0;
   for (int form = self->form_starts[named]; form < self->form_starts[named + 1]; form++) {
     const int word = text_index_find(self->word_of, self->forms[form]);
-    if (word >= 0 && log_priors) share += exp(log_priors[word]);
+    if (word < 0 || !log_priors) continue;
+    if (self->flat_prior) return log_priors[word];
+    share += exp(log_priors[word]);
   }
   return share > 0 ? log(share) : NAN;
 }
@@ -241,6 +251,7 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
                              .forms = bundle_texts(stimuli, "forms", NULL),
                              .form_starts = bundle_get(stimuli, "form_starts", NULL),
                              .confusions = bundle_get(stimuli, "confusions", NULL),
+                             .flat_prior = has_flat_prior(network),
                              .word_of = vocabulary_by_pronunciation(network->vocabulary),
                              .spoken = sequences_create(network->vocabulary->phones),
                              .heard = sequences_create(network->vocabulary->phones),
