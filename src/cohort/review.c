@@ -16,6 +16,9 @@ const char *cohort_concern(const Parameters *parameters G_GNUC_UNUSED, const Bun
   if (share_in(record, "active_share") == 0) return "no word is ever active";
   if (share_in(record, "clean_identification_accuracy") < 0.5)
     return "most clean words are named wrongly";
+  if (share_in(record, "identification_tokens") > 0 &&
+      isnan(share_in(record, "changed_identification_tokens")))
+    return "release 1.1.0 named words only among those of the right length";
   if (2 * collisions > prefixes) return "most states collide with another";
   return NULL;
 }
@@ -69,10 +72,22 @@ static bool words_differ(const Run *run, const Bundle *record) {
          frequencies_differ(record, vocabulary);
 }
 
+/* Before revision 4, a pronunciation had the whole count of its best-known spelling. */
+static bool priors_differ(const Run *run) {
+  g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(run->parameters, run->assets, run->key);
+  for (int word = 0; word < vocabulary->word_count; word++)
+    if (vocabulary->counts[word] > 0 && vocabulary->counts[word] != vocabulary->frequencies[word])
+      return true;
+  return false;
+}
+
 const char *cohort_outdated(const Run *run, int revision, const Bundle *record) {
   const CohortOptions options = cohort_options(run->parameters);
   if (options.learning.decoder == DECODER_SOFTMAX && revision < 4)
     return "softmax now hears a silence after each word, and is not told the word's length";
+  const bool has_priors = options.test.parses || bundle_count(record, "trial_log_prior", 1);
+  if (revision < 4 && has_priors && priors_differ(run))
+    return "a word's count is now divided among its pronunciations, and homophones' add up";
   if (revision >= 2) return NULL;
   if (options.learning.decoder == DECODER_MARGIN)
     return "margin now starts from each word's neighbours, so its weights have moved";
