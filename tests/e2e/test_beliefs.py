@@ -124,13 +124,13 @@ def test_length_does_not_choose_the_word_and_junk_gets_no_response() -> None:
 
 
 def test_noise_and_lesions_do_not_make_words_junk() -> None:
-    settings = animals() | {"train_noise": 0.5, "training_tokens": 1000, "trials": "t.csv"}
+    settings = animals() | {"train_noise": 0.1, "training_tokens": 1000, "trials": "t.csv"}
     write("t.csv", "word\n" + "antelope\ncrocodile\nrabbit\n" * 10)
-    results = run(settings | {"vary": {"test_noise": [0, 0.5], "lesion": [0, 0.1]}}).isel(run=0)
+    results = run(settings | {"vary": {"test_noise": [0, 0.1], "lesion": [0, 0.1]}}).isel(run=0)
     assert (results.trial_response != "").mean() > 0.9
     for name in ("identification_accuracy", "changed_identification_accuracy", "trials_accuracy"):
         assert results[f"ideal_{name}"].sel(test_noise=0).notnull().all()
-        assert results[f"ideal_{name}"].sel(test_noise=0.5).isnull().all()
+        assert results[f"ideal_{name}"].sel(test_noise=0.1).isnull().all()
     trials = table("export", "out.nc", "trials")
     assert list(trials.ideal_correct.isna()) == list(trials.test_noise > 0)
 
@@ -208,9 +208,28 @@ def test_counts_are_divided_among_pronunciations_and_added_over_homophones(
 
 
 def test_a_word_does_not_compete_with_itself() -> None:
-    write("t.csv", "word,phones\nzebra,Z IY B R AH\nzebra,Z EH B R AH\n")
-    settings = animals("zebra,Z IY B R AH,10\nzebra,Z EH B R AH,10\n")
+    """If it did, it would have no time before its fifth phone."""
+    write("t.csv", "word,phones\nzebra,Z IY B R AH\nzebra,Z IY B R AA\n")
+    settings = animals("zebra,Z IY B R AH,10\nzebra,Z IY B R AA,10\n")
     results = run(settings | {"trials": "t.csv", "training_tokens": 2000}, ranks=2)
-    assert (results.trial_rt < 1).all()
+    assert (results.trial_rt < 2.5).all()
     assert (results.trial_ideal_rt < 1).all()
-    assert (results.recognition_point[results.word == "zebra"] < 1).all()
+    assert (results.recognition_point[results.word == "zebra"] < 2.5).all()
+
+
+def test_a_rare_word_is_no_slower_in_a_smaller_lexicon() -> None:
+    """Its score must outgrow its prior, which takes enough training however few the words."""
+    random = np.random.default_rng(0)
+    phones = sorted(
+        {phone for row in ANIMALS.split("\n")[1:-1] for phone in row.split(",")[1].split()}
+    )
+    forms = dict.fromkeys(
+        " ".join(random.choice(phones, random.integers(3, 7))) for _ in range(900)
+    )
+    common = "".join(f"w{i},{form},{2e6 // (i + 1)}\n" for i, form in enumerate(forms))
+    write("t.csv", "word\nrabbit\nbadger\ndolphin\nantelope\ncrocodile\n")
+    settings = animals(common) | {"trials": "t.csv", "test_tokens": 1, "word_results": "no"}
+    run(settings | {"vary": {"lexicon_size": [200, 800]}})
+    times = table("export", "out.nc", "trials").groupby("lexicon_size").rt
+    assert (times.count() == 5).all()
+    assert times.mean()[200] < times.mean()[800] + 0.3

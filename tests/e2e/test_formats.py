@@ -56,9 +56,11 @@ def test_trials_settings_and_a_graded_model_open_and_grow() -> None:
     heard = table("decode", "listener-model.nc", "--trials", "trials.csv", "--csv")
     np.testing.assert_allclose(heard.rt, stored.rt[:2], rtol=1e-4)
     np.testing.assert_allclose(heard.entropy, stored.entropy[:2], atol=1e-4)
-    percept("run", "listener.yaml", "-o", "listener.nc", "--set", "runs=2")
-    grown = table("export", "listener.nc", "trials")
-    assert list(grown.rt[grown.run == 0]) == list(stored.rt)
+    growth = percept("run", "listener.yaml", "-o", "listener.nc", "--set", "runs=2")
+    assert "They are computed again" in growth.stderr
+    assert list(table("export", "listener.nc", "trials").condition) == ["clear", "blend"] * 8
+    (earlier,) = Path().glob("listener.nc.revision-*")
+    assert list(table("export", earlier, "trials").rt) == list(stored.rt)
 
 
 def test_stored_studies_keep_the_behaviour_that_they_had() -> None:

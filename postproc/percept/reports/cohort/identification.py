@@ -93,8 +93,9 @@ def add_tables(page: Section, result: Result) -> None:
         page.add(
             "responses",
             "Responses and times",
-            "Responses have the study's prior, and no response counts as wrong. A response has no "
-            "time if it was never recognised. Clean words are all the learnt pronunciations, once "
-            "each, and word trials are those of your trials that name a word. " + basic.INTERVALS,
+            "Responses have the study's prior, and giving none counts as wrong. A time is missing "
+            "if there was no response, or it was never recognised. Clean words are all the learnt "
+            "pronunciations, once each and without noise. Word trials are those of your trials "
+            "that name a word. " + basic.INTERVALS,
             basic.measures(result, RESPONSES),
         )

@@ -43,7 +43,7 @@ def methods(result: Result) -> str:
             (
                 True,
                 "The paper leaves the field's constants unstated. percept's defaults for them are "
-                "a fit, from a search for accuracy under input noise.",
+                "a fit, from a search for accuracy on noisy or misheard input.",
             ),
             (True, "The output layer was trained with the {decoder} decoder."),
             (

@@ -201,8 +201,8 @@ def _add_examples(page: Section, result: Result, best: Cell, has_trials: bool) -
     page.add(
         "settling",
         "One step of the field",
-        "The previous state plus a phone's input settles to a new state, as in the paper's figure "
-        "2." + where,
+        "The previous state plus a phone's input, and the state to which the field then moves, as "
+        "in the paper's figure 2." + where,
         draw.settling(result, best),
     )
     page.add(
