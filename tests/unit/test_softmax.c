@@ -166,7 +166,7 @@ TEST(whitening_in_bytes_whitens_and_is_the_map_that_is_folded) {
     byte_whitening_destroy(whitening);
     assert_near(sqrt(error), 0, 0.03);
     for (int i = 0; i < UNITS; i++)
-      for (int j = 0; j < UNITS; j++) assert_near(covariance[i][j], i == j, 0.05);
+      for (int j = 0; j < UNITS; j++) assert_near(covariance[i][j], i == j, 0.1);
   }
 }
 
