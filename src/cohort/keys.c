@@ -90,15 +90,15 @@ const Key COHORT_KEYS[] = {
     {"dynamics", KEY_CHOICE, "auto", .words = "auto settled continuous", .earlier = "settled",
      .help = "Whether the field settles after each input, as in the paper, or is still moving when "
              "the next comes; auto is continuous for softmax, and settled for the others."},
-    {"retention", KEY_REAL, "1.15", 0, 100,
+    {"retention", KEY_REAL, "1.27", 0, 100,
      .help = "continuous: multiplies the state that the last input left.",
      .idle = unless_continuous},
-    {"input_gain", KEY_REAL, "0.12", 0.001, 100, .help = "continuous: multiplies each input.",
+    {"input_gain", KEY_REAL, "0.11", 0.001, 100, .help = "continuous: multiplies each input.",
      .idle = unless_continuous},
     {"input_steps", KEY_INTEGER, "1", 1, 1000,
      .help = "continuous: the steps for which each input moves the field.",
      .idle = unless_continuous},
-    {"input_rate", KEY_REAL, "0.03", 0, 1, .help = "continuous: the size of those steps.",
+    {"input_rate", KEY_REAL, "0.02", 0, 1, .help = "continuous: the size of those steps.",
      .idle = unless_continuous},
     /* What the field hears. */
     {"pattern_deviation", KEY_REAL, "2", 0.001, 100,
@@ -163,11 +163,11 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the share of the states within a token that are learnt, besides the one at "
              "its end.",
      .idle = unless_softmax},
-    {"softmax_rate", KEY_REAL, "4", 0, 100,
+    {"softmax_rate", KEY_REAL, "3.5", 0, 100, .default_in_1_1 = "4",
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
-    {"softmax_ridge", KEY_REAL, "1", 0, 1e6, .default_in_1_1 = "0.1",
+    {"softmax_ridge", KEY_REAL, "2", 0, 1e6, .default_in_1_1 = "0.1",
      .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
     /* What is tested and kept. */
     {"extra_words", KEY_LIST, "none", .words = "none",
