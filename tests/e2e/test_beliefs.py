@@ -103,8 +103,11 @@ def test_probabilities_and_responses_follow_from_the_saved_model(ranks: int) -> 
     decoded = table("decode", "model.nc", "--sequences", "heard.txt", "--csv", ranks=ranks)
     assert list(decoded.leader.str.lower()) == list(chances.idxmax(axis=1))
     np.testing.assert_allclose(decoded.probability, chances.max(axis=1), atol=1e-3)
-    saved = table("decode", "model.nc", "--trials", "t.csv", "--csv", "--steps", ranks=5 - ranks)
-    pd.testing.assert_frame_equal(saved[steps.columns], steps, atol=1e-4, rtol=2e-4)
+    again = ("decode", "model.nc", "--trials", "t.csv", "--csv")
+    saved = table(*again, "--steps", ranks=5 - ranks)
+    pd.testing.assert_frame_equal(saved[steps.columns], steps, atol=0, rtol=1e-12)
+    saved = table(*again, env={"PERCEPT_KERNELS": "portable"})
+    pd.testing.assert_frame_equal(saved[trials.columns], trials, atol=1e-3)
 
 
 def test_length_does_not_choose_the_word_and_junk_gets_no_response() -> None:

@@ -1,43 +1,45 @@
 #include "cohort/listeners/beliefs.h"
 
-/* Pronunciations this far under the strongest add less to the total than its rounding does. */
-static const double NEGLIGIBLE = -25;
-/* A word whose pronunciations are all this far under would need 150 of them to lead. */
-static const double OUT_OF_THE_RACE = -5;
+#include "base/memory.h"
+#include "cohort/vector/beliefs.h"
 
-static inline double strength_of(const Scores *self, int word) {
+/* Joining a smaller share of the leading term to another moves no entropy that a float shows. */
+static const float LEAST_JOINED = 1e-9F;
+
+/* A softmax over the words. */
+typedef struct {
+  Choice choice;
+  double highest, log_total, entropy;
+} Contest;
+
+static double strength_of(const Scores *self, int word) {
   return self->priors ? self->scores[word] + self->priors[word] : self->scores[word];
 }
 
-static inline double highest_strength(const Scores *self) {
-  double highest = -INFINITY;
-#pragma omp simd reduction(max : highest)
-  for (int word = 0; word < self->count; word++) highest = MAX(strength_of(self, word), highest);
-  return highest;
-}
-
-/* The log of the sum of exp(strength - highest) over a pronunciation's ring. */
-static inline double word_exponent(const Scores *self, int word, double highest) {
-  const int *next = self->variants->next;
-  const double own = strength_of(self, word) - highest;
-  if (next[word] == word) return own;
-  float sum = expf((float)own);
-  for (int other = next[word]; other != word; other = next[other])
-    sum += expf((float)(strength_of(self, other) - highest));
-  return logf(sum);
-}
-
-static inline Choice choose(const Scores *self, double highest) {
-  int leader = NO_WORD;
-  double lead = -INFINITY;
-  for (int word = 0; word < self->count; word++) {
-    if (!(strength_of(self, word) - highest > OUT_OF_THE_RACE)) continue;
-    const double exponent = word_exponent(self, word, highest);
-    if (exponent <= lead) continue;
-    leader = word;
-    lead = exponent;
+/* Moves each word's terms to its first pronunciation. Returns what that adds to their `weighted`.
+ */
+static double join_variants(const Variants *variants, float *terms) {
+  double gain = 0;
+  for (int i = 0; i < variants->further_count; i++) {
+    float *further = &terms[variants->further[i].word], *first = &terms[variants->further[i].first];
+    const float sum = *first + *further;
+    if (MIN(*first, *further) > LEAST_JOINED)
+      gain += *first * logf(sum / *first) + *further * logf(sum / *further);
+    *first = sum;
+    *further = 0;
   }
-  if (leader == NO_WORD) return (Choice){NO_WORD, NAN};
+  return gain;
+}
+
+static Choice choose(const Scores *self, const float *terms) {
+  int leader = 0;
+  while (terms[leader] < 1) leader++; /* the highest term is 1 */
+  float lead = terms[leader];
+  for (int word = leader; word < self->count; word++) {
+    if (G_LIKELY(terms[word] <= lead)) continue;
+    leader = word;
+    lead = terms[word];
+  }
   const int *next = self->variants->next;
   int best = leader;
   for (int other = next[leader]; other != leader; other = next[other])
@@ -45,33 +47,27 @@ static inline Choice choose(const Scores *self, double highest) {
   return (Choice){best, self->scores[best]};
 }
 
-typedef struct {
-  double log_total, entropy;
-} Spread;
-
-static inline Spread spread_of(const Scores *self, double highest) {
-  double total = 0, weighted = 0;
-  for (int word = 0; word < self->count; word++) {
-    const double exponent = strength_of(self, word) - highest;
-    if (!(exponent > NEGLIGIBLE)) continue;
-    const double term = expf((float)exponent);
-    total += term;
-    weighted += term * word_exponent(self, word, highest);
-  }
-  if (total == 0) return (Spread){NAN, NAN};
-  return (Spread){highest + log(total), fmax(0, (log(total) - weighted / total) / G_LN2)};
+static Contest hold_contest(const Scores *self, float *terms) {
+  const Terms sums = belief_kernels()->exponentiate(self->scores, self->priors, self->count, terms);
+  if (sums.total == 0) return (Contest){{NO_WORD, NAN}, NAN, NAN, NAN};
+  const double weighted = sums.weighted + join_variants(self->variants, terms);
+  return (Contest){.choice = choose(self, terms),
+                   .highest = sums.highest,
+                   .log_total = sums.highest + log(sums.total),
+                   .entropy = fmax(0, (log(sums.total) - weighted / sums.total) / G_LN2)};
 }
 
-Belief belief_form(const Scores *scores, bool with_ambiguity) {
-  const Scores bare = {scores->variants, scores->count, scores->scores};
-  const double highest = highest_strength(scores), highest_score = highest_strength(&bare);
-  const Spread spread = spread_of(scores, highest);
-  Belief self = {.leader = choose(scores, highest),
-                 .top = choose(&bare, highest_score),
-                 .highest = (float)highest_score,
-                 .log_total = spread.log_total,
-                 .entropy = spread.entropy,
-                 .ambiguity = with_ambiguity ? spread_of(&bare, highest_score).entropy : NAN};
+Belief belief_form(const Scores *scores) {
+  g_autofree float *terms = aligned_new(float, round_up(scores->count, LANES));
+  const Contest with_priors = hold_contest(scores, terms),
+                bare =
+                    hold_contest(&(Scores){scores->variants, scores->count, scores->scores}, terms);
+  Belief self = {.leader = with_priors.choice,
+                 .top = bare.choice,
+                 .highest = (float)bare.highest,
+                 .log_total = with_priors.log_total,
+                 .entropy = with_priors.entropy,
+                 .ambiguity = bare.entropy};
   self.probability =
       self.leader.word == NO_WORD ? NAN : belief_in_word(&self, scores, self.leader.word);
   return self;

@@ -22,7 +22,7 @@ typedef struct {
   double probability; /* of the leader's word */
   double log_total;   /* of exp(strength) */
   double entropy;     /* of the words, in bits */
-  double ambiguity;   /* that entropy without the priors, or NaN if it was not asked for */
+  double ambiguity;   /* that entropy without the priors */
 } Belief;
 
 /* The scores of all pronunciations on one step. */
@@ -33,7 +33,7 @@ typedef struct {
   const double *priors; /* or NULL */
 } Scores;
 
-Belief belief_form(const Scores *scores, bool with_ambiguity);
+Belief belief_form(const Scores *scores);
 /* Of one pronunciation. */
 static inline double belief_probability(const Belief *belief, double strength) {
   return exp(strength - belief->log_total);

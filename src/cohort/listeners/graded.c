@@ -107,7 +107,7 @@ static Status judge_batch(Batch *self) {
   const Range own = comm_share(comm, self->count);
   for (int step = own.first; step < own.first + own.count; step++) {
     const Scores scores = all_scores(self, step - own.first);
-    beliefs[step] = belief_form(&scores, rows->listening->with_ambiguity);
+    beliefs[step] = belief_form(&scores);
     if (rows->listening->listed == LIST_ACTIVE)
       list_active(rows, self->row[step], &beliefs[step], &scores);
   }

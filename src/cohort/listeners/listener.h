@@ -32,7 +32,6 @@ typedef struct {
   const int *parse; /* or NULL; resets the listener where each of its words starts */
   Silences silence; /* only without `segment` */
   Judged judged;
-  bool with_ambiguity; /* as in a Belief */
   Listed listed;
   /* Called on every rank for each sequence in turn, with the outcome of each of its steps. */
   Status (*report)(const Percept *percepts, int count, void *context);

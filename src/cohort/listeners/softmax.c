@@ -1,12 +1,8 @@
 /* The listener of the softmax decoder: a word's score is state . weights - threshold. */
+#include "base/memory.h"
 #include "cohort/listeners/graded.h"
 #include "cohort/listeners/likeness.h"
-#include "linalg/blas.h"
-
-/* A state is junk if it lies this far from the best word's, as a share of how far other words lie,
- * besides what noise can account for.
- */
-static const double JUNK_DISTANCE = 0.9;
+#include "cohort/vector/beliefs.h"
 
 typedef struct {
   Graded graded;
@@ -19,7 +15,9 @@ static Status multiply(Graded *graded, const Heard *heard G_GNUC_UNUSED, const f
                        int count, float *scores) {
   const OutputLayer *layer = graded->listener.network->layer;
   const int words = layer->words.count;
-  if (words) blas_dots(count, words, layer->stride, states, layer->weights, scores);
+  g_autofree float *scratch = aligned_new(float, (size_t)SCORED_AT_ONCE * layer->stride);
+  belief_kernels()->multiply((Vectors){states, count}, (Vectors){layer->weights, words},
+                             layer->stride, scratch, scores);
   for (size_t step = 0; step < (size_t)count; step++)
     for (int i = 0; i < words; i++) scores[step * words + i] -= layer->thresholds[i].threshold;
   return PERCEPT_OK;
@@ -30,6 +28,7 @@ static double score(const Listener *listener, const Percept *percept, int word) 
                      states_row(percept->rows->states, percept->row));
 }
 
+/* A state is junk if it lies as far from the word's as other words do, besides what noise adds. */
 static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   Softmax *self = (Softmax *)graded;
   const CohortNetwork *network = graded->listener.network;
@@ -37,7 +36,7 @@ static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   if (self->junk_noise != noise.deviation) {
     self->junk_noise = noise.deviation;
     self->spacing = distance_between_words(network);
-    self->junk_from = hypot(JUNK_DISTANCE * self->spacing, distance_by_noise(network, noise));
+    self->junk_from = hypot(self->spacing, distance_by_noise(network, noise));
   }
   const double distance =
       distance_from_word(network, states_row(end->rows->states, end->row), choice.word);

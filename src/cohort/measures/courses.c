@@ -105,7 +105,6 @@ Status courses_follow(Courses *self, const Sequences *sequences) {
   const Listening listening = {.noise = self->noise,
                                .silence = SILENCE_AT_END,
                                .judged = self->ends_only ? JUDGE_ENDS : JUDGE_ALL,
-                               .with_ambiguity = self->with_ambiguity,
                                .listed = graded ? LIST_NONE : LIST_ACTIVE,
                                .report = note_sequence,
                                .context = &follower};

@@ -18,7 +18,6 @@ typedef struct {
   const int *named;
   /* Beliefs are formed after the silence alone, so a time only tells that there is one. */
   bool ends_only;
-  bool with_ambiguity;
   GArray *finals; /* or NULL; gets a float for each sequence and each of this rank's words */
 
   Response *responses;            /* for each sequence; a time is NaN if there is none */

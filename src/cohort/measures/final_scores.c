@@ -24,7 +24,7 @@ void final_scores_label(const CohortNetwork *network, int trials, Bundle *record
 
 /* A word's probability stands at its first pronunciation, and the others have none. */
 static void record_probabilities(const Scores *scores, const char *output, Bundle *record) {
-  const Belief belief = belief_form(scores, false);
+  const Belief belief = belief_form(scores);
   const Variants *variants = scores->variants;
   g_autofree bool *counted = g_new0(bool, scores->count);
   for (int first = 0; first < scores->count; first++) {

@@ -222,7 +222,6 @@ static Status present_to(const Experiment *self, Listener *listener, const Colum
                              .role_count = (int)self->role_count,
                              .spellings = self->named,
                              .named = self->named_words,
-                             .with_ambiguity = true,
                              .finals = finals};
   TRY(courses_follow(&courses, &self->heard));
   if (finals)

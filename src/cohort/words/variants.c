@@ -28,12 +28,17 @@ static void list_pronunciations(Variants *self, Pairing *pairings, int count) {
 }
 
 static void link_rings(Variants *self, int words) {
-  g_autofree int *latest = g_new0(int, text_index_count(self->spellings));
+  g_autofree int *latest = g_new(int, text_index_count(self->spellings));
+  for (int s = 0; s < text_index_count(self->spellings); s++) latest[s] = -1;
   self->next = g_new0(int, words);
-  for (int word = 0; word < words; word++) latest[self->spelling_of[word]] = word;
+  self->further = g_new(Further, words);
   for (int word = 0; word < words; word++) {
-    self->next[latest[self->spelling_of[word]]] = word;
+    const int previous = latest[self->spelling_of[word]];
     latest[self->spelling_of[word]] = word;
+    self->next[word] = previous < 0 ? word : self->next[previous];
+    if (previous < 0) continue;
+    self->next[previous] = word;
+    self->further[self->further_count++] = (Further){word, self->next[word]};
   }
 }
 
@@ -58,6 +63,7 @@ void variants_clear(Variants *self) {
   g_free(self->words);
   g_free(self->spelling_of);
   g_free(self->next);
+  g_free(self->further);
 }
 
 static Pronunciations pronunciations_at(const Variants *self, int spelling) {

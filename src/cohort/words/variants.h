@@ -12,12 +12,18 @@ typedef struct {
   int count;
 } Pronunciations;
 
+/* A pronunciation that is not the first with its best-known spelling. */
+typedef struct {
+  int word, first;
+} Further;
+
 typedef struct {
   TextIndex *spellings; /* folded */
   int *starts, *words;  /* each spelling's pronunciations, end to end */
-  /* For each pronunciation: */
-  int *spelling_of; /* its best-known spelling */
-  int *next;        /* another with the same best-known spelling, in a ring; or itself */
+  int *spelling_of;     /* each pronunciation's best-known spelling */
+  int *next;            /* for each: another with that spelling, in a ring; or itself */
+  Further *further;
+  int further_count;
 } Variants;
 
 Variants variants_create(const Vocabulary *vocabulary);
