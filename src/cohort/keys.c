@@ -90,10 +90,10 @@ const Key COHORT_KEYS[] = {
     {"dynamics", KEY_CHOICE, "auto", .words = "auto settled continuous", .earlier = "settled",
      .help = "Whether the field settles after each input, as in the paper, or is still moving when "
              "the next comes; auto is continuous for softmax, and settled for the others."},
-    {"retention", KEY_REAL, "1.27", 0, 100,
+    {"retention", KEY_REAL, "1.25", 0, 100,
      .help = "continuous: multiplies the state that the last input left.",
      .idle = unless_continuous},
-    {"input_gain", KEY_REAL, "0.11", 0.001, 100, .help = "continuous: multiplies each input.",
+    {"input_gain", KEY_REAL, "0.1", 0.001, 100, .help = "continuous: multiplies each input.",
      .idle = unless_continuous},
     {"input_steps", KEY_INTEGER, "1", 1, 1000,
      .help = "continuous: the steps for which each input moves the field.",
@@ -167,7 +167,7 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
-    {"softmax_ridge", KEY_REAL, "2", 0, 1e6, .default_in_1_1 = "0.1",
+    {"softmax_ridge", KEY_REAL, "2.5", 0, 1e6, .default_in_1_1 = "0.1",
      .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
     /* What is tested and kept. */
     {"extra_words", KEY_LIST, "none", .words = "none",
