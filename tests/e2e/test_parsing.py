@@ -28,10 +28,10 @@ def settings() -> dict[str, object]:
 
 def test_a_word_may_lack_a_phone_or_have_one_more() -> None:
     run(settings(), "--save-model", "model.nc")
-    heard = "DH AH EH L F AH N T V IH Z IH T S K AH M P SH Y UW T ER"
+    heard = "G ER AA ZH EH L F AH N T V IH Z IH T S K AH M P SH Y UW T ER"
     parse = table("decode", "model.nc", "--phones", heard, "--segment", "--csv")
-    assert list(parse.word.dropna()) == ["the", "elephant", "visits", "computer"]
-    assert list(parse.position[parse.word.notna()]) == [1, 3, 9, 15]
+    assert list(parse.word.dropna()) == ["garage", "elephant", "visits", "computer"]
+    assert list(parse.position[parse.word.notna()]) == [1, 5, 11, 17]
 
 
 def test_misheard_speech_is_parsed_alike_on_any_ranks_and_better_than_by_exact_match() -> None:

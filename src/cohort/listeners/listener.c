@@ -81,21 +81,20 @@ static int next_row(Chunk *self, const Cursor *cursor) {
                   cursor->at_zero);
 }
 
-static void add_silences(Chunk *self, int first_sound, const Cursor *cursor) {
+static void add_silence(Chunk *self, int first_sound, const Cursor *cursor) {
   const Listening *listening = self->rows.listening;
-  for (int sound = first_sound; sound < cursor->end; sound++) {
-    const int at = sound - self->sounds.first;
-    const bool follows = listening->silence == SILENCE_AFTER_EACH ||
-                         (listening->silence == SILENCE_AT_END && sound == cursor->end - 1);
+  const int last = cursor->end - 1 - self->sounds.first;
+  for (int at = first_sound - self->sounds.first; at <= last; at++)
     self->end_of_sound[at] = AT_REST;
-    if (!follows) continue;
-    int row = self->row_of_sound[at];
-    const Heard ended = {self->rows.heard[row].sounds, self->rows.heard[row].count, true};
-    if (self->listener->hears_silence)
-      row = find_row(self, (Step){row, sound_of_silence()}, ended, cursor->at_zero);
-    self->rows.wanted[row] = listening->judged != JUDGE_NONE;
-    self->end_of_sound[at] = row;
-  }
+  if (listening->silence == SILENCE_NEVER) return;
+  const int row = self->row_of_sound[last];
+  const Heard ended = {self->rows.heard[row].sounds, self->rows.heard[row].count, true};
+  const int end = self->listener->hears_silence
+                      ? find_row(self, (Step){row, sound_of_silence()}, ended, cursor->at_zero)
+                      : row;
+  self->rows.wanted[listening->judged == JUDGE_LAST_SOUNDS ? row : end] =
+      listening->judged != JUDGE_NONE;
+  self->end_of_sound[last] = end;
 }
 
 /* A field that is given up, or reset, needs a verdict on each step before it takes the next. */
@@ -222,7 +221,7 @@ static Status hear_chunk(Chunk *self, Range sequences) {
     if (verdicts_steer(self)) TRY(judge_new_rows(self));
   }
   for (int i = 0; i < sequences.count; i++)
-    add_silences(self, sequence_at(self->sequences, sequences.first + i).first, &cursors[i]);
+    add_silence(self, sequence_at(self->sequences, sequences.first + i).first, &cursors[i]);
   TRY(take_new_rows(self));
   TRY(judge_new_rows(self));
   g_autoptr(GArray) all = comm_gather(network->run->comm, self->rows.activations);

@@ -19,11 +19,10 @@ typedef enum {
   LIST_WHOLE
 } Listed;
 
-/* Which steps are also followed by a silence. It is a side branch: the next sound never meets it.
- */
-typedef enum { SILENCE_NEVER, SILENCE_AT_END, SILENCE_AFTER_EACH } Silences;
-/* The steps on which a listener with beliefs forms them. Single scores can be had on all. */
-typedef enum { JUDGE_ALL, JUDGE_ENDS, JUDGE_NONE } Judged;
+typedef enum { SILENCE_NEVER, SILENCE_AT_END } Silences;
+/* The steps on which a listener with beliefs forms them. The last sounds are those before
+   the silences. Single scores can be had on all. */
+typedef enum { JUDGE_ALL, JUDGE_ENDS, JUDGE_LAST_SOUNDS, JUDGE_NONE } Judged;
 
 /* What a listener is asked to do with some sequences. */
 typedef struct {

@@ -1,24 +1,19 @@
-/* The field at a span's end is compared with the state that the word leaves when it is heard right,
-   for the reason that likeness.h gives:
+/* The field after a span and a silence is compared with the state that the word leaves when it is
+   heard right, for the reason that likeness.h gives:
 
-       fit = -WORD_COST - MISFIT_COST x phones in the span x (shortfall + distance)
-
-   The shortfall is the share of its clean score that the word lacks. The distance is the squared
-   one between the two states, over its mean for two words. Neither depends on the field's scale. */
+       fit = -WORD_COST - MISFIT_COST x phones in the span x distance between their profiles */
 #include "cohort/listeners/spans.h"
 
-#include "base/memory.h"
-#include "cohort/listeners/likeness.h"
+#include "cohort/listeners/profiles.h"
 
 /* These parsed clean and misheard sentences best. */
-static const double WORD_COST = 4, MISFIT_COST = 12;
+static const double WORD_COST = 4, MISFIT_COST = 16;
 /* A span is hopeless if it has this many phones or more, and no word scores over that share of the
    mean clean score. A field is given up after some in a row. */
-static const double HOPELESS_SHARE = 0.5;
+static const double HOPELESS_SHARE = 0.6;
 enum { SHORTEST_HOPELESS = 4, MOST_HOPELESS = 2 };
 /* How much longer than the longest word a span may be. */
 enum { MOST_ADDED = 3 };
-enum { SAMPLED_WORDS = 128 };
 
 /* A field that is still listening. */
 typedef struct {
@@ -27,72 +22,45 @@ typedef struct {
 } Start;
 
 typedef struct {
-  Listener *listener;
-  GPtrArray *clean_ends; /* of this rank's words; NULL until one is needed */
-  double spacing;        /* as from distance_between_words */
-  double hopeless_score;
+  const double *priors;
+  Profiles profiles;
   GArray *starts;     /* in the order in which they are being heard */
-  GArray *candidates; /* of this rank's words */
+  GArray *candidates; /* borrowed; NULL but on the first rank */
 } Spans;
 
 static void spans_clear(Spans *self) {
-  g_ptr_array_unref(self->clean_ends);
+  profiles_clear(&self->profiles);
   g_array_unref(self->starts);
-  g_array_unref(self->candidates);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spans, spans_clear)
 
-static const float *clean_end(Spans *self, int word) {
-  const CohortNetwork *network = self->listener->network;
-  float **end = (float **)&self->clean_ends->pdata[word - network->layer->words.first];
-  if (!*end) {
-    *end = aligned_new(float, network->field->stride);
-    word_end(network, word, (InputNoise){0}, *end);
+/* The strongest of the words that are active or likeliest after the span's last sound. */
+static Candidate choose_word(Spans *self, const Percept *last, Range sounds) {
+  float profile[PROFILE_WORDS];
+  profile_of_state(&self->profiles, states_row(last->rows->states, last->ended->row), profile);
+  Candidate best = {sounds.first, sounds.count, NO_WORD, -INFINITY};
+  for (int i = 0; i <= last->active_count; i++) {
+    const int word = i < last->active_count ? last->active[i].word : last->belief->leader.word;
+    if (word == NO_WORD) continue;
+    const double distance = profile_distance(&self->profiles, profile, word);
+    const double strength = self->priors[word] - WORD_COST - MISFIT_COST * sounds.count * distance;
+    if (strength <= best.strength) continue;
+    best.word = word;
+    best.strength = strength;
   }
-  return *end;
+  return best;
 }
 
-/* Collective. Over a sample of the lexicon. */
-static double mean_clean_score(Spans *self) {
-  const CohortNetwork *network = self->listener->network;
-  const int words = network->vocabulary->word_count, count = MIN(SAMPLED_WORDS, words);
-  double scores[SAMPLED_WORDS] = {0}, sum = 0;
-  for (int i = 0; i < count; i++) {
-    const int word = i * (words / count);
-    if (layer_owns(network->layer, word))
-      scores[i] = word_margin(network->layer, word, clean_end(self, word));
-  }
-  comm_reduce(network->run->comm, scores, count, MPI_DOUBLE, MPI_SUM);
-  for (int i = 0; i < count; i++) sum += scores[i];
-  return sum / count;
-}
-
-/* On the word's owner alone. */
-static double misfit(Spans *self, const Percept *end, int word) {
-  const CohortNetwork *network = self->listener->network;
-  const float *heard = states_row(end->rows->states, end->row), *clean = clean_end(self, word);
-  const double clean_score = word_margin(network->layer, word, clean);
-  const double shortfall =
-      clean_score > 0 ? 1 - word_margin(network->layer, word, heard) / clean_score : 0;
-  const double distance = squared_distance(heard, clean, network->field->units);
-  return MAX(0, shortfall) + (self->spacing > 0 ? distance / (self->spacing * self->spacing) : 0);
-}
-
-/* Its candidates are the likeliest words with the prior and without. */
 static Status note_span(const Percept *percepts, int count, void *context) {
   Spans *self = context;
-  const Percept *end = percepts[count - 1].ended;
-  Start *start = &g_array_index(self->starts, Start, end->sequence);
-  const bool hopeless = count >= SHORTEST_HOPELESS && end->belief->highest <= self->hopeless_score;
+  const Percept *last = &percepts[count - 1];
+  Start *start = &g_array_index(self->starts, Start, last->sequence);
+  const bool hopeless = count >= SHORTEST_HOPELESS &&
+                        last->belief->highest <= HOPELESS_SHARE * self->profiles.mean_clean_score;
   start->misses = hopeless ? start->misses + 1 : 0;
-  const int words[] = {end->belief->leader.word, end->belief->top.word};
-  for (int i = 0; i <= (words[1] != words[0]); i++) {
-    if (!layer_owns(self->listener->network->layer, words[i])) continue;
-    const double fit = -WORD_COST - MISFIT_COST * count * misfit(self, end, words[i]);
-    const Candidate candidate = {start->first, count, words[i],
-                                 self->listener->priors[words[i]] + fit};
-    g_array_append_val(self->candidates, candidate);
-  }
+  if (!self->candidates) return PERCEPT_OK;
+  const Candidate candidate = choose_word(self, last, (Range){start->first, count});
+  g_array_append_val(self->candidates, candidate);
   return PERCEPT_OK;
 }
 
@@ -129,15 +97,16 @@ Status spans_hear(Listener *listener, InputNoise noise, const Sequences *utteran
                   GArray *candidates) {
   const CohortNetwork *network = listener->network;
   const int longest = vocabulary_longest(network->vocabulary) + MOST_ADDED;
-  g_auto(Spans) self = {.listener = listener,
-                        .clean_ends = g_ptr_array_new_with_free_func(g_free),
+  g_auto(Spans) self = {.priors = listener->priors,
+                        .profiles = profiles_create(network),
                         .starts = g_array_new(FALSE, FALSE, sizeof(Start)),
-                        .candidates = g_array_new(FALSE, FALSE, sizeof(Candidate))};
-  g_ptr_array_set_size(self.clean_ends, network->layer->words.count);
-  self.spacing = distance_between_words(network);
-  self.hopeless_score = HOPELESS_SHARE * mean_clean_score(&self);
-  Listening listening = {noise, .silence = SILENCE_AT_END, .judged = JUDGE_ENDS,
-                         .report = note_span, .context = &self};
+                        .candidates = comm_rank(network->run->comm) == 0 ? candidates : NULL};
+  Listening listening = {noise,
+                         .silence = SILENCE_AT_END,
+                         .judged = JUDGE_LAST_SOUNDS,
+                         .listed = LIST_ACTIVE,
+                         .report = note_span,
+                         .context = &self};
   for (int done = 0; done < sequence_count(utterances);) {
     const Range some = sequences_next(utterances, done, SOUNDS_PARSED_AT_ONCE, &(Range){0});
     start_fields(&self, utterances, some);
@@ -149,7 +118,5 @@ Status spans_hear(Listener *listener, InputNoise noise, const Sequences *utteran
     }
     done += some.count;
   }
-  g_autoptr(GArray) all = comm_gather(network->run->comm, self.candidates);
-  if (all) g_array_append_vals(candidates, all->data, all->len);
   return PERCEPT_OK;
 }

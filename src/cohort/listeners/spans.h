@@ -1,6 +1,6 @@
-/* The softmax's candidates for a parse. A field starts from rest at every phone, and after each
-   phone that it hears it is asked, by a silence, which word that was. So a word may span more or
-   fewer phones than it has. */
+/* The softmax's candidates for a parse. A field starts from rest at every phone. After each phone
+   that it hears, a silence shows how well each active word would end there. So a word may span more
+   or fewer phones than it has. */
 #pragma once
 
 #include "cohort/listeners/listener.h"
