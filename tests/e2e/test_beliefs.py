@@ -111,7 +111,7 @@ def test_probabilities_and_responses_follow_from_the_saved_model(ranks: int) -> 
 
 
 def test_length_does_not_choose_the_word_and_junk_gets_no_response() -> None:
-    stimuli = ["AE N T AH L OW P", "AE N T AH L OW", "AE N T AH L OW P AH", "SH " * 7, "B " * 3]
+    stimuli = ["AE N T AH L OW P", "AE N T AH L OW", "AE N T AH L OW P AH", "SH " * 7, "B " * 7]
     pd.DataFrame({"word": "antelope", "phones": stimuli}).to_csv("t.csv", index=False)
     settings = animals() | {"trials": "t.csv", "training_tokens": 1000}
     run(settings, "--save-model", "model.nc")
