@@ -1,6 +1,6 @@
 # The standard experiments on spoken words; see docs/battery.md. For the effects:
 #   percept summary battery.nc --contrasts inputs/battery-effects.csv
-# The counts are synthetic. To damage the field, add --vary lesion=0,0.3,1
+# The counts are synthetic. To damage the field, add --vary lesion=0,0.1,1
 model: cohort
 runs: 10
 lexicon: cmudict
