@@ -187,7 +187,7 @@ static Status read_categories(const Table *table, int column, const char *name,
   for (int level = MIN(1, levels.count - 1); level < levels.count; level++) {
     double *values = g_new(double, table->rows);
     for (int row = 0; row < table->rows; row++)
-      values[row] = cell_is_blank(table, row, column) ? NAN : levels.of_row[row] == level;
+      values[row] = cell_is_blank(table, row, column) ? NAN : (double)(levels.of_row[row] == level);
     g_ptr_array_add(columns, values);
   }
   return PERCEPT_OK;
