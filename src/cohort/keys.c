@@ -42,6 +42,12 @@ static bool is_continuous(const Parameters *parameters) {
   return parameter_is(parameters, "dynamics", "continuous");
 }
 
+static bool parses(const Parameters *parameters) {
+  if (parameter_is(parameters, "speech_rule", "auto"))
+    return parameter_is(parameters, "decoder", "softmax");
+  return parameter_is(parameters, "speech_rule", "best_parse");
+}
+
 static const char *unless_continuous(const Parameters *parameters,
                                      const Assets *assets G_GNUC_UNUSED) {
   return is_continuous(parameters) ? NULL : "the field's dynamics are settled";
@@ -179,9 +185,9 @@ const Key COHORT_KEYS[] = {
      .help = "Another corpus to hear in their place, with the words that were not learnt. Of a "
              "TIMIT that has parts, TEST.",
      .test = true},
-    {"speech_rule", KEY_CHOICE, "paper", .words = "paper best_parse",
+    {"speech_rule", KEY_CHOICE, "auto", .words = "auto paper best_parse", .default_in_1_1 = "paper",
      .help = "How running speech is divided: where the cohort ends, or into the likeliest chain of "
-             "words.",
+             "words. auto is best_parse for softmax, and paper for the others.",
      .test = true},
     {"mishear_speech", KEY_CHOICE, "no", .words = "no yes",
      .help = "softmax: whether running speech has phones substituted, dropped and added, as the "
@@ -280,7 +286,7 @@ static TestOptions test_options(const Parameters *keys) {
                        .response_criterion = parameter_real(keys, "response_criterion"),
                        .tokens = parameter_real(keys, "test_tokens"),
                        .clean = noise == 0 && parameter_is(keys, "phone_confusions", "none"),
-                       .parses = parameter_is(keys, "speech_rule", "best_parse"),
+                       .parses = parses(keys),
                        .mishears_speech = parameter_is(keys, "mishear_speech", "yes"),
                        .has_corpus = !parameter_is(keys, "test_corpus", "none"),
                        .word_results = parameter_is(keys, "word_results", "yes"),

@@ -22,7 +22,7 @@ def settings() -> dict[str, object]:
     sentences = np.random.default_rng(0).choice(list(WORDS), (40, 5))
     write("sentences.txt", "\n".join(map(" ".join, sentences)))
     keys = {"model": "cohort", "lexicon": "words.csv", "decoder": "softmax", "field_size": 16}
-    keys |= {"sentences": "sentences.txt", "speech_rule": "best_parse"}
+    keys |= {"sentences": "sentences.txt"}
     return keys | {"training_tokens": 1000, "test_tokens": 1}
 
 
