@@ -38,7 +38,8 @@ static const Recipe COUNTS = {"size", VOCABULARY_KEYS, count};
 static const Recipe ACTIVITY = {
     "activity",
     "field_size excitation excitation_width inhibition inhibition_width "
-    "field_bias settle_rate settle_tolerance settle_steps",
+    "field_bias settle_rate settle_tolerance settle_steps "
+    "decoder dynamics retention input_gain input_steps input_rate",
     sample_activity};
 
 static Workload size_of(const Parameters *parameters, const Assets *assets) {
@@ -52,7 +53,7 @@ static Workload size_of(const Parameters *parameters, const Assets *assets) {
   size.speech = utterances_size(parameters, assets);
   /* A float for each active unit, a bit and a byte for every unit, and where the state starts. */
   size.state_bytes = size.units * (4 * *active + 1.125) + 8;
-  size.rates = USUAL_RATES;
+  size.rates = rates_usual(options.field);
   return size;
 }
 
@@ -67,11 +68,12 @@ Status cost_prepare(const Parameters *parameters, Assets *assets) {
 
 /* States that the tests settle: for each word and its boundary, and in running speech. */
 static double word_test_states(Workload size) {
+  if (size.learning.decoder == DECODER_SOFTMAX) return 0; /* its tests are in its own cost */
   return (size.test.clean ? 0 : size.sounds) + size.words;
 }
 
 static double speech_states(Workload size) {
-  /* A parse has fields at each phone. A softmax keeps them for as long as the longest word. */
+  /* A parse has fields at each phone. */
   const int fields = size.learning.decoder == DECODER_SOFTMAX ? 12 : 4;
   const double speech = size.speech * (size.test.parses ? fields : 1);
   return (speech > 0 ? speech : 4 * size.tokens) * (size.test.clean ? 0.4 : 1.3);
@@ -95,7 +97,7 @@ static bool has_wide_margins(Workload size) {
 static double predict(Workload size, double seconds[STAGE_COUNT]) {
   if (has_wide_margins(size)) size.rates.byte_product = size.rates.rough_product;
   const DecoderCost decoder = decoder_cost(size);
-  const double per_state = size.units * (size.rates.settle + size.rates.byte_product * size.words);
+  const double per_state = size.units * size.rates.settle + decoder.seconds_to_score;
   memcpy(seconds, decoder.seconds, sizeof decoder.seconds);
   seconds[STAGE_PREPARE] += listing_seconds(size);
   seconds[STAGE_TEST] += per_state * word_test_states(size) + recording_seconds(size);

@@ -22,11 +22,12 @@ static const double READING_A_UNIT = 1e-10;
 /* What a decoder adds to the cost of the common tests. */
 typedef struct {
   double seconds[STAGE_COUNT];
-  double serial_seconds; /* of those, what more ranks do not shorten */
-  double traffic_bytes;  /* besides its states */
-  double states;         /* that it keeps until the network is destroyed */
-  double node_bytes;     /* that it frees before testing */
-  double divided_bytes;  /* besides the weights */
+  double seconds_to_score; /* one state of a test, against every word */
+  double serial_seconds;   /* of those, what more ranks do not shorten */
+  double traffic_bytes;    /* besides its states */
+  double states;           /* that it keeps until the network is destroyed */
+  double node_bytes;       /* that it frees before testing */
+  double divided_bytes;    /* besides the weights */
   double rank_bytes;
 } DecoderCost;
 

@@ -13,20 +13,23 @@ static const double REPLAY_PER_UNIT = 5e-7;
 static const double DELETIONS_SECONDS = 1e-6, DELETIONS_NODE_BYTES = 150, DELETIONS_RANK_BYTES = 30;
 /* ScaLAPACK's block, of which a factorisation takes the diagonal ones in turn. */
 enum { FACTOR_BLOCK = 64 };
-/* Seconds for each unit of a state, to change the weights by it. */
-static const double CHANGE_PER_UNIT = 4e-9;
-/* The share of the words that are as long as a token. */
-static const double SHARE_OF_A_LENGTH = 0.15;
-
-static DecoderCost cost_of_settling(Workload size) {
-  DecoderCost cost = {.states = size.prefixes * size.learning.copies};
-  cost.seconds[STAGE_SETTLE] = size.rates.settle * size.units * cost.states;
-  return cost;
-}
+/* Seconds for each unit of a softmax's example, to round it, lay it out and change the weights. */
+static const double EXAMPLE_PER_UNIT = 3e-9;
+/* A softmax's products in training and in tests, over the rates of bytes and of floats. */
+static const double TRAINING_PRODUCT = 1.4, TEST_PRODUCT = 0.6;
+/* Seconds for a word's part in a belief, and for the ideal listener to match two phones. */
+static const double BELIEVING_A_WORD = 2.3e-9, MATCHING_A_PHONE = 5.4e-10;
 
 /* The time to screen one state against every word. */
 static double screening_seconds(Workload size) {
   return size.rates.byte_product * size.units * size.words;
+}
+
+static DecoderCost cost_of_settling(Workload size) {
+  DecoderCost cost = {.states = size.prefixes * size.learning.copies,
+                      .seconds_to_score = screening_seconds(size)};
+  cost.seconds[STAGE_SETTLE] = size.rates.settle * size.units * cost.states;
+  return cost;
 }
 
 /* A crowded field needs more than one, and noise more again. */
@@ -83,35 +86,58 @@ static DecoderCost cost_of_delta(Workload size) {
   return cost;
 }
 
-/* Tokens share their states until they are misheard, so there are fewer than phones. */
-static double states_per_phone(Workload size) {
-  if (size.learning.noise > 0) return 1;
-  const double right = 1 - size.learning.confusion_rate;
-  return fmin(1, 1.1 - pow(right, (size.sounds / size.words + 1) / 2));
+/* The share of tokens that have a state of their own after so many phones. The rest are still heard
+   right, and share theirs. */
+static double share_apart(Workload size, double phones) {
+  const LearningOptions *options = &size.learning;
+  if (options->noise > 0) return 1;
+  const double right =
+      (1 - options->confusion_rate) * (1 - options->deletion_rate) * (1 - options->insertion_rate);
+  return fmin(1, 1.1 - pow(right, phones * (1 + options->twice_share)));
+}
+
+/* The mean number of phones in a token. */
+static double token_length(Workload size) {
+  const double length = size.sounds / size.words, insertion = size.learning.insertion_rate;
+  return length * (1 - size.learning.deletion_rate) + (length + 1) * insertion / (1 - insertion);
+}
+
+static DecoderCost cost_of_softmax_training(Workload size) {
+  const double units = size.units, sample = whitening_sample((int)units);
+  const double length = token_length(size);
+  const double tokens = size.words * tokens_of_each_word(size.learning.tokens, size.words);
+  const double ends = tokens * share_apart(size, size.sounds / size.words);
+  const double inner = tokens * length * share_apart(size, (length + 1) / 2);
+  const double examples = ends + size.learning.inner_share * inner;
+  const double product = TRAINING_PRODUCT * size.rates.byte_product;
+  const double compared = descent_samples(size.words) ? size.words : 0; /* for soundalikes */
+  DecoderCost cost = {.divided_bytes = 1.2 * units * size.words + 1024 * size.words,
+                      .rank_bytes = MAX(4 * units * (sample + 3 * units), units * compared)};
+  cost.seconds[STAGE_WHITEN] =
+      sample * units *
+          (size.rates.settle * (ends + inner) / examples + size.rates.float_product * units / 2) +
+      size.rates.float_product * units * units * units;
+  cost.seconds[STAGE_TRAIN] =
+      units *
+      (size.rates.settle * (ends + inner) + product * compared * compared +
+       examples * (EXAMPLE_PER_UNIT + product * (units / 2 + descent_scored_words(size.words))));
+  cost.serial_seconds = cost.seconds[STAGE_WHITEN] + 3 * examples * units * READING_A_UNIT;
+  cost.traffic_bytes = examples * units;
+  return cost;
 }
 
 static DecoderCost cost_of_softmax(Workload size) {
-  const double units = size.units, sample = whitening_sample((int)units);
-  const double states =
-      states_per_phone(size) * size.sounds * tokens_of_each_word(size.learning.tokens, size.words);
-  const double test_tokens = 1 + identification_tokens(size.test.tokens, size.words);
-  const double word_states = size.test.word_results ? size.prefixes : 0;
-  DecoderCost cost = {.divided_bytes = 1.2 * units * size.words + 1024 * size.words,
-                      .rank_bytes = 4 * units * (sample + 2 * units + 4096)};
-  cost.seconds[STAGE_WHITEN] =
-      sample * units * (size.rates.settle + size.rates.float_product * units / 2) +
-      size.rates.float_product * units * units * units;
-  cost.seconds[STAGE_TRAIN] =
-      states * units *
-      (size.rates.settle + CHANGE_PER_UNIT + size.rates.float_product * units / 2 +
-       size.rates.byte_product * descent_scored_words(size.words));
-  cost.seconds[STAGE_TRAIN] += units * size.rates.settle * size.sounds; /* the clean scores */
-  cost.seconds[STAGE_TEST] =
-      units * (size.rates.settle * (test_tokens * size.sounds + word_states) +
-               size.rates.float_product * size.words *
-                   (SHARE_OF_A_LENGTH * test_tokens * size.words + word_states));
-  cost.serial_seconds = cost.seconds[STAGE_WHITEN] + states * units * READING_A_UNIT;
-  cost.traffic_bytes = states * units;
+  DecoderCost cost = cost_of_softmax_training(size);
+  const double tokens = size.words * identification_tokens(size.test.tokens, size.words);
+  const double states = tokens * token_length(size) + 2 * (size.prefixes + size.words);
+  const double scored = tokens + size.words + (size.test.word_results ? size.prefixes : 0);
+  cost.seconds_to_score =
+      size.words * (TEST_PRODUCT * size.rates.float_product * size.units + BELIEVING_A_WORD);
+  cost.seconds[STAGE_TEST] = states * size.units * size.rates.settle +
+                             scored * cost.seconds_to_score +
+                             MATCHING_A_PHONE * tokens * token_length(size) * size.sounds;
+  /* The tests hear a chunk at a time. */
+  cost.node_bytes = size.state_bytes * MIN(states, (1 << 25) / size.units) * 0.7;
   return cost;
 }
 

@@ -165,15 +165,19 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: fresh tokens of each word to learn from; auto is 192, or 100,000 in all if "
              "that is more.",
      .idle = unless_softmax},
-    {"inner_share", KEY_REAL, "0.2", 0, 1, .earlier = "1",
+    {"twice_share", KEY_REAL, "0.5", 0, 1, .earlier = "0",
+     .help = "softmax: the share of training tokens that are misheard twice over, since harder "
+             "tokens teach more.",
+     .idle = unless_softmax},
+    {"inner_share", KEY_REAL, "0.16", 0, 1, .earlier = "1",
      .help = "softmax: the share of the states within a token that are learnt, besides the one at "
              "its end.",
      .idle = unless_softmax},
-    {"softmax_rate", KEY_REAL, "3.5", 0, 100, .default_in_1_1 = "4",
+    {"softmax_rate", KEY_REAL, "3", 0, 100, .default_in_1_1 = "4",
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
-    {"softmax_ridge", KEY_REAL, "2.5", 0, 1e6, .default_in_1_1 = "0.1",
+    {"softmax_ridge", KEY_REAL, "2", 0, 1e6, .default_in_1_1 = "0.1",
      .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
     /* What is tested and kept. */
     {"extra_words", KEY_LIST, "none", .words = "none",
@@ -256,6 +260,7 @@ static LearningOptions learning_options(const Parameters *keys) {
       .confusion_rate = parameter_real(keys, "confusion_rate"),
       .deletion_rate = parameter_real(keys, "deletion_rate"),
       .insertion_rate = parameter_real(keys, "insertion_rate"),
+      .twice_share = parameter_real(keys, "twice_share"),
       .inner_share = parameter_real(keys, "inner_share"),
       .ridge = parameter_real(keys, decoder == DECODER_SOFTMAX ? "softmax_ridge" : "ridge"),
       .rate = parameter_real(keys, decoder == DECODER_SOFTMAX ? "softmax_rate" : "decoder_rate"),

@@ -11,6 +11,8 @@
 static const double SECONDS_EACH = 0.04;
 /* A run's time for the same work, over that of a loop whose data stay in the cache. */
 static const double SETTLING_IN_A_RUN = 1.15, PRODUCT_IN_A_RUN = 1.4, SCREEN_IN_A_RUN = 1.12;
+/* Usual seconds for each unit of a continuous field: to present an input, and for each step. */
+static const double PRESENTING = 2.2e-10, STEPPING = 4.4e-10;
 enum { PATTERNS = 7, PRODUCT_SIDE = 512 };
 
 static double processor_seconds(void) {
@@ -28,8 +30,21 @@ static Field *sample_field(FieldOptions options) {
   return field;
 }
 
+Rates rates_usual(FieldOptions options) {
+  Rates rates = USUAL_RATES;
+  if (options.continuous) rates.settle = PRESENTING + STEPPING * options.motion.steps;
+  return rates;
+}
+
 double field_active_share(FieldOptions options) {
   g_autoptr(Field) field = sample_field(options);
+  /* A continuous field's states are not equilibria, so its patterns give way to such states. */
+  for (int p = 0; options.continuous && p < PATTERNS; p++) {
+    float *state = field->resting;
+    field_present(field, (Sound){.phone = p}, state, state);
+    field_settle(field, state, 1);
+    memcpy(field->input_weights + (size_t)p * field->stride, state, field->stride * sizeof(float));
+  }
   double active = 0;
   for (int i = 0; i < (PATTERNS + 1) * field->stride; i++) active += field->input_weights[i] > 0;
   return active / (PATTERNS + 1) / field->units;

@@ -94,6 +94,10 @@ void field_present(const Field *field, Sound sound, const float *previous, float
   for (int i = 0; i < field->dead_count; i++) u[field->dead_units[i]] = DEAD_UNIT;
 }
 
+void field_add_noise(const Field *field, double deviation, Noise *noise, float *u) {
+  kernels.add_gaussian(u, field->units, field->gain * (float)deviation, noise);
+}
+
 int field_settle(const Field *field, float *states, int count) {
   const int moving =
       settle_kernels()->settle(&field->dynamics, states, field->stride, count, field->scratch);

@@ -57,9 +57,9 @@ static inline bool field_hears_silence(const Field *field) { return field->silen
    lesion includes a smaller one. */
 void field_lesion(Field *field, double share, Random random);
 
-/* u = gain I . W_i + retention previous, where NULL means the resting state. `previous` may be `u`.
- */
+/* u = gain I . W_i + retention previous, which is the resting state if NULL, and may be `u`. */
 void field_present(const Field *field, Sound sound, const float *previous, float *u);
-/* Turns each row from u into F. Returns how many failed to reach an equilibrium that they sought.
- */
+/* Adds Gaussian noise to the input, so that the gain multiplies it too. */
+void field_add_noise(const Field *field, double deviation, Noise *noise, float *u);
+/* Turns each row from u into F. Returns how many sought an equilibrium, and did not reach one. */
 int field_settle(const Field *field, float *states, int count);

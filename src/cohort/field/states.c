@@ -94,7 +94,7 @@ void states_append(States *self, const float *own, int count) {
 void input_noise_add(const InputNoise *noise, uint64_t row, const Field *field, float *u) {
   if (noise->deviation == 0) return;
   Noise draws = noise_from(random_stream(noise->key, noise->purpose, noise->first_index + row));
-  kernels.add_gaussian(u, field->units, (float)noise->deviation, &draws);
+  field_add_noise(field, noise->deviation, &draws, u);
 }
 
 /* How many of the first steps have parents before the row `settled`. */

@@ -12,6 +12,7 @@ enum { LARGEST_DECODER_BATCH = 96 };
 typedef struct {
   DecoderKind decoder;
   double noise, confusion_rate, deletion_rate, insertion_rate;
+  double twice_share; /* of a softmax's tokens, those that pass through the channel twice */
   double inner_share; /* of the states before a token's end, those that a softmax learns */
   double ridge, rate; /* this decoder's */
   int copies;         /* of each prefix: the clean one, and the noisy ones if there is noise */

@@ -135,7 +135,7 @@ INLINE bool settle_with(const Dynamics *shared, const Torus *shared_torus, const
     for (int i = 0; i < changed; i++)
       filter_row(&dynamics, &torus, rows[i], near_radius, far_radius);
     if (update(&dynamics, &torus, near_radius, far_radius)) return true;
-    changed = list_changed_rows(&torus, rows);
+    if (step + 1 < dynamics.step_limit) changed = list_changed_rows(&torus, rows);
   }
   return false;
 }

@@ -34,6 +34,7 @@ TokenStream token_stream_create(const CohortNetwork *network) {
                        .noise = network->options.learning.noise,
                        .channel = network->channel,
                        .inner_share = network->options.learning.inner_share,
+                       .twice_share = network->options.learning.twice_share,
                        .masked = even_mixture(vocabulary->phone_count),
                        .tokens_at_once = at_once,
                        .words_at_once = MIN(vocabulary->word_count, SET_TOKENS / at_once),
@@ -68,7 +69,7 @@ typedef struct {
   Noise noise;
   ExampleSink sink;
   void *context;
-  GArray *phones;  /* of one token */
+  GArray *once, *twice; /* a token's phones, after each pass through the channel */
   Steps *steps;    /* of one word's tokens. Without noise, those that begin alike share theirs. */
   GArray *passes;  /* for each step, how many tokens take it */
   float *states;   /* likewise */
@@ -79,7 +80,8 @@ typedef struct {
 } Hearer;
 
 static void hearer_clear(Hearer *self) {
-  g_array_unref(self->phones);
+  g_array_unref(self->once);
+  g_array_unref(self->twice);
   g_array_unref(self->steps);
   g_array_unref(self->passes);
   g_free(self->states);
@@ -104,15 +106,24 @@ static int take_step(Hearer *self, int parent, Sound sound) {
   return step;
 }
 
-static void add_token(Hearer *self, int word) {
+/* The decoder learns most from the tokens that it gets wrong, so some are made harder. */
+static const GArray *draw_phones(Hearer *self, int word) {
   const TokenStream *stream = self->stream;
   channel_transmit(stream->channel, word_phones(stream->vocabulary, word),
-                   word_length(stream->vocabulary, word), &self->random, self->phones);
+                   word_length(stream->vocabulary, word), &self->random, self->once);
+  if (random_uniform(&self->random) >= stream->twice_share) return self->once;
+  channel_transmit(stream->channel, (const int *)self->once->data, (int)self->once->len,
+                   &self->random, self->twice);
+  return self->twice;
+}
+
+static void add_token(Hearer *self, int word) {
+  const GArray *phones = draw_phones(self, word);
   int step = AT_REST;
-  for (guint i = 0; i < self->phones->len; i++) {
+  for (guint i = 0; i < phones->len; i++) {
     const bool masked = random_uniform(&self->random) < MASKED_SHARE;
-    const Sound sound = masked ? (Sound){.mixture = stream->masked}
-                               : (Sound){.phone = g_array_index(self->phones, int, i)};
+    const Sound sound = masked ? (Sound){.mixture = self->stream->masked}
+                               : (Sound){.phone = g_array_index(phones, int, i)};
     step = take_step(self, step, sound);
   }
   take_step(self, step, sound_of_silence());
@@ -125,8 +136,7 @@ static const float *find_state(Hearer *self, size_t index) {
   float *state = self->states + index * stride;
   field_present(field, step->sound,
                 step->parent == AT_REST ? NULL : self->states + step->parent * stride, state);
-  if (self->stream->noise > 0)
-    kernels.add_gaussian(state, field->units, (float)self->stream->noise, &self->noise);
+  if (self->stream->noise > 0) field_add_noise(field, self->stream->noise, &self->noise, state);
   self->unsettled += field_settle(field, state, 1);
   return state;
 }
@@ -166,7 +176,8 @@ Status token_set_hear(TokenStream *stream, int64_t number, ExampleSink sink, voi
                          .noise = noise_from(random_stream(stream->key, DRAW_TOKEN_NOISE, number)),
                          .sink = sink,
                          .context = context,
-                         .phones = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .once = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .twice = g_array_new(FALSE, FALSE, sizeof(int)),
                          .steps = steps_create(),
                          .passes = g_array_new(FALSE, TRUE, sizeof(int)),
                          .examples =

@@ -11,7 +11,7 @@ typedef struct {
   const Channel *channel;
   RunKey key;
   double noise; /* on the field's input */
-  double inner_share;
+  double inner_share, twice_share;
   Mixture *masked; /* a phone that noise has replaced: an equal share of each */
   int tokens_at_once, words_at_once;
   int64_t visits; /* of words, in the whole stream */
