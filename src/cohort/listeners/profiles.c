@@ -17,7 +17,7 @@ static const float *clean_profile(Profiles *self, int word) {
   if (!self->clean->pdata[word]) {
     g_autofree float *end = aligned_new(float, self->network->field->stride);
     word_end(self->network, word, (InputNoise){0}, end);
-    self->clean->pdata[word] = g_new(float, self->count);
+    self->clean->pdata[word] = g_new0(float, self->count);
     profile_of_state(self, end, self->clean->pdata[word]);
   }
   return self->clean->pdata[word];
