@@ -1,0 +1,15 @@
+/* A bank of the ear's output for each phone, cut from recordings that its network did not learn
+   from. A token of any word is spliced from it, with real durations, errors and uncertainty. */
+#pragma once
+
+#include "base/random.h"
+
+typedef struct Bank Bank;
+
+/* Appends the frames of one token of a word to an array of floats. `phones` are the ear's columns,
+   and each frame is a probability for every column, silence included. No silence is added before or
+   after, though phone_count may stand among the phones for a stretch of it. */
+void bank_splice(const Bank *bank, const int *phones, int count, Random *random,
+                 GArray *probabilities);
+/* The mean number of frames in a phone's stretches. */
+double bank_mean_frames(const Bank *bank, int phone);
