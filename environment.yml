@@ -22,6 +22,8 @@ dependencies:
   - harfbuzz
   - fontconfig
   - libpng
+  - libsndfile
+  - soxr
   - expat
   - zlib
   - font-ttf-dejavu
