@@ -13,6 +13,9 @@ if(PERCEPT_TESTS)
   add_executable(library_host library/host.c)
   target_link_libraries(library_host PRIVATE percept percept_dependencies)
 
+  add_executable(sound_probe sound/probe.c)
+  target_link_libraries(sound_probe PRIVATE percept_internal)
+
   add_library(failing_io MODULE faults/failing_io.c)
   target_compile_options(failing_io PRIVATE -U_FORTIFY_SOURCE)
 

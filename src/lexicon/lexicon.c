@@ -258,13 +258,8 @@ static gboolean append_reason(void *reason, void *count, void *text) {
   return FALSE;
 }
 
-char *lexicon_describe(const Lexicon *lexicon) {
-  GString *text = g_string_new(NULL);
-  if (lexicon->utterances)
-    g_string_printf(text, "%d utterances, %u word tokens, %d phone tokens; ", lexicon->utterances,
-                    lexicon->tokens->len - lexicon->utterances, lexicon->phone_tokens);
-  g_string_append_printf(text, "%u entries, %u distinct pronunciations, %u phones. Left out:",
-                         lexicon->entries->len, lexicon->pronunciations->len, lexicon->phones->len);
+void lexicon_append_remarks(const Lexicon *lexicon, GString *text) {
+  g_string_append(text, " Left out:");
   g_tree_foreach(lexicon->left_out, append_reason, text);
   if (!g_tree_nnodes(lexicon->left_out)) g_string_append(text, " nothing;");
   text->str[text->len - 1] = '.';
@@ -272,5 +267,15 @@ char *lexicon_describe(const Lexicon *lexicon) {
     g_string_append_printf(text, "%s %s",
                            r ? ";" : " Reading:", (char *)lexicon->reading->pdata[r]);
   if (lexicon->reading->len) g_string_append_c(text, '.');
+}
+
+char *lexicon_describe(const Lexicon *lexicon) {
+  GString *text = g_string_new(NULL);
+  if (lexicon->utterances)
+    g_string_printf(text, "%d utterances, %u word tokens, %d phone tokens; ", lexicon->utterances,
+                    lexicon->tokens->len - lexicon->utterances, lexicon->phone_tokens);
+  g_string_append_printf(text, "%u entries, %u distinct pronunciations, %u phones.",
+                         lexicon->entries->len, lexicon->pronunciations->len, lexicon->phones->len);
+  lexicon_append_remarks(lexicon, text);
   return g_string_free(text, FALSE);
 }

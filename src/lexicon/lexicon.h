@@ -25,7 +25,14 @@ typedef struct {
   double frequency; /* NaN if the source has none */
 } Entry;
 
+/* Takes the utterances of an aligned corpus in place of the lexicon; see utterance.h. */
 typedef struct {
+  Status (*visit)(void *context, const char *path, const GArray *words, const GArray *phones);
+  void *context;
+} UtteranceVisitor;
+
+typedef struct {
+  UtteranceVisitor visitor; /* optional */
   LexiconOptions options;
   PhoneRules rules;
   GStringChunk *strings;
@@ -70,3 +77,5 @@ void lexicon_remark(Lexicon *lexicon, const char *format, ...) G_GNUC_PRINTF(2, 
 const char **lexicon_phone_list(const Lexicon *lexicon);
 /* What was read, how, and what was left out, in a few sentences. */
 char *lexicon_describe(const Lexicon *lexicon);
+/* The sentences of those that say what was left out, and how it was read. */
+void lexicon_append_remarks(const Lexicon *lexicon, GString *text);

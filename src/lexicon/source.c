@@ -56,9 +56,10 @@ Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char 
   return read_dictionary(lexicon, path, text);
 }
 
-static Status read_phone_map(Assets *assets, Lexicon *lexicon) {
+static Status read_phone_rules(Assets *assets, Lexicon *lexicon) {
   const LexiconOptions *options = &lexicon->options;
   const Value *map = options->phone_map;
+  lexicon->rules.keep_stress = options->keep_stress;
   if (text_listed("timit48 timit39", map->text))
     phone_rules_timit(&lexicon->rules, g_str_equal(map->text, "timit48") ? 48 : 39);
   if (!value_is_file(map)) return PERCEPT_OK;
@@ -73,13 +74,23 @@ static Status read_phone_map(Assets *assets, Lexicon *lexicon) {
   return PERCEPT_OK;
 }
 
+static bool holds_alignment(const char *path) {
+  return path_has_extension(path, "phn") || path_has_extension(path, "textgrid");
+}
+
+bool corpus_is_aligned(const GPtrArray *paths) {
+  for (guint i = 0; i < paths->len; i++)
+    if (holds_alignment(paths->pdata[i])) return true;
+  return false;
+}
+
 static Status read_folder(const Corpus *corpus, const char **format) {
   g_autoptr(GString) listing = g_string_new(NULL);
   bool has_timit = false, has_textgrids = false;
   for (guint i = 0; i < corpus->paths->len; i++) {
     const char *path = corpus->paths->pdata[i];
+    if (!holds_alignment(path)) continue;
     const bool timit = path_has_extension(path, "phn");
-    if (!timit && !path_has_extension(path, "textgrid")) continue;
     has_timit |= timit;
     has_textgrids |= !timit;
     g_string_append_printf(listing, "%s\n", path_below(corpus->folder, path));
@@ -95,6 +106,12 @@ static Status read_folder(const Corpus *corpus, const char **format) {
   REQUIRE(text_listed("timit textgrid", *format),
           "%s is a folder, so it needs TIMIT's .phn and .wrd files or TextGrids", corpus->folder);
   return g_str_equal(*format, "timit") ? read_timit(corpus) : read_textgrids(corpus);
+}
+
+Status corpus_visit(Assets *assets, const char *folder, const char *label, const GPtrArray *paths,
+                    Lexicon *corpus) {
+  TRY(read_phone_rules(assets, corpus));
+  return read_folder(&(Corpus){corpus, assets, folder, label, paths}, &(const char *){"auto"});
 }
 
 static Status read_file(Assets *assets, const Value *value, const char *path, Lexicon *lexicon,
@@ -116,8 +133,7 @@ static Status read_source(Assets *assets, const char *title, const Value *value,
       g_str_equal(value->text, "cmudict") ? find_cmudict() : value_path(value, value->text);
   REQUIRE(path,
           "CMUdict is not installed: install pocketsphinx-en-us, or set lexicon to a copy of it");
-  lexicon->rules.keep_stress = lexicon->options.keep_stress;
-  TRY(read_phone_map(assets, lexicon));
+  TRY(read_phone_rules(assets, lexicon));
   g_autoptr(GPtrArray) paths = NULL;
   if (g_file_test(path, G_FILE_TEST_IS_DIR)) TRY(folder_list(path, &paths));
   const Corpus corpus = {lexicon, assets, path, value->text, paths};

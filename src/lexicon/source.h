@@ -14,6 +14,11 @@ Status lexicon_read(const Parameters *parameters, Assets *assets, Lexicon *lexic
  */
 Status test_corpus_read(const Parameters *parameters, Assets *assets, const Value *value,
                         Lexicon *corpus);
+/* Whether any of a folder's paths is one of TIMIT's files of phones, or a TextGrid. */
+bool corpus_is_aligned(const GPtrArray *paths);
+/* Shows the utterances of such a folder to the visitor of `corpus`, which has its options. */
+Status corpus_visit(Assets *assets, const char *folder, const char *label, const GPtrArray *paths,
+                    Lexicon *corpus);
 /* One file's text, which is cut up. `*format` is "auto" or a format, and is left as the one used.
  */
 Status lexicon_parse(Lexicon *lexicon, const char *path, char *text, const char **format);

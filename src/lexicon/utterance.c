@@ -23,6 +23,8 @@ static guint first_from(const GArray *phones, double time) {
 Status utterance_add(Lexicon *lexicon, const char *path, const GArray *words, GArray *phones) {
   lexicon->is_corpus = true;
   g_array_sort(phones, earlier_first);
+  if (lexicon->visitor.visit)
+    return lexicon->visitor.visit(lexicon->visitor.context, path, words, phones);
   g_autoptr(GString) sounds = g_string_new(NULL);
   for (guint w = 0; w < words->len; w++) {
     const Interval *word = &g_array_index(words, Interval, w);

@@ -6,7 +6,8 @@
 
 struct Assets {
   GHashTable *products; /* recipe and values -> Bundle */
-  GTree *checksums;     /* label -> checksum */
+  GHashTable *findings;
+  GTree *checksums; /* label -> checksum */
   GPtrArray *paths;
   GString *notes;
   Bundle *tables;
@@ -23,6 +24,7 @@ Assets *assets_create(void) {
   Assets *assets = g_new0(Assets, 1);
   assets->products =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)bundle_destroy);
+  assets->findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   assets->checksums = g_tree_new_full(compare_labels, NULL, g_free, g_free);
   assets->paths = g_ptr_array_new_with_free_func(g_free);
   assets->notes = g_string_new(NULL);
@@ -34,6 +36,7 @@ void assets_destroy(Assets *assets) {
   if (!assets) return;
   assets_cache(assets, NULL, NULL, NULL);
   g_hash_table_unref(assets->products);
+  g_hash_table_unref(assets->findings);
   g_tree_unref(assets->checksums);
   g_ptr_array_unref(assets->paths);
   g_string_free(assets->notes, TRUE);
@@ -111,6 +114,14 @@ void assets_cache(Assets *assets, const char *name, void *data, GDestroyNotify d
   assets->cached_name = g_strdup(name);
   assets->cached = data;
   assets->destroy_cached = destroy;
+}
+
+void assets_remember(Assets *assets, const char *name, const void *data, size_t bytes) {
+  g_hash_table_insert(assets->findings, g_strdup(name), g_memdup2(data, bytes));
+}
+
+const void *assets_recall(const Assets *assets, const char *name) {
+  return g_hash_table_lookup(assets->findings, name);
 }
 
 void assets_record(Assets *assets, const char *label, const void *data, size_t bytes) {

@@ -31,6 +31,11 @@ double assets_bytes(const Assets *assets);
 void *assets_cached(const Assets *assets, const char *name);
 void assets_cache(Assets *assets, const char *name, void *data, GDestroyNotify destroy);
 
+/* Keeps a copy of a small finding about an input, so that other products need not read it again. */
+void assets_remember(Assets *assets, const char *name, const void *data, size_t bytes);
+/* That copy, or NULL. */
+const void *assets_recall(const Assets *assets, const char *name);
+
 /* Reads a file and records its checksum under `label`, which does not change if the study moves. */
 Status assets_read(Assets *assets, const char *path, const char *label, GBytes **contents);
 Status assets_read_text(Assets *assets, const char *path, const char *label, char **text);

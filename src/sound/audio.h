@@ -23,10 +23,14 @@ Status audio_decode(const char *path, GBytes *contents, int channel, Audio *audi
 /* The samples from `first` up to `end`. */
 typedef struct {
   int first, end;
-} Stretch;
+} Samples;
 
-/* The part between the silences: from the first 10 ms that come within 50 dB of the loudest 10 ms,
+/* The part between the silences: from the first 10 ms that come within 60 dB of the loudest 10 ms,
    to the last. */
-Stretch audio_between_silences(const Audio *audio);
-/* The variance of a stretch, so that a constant offset does not count. */
-double audio_power(const Audio *audio, Stretch stretch);
+Samples audio_between_silences(const Audio *audio);
+/* The variance of a part, so that a constant offset does not count. */
+double audio_power(const Audio *audio, Samples part);
+void audio_set_power(Audio *audio, double power);
+/* The sample at which speech starts. Unlike the end of the first silence, it stays in place under a
+   quiet floor of noise, and is not set off by an earlier breath. */
+int audio_onset(const Audio *audio);

@@ -1,4 +1,6 @@
-/* The output of a user's own recogniser: a table of `time` and a column for each phone. */
+/* The output of a user's own recogniser: a table of `time` and a column for each phone. A row holds
+   from its time, in seconds or milliseconds, until the next row's. Its values are probabilities or
+   their natural logarithms. Without a column of silence, that has what the phones leave. */
 #pragma once
 
 #include "sound/frames.h"

@@ -22,6 +22,12 @@ typedef struct {
 Status sound_file_check(Assets *assets, const char *label, const char *const *phones,
                         SoundFile *file);
 
+/* The path that a table's cell names, which starts from `folder`, or with NULL from the working
+   directory. A table from Windows may have backslashes. */
+char *sound_path_from(const char *folder, const char *cell);
+/* Reads a cell of the column audio_channel, which may be empty. */
+Status sound_channel_from(const char *cell, int *channel);
+
 /* Appends a file to the list called `name`. */
 void sound_files_add(Bundle *bundle, const char *name, const SoundFile *file);
 /* That list, whose paths point into the bundle; g_free it. `count` may be NULL. */
