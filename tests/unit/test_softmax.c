@@ -15,7 +15,7 @@ typedef struct {
   float *rows; /* for each word: its weights, then its bias */
 } Problem;
 
-static Label label_of(int row) { return (Label){row % SET_WORDS, 0.5F * (1 + row / 5 % 4)}; }
+static Label label_of(int row) { return (Label){row % SET_WORDS, 0.5F * (float)(1 + row / 5 % 4)}; }
 
 static Problem problem_create(int words) {
   Random random = seeded(words);
@@ -156,7 +156,7 @@ TEST(whitening_in_bytes_whitens_and_is_the_map_that_is_folded) {
       for (int s = 0; s < GROUP_STATES; s++) {
         const Coarse *row = coarse_row(rows, s, STRIDE);
         for (int i = 0; i < UNITS; i++) {
-          const double z = row->scale.step * row->codes[i];
+          const double z = (double)row->scale.step * row->codes[i];
           error += pow(z - group[s * STRIDE + i], 2) / SAMPLE / UNITS;
           for (int j = 0; j < UNITS; j++)
             covariance[i][j] += z * row->scale.step * row->codes[j] / SAMPLE;
