@@ -28,25 +28,25 @@ static void follow_role(const Gaze *gaze, const Choices *choices, const Curves *
 }
 
 /* Where the gaze has left all the fitted pictures, they share alike whatever looks remain. */
-static void scale_to_looks(const Curves *people, int fitted, double *shares) {
+static void scale_to_looks(const Curves *people, int fitted, const double *pooled, double *shares) {
   const size_t roles = people->roles.count;
   for (size_t t = 0; t < (size_t)people->time_count; t++) {
     double looking = 0, total = 0;
     for (size_t at = t * roles; at < (t + 1) * roles; at++) {
-      if (isnan(shares[at])) continue;
+      if (isnan(pooled[at])) continue;
       looking += people->shares[at];
-      total += shares[at];
+      total += pooled[at];
     }
     for (size_t at = t * roles; at < (t + 1) * roles; at++)
       shares[at] = isnormal(total) ? shares[at] * (looking / total) : shares[at] + looking / fitted;
   }
 }
 
-static void stretch_to_curve(const Curves *people, double *shares) {
+static void stretch_to_curve(const Curves *people, const double *pooled, double *shares) {
   Moments sums = {0};
   for (size_t at = 0; at < curves_points(people); at++)
-    if (!isnan(shares[at] + people->shares[at]))
-      moments_add(&sums, 1, moments_of(shares[at], people->shares[at]));
+    if (!isnan(pooled[at] + people->shares[at]))
+      moments_add(&sums, 1, moments_of(pooled[at], people->shares[at]));
   const double variation = sums.xx - sums.x * sums.x / sums.n;
   const double slope =
       variation > LEAST_VARIATION ? fmax(0, sums.xy - sums.x * sums.y / sums.n) / variation : 0;
@@ -60,19 +60,40 @@ static bool people_have(const Curves *people, int role) {
   return false;
 }
 
-void gaze_predict(const Gaze *gaze, const Choices *choices, const Curves *people, double *shares) {
-  int fitted = 0;
+static void follow_roles(const Gaze *gaze, const Choices *choices, const Curves *people,
+                         double *shares) {
   for (int role = 0; role < people->roles.count; role++) {
     follow_role(gaze, choices, people, role, shares);
     if (!people_have(people, role))
       for (size_t at = role; at < curves_points(people); at += people->roles.count)
         shares[at] = NAN;
-    fitted += !isnan(shares[role]);
   }
+}
+
+/* By the amounts that `pooled` needs, which may be the same array. */
+static void scale_to_people(const Curves *people, const double *pooled, double *shares) {
+  int fitted = 0;
+  for (int role = 0; role < people->roles.count; role++) fitted += !isnan(pooled[role]);
   if (fitted > 1)
-    scale_to_looks(people, fitted, shares);
+    scale_to_looks(people, fitted, pooled, shares);
   else
-    stretch_to_curve(people, shares);
+    stretch_to_curve(people, pooled, shares);
+}
+
+void gaze_predict(const Gaze *gaze, const Choices *choices, const Curves *people, double *shares) {
+  follow_roles(gaze, choices, people, shares);
+  scale_to_people(people, shares, shares);
+}
+
+void gaze_predict_runs(const Gaze *gaze, const Choices *mean, const GPtrArray *runs,
+                       const Curves *people, double *shares) {
+  g_autofree double *pooled = g_new0(double, curves_points(people));
+  follow_roles(gaze, mean, people, pooled);
+  for (guint run = 0; run < runs->len; run++) {
+    double *own = shares + run * curves_points(people);
+    follow_roles(gaze, runs->pdata[run], people, own);
+    scale_to_people(people, pooled, own);
+  }
 }
 
 double gaze_error(const double *shares, const Curves *people, int role) {

@@ -22,6 +22,10 @@ typedef struct {
 
 /* Fills times x roles. A role that the trials or the people lack is NaN. */
 void gaze_predict(const Gaze *gaze, const Choices *choices, const Curves *people, double *shares);
+/* Fills runs x times x roles. Each is scaled as their mean is, so that they average to its curves.
+ */
+void gaze_predict_runs(const Gaze *gaze, const Choices *mean, const GPtrArray *runs,
+                       const Curves *people, double *shares);
 /* The constants with the least squared error. */
 Gaze gaze_fit(const Choices *choices, const Curves *people);
 /* The same for curves so like those of `near` that the search can start there. */

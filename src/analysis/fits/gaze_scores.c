@@ -28,9 +28,8 @@ GazeFit gaze_fit_runs(const GPtrArray *runs, const Curves *people, bool scored) 
     self.trials = mean->trials;
     self.gaze = gaze_fit(mean, people);
     if (scored && has_enough_participants(people)) fit_without_each(&self, mean);
+    gaze_predict_runs(&self.gaze, mean, runs, people, self.of_runs);
   }
-  for (int run = 0; run < self.runs; run++)
-    gaze_predict(&self.gaze, runs->pdata[run], people, self.of_runs + run * self.points);
   for (size_t at = 0; at < self.points; at++)
     self.mean[at] = spread_of(self.of_runs + at, self.runs, self.points).mean;
   return self;
