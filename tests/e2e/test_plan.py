@@ -1,10 +1,10 @@
 """`plan`, against answers that are worked out apart from it."""
 
-import os
 import re
+import sys
 
 import pytest
-from driver import percept, refusal, run, start, study
+from driver import command, execute, percept, refusal, run, study
 
 WORDS = {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 3000}
 UNITS = 32 * 32
@@ -16,10 +16,14 @@ def planned(label: str, *options: object, **how: object) -> float:
 
 
 def test_planned_memory_is_near_what_the_kernel_measures() -> None:
-    job = start("run", study(WORDS), "-o", "out.nc")
-    _, status, usage = os.wait4(job.pid, 0)
-    assert status == 0
-    assert planned("memory for each rank") == pytest.approx(usage.ru_maxrss * 1024e-6, rel=0.25)
+    # A child begins with its parent's peak, so a small process starts the job.
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    job = command("run", study(WORDS), "-o", "out.nc", "--quiet")
+    kilobytes = int(execute([sys.executable, "-c", script, *job]).stdout)
+    assert planned("memory for each rank") == pytest.approx(kilobytes * 1024e-6, rel=0.25)
 
 
 def test_many_ranks_gain_less_than_their_number() -> None:

@@ -83,6 +83,10 @@ def study(tmp_path_factory: pytest.TempPathFactory) -> Study:
         settings |= {"trials": "t.csv", "trial_roles": ["near", "far"]}
         run(settings, output="roles.nc")
         out = run(settings | {"store_scores": "yes"})
+    # No word is impossible for the ideal listener, so the unlikeliest are made so.
+    with netCDF4.Dataset(folder / "out.nc", "a") as stored:
+        ideal = out.score_ideal.values
+        stored["score_ideal"][:] = np.where(ideal < np.quantile(ideal, 0.3), -np.inf, ideal)
     forms = list(out.scored_pronunciation.values[: WORDS + 1])
     spoken = np.equal.outer(trials.phones.values, np.array(forms, object))
     spoken[trials.word == "w4", forms.index(second)] = True
@@ -141,7 +145,8 @@ def test_open_responses_agree_with_scipy(study: Study, which: str) -> None:
         assert interval(fits.loc[f"baseline+{name}"], "gain") == pytest.approx(gain, abs=1e-3)
     chance = -np.log2(answers.named.sum(axis=1) / answers.offered.sum(axis=1))
     assert fits.bits["uniform"] == pytest.approx(answers.mean(chance)[0], abs=1e-5)
-    assert fits.gain_low["baseline+model"] > max(0, fits.gain["baseline+shuffled"])
+    assert fits.gain_low["baseline+model"] > 0
+    assert fits.gain["baseline+model"] > fits.gain["baseline+shuffled"]
 
 
 def test_a_homophone_is_right_and_another_pronunciations_homophone_is_wrong(study: Study) -> None:

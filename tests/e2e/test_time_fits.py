@@ -14,7 +14,7 @@ from test_listener_fits import held_out_errors
 
 from percept import report
 
-TRIAL_MEASURES = ["rt", "entropy", "word_evidence"]
+TRIAL_MEASURES = ["rt", "entropy", "word_evidence", "entropy_without_prior", "summed_surprisal"]
 
 
 @pytest.fixture(scope="module")
@@ -254,6 +254,7 @@ def test_megalex_with_duration_as_a_covariate() -> None:
     write("words.tsv", "word\tphones\n" + "".join(f"{word}\t{forms[word]}\n" for word in words))
     write("t.csv", "\n".join(["word", *words]))
     settings = {"model": "cohort", "lexicon": "words.tsv", "trials": "t.csv", "field_size": 16}
+    settings["word_ranking"] = real_data("frequencies/fr_50k.txt")  # or the two entropies are one
     run(settings | {"decoder": "softmax", "training_tokens": 16, "test_tokens": 1})
     command = ["correlate", "out.nc", "--human", path, "--covariate", "duration"]
     found = table(*command, "--csv").set_index("predictor")
