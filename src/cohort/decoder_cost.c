@@ -108,7 +108,7 @@ static DecoderCost cost_of_softmax_training(Workload size) {
   const double tokens = size.words * tokens_of_each_word(size.learning.tokens, size.words);
   const double ends = tokens * share_apart(size, size.sounds / size.words);
   const double inner = tokens * length * share_apart(size, (length + 1) / 2);
-  const double examples = ends + size.learning.inner_share * inner;
+  const double examples = ends + inner_share_of(size.learning.inner_share, tokens) * inner;
   const double product = TRAINING_PRODUCT * size.rates.byte_product;
   const double compared = descent_samples(size.words) ? size.words : 0; /* for soundalikes */
   DecoderCost cost = {.divided_bytes = 1.2 * units * size.words + 1024 * size.words,

@@ -169,9 +169,9 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the share of training tokens that are misheard twice over, since harder "
              "tokens teach more.",
      .idle = unless_softmax},
-    {"inner_share", KEY_REAL, "0.16", 0, 1, .earlier = "1",
+    {"inner_share", KEY_REAL, "auto", 0, 1, "auto", .earlier = "1",
      .help = "softmax: the share of the states within a token that are learnt, besides the one at "
-             "its end.",
+             "its end; auto is 0.16, and more in proportion if there are under 100,000 tokens.",
      .idle = unless_softmax},
     {"softmax_rate", KEY_REAL, "3", 0, 100, .default_in_1_1 = "4",
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "

@@ -31,7 +31,7 @@ def run_study(folder: Path, trials: str = TRIALS) -> Path:
         "lexicon": str(write(folder / "lexicon.tsv", lexicon).absolute()),
         "field_size": 12,
         "decoder": "softmax",
-        "training_tokens": 64,
+        "training_tokens": 256,
         "test_tokens": 1,
         "phone_features": "arpabet",
         "trials": str(write(folder / "trials.csv", trials).absolute()),

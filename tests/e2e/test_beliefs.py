@@ -214,10 +214,10 @@ def test_a_word_does_not_compete_with_itself() -> None:
     """If it did, it would have no time before its fifth phone."""
     write("t.csv", "word,phones\nzebra,Z IY B R AH\nzebra,Z IY B R AA\n")
     settings = animals("zebra,Z IY B R AH,10\nzebra,Z IY B R AA,10\n")
-    results = run(settings | {"trials": "t.csv", "training_tokens": 2000}, ranks=2)
-    assert (results.trial_rt < 2.5).all()
+    results = run(settings | {"trials": "t.csv", "training_tokens": 400}, ranks=2)
+    assert (results.trial_rt < 1).all()
     assert (results.trial_ideal_rt < 1).all()
-    assert (results.recognition_point[results.word == "zebra"] < 2.5).all()
+    assert (results.recognition_point[results.word == "zebra"] < 1).all()
 
 
 def test_a_rare_word_is_no_slower_in_a_smaller_lexicon() -> None:

@@ -61,7 +61,7 @@ def test_numpy_reproduces_the_states_and_probabilities(
 
 def test_a_lesion_kills_units_at_every_step_and_spares_the_weights() -> None:
     settings = synthetic_lexicon() | OTHER_CONSTANTS | {"field_bias": 12}  # so that all units fire
-    results = run(settings | {"vary": {"lesion": [0.3, 1, 0]}}, "--save-model", "{lesion}.nc")
+    results = run(settings | {"vary": {"lesion": [0.03, 1, 0]}}, "--save-model", "{lesion}.nc")
     some, dead, intact = results.identification_accuracy.values.ravel()
     assert dead == pytest.approx(1 / 60)
     assert dead < some < intact

@@ -5,6 +5,7 @@
 
 enum { SET_TOKENS = 1536, TOKENS_AT_ONCE = 8 };
 enum { USUAL_TOKENS = 192, FEWEST_IN_ALL = 100000 };
+static const double USUAL_INNER_SHARE = 0.16;
 /* The share of the phones heard that are replaced by noise, so that the decoder has met that. */
 static const double MASKED_SHARE = 0.01;
 /* A state counts for so many of the tokens that share it at most, to keep the step stable. */
@@ -14,6 +15,11 @@ static const float INNER_WEIGHT = 0.5F;
 
 int tokens_of_each_word(double given, double words) {
   return (int)(isnan(given) ? fmax(USUAL_TOKENS, ceil(FEWEST_IN_ALL / words)) : given);
+}
+
+/* Too few inner examples would leave the listener slow to believe a word's start. */
+double inner_share_of(double given, double all_tokens) {
+  return isnan(given) ? fmin(1, USUAL_INNER_SHARE * fmax(1, FEWEST_IN_ALL / all_tokens)) : given;
 }
 
 static Mixture *even_mixture(int phones) {
@@ -33,7 +39,8 @@ TokenStream token_stream_create(const CohortNetwork *network) {
                        .key = network->run->key,
                        .noise = network->options.learning.noise,
                        .channel = network->channel,
-                       .inner_share = network->options.learning.inner_share,
+                       .inner_share = inner_share_of(network->options.learning.inner_share,
+                                                     (double)tokens * vocabulary->word_count),
                        .twice_share = network->options.learning.twice_share,
                        .masked = even_mixture(vocabulary->phone_count),
                        .tokens_at_once = at_once,

@@ -25,6 +25,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenStream, token_stream_clear)
 int token_stream_sets(const TokenStream *stream);
 /* `training_tokens`, with NaN for auto resolved. */
 int tokens_of_each_word(double given, double words);
+/* `inner_share`, likewise. */
+double inner_share_of(double given, double all_tokens);
 
 /* An example is a state that is learnt: a token's last, which follows the silence, or one of a
    share of the others. */
