@@ -125,6 +125,7 @@ static Status corpus(char **arguments) {
   g_autofree const char **phones = vocabulary_phones(&parameters, assets);
   g_auto(Recordings) recordings = recordings_of(product);
   for (int r = 0; r < recordings.count; r++) TRY(print_recording(&recordings.list[r], phones));
+  ENSURE(fflush(stdout) == 0, "cannot write");
   g_printerr("%s", assets_notes(assets));
   return PERCEPT_OK;
 }
