@@ -53,7 +53,6 @@ static bool log_tells_of_cut(SNDFILE *file) {
   enum { UNKNOWN_SIZE = 0x7f000000 };
   char log[1 << 14] = "";
   sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-  if (strstr(log, "lacks an end-of-stream") || strstr(log, "without an End-Of-Stream")) return true;
   g_autoptr(GRegex) sizes =
       g_regex_new("^ *(?:data|SSND|Data Size|riff) *: (\\d+) \\(should be (\\d+)\\)",
                   G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -65,11 +64,28 @@ static bool log_tells_of_cut(SNDFILE *file) {
   return stated_bytes < UNKNOWN_SIZE && stated_bytes > g_ascii_strtod(found, NULL) + 1;
 }
 
+/* Whether a whole page marks the end of the stream (RFC 3533). libsndfile's log says of some short
+   files that none does when one does. */
+static bool ogg_has_end(const Memory *memory) {
+  enum { FLAGS = 5, END_OF_STREAM = 4, SEGMENT_COUNT = 26, HEADER = 27 };
+  for (sf_count_t at = 0; at + HEADER <= memory->size;) {
+    const uint8_t *page = (const uint8_t *)memory->data + at;
+    at += HEADER + page[SEGMENT_COUNT];
+    if (memcmp(page, "OggS", 4) != 0 || at > memory->size) return false;
+    for (int segment = 0; segment < page[SEGMENT_COUNT]; segment++) at += page[HEADER + segment];
+    if (page[FLAGS] & END_OF_STREAM) return at <= memory->size;
+  }
+  return false;
+}
+
 static bool is_cut_short(SNDFILE *file, const SF_INFO *info, const Memory *memory, int frames) {
   const char *stated = sphere_field(memory, "sample_count -i ");
-  if (stated) return g_ascii_strtod(stated, NULL) > (double)frames * info->channels;
-  const bool length_is_exact =
-      info->frames != SF_COUNT_MAX && (info->format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG;
+  /* It counts the samples of one channel, though some corpora give those of all. */
+  const double count = stated ? g_ascii_strtod(stated, NULL) : 0;
+  if (stated) return count > frames && count != (double)frames * info->channels;
+  const int container = info->format & SF_FORMAT_TYPEMASK;
+  if (container == SF_FORMAT_OGG && !ogg_has_end(memory)) return true;
+  const bool length_is_exact = info->frames != SF_COUNT_MAX && container != SF_FORMAT_MPEG;
   return sf_error(file) || (length_is_exact && frames < info->frames) || log_tells_of_cut(file);
 }
 
@@ -200,7 +216,7 @@ static Status decode(Memory *memory, int channel, Audio *audio) {
   SF_VIRTUAL_IO access = {memory_size, memory_seek, memory_read, NULL, memory_tell};
   SF_INFO info = {0};
   g_autoptr(SNDFILE) file = sf_open_virtual(&access, SFM_READ, &info, memory);
-  REQUIRE(file, "it is damaged, or is not sound in a format such as WAV, FLAC, Ogg or SPHERE (%s)",
+  REQUIRE(file, "it is truncated, or is not sound in a format such as WAV, FLAC or Ogg (%s)",
           sf_strerror(NULL));
   REQUIRE(info.samplerate >= LOWEST_RATE && info.samplerate <= HIGHEST_RATE,
           "its sample rate of %d Hz is not between %d and %d", info.samplerate, LOWEST_RATE,

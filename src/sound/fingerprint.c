@@ -9,17 +9,23 @@
 #include "base/random.h"
 #include "sound/spectrum.h"
 
-enum { SPECTRUM_SIZE = 4096, FIRST_BIN = 52, NEIGHBOURS = 5, NORM = 512 };
+enum { SPECTRUM_SIZE = 4096, FIRST_BIN = 52, NEIGHBOURS = 5, NORM = 512, LARGEST = 64 };
 static const double SAME_RECORDING = 0.6;
 
-static Fingerprint quantise(const double *values) {
+static void normalise(double *values) {
   double squares = 0;
   for (int i = 0; i < FINGERPRINT_BYTES; i++) squares += values[i] * values[i];
-  Fingerprint print = {0};
-  for (int i = 0; squares > 0 && i < FINGERPRINT_BYTES; i++) {
-    const double scaled = round(values[i] * NORM / sqrt(squares));
-    print.bytes[i] = (int8_t)CLAMP(scaled, -INT8_MAX, INT8_MAX);
-  }
+  for (int i = 0; squares > 0 && i < FINGERPRINT_BYTES; i++) values[i] *= NORM / sqrt(squares);
+}
+
+/* The largest values are clipped. They are those of harmonics, which a steady voice does repeat. */
+static Fingerprint quantise(double *values) {
+  normalise(values);
+  for (int i = 0; i < FINGERPRINT_BYTES; i++) values[i] = CLAMP(values[i], -LARGEST, LARGEST);
+  normalise(values);
+  Fingerprint print;
+  for (int i = 0; i < FINGERPRINT_BYTES; i++)
+    print.bytes[i] = (int8_t)CLAMP(round(values[i]), -INT8_MAX, INT8_MAX);
   return print;
 }
 

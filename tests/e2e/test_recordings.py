@@ -34,7 +34,11 @@ def test_a_table_gives_words_with_all_their_pronunciations() -> None:
     record("c/s1/a.wav")
     record("c/b.wav", 1.237)
     record("c/c.wav")
-    rows = ['s1\\a.wav,s1,"Cat, dog!",', "b.wav,2,cat-dog,", f"{Path('c/c.wav').absolute()},NA,,DOG"]
+    rows = [
+        's1\\a.wav,s1,"Cat, dog!",',
+        "b.wav,2,cat-dog,",
+        f"{Path('c/c.wav').absolute()},NA,,DOG",
+    ]
     write("c/t.csv", "\n".join(["Audio,Speaker,text,word", *rows]))
     found, notes = corpus("c/t.csv")
     assert found == [
@@ -51,7 +55,7 @@ def test_what_cannot_be_used_is_counted() -> None:
         record(f"{number}.wav")
     save("4.wav", np.zeros(RATE))
     record("5.wav", 61)
-    Path("6.wav").write_bytes(Path("0.wav").read_bytes())
+    sox("0.wav", "6.wav", "rate", 22050, "vol", 0.5, "pad", 0.1)
     write("t.csv", "audio,text\n" + "".join(f"{n}.wav,{text}\n" for n, text in enumerate(texts)))
     found, notes = corpus("t.csv")
     assert [row[0] for row in found] == ["0.wav"]
@@ -190,7 +194,9 @@ def test_posteriors_are_read_in_any_of_their_forms() -> None:
     ]
     for form in forms:
         np.testing.assert_allclose(frames_of(form), expected, atol=1e-6)
-    np.testing.assert_allclose(frames_of(plain, index=True, sep=";", decimal=","), expected, atol=1e-6)
+    np.testing.assert_allclose(
+        frames_of(plain, index=True, sep=";", decimal=","), expected, atol=1e-6
+    )
     np.testing.assert_allclose(frames_of(posteriors(0.02)), expected.repeat(2, 0), atol=1e-6)
     np.testing.assert_allclose(frames_of(posteriors(0.005)), expected[1::2], atol=1e-6)
     late = frames_of(plain.assign(time=plain.time + 0.1))

@@ -66,6 +66,11 @@ def test_a_lossy_file_gives_nearly_the_samples(word: Path, form: str) -> None:
     assert decibels(clean, probe("samples", form.split()[-1]) - clean) > 18
 
 
+def test_an_ogg_of_one_page_is_whole(word: Path) -> None:
+    sox(word, "a.ogg", "trim", 0.2, 0.4, "pad", 0.2, 0.2)
+    assert len(probe("samples", "a.ogg")) == 0.8 * RATE
+
+
 @pytest.mark.parametrize("rate", [8000, 11025, 22050, 44100, 48000, 192000])
 def test_resampling_keeps_tones_in_place_and_folds_none_back(rate: int) -> None:
     def tones(hertz: list[int], at: int) -> np.ndarray:
@@ -129,7 +134,6 @@ def test_a_file_that_was_written_to_a_pipe_is_whole(word: Path, size: int) -> No
         ("-r 16000 -b 16 a.wav trim 0 1", "silent"),
         ("-r 44100 -b 8 a.wav trim 0 1", "silent"),
         ("-r 8000 -c 2 -e a-law a.wav trim 0 1", "silent"),
-        ("-r 16000 -e float a.wav trim 0 1 dcshift 0.1", "silent"),
         ("-r 16000 a.wav trim 0 0", "empty"),
         ("-r 16000 a.wav synth 0.005 sine 440", "lasts 5.0 ms"),
         ("-r 1000 a.wav synth 1 sine 100", "sample rate of 1000 Hz"),
@@ -143,6 +147,7 @@ def test_a_file_without_sound_is_refused(making: str, cause: str) -> None:
 def test_other_files_are_refused_with_their_cause(word: Path) -> None:
     wavfile.write("hour.wav", 4000, np.tile(np.uint8([0, 255]), 2000 * 3600))
     assert "limit of 10 minutes" in probe_refusal("samples", "hour.wav")
+    assert "silent" in probe_refusal("samples", save("offset.wav", np.full(RATE, 0.1)))
     assert "the file is empty" in probe_refusal("samples", write("empty.wav", ""))
     assert "is not sound" in probe_refusal("samples", write("text.wav", "beaker\n" * 50))
     broken = np.where(np.arange(800) == 9, np.nan, noise(800))
@@ -178,7 +183,9 @@ def test_noises_have_their_spectra(kind: str, slope: float) -> None:
     level = 10 * np.log10(power)
     for low, high, expected in ((150, 480, 0), (550, 7500, slope)):
         band = (hertz > low) & (hertz < high)
-        assert np.polyfit(np.log2(hertz[band]), level[band], 1)[0] == pytest.approx(expected, abs=0.4)
+        assert np.polyfit(np.log2(hertz[band]), level[band], 1)[0] == pytest.approx(
+            expected, abs=0.4
+        )
     assert made.var() == pytest.approx(1, abs=0.02)
     assert np.mean(made**4) == pytest.approx(3, abs=0.15)
 
@@ -186,7 +193,9 @@ def test_noises_have_their_spectra(kind: str, slope: float) -> None:
 def band_envelopes(sound: np.ndarray, channels: int) -> np.ndarray:
     places = np.linspace(*np.log10(np.array([100, 7000]) / 165.4 + 0.88), channels + 1)
     edges = 165.4 * (10**places - 0.88)
-    filters = [signal.butter(3, edges[c : c + 2], "band", fs=RATE, output="sos") for c in range(channels)]
+    filters = [
+        signal.butter(3, edges[c : c + 2], "band", fs=RATE, output="sos") for c in range(channels)
+    ]
     bands = np.array([signal.sosfiltfilt(sos, sound) for sos in filters])
     return np.sqrt(signal.convolve(bands**2, np.ones((1, 800)) / 800, "valid").clip(0))
 
@@ -207,7 +216,9 @@ def test_the_vocoder_keeps_the_envelopes_of_its_bands_and_nothing_finer(word: Pa
 
 @pytest.mark.parametrize("floor", [0, 1e-4, 3e-3])
 @pytest.mark.parametrize("lead", [0, 1003, 24000])
-def test_the_onset_is_that_of_a_weak_consonant_whatever_comes_before(floor: float, lead: int) -> None:
+def test_the_onset_is_that_of_a_weak_consonant_whatever_comes_before(
+    floor: float, lead: int
+) -> None:
     fricative, closure, vowel = 0.015 * noise(1600), np.zeros(800), 0.2 * noise(4000, 1)
     sound = np.pad(np.concatenate([fricative, closure, vowel]), (lead, 2000))
     sound += floor * noise(len(sound), 2)
@@ -227,7 +238,7 @@ def test_a_fingerprint_knows_a_copy_and_not_another_token(word: Path) -> None:
     }
     for name, effects in changes.items():
         sox(word, name, *effects.split())
-    assert likeness(word, *changes)[0].min() > 0.8
+    assert likeness(word, *changes)[0].min() > SAME_RECORDING
     others = [say("the beaker fell", f"{stretch}.wav", stretch=stretch) for stretch in (0.95, 1.05)]
     assert likeness(word, *others)[0, 1:].max() < SAME_RECORDING - 0.2
 

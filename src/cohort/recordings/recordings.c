@@ -14,7 +14,7 @@ typedef struct {
   Bundle *product;
   Dictionary *dictionary;
   TextIndex *phones;
-  GHashTable *checksums; /* of the files that all the corpora have given so far */
+  GHashTable *taken; /* transcript -> GArray of the Fingerprints that all the corpora have given */
   /* Of this corpus. */
   int kept, unknown, unreadable;
   int64_t frames;
@@ -137,6 +137,22 @@ static int pack_phones(const Listed *listed, const SoundFile *file, Bundle *prod
   return count;
 }
 
+/* False if a recording of these words has been taken that is this one. */
+static bool take_once(Packer *self, const Listed *listed, const SoundFile *file) {
+  g_autoptr(GString) transcript = g_string_new(NULL);
+  for (guint w = 0; w < listed->spellings->len; w++)
+    g_string_append_printf(transcript, "%s ", (char *)listed->spellings->pdata[w]);
+  GArray *prints = g_hash_table_lookup(self->taken, transcript->str);
+  if (!prints) {
+    prints = g_array_new(FALSE, FALSE, sizeof(Fingerprint));
+    g_hash_table_insert(self->taken, g_strdup(transcript->str), prints);
+  }
+  if (fingerprint_find(&file->fingerprint, (Fingerprint *)prints->data, (int)prints->len) >= 0)
+    return false;
+  g_array_append_val(prints, file->fingerprint);
+  return true;
+}
+
 static Status leave_out(Packer *self, const char *reason) {
   lexicon_leave_out(self->listing->remarks, reason);
   return PERCEPT_OK;
@@ -162,9 +178,7 @@ static Status pack_recording(Packer *self, Listed *listed) {
   const bool aligned = listed->phones && listed->phones->len;
   if (!aligned && file.frames > LONGEST_UTTERANCE_SECONDS * 1000 / FRAME_MS)
     return leave_out(self, "files of over a minute without phone boundaries");
-  const uint64_t identity = hash_pair(file.checksum, file.channel);
-  if (!g_hash_table_add(self->checksums, g_memdup2(&identity, sizeof identity)))
-    return leave_out(self, "second copies of a recording");
+  if (!take_once(self, listed, &file)) return leave_out(self, "second copies of a recording");
   bundle_add_all(self->product, words);
   sound_files_add(self->product, "files", &file);
   bundle_add_text(self->product, "talkers", listed->talker);
@@ -211,7 +225,7 @@ static Status list(Listing *listing) {
   return corpus_is_aligned(paths) ? list_aligned(listing, paths) : list_transcribed(listing, paths);
 }
 
-static Status read_corpus(Listing listing, GHashTable *checksums, Bundle *product) {
+static Status read_corpus(Listing listing, GHashTable *taken, Bundle *product) {
   g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Listed));
   g_autoptr(Lexicon) remarks = lexicon_create();
   g_array_set_clear_func(listed, listed_clear);
@@ -222,7 +236,7 @@ static Status read_corpus(Listing listing, GHashTable *checksums, Bundle *produc
                            product,
                            dictionary_for(&listing),
                            text_index_of(listing.phones),
-                           checksums,
+                           taken,
                            .talkers = text_index_create()};
   for (guint i = 0; i < listed->len; i++)
     TRY(pack_recording(&packer, &g_array_index(listed, Listed, i)));
@@ -232,13 +246,13 @@ static Status read_corpus(Listing listing, GHashTable *checksums, Bundle *produc
 Status recordings_read(const Parameters *parameters, Assets *assets, const Value *value,
                        CorpusUse use, Bundle *product) {
   g_autofree const char **phones = vocabulary_phones(parameters, assets);
-  g_autoptr(GHashTable) checksums =
-      g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr(GHashTable) taken =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
   g_auto(GStrv) corpora =
       value->key->type == KEY_LIST ? value_items(value) : g_strdupv((char *[]){value->text, NULL});
   for (char **label = corpora; *label; label++) {
     g_autofree char *path = value_path(value, *label);
-    TRY(read_corpus((Listing){parameters, assets, use, phones, path, *label}, checksums, product));
+    TRY(read_corpus((Listing){parameters, assets, use, phones, path, *label}, taken, product));
   }
   int count = 0;
   g_autofree SoundFile *files = sound_files_get(product, "files", &count);

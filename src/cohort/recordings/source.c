@@ -19,18 +19,16 @@ static Status check_sound(GBytes *contents, SoundFile *file) {
   return PERCEPT_OK;
 }
 
-/* A table is known by its likeliest phones, which another rounding or order of columns leaves. */
+/* A table is known by its values, in whatever form they are written. */
 static Status check_posteriors(GBytes *contents, const char *const *phones, SoundFile *file) {
   g_auto(Frames) frames = {0};
   TRY(posteriors_parse(file->path, contents, phones, &frames));
-  g_autofree int *likeliest = g_new0(int, frames.count);
-  for (int t = 0; t < frames.count; t++) {
-    const float *row = frames_row(&frames, t);
-    for (int p = 0; p < frames.width; p++)
-      if (row[p] > row[likeliest[t]]) likeliest[t] = p;
-  }
+  const size_t count = (size_t)frames.count * frames.width;
+  g_autofree uint8_t *percents = g_new0(uint8_t, count);
+  /* The offset keeps values of few digits away from the edges. */
+  for (size_t i = 0; i < count; i++) percents[i] = (uint8_t)(100 * frames.values[i] + 0.4567F);
   file->frames = frames.count;
-  file->fingerprint = fingerprint_of_data(likeliest, frames.count * sizeof(int));
+  file->fingerprint = fingerprint_of_data(percents, count);
   return PERCEPT_OK;
 }
 
