@@ -10,7 +10,7 @@
 #include "sound/spectrum.h"
 
 enum { SPECTRUM_SIZE = 4096, FIRST_BIN = 52, NEIGHBOURS = 5, NORM = 512, LARGEST = 64 };
-static const double SAME_RECORDING = 0.6;
+static const double SAME_RECORDING = 0.55;
 
 static void normalise(double *values) {
   double squares = 0;

@@ -1,4 +1,4 @@
-"""Makes sound files with other programs, and asks tests/sound/probe.c what percept finds in them."""
+"""Makes sound files with other programs, and shows what percept finds in them."""
 
 import subprocess
 from pathlib import Path

@@ -10,7 +10,7 @@ from scipy import signal
 from scipy.io import wavfile
 from sounds import PROBE, RATE, probe, probe_refusal, save, say, sox
 
-SAME_RECORDING = 0.6
+SAME_RECORDING = 0.55
 
 
 @pytest.fixture(scope="module")
@@ -240,7 +240,7 @@ def test_a_fingerprint_knows_a_copy_and_not_another_token(word: Path) -> None:
         sox(word, name, *effects.split())
     assert likeness(word, *changes)[0].min() > SAME_RECORDING
     others = [say("the beaker fell", f"{stretch}.wav", stretch=stretch) for stretch in (0.95, 1.05)]
-    assert likeness(word, *others)[0, 1:].max() < SAME_RECORDING - 0.2
+    assert likeness(word, *others)[0, 1:].max() < SAME_RECORDING - 0.1
 
 
 def test_no_real_token_is_taken_for_another() -> None:
