@@ -187,6 +187,7 @@ def test_posteriors_are_read_in_any_of_their_forms() -> None:
         plain,
         plain[plain.columns[::-1]].rename(columns=str.lower),
         plain.drop(columns="sil"),
+        plain.assign(frame=range(12), best="K"),
         plain.assign(time=plain.time + 0.005),
         posteriors(10).rename(columns={"time": "Time (ms)", "sil": "<blank>"}),
         np.log(plain.drop(columns="time")).assign(time=plain.time),

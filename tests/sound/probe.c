@@ -126,7 +126,7 @@ static Status corpus(char **arguments) {
   g_auto(Recordings) recordings = recordings_of(product);
   for (int r = 0; r < recordings.count; r++) TRY(print_recording(&recordings.list[r], phones));
   ENSURE(fflush(stdout) == 0, "cannot write");
-  g_printerr("%s", assets_notes(assets));
+  (void)fputs(assets_notes(assets), stderr);
   return PERCEPT_OK;
 }
 
@@ -141,7 +141,7 @@ int main(int count, char **arguments) {
   for (size_t c = 0; count > 2 && c < G_N_ELEMENTS(COMMANDS); c++) {
     if (!g_str_equal(arguments[1], COMMANDS[c].name)) continue;
     if (COMMANDS[c].run(arguments + 2) == PERCEPT_OK) return 0;
-    g_printerr("%s\n", error_message());
+    (void)fprintf(stderr, "%s\n", error_message());
     return 2;
   }
   return 1;

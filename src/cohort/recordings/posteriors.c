@@ -31,7 +31,8 @@ static Status match_columns(const Table *table, int time, const char *const *pho
     targets[c] = c == time || !name[0] ? -1 : phone_named(table->header[c], phones);
     if (targets[c] < 0 && text_listed(SILENCE_NAMES " " BLANK_NAMES, name)) targets[c] = silence;
     if (targets[c] >= 0) given[targets[c]] = true;
-    REQUIRE(targets[c] >= 0 || c == time || !name[0] || table_counts_rows(table, c),
+    const bool is_note = !name[0] || !table_holds_numbers(table, c) || table_counts_rows(table, c);
+    REQUIRE(targets[c] >= 0 || c == time || is_note,
             "%s: the column '%s' is neither time, silence, nor a phone of the lexicon", table->path,
             table->header[c]);
   }
