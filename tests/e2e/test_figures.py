@@ -173,7 +173,8 @@ def test_words_have_the_users_items_the_ideal_listener_and_people() -> None:
     assert np.allclose(people.get_ydata(), rising)
     assert np.allclose(model.get_ydata(), curves.query("role == 'target'").model.head(9))
     assert {"ideal-listener", "time-course-scores", "fixation-fit"} <= set(report)
-    assert "every cell" not in report.sections[0].headline  # each decoder has its own measures
+    # Each decoder has its own measures, but for those of the trials.
+    assert "every cell" not in report.sections[0].headline.partition("Trials of words")[0]
     assert not report["identification"].columns.str.startswith("runs_with").any()
     assert "different trials" in Path("r.html").read_text()
     assert_sound_in_a_browser("r.html")
