@@ -19,6 +19,7 @@
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(vocabulary_prepare(parameters, assets));
+  TRY(ear_prepare(parameters, assets));
   TRY(features_prepare(parameters, assets));
   TRY(confusions_prepare(parameters, assets));
   TRY(utterances_prepare(parameters, assets));
@@ -61,6 +62,7 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   *trained = network;
   TRY(vocabulary_share(network->topology, run->parameters, run->assets, run->key,
                        &network->vocabulary));
+  TRY(ear_of_run(run, &network->stages, network->vocabulary, &network->ear));
   network->field = field_create(&options.field, network->vocabulary->phone_count);
   const Features features = features_get(run->parameters, run->assets);
   patterns_draw(network->field, network->vocabulary->phones, &features, &options.field, run->key);
@@ -113,6 +115,16 @@ static const SavedAxis SAVED_AXES[] = {
     {"phone", .sorted = true},
     {"heard_phone"},
     {"unit"},
+    {"ear_layer"},
+    {"ear_tap"},
+    {"ear_input"},
+    {"ear_from_unit"},
+    {"ear_unit"},
+    {"ear_state"},
+    {"ear_bank_frame"},
+    {"ear_phone"},
+    {"ear_recording"},
+    {"ear_fingerprint_byte"},
     {0}};
 
 const Model COHORT_MODEL = {

@@ -63,6 +63,11 @@ static const char *without_features(const Parameters *parameters,
   return parameter_is(parameters, "phone_features", "none") ? "phone_features is none" : NULL;
 }
 
+static const char *without_recordings(const Parameters *parameters,
+                                      const Assets *assets G_GNUC_UNUSED) {
+  return parameter_is(parameters, "recordings", "none") ? "there are no recordings" : NULL;
+}
+
 static const char *without_trials(const Parameters *parameters,
                                   const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "trials", "none") ? "there are no trials" : NULL;
@@ -142,6 +147,21 @@ const Key COHORT_KEYS[] = {
     {"lesion", KEY_REAL, "0", 0, 1,
      .help = "softmax: the share of the field's units, chosen at random, that are dead in testing.",
      .test = true, .idle = unless_softmax},
+    /* The ear. */
+    {"ear", KEY_PATH, "none", .words = "none",
+     .help = "What turns sound into phones: a saved model whose ear is used. With none, and no "
+             "recordings, the field hears phone symbols."},
+    {"recordings", KEY_LIST, "none", .words = "none",
+     .help = "Speech from which each run trains an ear of its own: a TIMIT or TextGrid folder, a "
+             "folder of talkers with a .lab or .txt beside each sound file, or a table of audio, "
+             "text and talker; or a list of those."},
+    {"ear_units", KEY_INTEGER, "192", 16, 1024,
+     .help = "Units in each layer of that ear, rounded up to a multiple of 16.",
+     .idle = without_recordings},
+    {"ear_epochs", KEY_REAL, "auto", 0.01, 10000, "auto",
+     .help = "Its passes over the recordings, each with fresh distortions; auto is 30, or more "
+             "for less than half an hour of speech.",
+     .idle = without_recordings},
     /* The decoders. */
     {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
      .help = "How the output weights are learnt. softmax gives probabilities; the others, exact "

@@ -145,6 +145,7 @@ Status cohort_save(const Run *run, const void *saved) {
   const double checksum = network->clean_scores ? clean_checksum(run->comm, network) : 0;
   if (comm_rank(run->comm) == 0)
     write_labels_and_field(run, network, network->clean_scores ? &checksum : NULL);
+  if (comm_rank(run->comm) == 0 && network->ear) ear_save(network->ear, run->host);
   Transfer transfer = {.network = network, .host = run->host};
   const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
   return relay_to_first_rank(&relay);
@@ -271,6 +272,7 @@ Status cohort_load(const Run *run, Dataset *file, void **loaded) {
                                    network->texts);
   TRY(comm_agree(run->comm, status));
   comm_broadcast(run->comm, 0, &network->texts);
+  TRY(ear_load(run->comm, file, &network->ear));
   TRY(unpack_labels_and_field(network));
   /* PETSc divides the rows of the target matrix in the same way. */
   network->layer = output_layer_create(comm_share(run->comm, network->vocabulary->word_count),

@@ -3,7 +3,8 @@
 
 #include "cohort/ear/bank.h"
 #include "cohort/run/stages.h"
-#include "sound/audio.h"
+#include "cohort/words/vocabulary.h"
+#include "sound/fingerprint.h"
 #include "sound/frames.h"
 
 typedef struct EarNetwork EarNetwork;
@@ -18,7 +19,7 @@ typedef struct {
 
   /* Of the recordings that it learnt from, or that its bank was cut from. */
   const char **talkers; /* ended by NULL */
-  const struct Fingerprint *fingerprints;
+  const Fingerprint *fingerprints;
   int recording_count;
 
   Bundle *arrays; /* that the rest points into */
@@ -30,13 +31,15 @@ bool ear_wanted(const Parameters *parameters);
    phone of the vocabulary is then one of the ear's. */
 Status ear_prepare(const Parameters *parameters, Assets *assets);
 /* On rank 0: the ear of a model file, or with NULL that of a prepared cell. One that is still to be
-   trained has its phones, lookahead, talkers and fingerprints, and NULL for the rest. */
+   trained has its phones, lookahead, talkers and fingerprints, and NULL for the rest. `*ear` is
+   NULL if there is none. */
 Status ear_preview(const Parameters *parameters, const Assets *assets, Dataset *file, Ear **ear);
 /* Whether it has a network, or will have once it is trained. */
 bool ear_hears_sound(const Ear *ear);
 
-/* Collective: trains the run's ear or unpacks it. Every rank gets the whole of it. */
-Status ear_of_run(const Run *run, Stages *stages, Ear **ear);
+/* Collective: trains the run's ear or unpacks it. Every rank gets the whole of it, or NULL if
+   the study has none. */
+Status ear_of_run(const Run *run, Stages *stages, const Vocabulary *vocabulary, Ear **ear);
 void ear_destroy(Ear *ear);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ear, ear_destroy)
 
@@ -48,5 +51,8 @@ Status ear_load(MPI_Comm comm, Dataset *file, Ear **ear);
 /* A row of phone_count + 1 probabilities for each 10 ms of the sound, whatever its level. Silence
    is taken to lie on both sides. */
 Frames ear_hear(const Ear *ear, const Audio *audio);
+/* Fails unless the ear has every phone of the lexicon, and has heard enough of those in the words.
+ */
+Status ear_check_words(const Ear *ear, const Vocabulary *vocabulary);
 /* A phone's column, or -1. */
 int ear_column(const Ear *ear, const char *phone);

@@ -1,6 +1,7 @@
 /* A cohort network, trained or loaded, as the parts of the model share it. */
 #pragma once
 
+#include "cohort/ear/ear.h"
 #include "cohort/field/twins.h"
 #include "cohort/input/channel.h"
 #include "cohort/network/options.h"
@@ -16,6 +17,7 @@ typedef struct {
   Topology *topology;
   Vocabulary *vocabulary;
   Bundle *texts; /* the strings of a vocabulary that was loaded, or NULL */
+  Ear *ear;      /* NULL if it hears phone symbols */
   Field *field;
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */

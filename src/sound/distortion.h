@@ -1,0 +1,32 @@
+/* Makes speech sound as if it came from another talker, room and microphone. It works on the powers
+   of bands, where a fresh distortion costs little beside the training that it feeds. */
+#pragma once
+
+#include "base/random.h"
+#include "sound/mel.h"
+
+/* What noises are made of. */
+typedef struct {
+  Frames white;                /* mel powers of white noise, with a mean of 1 in each band */
+  const Frames *const *speech; /* spectrograms at a level of 1, for babble */
+  int speech_count;
+} NoiseSources;
+
+/* For NoiseSources.white. */
+Frames distortion_white_noise(Random random);
+
+/* `count` frames of a spectrogram, from frame `first` on, with `speed` of its frames in each. */
+typedef struct {
+  double first, speed;
+  int count;
+} Passage;
+
+double distortion_speed(Random *random);
+/* The frame of the spectrogram that is nearest to frame t of the passage. */
+static inline int passage_frame(Passage passage, int t) {
+  return (int)(passage.first + t * passage.speed + 0.5);
+}
+
+/* The log-mel frames of a passage, which lies within a spectrogram at a level of 1. */
+Frames distorted_frames(const Frames *spectrogram, Passage passage, const NoiseSources *sources,
+                        Random *random);
