@@ -17,6 +17,9 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PERCEPT = str(ROOT / "build" / "percept")
 RELEASE = os.environ.get("PERCEPT_BENCH_RELEASE", str(ROOT / "build/release/build/percept"))
+LAST_RELEASE = os.environ.get(
+    "PERCEPT_BENCH_LAST_RELEASE", str(ROOT / "build/last-release/build/percept")
+)
 _scratch = tempfile.TemporaryDirectory(prefix="percept-bench-")
 SCRATCH = Path(_scratch.name)
 CORES = sorted(os.sched_getaffinity(0))

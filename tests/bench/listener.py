@@ -1,61 +1,61 @@
 """The graded decoder, as inputs/listener.yaml trains it."""
 
-import re
-
 import xarray as xr
 import yaml
-from harness import PERCEPT, ROOT, SCRATCH, check, heading, peer, row, study
+from harness import KERNEL_SETS, LAST_RELEASE, ROOT, SCRATCH, check, heading, peer, row, study
 
-STUDY = yaml.safe_load((ROOT / "inputs" / "listener.yaml").read_text()) | {"word_results": "no"}
-TOKENS = 32  # both sides take time in proportion
+STUDY = yaml.safe_load((ROOT / "inputs" / "listener.yaml").read_text())
+# The study of that name in release 1.1.0, which neither dropped nor added phones.
+RELEASED_STUDY = {
+    key: value for key, value in STUDY.items() if key not in ("deletion_rate", "insertion_rate")
+} | {"confusion_rate": 0.14}
+TOKENS = 64  # both sides take time in proportion
 
 
 def training_seconds(results: xr.Dataset) -> float:
-    """With the settling of the states."""
+    """With the moving of the field."""
     return float(results.stage_seconds.sel(stage=["whiten", "train"]).sum())
-
-
-def settling_seconds(log: str) -> float:
-    """Within training, from PETSc's -log_view."""
-    stages = re.findall(
-        r"(?is)--- Event Stage \d+: (?:whiten|train)\n.*?\nSettle +\d+ \S+ (\S+)", log
-    )
-    check(len(stages) == 2, "the log has no time for settling")
-    return sum(map(float, stages))
 
 
 def against_torch(words: int = STUDY["lexicon_size"], tokens: int = TOKENS) -> None:
     heading(f"The graded decoder, {words:,} words")
-    settings = STUDY | {"lexicon_size": words, "training_tokens": tokens}
-    model, field = SCRATCH / "model.nc", SCRATCH / "field.nc"
-    job, results = study(settings, "--save-model", model, "-log_view")
-    with_settling = training_seconds(results)
-    ours = with_settling - settling_seconds(job.output)
-    row("Its memory, in GB", f"{job.megabytes:.0f} MB", "", job.megabytes / 1000, most=1)
-    # One word is enough to trace the same field's states.
-    study(settings | {"lexicon_size": 1}, "--save-model", field)
-    files = {"percept": PERCEPT, "model": model, "field": field, "trace": SCRATCH / "trace.nc"}
-    theirs = peer("peer_listener.py", {k: str(v) for k, v in files.items()} | {"tokens": tokens})
+    settings = STUDY | {"lexicon_size": words, "training_tokens": tokens, "word_results": "no"}
+    settings["inner_share"] = 0.16  # the default, as a number for the peer
+    model = SCRATCH / "model.nc"
+    ours = training_seconds(study(settings, "--save-model", model)[1])
+    theirs = peer("peer_listener.py", {"model": str(model)})
     accuracy, peer_accuracy = theirs["percept_accuracy"], theirs["accuracy"]
+    seconds = theirs["moving"] + theirs["learning"]
     row(
-        "Training, given the states",
+        "Training, with the field",
         f"{ours:.0f} s, {accuracy:.1%} named",
-        f"PyTorch ({theirs['kind']}) {theirs['seconds']:.0f} s, {peer_accuracy:.1%}",
-        theirs["seconds"] / ours,
+        f"PyTorch ({theirs['kind']}) {seconds:.0f} s, {peer_accuracy:.1%}",
+        seconds / ours,
         least=5,
     )
-    row(
-        "With our settling", f"{with_settling:.0f} s", "the same", theirs["seconds"] / with_settling
-    )
-    check(abs(accuracy - peer_accuracy) < 0.005, "the two decoders are not equally accurate")
+    # percept sums over a sample of the words, which costs it a little accuracy.
+    check(abs(accuracy - peer_accuracy) < 0.015, "the two decoders are not about equally accurate")
+
+
+def against_release() -> None:
+    heading("inputs/listener.yaml against that of release 1.1.0")
+    for kernels, env in KERNEL_SETS:
+        ours, results = study(STUDY, env=env)
+        theirs, _ = study(RELEASED_STUDY, name="release", program=LAST_RELEASE, env=env)
+        gap = float((results.ideal_identification_accuracy - results.identification_accuracy)[0])
+        check(gap < 0.06, f"it is {100 * gap:.1f} points under the ideal listener")
+        against = f"release {theirs.seconds:.0f} s"
+        ratio = theirs.seconds / ours.seconds
+        row(f"Whole study{kernels}", f"{ours.seconds:.0f} s", against, ratio, least=3)
+        row("Its memory, in GB", f"{ours.megabytes:.0f} MB", "", ours.megabytes / 1000, most=1)
 
 
 def two_ranks() -> None:
     heading("The graded decoder on two ranks")
     seconds = []
     for ranks in (1, 2):
-        _, results = study(STUDY | {"training_tokens": TOKENS}, ranks=ranks)
+        _, results = study(STUDY, ranks=ranks)
         check(int(results.rank_count[0]) == ranks, "the run was not divided")
-        seconds.append(training_seconds(results))
+        seconds.append(float(results.run_seconds[0]))
     one, two = seconds
-    row("Training", f"{two:.1f} s", f"one rank {one:.1f} s", one / two, least=1.8)
+    row("Training and tests", f"{two:.1f} s", f"one rank {one:.1f} s", one / two, least=1.8)

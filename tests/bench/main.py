@@ -24,6 +24,7 @@ SECTIONS = {
     "hosts": scale.hosts,
     "ranks": commands.two_ranks,
     "listener": listener.against_torch,
+    "listener-release": listener.against_release,
     "listener-ranks": listener.two_ranks,
     "commands": commands.analysis,
     "notebook": notebook.decode_loops,

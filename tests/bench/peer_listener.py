@@ -1,92 +1,129 @@
-"""A dense softmax in PyTorch, on percept's own states and with its training regime. The time leaves
-out the making of the states."""
+"""The continuous field and a dense softmax in PyTorch, with percept's patterns and training regime.
+The time leaves out the drawing of the tokens."""
 
 import json
-import subprocess
 import sys
 import time
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
 import xarray as xr
+import yaml
 
-TOKENS_AT_ONCE, PARCEL_WORDS, PARCELS_A_TRACE, BATCH = 8, 192, 8, 512
-RATE, RIDGE, MOST_TOKENS, BIAS_INPUT = 4, 0.1, 2, 16
+TOKENS_AT_ONCE, PARCEL_WORDS, BATCH = 8, 192, 512
+MOST_TOKENS, INNER_WEIGHT, MASKED_SHARE, BIAS_INPUT = 2, 0.5, 0.01, 16
+MASKED, SILENCE = -2, -1  # the last rows of Field.inputs
 Token = tuple[int, ...]
 
 
 @dataclass
 class Parcel:
-    states: torch.Tensor
-    rows: torch.Tensor  # this and the next two: so many tokens of a word pass through a state
+    """Examples: what was heard, of which word, and how many tokens it counts for."""
+
+    heard: list[Token]
     words: torch.Tensor
-    counts: torch.Tensor
+    weights: torch.Tensor
 
 
 class Speaker:
-    """Mishears words as the model's training did, and has percept settle their states."""
+    """Mishears words as the model's training did."""
 
-    def __init__(self, request: dict[str, str]) -> None:
-        self.request = request
-        self.model = xr.load_dataset(request["model"])
-        self.phones = list(self.model.phone.values)
-        self.words = [
-            [self.phones.index(phone) for phone in text.split()]
-            for text in self.model.pronunciation.values
-        ]
-        self.totals = self.model.phone_confusion.values.cumsum(axis=1)
+    def __init__(self, model: xr.Dataset) -> None:
+        self.keys = yaml.safe_load(model.attrs["study"])
+        phones = list(model.phone.values)
+        self.words = [tuple(map(phones.index, text.split())) for text in model.pronunciation.values]
+        self.totals = model.phone_confusion.values.cumsum(axis=1)
         self.random = np.random.default_rng(1)
 
-    def mishear(self, word: int, copies: int) -> list[Token]:
-        totals = self.totals[self.words[word]]
-        draws = self.random.random((copies, len(totals), 1)) * totals[:, -1:]
-        return list(map(tuple, (totals < draws).sum(axis=2).tolist()))
+    def mishear(self, spoken: Token) -> Token:
+        heard: list[int] = []
+        while not heard:
+            for phone in (*spoken, None):
+                while self.random.random() < self.keys["insertion_rate"]:
+                    heard.append(int(self.random.integers(len(self.totals))))
+                if phone is not None and self.random.random() >= self.keys["deletion_rate"]:
+                    totals = self.totals[phone]
+                    heard.append(int(totals.searchsorted(self.random.random() * totals[-1])))
+        return tuple(heard)
 
-    def settle(self, tokens: list[Token]) -> tuple[torch.Tensor, dict[Token, int]]:
-        """The states, and the row of each prefix."""
-        distinct = sorted(set(tokens))
-        trace = Path(self.request["trace"])
-        subprocess.run(
-            [self.request["percept"], "decode", self.request["field"], "--csv", "--states"]
-            + ["-o", trace, "--overwrite"],
-            input="\n".join(" ".join(self.phones[phone] for phone in token) for token in distinct),
-            text=True,
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
-        prefixes = [token[: n + 1] for token in distinct for n in range(len(token))]
-        with xr.open_dataset(trace, mask_and_scale=False) as traced:
-            states = torch.from_numpy(traced.state.values)
-        return states, {prefix: row for row, prefix in enumerate(prefixes)}
+    def training_token(self, word: int) -> Token:
+        token = self.mishear(self.words[word])
+        if self.random.random() < self.keys["twice_share"]:
+            token = self.mishear(token)
+        return (*(MASKED if self.random.random() < MASKED_SHARE else p for p in token), SILENCE)
 
-    def parcels(self, words: np.ndarray) -> list[Parcel]:
-        spoken = [(word, token) for word in words for token in self.mishear(word, TOKENS_AT_ONCE)]
-        states, row_of = self.settle([token for _, token in spoken])
-        parcels = []
-        for first in range(0, len(spoken), PARCEL_WORDS * TOKENS_AT_ONCE):
-            labels = Counter(
-                (row_of[token[: n + 1]], word)
-                for word, token in spoken[first : first + PARCEL_WORDS * TOKENS_AT_ONCE]
-                for n in range(len(token))
-            )
-            pairs = torch.tensor(list(labels))
-            used, rows = pairs[:, 0].unique(return_inverse=True)
-            order = torch.from_numpy(self.random.permutation(len(used)))
-            counts = torch.tensor(list(labels.values()), dtype=torch.float32)
-            parcels.append(Parcel(states[used[order.argsort()]], order[rows], pairs[:, 1], counts))
-        return parcels
+    def parcel(self, words: np.ndarray) -> Parcel:
+        examples = []
+        for word in words:
+            tokens = [self.training_token(word) for _ in range(TOKENS_AT_ONCE)]
+            passes = Counter(token[: n + 1] for token in tokens for n in range(len(token)))
+            for heard, count in passes.items():
+                inner = heard[-1] != SILENCE
+                if not inner or self.random.random() < self.keys["inner_share"]:
+                    weight = min(count, MOST_TOKENS) * (INNER_WEIGHT if inner else 1.0)
+                    examples.append((heard, word, weight))
+        all_heard, labels, weights = zip(*examples, strict=True)
+        return Parcel(list(all_heard), torch.tensor(labels), torch.tensor(weights))
+
+
+class Field:
+    def __init__(self, model: xr.Dataset) -> None:
+        self.keys = yaml.safe_load(model.attrs["study"])
+        patterns = torch.tensor(model.input_weights.values)
+        silence = torch.tensor(model.silence_weights.values)
+        self.inputs = self.keys["input_gain"] * torch.vstack([patterns, patterns.mean(0), silence])
+        self.resting = torch.tensor(model.resting_state.values)
+        self.near, self.far = self.filter("excitation"), self.filter("inhibition")
+
+    def filter(self, name: str) -> torch.Tensor:
+        """Along one axis of the torus."""
+        width, side = self.keys[f"{name}_width"], self.keys["field_size"]
+        offsets = range(-int(3.72 * width), int(3.72 * width) + 1)
+        taps = sum(np.exp(-(d**2) / (2 * width**2)) * np.roll(np.eye(side), d, 0) for d in offsets)
+        return torch.tensor(taps * self.keys[name] ** 0.5 / taps[0].sum(), dtype=torch.float32)
+
+    def step(self, states: torch.Tensor, phones: list[int]) -> torch.Tensor:
+        u = self.inputs[phones].add_(states, alpha=self.keys["retention"])
+        u = u.view(-1, *self.near.shape)
+        for _ in range(self.keys["input_steps"]):
+            activity = u.clamp(0, 1)
+            drive = self.near @ activity @ self.near - self.far @ activity @ self.far
+            u.lerp_(drive.add_(self.keys["field_bias"]), self.keys["input_rate"])
+        return u.relu_().div_(1 + u).flatten(1)
+
+    def plan(self, heard: list[Token]) -> list[tuple[list[int], list[int], list[int], list[int]]]:
+        """For each depth: its prefixes' parents and phones, and which of them are whose ends."""
+        levels, rows = [], {(): 0}
+        for depth in range(1, max(map(len, heard)) + 1):
+            prefixes = list(dict.fromkeys(token[:depth] for token in heard if len(token) >= depth))
+            parents = [rows[prefix[:-1]] for prefix in prefixes]
+            rows = {prefix: row for row, prefix in enumerate(prefixes)}
+            ended = [i for i, token in enumerate(heard) if len(token) == depth]
+            phones = [prefix[-1] for prefix in prefixes]
+            levels.append((parents, phones, ended, [rows[heard[i]] for i in ended]))
+        return levels
+
+    def hear(self, heard: list[Token]) -> tuple[torch.Tensor, float]:
+        """The state after each, and the seconds that its arithmetic took."""
+        levels = self.plan(heard)
+        start = time.process_time()
+        ends, states = torch.empty(len(heard), len(self.resting)), self.resting[None]
+        for parents, phones, ended, rows in levels:
+            states = self.step(states[parents], phones)
+            ends[ended] = states[rows]
+        return ends, time.process_time() - start
 
 
 class Learner:
-    def __init__(self, sample: torch.Tensor, words: int, kind: torch.dtype) -> None:
+    def __init__(self, sample: torch.Tensor, words: int, ridge: float, kind: torch.dtype) -> None:
         self.mean, self.kind = sample.mean(0), kind
         covariance = torch.cov(sample.T)
-        ridge = RIDGE * covariance.diagonal().mean() * torch.eye(len(covariance))
-        self.factor = torch.linalg.inv(torch.linalg.cholesky(covariance + ridge)).T.to(kind)
+        added = ridge * covariance.diagonal().mean() * torch.eye(len(covariance))
+        self.factor = torch.linalg.inv(torch.linalg.cholesky(covariance + added)).T.to(kind)
         self.weights, self.biases = torch.zeros(words, len(covariance)), torch.zeros(words)
+        self.usual_square = float(self.whiten(sample).float().square().sum(1).mean())
 
     def whiten(self, states: torch.Tensor) -> torch.Tensor:
         return (states - self.mean).to(self.kind) @ self.factor
@@ -94,53 +131,40 @@ class Learner:
     def scores(self, whitened: torch.Tensor) -> torch.Tensor:
         return torch.addmm(self.biases.to(self.kind), whitened, self.weights.to(self.kind).T)
 
-    def learn(self, parcel: Parcel, rate: float) -> None:
-        whitened = self.whiten(parcel.states)
-        empty = torch.zeros(len(whitened))
-        tokens = empty.index_add(0, parcel.rows, parcel.counts)
-        most = empty.scatter_reduce(0, parcel.rows, parcel.counts, "amax").clamp(min=MOST_TOKENS)
-        squares = whitened.float().square().sum(1).clamp(min=whitened.shape[1])
-        steps = rate * MOST_TOKENS / most / squares
+    def learn(self, parcel: Parcel, states: torch.Tensor, rate: float) -> None:
+        whitened = self.whiten(states)
+        squares = whitened.float().square().sum(1).clamp(min=self.usual_square)
+        steps = rate * parcel.weights / (squares + BIAS_INPUT)
         for first in range(0, len(whitened), BATCH):
             rows = slice(first, first + BATCH)
             changes = self.scores(whitened[rows]).softmax(1, dtype=torch.float32)
-            changes *= -(tokens[rows] * steps[rows])[:, None]
-            own = parcel.rows // BATCH == first // BATCH
-            amounts = parcel.counts[own] * steps[parcel.rows[own]]
-            changes[parcel.rows[own] - first, parcel.words[own]] += amounts
+            changes[torch.arange(len(changes)), parcel.words[rows]] -= 1
+            changes *= -steps[rows, None]
             self.weights += changes.to(self.kind).T @ whitened[rows]
             self.biases += BIAS_INPUT * changes.sum(0)
 
 
-def fastest_kind(parcel: Parcel, words: int) -> torch.dtype:
-    short = Parcel(
-        parcel.states[:BATCH],
-        *(column[parcel.rows < BATCH] for column in (parcel.rows, parcel.words, parcel.counts)),
-    )
+def fastest_kind(parcel: Parcel, states: torch.Tensor, words: int) -> torch.dtype:
     seconds = {}
     for kind in [torch.float32, *([torch.bfloat16] * torch.ops.mkldnn._is_mkldnn_bf16_supported())]:
-        learner = Learner(parcel.states, words, kind)
-        learner.learn(short, 0)
+        learner = Learner(states, words, 1, kind)
+        learner.learn(parcel, states, 0)
         start = time.process_time()
-        learner.learn(short, 0)
+        learner.learn(parcel, states, 0)
         seconds[kind] = time.process_time() - start
     return min(seconds, key=seconds.__getitem__)
 
 
-def accuracies(speaker: Speaker, learner: Learner) -> dict[str, float]:
+def accuracies(model: xr.Dataset, speaker: Speaker, learner: Learner) -> dict[str, float]:
     """Of both decoders, on the same fresh tokens."""
     words = torch.arange(len(speaker.words))
-    lengths = torch.tensor([len(word) for word in speaker.words])
-    weights = torch.from_numpy(speaker.model.output_weights.values)
-    thresholds = torch.from_numpy(speaker.model.output_threshold.values)
+    weights = torch.tensor(model.output_weights.values)
+    thresholds = torch.tensor(model.output_threshold.values)
     right = {"accuracy": [], "percept_accuracy": []}
     for _ in range(2):
-        tokens = [speaker.mishear(word, 1)[0] for word in words]
-        states, row_of = speaker.settle(tokens)
-        ends = states[[row_of[token] for token in tokens]]
+        ends, _ = Field(model).hear([(*speaker.mishear(word), SILENCE) for word in speaker.words])
         scores = learner.scores(learner.whiten(ends)).float(), ends @ weights.T - thresholds
         for name, of_decoder in zip(right, scores, strict=True):
-            of_decoder[lengths[:, None] != lengths] = -torch.inf
             right[name].append(of_decoder.argmax(1) == words)
     return {name: float(torch.cat(marks).float().mean()) for name, marks in right.items()}
 
@@ -148,24 +172,28 @@ def accuracies(speaker: Speaker, learner: Learner) -> dict[str, float]:
 def main(request: dict[str, str]) -> dict[str, object]:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    speaker = Speaker(request)
-    words = len(speaker.words)
-    rounds = int(request["tokens"]) // TOKENS_AT_ONCE
+    model = xr.load_dataset(request["model"], mask_and_scale=False)
+    speaker, field = Speaker(model), Field(model)
+    words, keys = len(speaker.words), speaker.keys
+    rounds = keys["training_tokens"] // TOKENS_AT_ONCE
     stream = np.concatenate([speaker.random.permutation(words) for _ in range(rounds)])
-    sample = speaker.parcels(speaker.random.choice(words, 2 * PARCEL_WORDS))
-    kind = fastest_kind(sample[0], words)
-    start = time.process_time()
-    learner = Learner(torch.cat([parcel.states for parcel in sample]), words, kind)
-    seconds = time.process_time() - start
-    for first in range(0, len(stream), PARCEL_WORDS * PARCELS_A_TRACE):
-        parcels = speaker.parcels(stream[first : first + PARCEL_WORDS * PARCELS_A_TRACE])
-        start = time.process_time()
-        for number, parcel in enumerate(parcels):
-            learner.learn(parcel, RATE * (1 - (first + number * PARCEL_WORDS) / len(stream)))
-        seconds += time.process_time() - start
-    return {"seconds": seconds, "kind": str(kind).removeprefix("torch.")} | accuracies(
-        speaker, learner
+    trial = speaker.parcel(stream[:PARCEL_WORDS])
+    kind = fastest_kind(trial, field.hear(trial.heard)[0], words)
+    sample, moving = field.hear(
+        speaker.parcel(speaker.random.choice(words, 4 * PARCEL_WORDS)).heard
     )
+    start = time.process_time()
+    learner = Learner(sample, words, keys["softmax_ridge"], kind)
+    learning = time.process_time() - start
+    for first in range(0, len(stream), PARCEL_WORDS):
+        parcel = speaker.parcel(stream[first : first + PARCEL_WORDS])
+        states, seconds = field.hear(parcel.heard)
+        moving += seconds
+        start = time.process_time()
+        learner.learn(parcel, states, keys["softmax_rate"] * (1 - first / len(stream)))
+        learning += time.process_time() - start
+    times = {"moving": moving, "learning": learning, "kind": str(kind).removeprefix("torch.")}
+    return times | accuracies(model, speaker, learner)
 
 
 if __name__ == "__main__":
