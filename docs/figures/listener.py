@@ -55,7 +55,7 @@ def competition(results: Path, axes: Axes) -> None:
         curve(axes, steps[steps.role == role], "position", "probability", colour, role)
     axes.set(title="Competition (dotted: ideal listener)", yscale="log", ylabel="Probability")
     axes.set(xlabel="Phones heard", xticks=steps.position.unique())
-    axes.legend(loc="center right", bbox_to_anchor=(1, 0.63), ncols=2)
+    axes.legend(loc="lower left", ncols=2)
 
 
 def continuum_scores(path: Path) -> np.ndarray:
