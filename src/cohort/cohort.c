@@ -7,19 +7,25 @@
 #include "cohort/field/patterns.h"
 #include "cohort/input/confusions.h"
 #include "cohort/input/features.h"
+#include "cohort/input/playlist.h"
 #include "cohort/input/utterances.h"
 #include "cohort/learning/exact/learner.h"
 #include "cohort/learning/margin/margin.h"
 #include "cohort/learning/softmax/softmax.h"
 #include "cohort/listeners/spoken_words.h"
 #include "cohort/measures/measures.h"
+#include "cohort/measures/recorded_speech.h"
 #include "cohort/measures/trials.h"
 #include "cohort/words/priors.h"
 #include "lexicon/keys.h"
 
 static Status prepare(const Parameters *parameters, Assets *assets) {
   TRY(vocabulary_prepare(parameters, assets));
+  if (ear_wanted(parameters) && !parameter_is(parameters, "decoder", "softmax"))
+    return value_blame(parameter(parameters, "decoder"),
+                       BAD_INPUT("with an ear it must be softmax"));
   TRY(ear_prepare(parameters, assets));
+  TRY(recorded_speech_prepare(parameters, assets));
   TRY(features_prepare(parameters, assets));
   TRY(confusions_prepare(parameters, assets));
   TRY(utterances_prepare(parameters, assets));
@@ -63,6 +69,7 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   TRY(vocabulary_share(network->topology, run->parameters, run->assets, run->key,
                        &network->vocabulary));
   TRY(ear_of_run(run, &network->stages, network->vocabulary, &network->ear));
+  network->wiring = wiring_create(network->ear, network->vocabulary->phones);
   network->field = field_create(&options.field, network->vocabulary->phone_count);
   const Features features = features_get(run->parameters, run->assets);
   patterns_draw(network->field, network->vocabulary->phones, &features, &options.field, run->key);
@@ -149,7 +156,7 @@ const Model COHORT_MODEL = {
     .answer = answer,
     .destroy = cohort_network_destroy,
     .read_trials = word_trials_read,
-    .trial_keys = VOCABULARY_KEYS " phone_confusions store_scores decoder",
+    .trial_keys = VOCABULARY_KEYS " phone_confusions store_scores decoder " PLAYLIST_KEYS,
     .concern = cohort_concern,
     .revision = 4,
     .outdated = cohort_outdated};

@@ -1,7 +1,9 @@
 /* The cohort model's keys. */
 #include "base/text.h"
 #include "cohort/cohort.h"
+#include "cohort/input/playlist.h"
 #include "cohort/words/vocabulary.h"
+#include "sound/vocoder.h"
 
 static const char *without_excitation(const Parameters *parameters,
                                       const Assets *assets G_GNUC_UNUSED) {
@@ -61,6 +63,10 @@ static const char *without_copies(const Parameters *parameters, const Assets *as
 static const char *without_features(const Parameters *parameters,
                                     const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "phone_features", "none") ? "phone_features is none" : NULL;
+}
+
+static const char *without_ear(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
+  return ear_wanted(parameters) ? NULL : "there is no ear";
 }
 
 static const char *without_recordings(const Parameters *parameters,
@@ -162,10 +168,20 @@ const Key COHORT_KEYS[] = {
      .help = "Its passes over the recordings, each with fresh distortions; auto is 30, or more "
              "for less than half an hour of speech.",
      .idle = without_recordings},
+    {"test_masker", KEY_PATH, "none", .words = "none white speech_shaped",
+     .help = "A sound file or a noise, to mix into the recordings that are tested.", .test = true,
+     .idle = without_ear},
+    {"test_snr", KEY_REAL, "none", -WIDEST_SNR, WIDEST_SNR, "none",
+     .help = "The ratio of the speech's power to the masker's, in dB.", .test = true,
+     .idle = without_ear},
+    {"test_channels", KEY_INTEGER, "none", 1, MOST_VOCODER_CHANNELS, "none",
+     .help = "The channels of a noise vocoder, through which those recordings then pass.",
+     .test = true, .idle = without_ear},
     /* The decoders. */
     {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
+     .implied = "softmax", .implied_by = "ear recordings",
      .help = "How the output weights are learnt. softmax gives probabilities; the others, exact "
-             "cohorts."},
+             "cohorts. With an ear, it is softmax."},
     {"threshold", KEY_REAL, "auto", -1e6, 1e6, "auto",
      .help = "A word is active above this output. With auto, margin chooses from its training "
              "data, and the others use 0.",
@@ -218,7 +234,8 @@ const Key COHORT_KEYS[] = {
              "words of the identification test have.",
      .test = true, .idle = unless_softmax},
     {"trials", KEY_PATH, "none", .words = "none",
-     .help = "A table of stimuli, with a column word, or phones (blends allowed), or both. "
+     .help = "A table of stimuli, with a column word, or phones (blends allowed), or both; for an "
+             "ear, audio. "
              "Its words are learnt too.",
      .test = true, .shapes_training = true},
     {"trial_roles", KEY_LIST, "none", .words = "none",

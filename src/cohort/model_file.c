@@ -274,6 +274,8 @@ Status cohort_load(const Run *run, Dataset *file, void **loaded) {
   comm_broadcast(run->comm, 0, &network->texts);
   TRY(ear_load(run->comm, file, &network->ear));
   TRY(unpack_labels_and_field(network));
+  if (network->ear) TRY(ear_check_words(network->ear, network->vocabulary));
+  network->wiring = wiring_create(network->ear, network->vocabulary->phones);
   /* PETSc divides the rows of the target matrix in the same way. */
   network->layer = output_layer_create(comm_share(run->comm, network->vocabulary->word_count),
                                        network->field->stride);

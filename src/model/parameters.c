@@ -162,6 +162,13 @@ const char *parameter_text(const Parameters *parameters, const char *name) {
   return parameter(parameters, name)->text;
 }
 
+bool parameter_is_stated(const Parameters *parameters, const char *name) {
+  const Key *key = parameter(parameters, name)->key;
+  int index = 0;
+  while (parameters->keys[index].key != key) index++;
+  return parameters->keys[index].stated;
+}
+
 bool parameter_is(const Parameters *parameters, const char *name, const char *text) {
   return g_str_equal(parameter_text(parameters, name), text);
 }

@@ -28,6 +28,8 @@ typedef struct {
   /* Its default in releases 1.0.0 and 1.1.0, where that is not the next release's. Their files do
      not list the keys that a study stated, so any other value counts as stated. */
   const char *default_in_1_0, *default_in_1_1;
+  /* Its default instead, in a study where any of the space-separated keys is other than "none". */
+  const char *implied, *implied_by;
   /* Optional: why the key has no effect in a prepared cell, such as "the decoder is not delta", or
      NULL if it has one. */
   const char *(*idle)(const Parameters *parameters, const Assets *assets);
@@ -76,6 +78,8 @@ const Value *parameter_if_any(const Parameters *parameters, const char *name);
 const Value *parameter_at(const Parameters *parameters, int index);
 const char *parameter_text(const Parameters *parameters, const char *name);
 bool parameter_is(const Parameters *parameters, const char *name, const char *text);
+/* Whether the user gave it: in the study or, for a saved model, with --set. */
+bool parameter_is_stated(const Parameters *parameters, const char *name);
 /* NaN where a word such as `auto` stands for the number. */
 double parameter_real(const Parameters *parameters, const char *name);
 int parameter_int(const Parameters *parameters, const char *name);

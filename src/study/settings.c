@@ -242,13 +242,17 @@ static Status keep_distinct(const Study *study, GPtrArray *const *columns, GPtrA
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_destroy)
 
-Status study_resolve(const Study *study, Study **resolved) {
-  *resolved = study_copy(study);
-  if (!study->settings) return design_check(*resolved);
+static Status install_settings(const Study *study, Study *resolved) {
   g_autoptr(Settings) found = settings_create(study->key_count);
-  TRY(find_columns(study->settings, *resolved, found));
+  TRY(find_columns(study->settings, resolved, found));
   g_autoptr(Settings) distinct = settings_create(study->key_count);
   TRY(keep_distinct(study, found->columns, distinct->columns));
-  TRY(install(*resolved, distinct->columns));
+  return install(resolved, distinct->columns);
+}
+
+Status study_resolve(const Study *study, Study **resolved) {
+  *resolved = study_copy(study);
+  if (study->settings) TRY(install_settings(study, *resolved));
+  TRY(study_imply_defaults(*resolved));
   return design_check(*resolved);
 }

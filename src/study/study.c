@@ -119,6 +119,26 @@ static Status state_levels(Study *study, int key, const char *const *texts, Sour
   return PERCEPT_OK;
 }
 
+static bool uses_any(const Study *study, const char *names) {
+  for (int key = 0; key < study->key_count; key++) {
+    if (!text_listed(names, study_key(study, key)->name)) continue;
+    for (int level = 0; level < study_level_count(study, key); level++)
+      if (!g_str_equal(study_level(study, key, level)->text, "none")) return true;
+  }
+  return false;
+}
+
+Status study_imply_defaults(Study *study) {
+  for (int index = 0; index < study->key_count; index++) {
+    const Key *key = study_key(study, index);
+    if (!key->implied || study->keys[index].stated || !uses_any(study, key->implied_by)) continue;
+    g_autoptr(GPtrArray) levels = study_new_levels();
+    TRY(study_add_level(levels, key, key->implied, (Source){0}));
+    study_replace_levels(study, index, levels);
+  }
+  return PERCEPT_OK;
+}
+
 Status study_set(Study *study, const char *name, const char *text, Source source) {
   if (settings_take_key(name)) return settings_set(study, name, text, source);
   int key = 0;

@@ -21,8 +21,8 @@ static World *world_create(void) {
     for (int at = self->starts[word]; at < self->starts[word + 1]; at++)
       self->sounds[at] = random_below(&random, PHONES);
   }
-  self->vocabulary =
-      (Vocabulary){.word_count = WORDS, .starts = self->starts, .sounds = self->sounds};
+  self->vocabulary = (Vocabulary){
+      .word_count = WORDS, .phone_count = PHONES, .starts = self->starts, .sounds = self->sounds};
   const double chances[] = {.7, .2, .1, 0, .05, .8, .05, .1, 0, 0, 1, 0, .3, .1, .1, .5};
   self->channel = channel_create(chances, PHONES, DELETION, INSERTION);
   return self;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/runs/item_outputs.h"
+#include "base/edits.h"
 #include "base/text.h"
 
 /* The outputs that list the candidates. */
@@ -129,21 +130,6 @@ bool candidates_same(const Candidates *one, const Candidates *other) {
   return g_strv_equal((const char *const *)one->names, (const char *const *)other->names);
 }
 
-/* Levenshtein's, with `row` as room for one more than the sounds. */
-static int edit_distance(const int *sounds, int sound_count, const int *phones, int phone_count,
-                         int *row) {
-  for (int s = 0; s <= sound_count; s++) row[s] = s;
-  for (int p = 0; p < phone_count; p++) {
-    int diagonal = row[0]++;
-    for (int s = 0; s < sound_count; s++) {
-      const int replaced = diagonal + (sounds[s] != phones[p]);
-      diagonal = row[s + 1];
-      row[s + 1] = MIN(replaced, MIN(diagonal, row[s]) + 1);
-    }
-  }
-  return row[sound_count];
-}
-
 void candidates_add_distances(const Candidates *self, const char *stimulus, float weight, int first,
                               int count, float *distances) {
   g_autofree char *text = g_strdup(stimulus);
@@ -155,6 +141,6 @@ void candidates_add_distances(const Candidates *self, const char *stimulus, floa
   for (int i = 0; i < count; i++) {
     const int start = self->starts[first + i], length = self->starts[first + i + 1] - start;
     const int *phones = &g_array_index(self->phones, int, start);
-    distances[i] += weight * (float)edit_distance(sounds, sound_count, phones, length, row);
+    distances[i] += weight * (float)edit_distance(sounds, sound_count, phones, length, 1, row);
   }
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cohort/answers/requests.h"
 #include "cohort/answers/trace.h"
+#include "cohort/input/playlist.h"
 #include "cohort/listeners/parse.h"
 #include "tables/sheet.h"
 
@@ -16,7 +17,9 @@ const Option COHORT_OPTIONS[] = {
     {"sequences", "FILE", "Phones, a sequence a line; - is standard input, which is the default"},
     {"sentence", "TEXT", "Words, heard as running speech"},
     {"sentences", "FILE", "The same, a sentence a line"},
-    {"segment", NULL, "Find word boundaries in phones too"},
+    {"audio", "FILE", "A recording, for a model with an ear"},
+    {"posteriors", "FILE", "What your own recogniser made of one"},
+    {"segment", NULL, "Find word boundaries in phones or recordings too"},
     {"noise", "SD", "Gaussian noise on the field's input, fresh unless --seed is given"},
     {"threshold", "X", "In place of the model's; it counts from each word's output_zero"},
     {"top", "N", "Name this many words of a cohort; 0 is all (8, or all in CSV)"},
@@ -75,6 +78,9 @@ static void print_step(const Reporter *self, const Percept *percept, int positio
   g_autofree char *cohort = name_cohort(self, percept);
   sheet_number(self->sheet, "sequence", percept->sequence + 1, 0);
   sheet_number(self->sheet, "position", position, 0);
+  if (sequences_are_recorded(self->sequences))
+    sheet_number(self->sheet, "time", stretches_time(self->sequences, percept->sequence, position),
+                 0);
   if (self->settings->segment)
     sheet_text(self->sheet, "boundary", percept->boundary ? "yes" : no_boundary);
   if (self->parse)
@@ -149,18 +155,18 @@ static void choose_seed(const Run *run, const Request *request, InputNoise *nois
   if (first) fprintf(stderr, "The noise is that of --seed %" PRIu64 ".\n", noise->key.seed);
 }
 
-static Status share_sequences(const CohortNetwork *network, const Request *request,
+static Status share_sequences(CohortNetwork *network, const Request *request,
                               Sequences *sequences) {
   MPI_Comm comm = network->run->comm;
   const bool first = comm_rank(comm) == 0;
   g_autoptr(Bundle) input = bundle_create();
-  TRY(comm_agree(comm, first ? requests_read(request, network->vocabulary, input) : PERCEPT_OK));
+  TRY(comm_agree(comm, first ? requests_read(request, network, input) : PERCEPT_OK));
   g_autofree const char **notes = bundle_texts(input, "notes", NULL);
   for (const char **note = notes; *note; note++) fprintf(stderr, "%s\n", *note);
   comm_broadcast(comm, 0, &input);
   g_autofree const char **texts = bundle_texts(input, "sequences", NULL);
   for (const char **text = texts; *text; text++) TRY(sequences_read(sequences, *text));
-  return PERCEPT_OK;
+  return playlist_hear(input, network->wiring, &network->stages, sequences);
 }
 
 static Status start_trace(const CohortNetwork *network, const Request *request,

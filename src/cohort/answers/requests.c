@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cohort/input/sequences.h"
+#include "cohort/input/playlist.h"
 #include "cohort/words/dictionary.h"
 #include "lexicon/sentences.h"
 
@@ -118,7 +118,26 @@ static Status add_files(Reader *in, const char *option, LineReader add) {
   return PERCEPT_OK;
 }
 
-Status requests_read(const Request *request, const Vocabulary *vocabulary, Bundle *input) {
+static Status add_recordings(const Reader *in, const char *option, Playlist *playlist) {
+  g_autofree const char **paths = bundle_texts(in->request->options, option, NULL);
+  const Ear *ear = playlist->ear;
+  for (const char **path = paths; *path; path++) {
+    REQUIRE(ear, "%s has no ear, so it takes phones and not --%s; train one with ear: english",
+            in->request->path, option);
+    REQUIRE(!sequence_count(&in->checked),
+            "give recordings or written phones, but not both at once");
+    SoundFile file = {.path = *path, .is_posteriors = g_str_equal(option, "posteriors")};
+    TRY(sound_file_check(playlist->assets, *path, ear->phones, &file));
+    TRY(playlist_add(playlist, &file, NO_OWN_MASKER));
+    if (fingerprint_find(&file.fingerprint, ear->fingerprints, ear->recording_count) >= 0)
+      add_note(in, g_strdup_printf("The ear learnt from %s, so it is no test.", *path));
+  }
+  return PERCEPT_OK;
+}
+
+Status requests_read(const Request *request, const CohortNetwork *network, Bundle *input) {
+  const Vocabulary *vocabulary = network->vocabulary;
+  const Run *run = network->run;
   g_auto(Reader) in = {.request = request,
                        .vocabulary = vocabulary,
                        .input = input,
@@ -128,8 +147,12 @@ Status requests_read(const Request *request, const Vocabulary *vocabulary, Bundl
   TRY(add_each(&in, "sentence", add_sentence));
   TRY(add_files(&in, "sequences", add_phones));
   TRY(add_files(&in, "sentences", add_sentence));
-  if (sequence_count(&in.checked)) return PERCEPT_OK;
-  REQUIRE(!isatty(STDIN_FILENO), "%s is a cohort model; give it --word, --phones or --sequences",
-          request->path);
+  g_auto(Playlist) playlist = {run->parameters, run->assets, network->ear, input,
+                               .only_stated = true};
+  TRY(add_recordings(&in, "audio", &playlist));
+  TRY(add_recordings(&in, "posteriors", &playlist));
+  if (sequence_count(&in.checked) || playlist_count(input)) return PERCEPT_OK;
+  REQUIRE(!isatty(STDIN_FILENO),
+          "%s is a cohort model; give it --word, --phones, --sequences or --audio", request->path);
   return add_file(&in, "-", add_phones);
 }

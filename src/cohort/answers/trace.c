@@ -6,7 +6,7 @@ struct Trace {
   Dataset *file;
   Bundle *pending;
   size_t steps, units, steps_written, activations_written;
-  bool graded;
+  bool graded, recorded;
 };
 
 Status trace_create(const char *path, const Vocabulary *vocabulary, const Sequences *sequences,
@@ -14,7 +14,10 @@ Status trace_create(const char *path, const Vocabulary *vocabulary, const Sequen
   const size_t steps = sequences->sounds->len;
   Trace *self = g_new(Trace, 1);
   *created = self;
-  *self = (Trace){.pending = bundle_create(), .steps = steps, .units = units};
+  *self = (Trace){.pending = bundle_create(),
+                  .steps = steps,
+                  .units = units,
+                  .recorded = sequences_are_recorded(sequences)};
   TRY(dataset_create(path, "trace", &self->file));
   const Block blocks[] = {
       block_vector("phone", "step", steps, VALUE_TEXT, sequences->labels->pdata, "what was heard"),
@@ -45,6 +48,7 @@ static Status flush(Trace *self) {
   Block blocks[] = {
       column("sequence", VALUE_INT, steps, "number of the sequence, from 1"),
       column("position", VALUE_INT, steps, "phones heard"),
+      column("time", VALUE_FLOAT, steps, "sound: ms from the word's onset"),
       column("boundary", VALUE_INT, steps, "1 if a word was found to end before this phone"),
       column("cohort_size", VALUE_INT, steps,
              "active words: this step's rows of the activation dimension"),
@@ -56,6 +60,10 @@ static Status flush(Trace *self) {
                  "the field after the phone")};
   for (size_t b = 0; b < G_N_ELEMENTS(blocks) - !self->units; b++) {
     if (!self->graded && g_str_equal(blocks[b].name, "active_probability")) continue;
+    if (g_str_equal(blocks[b].name, "time")) {
+      if (!self->recorded) continue;
+      blocks[b].units = "ms";
+    }
     blocks[b].data = bundle_get(self->pending, blocks[b].name, NULL);
     TRY(dataset_write(self->file, &blocks[b]));
   }
@@ -70,6 +78,9 @@ Status trace_add(Trace *self, const Percept *percept, int position) {
   self->graded = percept->belief != NULL;
   bundle_add_int(self->pending, "sequence", percept->sequence + 1);
   bundle_add_int(self->pending, "position", position);
+  if (self->recorded)
+    bundle_add_float(self->pending, "time",
+                     (float)sound_placement(percept->rows->steps[percept->row].sound)->time);
   bundle_add_int(self->pending, "boundary", percept->boundary);
   bundle_add_int(self->pending, "cohort_size", percept->active_count);
   const float *state = self->units ? states_row(percept->rows->states, percept->row) : NULL;

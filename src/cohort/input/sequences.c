@@ -10,24 +10,18 @@ static const double SHARE_TOLERANCE = 0.011;
 /* In place of a phone, while a sound is being read. */
 enum { NOISE = INT_MIN };
 
-static Mixture *mixture_create(int count) {
-  Mixture *mixture = g_malloc0(sizeof(Mixture) + count * sizeof(PhoneShare));
-  mixture->count = count;
-  return mixture;
-}
-
 Sequences sequences_create(const char *const *phones) {
   return (Sequences){.phones = phones,
                      .sounds = g_array_new(FALSE, FALSE, sizeof(Sound)),
-                     .durations = g_array_new(FALSE, FALSE, sizeof(double)),
                      .ends = g_array_new(FALSE, FALSE, sizeof(int)),
                      .labels = g_ptr_array_new(),
+                     .recorded = g_ptr_array_new_with_free_func(g_free),
                      .written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 void sequences_clear(Sequences *self) {
   g_clear_pointer(&self->sounds, g_array_unref);
-  g_clear_pointer(&self->durations, g_array_unref);
+  g_clear_pointer(&self->recorded, g_ptr_array_unref);
   g_clear_pointer(&self->ends, g_array_unref);
   g_clear_pointer(&self->labels, g_ptr_array_unref);
   g_clear_pointer(&self->written, g_hash_table_unref);
@@ -40,14 +34,18 @@ bool sequence_has_blend(const Sequences *self, int index) {
   return false;
 }
 
-static void add_sound(Sequences *self, Sound sound, const char *blend, double duration) {
+static void add_sound(Sequences *self, Sound sound, const char *blend) {
   g_array_append_val(self->sounds, sound);
-  g_array_append_val(self->durations, duration);
   g_ptr_array_add(self->labels, (char *)(sound.mixture ? blend : self->phones[sound.phone]));
 }
 
 void sequences_add_phone(Sequences *self, int phone) {
-  add_sound(self, (Sound){.phone = phone}, NULL, 1);
+  add_sound(self, (Sound){.phone = phone}, NULL);
+}
+
+void sequences_add_stretch(Sequences *self, Mixture *mixture) {
+  g_ptr_array_add(self->recorded, mixture);
+  add_sound(self, (Sound){.mixture = mixture}, self->phones[mixture->placement.phone]);
 }
 
 void sequences_replace(Sequences *self, int at, int phone) {
@@ -138,7 +136,7 @@ static Status read_sound(Sequences *self, const char *text) {
   const Mixture *known = NULL;
   g_hash_table_lookup_extended(self->written, text, (void **)&label, (void **)&known);
   add_sound(self, known->count > 1 ? (Sound){.mixture = known} : (Sound){known->parts[0].phone},
-            label, 1);
+            label);
   return PERCEPT_OK;
 }
 
@@ -158,7 +156,7 @@ Status sequences_read(Sequences *self, const char *text) {
 
 void sequences_add_part(Sequences *self, const Sequences *other, Range sounds) {
   for (int at = sounds.first; at < sounds.first + sounds.count; at++)
-    add_sound(self, sound_at(other, at), other->labels->pdata[at], sound_duration(other, at));
+    add_sound(self, sound_at(other, at), other->labels->pdata[at]);
   sequences_end(self);
 }
 

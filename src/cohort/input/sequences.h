@@ -10,10 +10,10 @@ enum { LONGEST_SEQUENCE = 2000 };
 typedef struct {
   const char *const *phones; /* borrowed; ends with NULL */
   GArray *sounds;            /* of Sound */
-  GArray *durations;         /* of double, for each sound. A written phone lasts 1. */
   GArray *ends;              /* of int */
   GPtrArray *labels;         /* for each sound: its phone, or its blend as written */
   GHashTable *written;       /* each text that has been read -> its Mixture */
+  GPtrArray *recorded;       /* the mixtures and the likelihoods of recordings */
 } Sequences;
 
 Sequences sequences_create(const char *const *phones);
@@ -28,14 +28,16 @@ static inline Range sequence_at(const Sequences *sequences, int index) {
 static inline Sound sound_at(const Sequences *sequences, int at) {
   return g_array_index(sequences->sounds, Sound, at);
 }
-static inline double sound_duration(const Sequences *sequences, int at) {
-  return g_array_index(sequences->durations, double, at);
+static inline bool sequences_are_recorded(const Sequences *sequences) {
+  return sequences->sounds->len && sound_placement(sound_at(sequences, 0));
 }
 bool sequence_has_blend(const Sequences *sequences, int index);
 /* As it is written or, failing that, without its stress. */
 Status sequences_find_phone(const Sequences *sequences, const char *label, int *phone);
 
 void sequences_add_phone(Sequences *sequences, int phone);
+/* Takes over a mixture that was cut from a recording. */
+void sequences_add_stretch(Sequences *sequences, Mixture *mixture);
 void sequences_replace(Sequences *sequences, int at, int phone);
 /* Ends the sequence being added. */
 void sequences_end(Sequences *sequences);

@@ -1,17 +1,32 @@
 /* The field's input at one step: a vector I with a share for each phone, stored sparsely. */
 #pragma once
 
-#include "base/error.h"
+#include "sound/frames.h"
 
 typedef struct {
   int phone;
   float share;
 } PhoneShare;
 
+/* Where a sound stands in the recording that it was cut from; see stretches.h. */
 typedef struct {
+  Frames likelihoods; /* borrowed; of each phone and then of silence, over the whole recording */
+  int end;            /* the frames so far, with this sound's */
+  int phone;          /* its likeliest */
+  double time;        /* ms from the word's onset until the sound can be known */
+} Placement;
+
+typedef struct {
+  Placement placement; /* its `end` is 0 in a blend that was written */
   int count;
   PhoneShare parts[];
 } Mixture;
+
+static inline Mixture *mixture_create(int count) {
+  Mixture *mixture = g_malloc0(sizeof(Mixture) + count * sizeof(PhoneShare));
+  mixture->count = count;
+  return mixture;
+}
 
 typedef struct {
   int phone;              /* the whole of I, if there is no mixture */
@@ -25,7 +40,13 @@ static inline bool sound_is_silence(Sound sound) {
   return !sound.mixture && sound.phone == SILENT_PHONE;
 }
 
+/* NULL unless it was cut from a recording. */
+static inline const Placement *sound_placement(Sound sound) {
+  return sound.mixture && sound.mixture->placement.end ? &sound.mixture->placement : NULL;
+}
+
 static inline bool sound_has_phone(Sound sound, int phone) {
+  if (sound_placement(sound)) return sound_placement(sound)->phone == phone;
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     if (sound.mixture->parts[i].phone == phone && sound.mixture->parts[i].share > 0) return true;
   return !sound.mixture && sound.phone == phone;

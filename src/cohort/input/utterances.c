@@ -1,6 +1,7 @@
 #include "cohort/input/utterances.h"
 
 #include "base/text.h"
+#include "cohort/ear/ear.h"
 #include "cohort/input/confusions.h"
 #include "cohort/run/draws.h"
 #include "lexicon/input.h"
@@ -87,10 +88,12 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   if (g_str_equal(corpus->text, "none"))
     return has_sentences ? read_sentences(parameters, assets, product) : PERCEPT_OK;
   if (has_sentences) return value_blame(corpus, BAD_INPUT("give either this or sentences"));
+  if (ear_wanted(parameters)) return PERCEPT_OK; /* it is heard as sound */
   return value_blame(corpus, read_corpus(parameters, assets, product));
 }
 
-static const Recipe RECIPE = {"utterances", LEXICON_KEYS " sentences test_corpus", build};
+static const Recipe RECIPE = {"utterances", LEXICON_KEYS " sentences test_corpus ear recordings",
+                              build};
 
 Status utterances_prepare(const Parameters *parameters, Assets *assets) {
   return assets_prepare(assets, &RECIPE, parameters);

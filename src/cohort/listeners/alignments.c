@@ -2,13 +2,25 @@
 
 #include "lexicon/lexicon.h"
 
-Moves channel_moves(const Channel *channel) {
-  return (Moves){.added = channel->insertion / channel->phones,
-                 .kept = (1 - channel->insertion) * (1 - channel->deletion),
-                 .dropped = (1 - channel->insertion) * channel->deletion};
+/* In a recording, the chance of leaving a place after a frame. */
+static const double LEAVING = 0.15;
+
+int alignments_chain(const Channel *channel, const int *phones, int length, int *chain) {
+  const int places = channel ? 1 : PLACES_OF_A_PHONE;
+  int count = 0;
+  for (; count < places * length; count++) chain[count] = phones[count / places];
+  if (!channel) chain[count++] = SILENT_PHONE;
+  return count;
 }
 
-double sound_chance(const Channel *channel, Sound sound, int spoken) {
+int heard_moments(Heard heard) {
+  const Placement *last = heard.count ? sound_placement(heard.sounds[heard.count - 1]) : NULL;
+  if (!last) return heard.count;
+  return heard.ended ? last->likelihoods.count : last->end;
+}
+
+/* A blend has the mean chance of its phones, by their shares. */
+static double sound_chance(const Channel *channel, Sound sound, int spoken) {
   const double *chances = channel->chances + (size_t)spoken * channel->phones;
   if (!sound.mixture) return chances[sound.phone];
   double chance = 0;
@@ -17,7 +29,31 @@ double sound_chance(const Channel *channel, Sound sound, int spoken) {
   return chance;
 }
 
+static Moves moves_in_channel(const Channel *channel, Sound sound, int phone) {
+  const double kept = (1 - channel->insertion) * (1 - channel->deletion);
+  return (Moves){.stay = channel->insertion / channel->phones,
+                 .enter = phone == SILENT_PHONE ? 0 : kept * sound_chance(channel, sound, phone)};
+}
+
+/* A silence may last for any time. */
+static Moves moves_in_recording(const Frames *likelihoods, int frame, int phone) {
+  const bool silent = phone == SILENT_PHONE;
+  const double likelihood = frames_row(likelihoods, frame)[silent ? likelihoods->width - 1 : phone];
+  return (Moves){.stay = silent ? likelihood : (1 - LEAVING) * likelihood,
+                 .enter = LEAVING * likelihood};
+}
+
+Moves alignments_moves(const Channel *channel, Heard heard, int moment, int phone) {
+  if (channel) return moves_in_channel(channel, heard.sounds[moment], phone);
+  return moves_in_recording(&sound_placement(heard.sounds[0])->likelihoods, moment, phone);
+}
+
+double alignments_dropped(const Channel *channel) {
+  return channel ? (1 - channel->insertion) * channel->deletion : 0;
+}
+
 double alignments_offset(const Channel *channel, int length, bool ended) {
+  if (!channel) return 0;
   return (ended ? log1p(-channel->insertion) : 0) - channel_log_nonempty(channel, length);
 }
 
@@ -32,25 +68,27 @@ void chances_raise(double *chances, size_t count, size_t stride, int *power) {
 }
 
 double alignments_score(const Channel *channel, const int *phones, int length, Heard heard) {
-  const Moves moves = channel_moves(channel);
-  double there[LONGEST_WORD + 1];
+  int chain[LONGEST_CHAIN];
+  const int last = alignments_chain(channel, phones, length, chain);
+  const double dropped = alignments_dropped(channel);
+  double there[LONGEST_CHAIN + 1];
   int power = FIRST_POWER;
   there[0] = ldexp(1, power);
-  for (int k = 1; k <= length; k++) there[k] = moves.dropped * there[k - 1];
+  for (int k = 1; k <= last; k++) there[k] = dropped * there[k - 1];
   double begun = there[0];
-  for (int t = 0; t < heard.count; t++) {
-    if (t && t % RAISED_EVERY == 0) chances_raise(there, length + 1, 1, &power);
+  for (int t = 0; t < heard_moments(heard); t++) {
+    if (t && t % RAISED_EVERY == 0) chances_raise(there, last + 1, 1, &power);
     double earlier = there[0]; /* there(t - 1, k - 1) */
-    there[0] *= moves.added;
+    there[0] *= alignments_moves(channel, heard, t, SILENT_PHONE).stay;
     begun = there[0];
-    for (int k = 1; k <= length; k++) {
-      const double chance = sound_chance(channel, heard.sounds[t], phones[k - 1]);
-      const double arrived = moves.added * there[k] + moves.kept * chance * earlier;
+    for (int k = 1; k <= last; k++) {
+      const Moves moves = alignments_moves(channel, heard, t, chain[k - 1]);
+      const double arrived = moves.stay * there[k] + moves.enter * earlier;
       earlier = there[k];
-      there[k] = arrived + moves.dropped * there[k - 1];
+      there[k] = arrived + dropped * there[k - 1];
       begun += arrived;
     }
   }
-  return chance_log(heard.ended ? there[length] : begun, power) +
+  return chance_log(heard.ended ? there[last] : begun, power) +
          alignments_offset(channel, length, heard.ended);
 }

@@ -1,13 +1,20 @@
-/* The chance that the channel (input/channel.h) turns a word into some sounds, summed over every
-   way of aligning the two. With t sounds heard and the word's first k phones used up,
+/* The chance that a word gives what was heard, summed over every way of aligning the two. A word is
+   a chain of places after a first one, which is the silence before it. At each moment t,
 
-       arrived(t, k) = added x there(t - 1, k) + kept x P(sound t | phone k) x there(t - 1, k - 1)
+       arrived(t, k) = stay(t, k) x there(t - 1, k) + enter(t, k) x there(t - 1, k - 1)
        there(t, k)   = arrived(t, k) + dropped x there(t, k - 1)
 
-   where `arrived` is just after sound t, and `there` allows for phones dropped since. A token of a
-   word of n phones begins with the sounds with the chance sum over k of arrived(t, k), and is
-   exactly those sounds with the chance there(t, n) x (1 - insertion). Both are divided by the
-   chance that a token has any phones.
+   where `arrived` is just after that moment, and `there` allows for phones dropped since. A token
+   begins with what was heard with the chance sum over k of arrived(t, k), and is exactly that with
+   the chance there(t, last place).
+
+   Through the channel (input/channel.h), a moment is a sound and a place is a phone. To stay is to
+   hear an added phone, and to enter is to keep the word's next one and hear it so. Both chances are
+   divided by the chance that a token has any phones.
+
+   In a recording, for which the channel is NULL, this is the usual hidden Markov model. A moment is
+   a frame, each phone has a few places, the last place is silence, and nothing is dropped. Staying
+   and entering each have a fixed chance, times the frame's likelihood for the place.
 
    This file follows one word, and forward.h many at once. */
 #pragma once
@@ -17,20 +24,23 @@
 #include "cohort/input/channel.h"
 #include "cohort/listeners/listener.h"
 
-/* The chances of the channel's three moves. */
+enum { PLACES_OF_A_PHONE = 3, LONGEST_CHAIN = PLACES_OF_A_PHONE * LONGEST_WORD + 1 };
+/* Gives the phone, or SILENT_PHONE, of each place but the first. Returns their number. */
+int alignments_chain(const Channel *channel, const int *phones, int length, int *chain);
+int heard_moments(Heard heard);
+
 typedef struct {
-  double added;         /* one given phone is added */
-  double kept, dropped; /* nothing is added, and the word's next phone is heard, or is not */
+  double stay, enter;
 } Moves;
 
-Moves channel_moves(const Channel *channel);
-/* A blend has the mean chance of its phones, by their shares. */
-double sound_chance(const Channel *channel, Sound sound, int spoken);
+/* For a place with that phone, at a moment from 0. */
+Moves alignments_moves(const Channel *channel, Heard heard, int moment, int phone);
+double alignments_dropped(const Channel *channel);
 /* What turns the log of a sum above into a word's score. */
 double alignments_offset(const Channel *channel, int length, bool ended);
 
 /* Chances are held times 2 to a power, so that long stimuli cannot underflow. They start at
-   FIRST_POWER, and are raised again after every RAISED_EVERY sounds. No bit of them is lost. */
+   FIRST_POWER, and are raised again after every RAISED_EVERY moments. No bit of them is lost. */
 enum { FIRST_POWER = 900, RAISED_EVERY = 16 };
 /* Raises `count` chances that lie `stride` apart, and adds to their power. */
 void chances_raise(double *chances, size_t count, size_t stride, int *power);

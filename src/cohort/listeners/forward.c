@@ -1,4 +1,5 @@
-/* A place is a prefix of some word, and place 0 is the empty one. Each sound takes two products:
+/* A place is a prefix of some word's chain, and place 0 is the empty one. Each moment takes two
+   products:
 
        there = drops x arrived      drops(place, a prefix of it) = dropped ^ the phones between
        begun = paths x arrived      paths(word, a prefix of it) = 1
@@ -16,19 +17,20 @@ enum { ABREAST = 8 };
 
 struct Forward {
   const Channel *channel;
-  int words, places;
-  int *parents, *phones; /* of each place but the first */
-  int *last_places;      /* of each word */
-  double *offsets[2];    /* of each word, by whether the stimulus has ended */
-  double *weights;       /* kept x P(sound | phone), for each phone and lane */
-  Mat drops, paths;
+  int words, places, phone_count;
+  int *parents, *phones;   /* of each place */
+  int *last_places;        /* of each word */
+  double *offsets[2];      /* of each word, by whether the stimulus has ended */
+  double *stays, *entries; /* of this moment, for SILENT_PHONE and each phone, and each lane */
+  Mat drops;               /* NULL if nothing is dropped */
+  Mat paths;
   Vec arrived, there, begun;
 };
 
 /* Some neighbours among the Heards, which start at the same sound and do not get shorter. */
 typedef struct {
   Range heard;
-  int length; /* of the last */
+  int length; /* the moments of the last */
 } Pass;
 
 /* A row for each of `ends`, with ratio ^ the phones between it and each of its prefixes. */
@@ -43,8 +45,8 @@ static PetscErrorCode assemble(const Forward *self, const int *ends, int count, 
   }
   PetscCall(MatCreateSeqAIJ(PETSC_COMM_SELF, count, self->places, 0, sizes, &one_lane));
   for (PetscInt row = 0; row < count; row++) {
-    PetscInt columns[LONGEST_WORD + 1];
-    PetscScalar values[LONGEST_WORD + 1];
+    PetscInt columns[LONGEST_CHAIN + 1];
+    PetscScalar values[LONGEST_CHAIN + 1];
     double value = 1;
     for (int i = sizes[row] - 1, place = ends[row]; i >= 0; i--, place = self->parents[place]) {
       columns[i] = place;
@@ -64,31 +66,42 @@ static PetscErrorCode assemble_all(Forward *self) {
   PetscFunctionBeginUser;
   g_autofree int *every_place = g_new(int, self->places);
   for (int place = 0; place < self->places; place++) every_place[place] = place;
-  const double dropped = channel_moves(self->channel).dropped;
-  PetscCall(assemble(self, every_place, self->places, dropped, &self->drops));
+  const double dropped = alignments_dropped(self->channel);
+  if (dropped > 0) PetscCall(assemble(self, every_place, self->places, dropped, &self->drops));
   PetscCall(assemble(self, self->last_places, self->words, 1, &self->paths));
-  PetscCall(MatCreateVecs(self->drops, &self->arrived, &self->there));
-  PetscCall(MatCreateVecs(self->paths, NULL, &self->begun));
+  PetscCall(MatCreateVecs(self->paths, &self->arrived, &self->begun));
+  PetscCall(VecDuplicate(self->arrived, &self->there));
   PetscFunctionReturn(0);
 }
 
 Status forward_create(const Channel *channel, const Vocabulary *vocabulary, Range words,
                       Forward **created) {
-  const Vocabulary own = {.word_count = words.count,
-                          .starts = vocabulary->starts + words.first,
-                          .sounds = vocabulary->sounds};
+  g_autofree int *starts = g_new0(int, words.count + 1);
+  g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int word = words.first; word < words.first + words.count; word++) {
+    int chain[LONGEST_CHAIN];
+    const int count = alignments_chain(channel, word_phones(vocabulary, word),
+                                       word_length(vocabulary, word), chain);
+    starts[word - words.first + 1] = (int)g_array_append_vals(chains, chain, count)->len;
+  }
+  const Vocabulary own = {
+      .word_count = words.count, .starts = starts, .sounds = (int *)chains->data};
+  const size_t moves = (size_t)(vocabulary->phone_count + 1) * ABREAST;
   g_autoptr(PrefixTree) tree = prefix_tree_create(&own);
   const int places = prefix_count(tree) + 1;
   Forward *self = g_new(Forward, 1);
   *self = (Forward){.channel = channel,
                     .words = words.count,
                     .places = places,
+                    .phone_count = vocabulary->phone_count,
                     .parents = g_new0(int, places),
                     .phones = g_new0(int, places),
                     .last_places = g_new0(int, words.count),
                     .offsets = {g_new(double, words.count), g_new(double, words.count)},
-                    .weights = g_new(double, (size_t)channel->phones *ABREAST)};
+                    .stays = g_new(double, moves),
+                    .entries = g_new(double, moves)};
   *created = self;
+  self->phones[0] = SILENT_PHONE;
   for (int prefix = 0; prefix < prefix_count(tree); prefix++) {
     self->parents[prefix + 1] = tree->steps[prefix].parent + 1;
     self->phones[prefix + 1] = tree->steps[prefix].sound.phone;
@@ -96,15 +109,16 @@ Status forward_create(const Channel *channel, const Vocabulary *vocabulary, Rang
   for (int word = 0; word < words.count; word++) {
     self->last_places[word] = tree->of_sound[own.starts[word + 1] - 1] + 1;
     for (int ended = false; ended <= true; ended++)
-      self->offsets[ended][word] = alignments_offset(channel, word_length(&own, word), ended);
+      self->offsets[ended][word] =
+          alignments_offset(channel, word_length(vocabulary, words.first + word), ended);
   }
   return petsc_status(assemble_all(self));
 }
 
 void forward_destroy(Forward *self) {
   if (!self) return;
-  void *arrays[] = {self->parents,        self->phones,        self->last_places,
-                    self->offsets[false], self->offsets[true], self->weights};
+  void *arrays[] = {self->parents,       self->phones, self->last_places, self->offsets[false],
+                    self->offsets[true], self->stays,  self->entries};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
   (void)MatDestroy(&self->drops);
   (void)MatDestroy(&self->paths);
@@ -123,6 +137,15 @@ typedef struct {
   int powers[ABREAST];
 } Batch;
 
+/* Without drops, what has arrived is what is there, and the two vectors trade places. */
+static PetscErrorCode allow_for_drops(Forward *self) {
+  if (self->drops) return MatMult(self->drops, self->arrived, self->there);
+  Vec spent = self->there;
+  self->there = self->arrived;
+  self->arrived = spent;
+  return 0;
+}
+
 static PetscErrorCode start(Forward *self, Batch *batch) {
   PetscFunctionBeginUser;
   PetscCall(VecZeroEntries(self->arrived));
@@ -130,34 +153,37 @@ static PetscErrorCode start(Forward *self, Batch *batch) {
     batch->powers[lane] = FIRST_POWER;
     PetscCall(VecSetValue(self->arrived, lane, ldexp(1, FIRST_POWER), INSERT_VALUES));
   }
-  PetscCall(MatMult(self->drops, self->arrived, self->there));
+  PetscCall(allow_for_drops(self));
   PetscFunctionReturn(0);
 }
 
+static size_t moves_of(int phone) { return (size_t)(phone - SILENT_PHONE) * ABREAST; }
+
 static void arrive(const Forward *self, const double *restrict there, double *restrict arrived) {
-  const double added = channel_moves(self->channel).added;
-  for (int lane = 0; lane < ABREAST; lane++) arrived[lane] = added * there[lane];
+  for (int lane = 0; lane < ABREAST; lane++) arrived[lane] = self->stays[lane] * there[lane];
   for (size_t place = 1; place < (size_t)self->places; place++) {
-    const double *weights = self->weights + (size_t)self->phones[place] * ABREAST;
+    const double *stays = self->stays + moves_of(self->phones[place]);
+    const double *entries = self->entries + moves_of(self->phones[place]);
     const double *parent = there + (size_t)self->parents[place] * ABREAST;
 #pragma omp simd
     for (int lane = 0; lane < ABREAST; lane++)
       arrived[place * ABREAST + lane] =
-          added * there[place * ABREAST + lane] + weights[lane] * parent[lane];
+          stays[lane] * there[place * ABREAST + lane] + entries[lane] * parent[lane];
   }
 }
 
-/* Each lane hears its sound number `t`, from 0. One that has none left runs idle. */
+/* Each lane hears its moment number `t`, from 0. One that has none left runs idle. */
 static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
-  const double kept = channel_moves(self->channel).kept;
   PetscScalar *there = NULL, *arrived = NULL;
   PetscFunctionBeginUser;
   for (int lane = 0; lane < ABREAST; lane++) {
     const bool idle = lane >= batch->count || t >= batch->passes[lane].length;
-    const Sound *sound = idle ? NULL : &batch->heard[batch->passes[lane].heard.first].sounds[t];
-    for (int phone = 0; phone < self->channel->phones; phone++)
-      self->weights[phone * ABREAST + lane] =
-          idle ? 0 : kept * sound_chance(self->channel, *sound, phone);
+    const Heard *heard = idle ? NULL : &batch->heard[batch->passes[lane].heard.first];
+    for (int phone = SILENT_PHONE; phone < self->phone_count; phone++) {
+      const Moves moves = idle ? (Moves){0} : alignments_moves(self->channel, *heard, t, phone);
+      self->stays[moves_of(phone) + lane] = moves.stay;
+      self->entries[moves_of(phone) + lane] = moves.enter;
+    }
   }
   PetscCall(VecGetArray(self->there, &there));
   PetscCall(VecGetArrayWrite(self->arrived, &arrived));
@@ -166,7 +192,7 @@ static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
   arrive(self, there, arrived);
   PetscCall(VecRestoreArrayWrite(self->arrived, &arrived));
   PetscCall(VecRestoreArray(self->there, &there));
-  PetscCall(MatMult(self->drops, self->arrived, self->there));
+  PetscCall(allow_for_drops(self));
   PetscFunctionReturn(0);
 }
 
@@ -186,15 +212,16 @@ static PetscErrorCode read_scores(const Forward *self, const Batch *batch, int l
   PetscFunctionReturn(0);
 }
 
-/* Scores the Heards that have `count` sounds. */
+/* Scores the Heards that have `count` moments. */
 static PetscErrorCode read_due(Forward *self, Batch *batch, int count) {
   bool has_begun = false;
   PetscFunctionBeginUser;
   for (int lane = 0; lane < batch->count; lane++)
     for (Range *left = &batch->passes[lane].heard;
-         left->count && batch->heard[left->first].count == count; left->first++, left->count--) {
+         left->count && heard_moments(batch->heard[left->first]) == count;
+         left->first++, left->count--) {
       if (!batch->heard[left->first].ended && !has_begun) {
-        PetscCall(MatMult(self->paths, self->arrived, self->begun));
+        PetscCall(MatMult(self->paths, self->drops ? self->arrived : self->there, self->begun));
         has_begun = true;
       }
       PetscCall(read_scores(self, batch, lane, left->first));
@@ -221,11 +248,11 @@ Status forward_score(Forward *self, const Heard *heard, int count, float *scores
   g_autofree Pass *passes = g_new(Pass, count + 1);
   int total = 0;
   for (int i = 0; i < count; i++) {
-    const bool goes_on =
-        i && heard[i].sounds == heard[i - 1].sounds && heard[i].count >= heard[i - 1].count;
+    const bool goes_on = i && heard[i].sounds == heard[i - 1].sounds &&
+                         heard_moments(heard[i]) >= heard_moments(heard[i - 1]);
     if (!goes_on) passes[total++] = (Pass){.heard.first = i};
     passes[total - 1].heard.count++;
-    passes[total - 1].length = heard[i].count;
+    passes[total - 1].length = heard_moments(heard[i]);
   }
   qsort(passes, total, sizeof(Pass), longest_first);
   PetscErrorCode error = 0;

@@ -7,7 +7,8 @@
 
 typedef struct Forward Forward;
 
-/* It borrows the channel and the vocabulary. PETSc must have been started. */
+/* It borrows the channel, which is NULL for recordings, and the vocabulary. PETSc must have been
+ * started. */
 Status forward_create(const Channel *channel, const Vocabulary *vocabulary, Range words,
                       Forward **forward);
 void forward_destroy(Forward *forward);

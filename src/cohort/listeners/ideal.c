@@ -11,7 +11,7 @@ static const double LEAST_RATE = 0.001;
 typedef struct {
   Graded graded;
   const Vocabulary *vocabulary;
-  Channel *channel;
+  Channel *channel; /* NULL for recordings */
   Forward *forward;
 } Ideal;
 
@@ -37,12 +37,14 @@ static double clean_score(const Ideal *self, int word) {
   return score_word(self, (Heard){sounds, length, .ended = true}, word);
 }
 
-/* Junk is likelier if each sound, and the silence, were drawn evenly from all. */
+/* Junk is likelier if each sound, and the silence, were drawn evenly from all. A recording is never
+   junk, and its likelihoods are already relative to each frame's best. */
 static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   const Ideal *self = (const Ideal *)graded;
   const Heard heard = end->rows->heard[end->row];
-  const double score = score_word(self, heard, choice.word),
-               at_random = -(heard.count + 1) * log(self->channel->phones + 1);
+  const double score = score_word(self, heard, choice.word);
+  if (!self->channel) return (WordFit){score, false};
+  const double at_random = -(heard.count + 1) * log(self->channel->phones + 1);
   return (WordFit){score - clean_score(self, choice.word), score <= at_random};
 }
 
@@ -53,12 +55,17 @@ static void clear(Listener *listener) {
   channel_destroy(self->channel);
 }
 
-Status ideal_listener_create(CohortNetwork *network, const double *confusions, Listener **created) {
-  MPI_Comm comm = network->run->comm;
-  TRY(comm_agree(comm, stages_start_petsc(comm)));
-  Channel *channel = channel_in_test(network->channel, confusions);
+static Channel *expected_channel(const Channel *given) {
+  Channel *channel = channel_in_test(given, NULL);
   channel->deletion = MAX(channel->deletion, LEAST_RATE);
   channel->insertion = MAX(channel->insertion, LEAST_RATE);
+  return channel;
+}
+
+Status ideal_listener_create(CohortNetwork *network, const Channel *given, Listener **created) {
+  MPI_Comm comm = network->run->comm;
+  TRY(comm_agree(comm, stages_start_petsc(comm)));
+  Channel *channel = given ? expected_channel(given) : NULL;
   Ideal *self = g_new(Ideal, 1);
   *self = (Ideal){.graded = {.listener = {.hears_silence = true,
                                           .judge = graded_judge,

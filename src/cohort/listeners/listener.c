@@ -172,7 +172,7 @@ static Status report(const Chunk *self, Range sequences, const Cursor *cursors,
     for (int i = 0; i < count; i++) {
       const int at = start + i - self->sounds.first;
       step.sound = start + i;
-      step.time += sound_duration(self->sequences, step.sound);
+      step.time = i + 1;
       step.boundary = self->boundaries[at];
       percepts[i] = in_row(step, self->row_of_sound[at], activations, first);
       if (self->end_of_sound[at] == AT_REST) continue;

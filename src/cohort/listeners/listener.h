@@ -69,7 +69,7 @@ typedef struct {
 /* The outcome of one step. */
 struct Percept {
   int sequence, sound; /* among all that were given */
-  double time;         /* at its end, from the start of its sequence */
+  double time;         /* the steps that its sequence has had, with this one */
   bool boundary;       /* a word ended before it */
   const Rows *rows;
   int row;
@@ -80,7 +80,7 @@ struct Percept {
   const Percept *ended;
 };
 
-/* A word ends in a silence, which takes this long to notice. */
+/* A word ends in a silence, which counts as a step. */
 static const double SILENCE = 1;
 enum { NO_TIME = -1 };
 /* At most, since a sound may be heard again or followed by a silence. Each has its own noise. */
@@ -112,8 +112,8 @@ struct Listener {
 
 Status exact_listener_create(CohortNetwork *network, Listener **listener);
 Listener *softmax_listener_create(CohortNetwork *network);
-/* It knows the mishearing of training, with the rows of `confusions` (or NULL) in their place. */
-Status ideal_listener_create(CohortNetwork *network, const double *confusions, Listener **listener);
+/* It knows how phones reach it: through the channel or, if that is NULL, as an ear's frames. */
+Status ideal_listener_create(CohortNetwork *network, const Channel *channel, Listener **listener);
 /* It has no field, so it cannot hear the noise on the field's input. */
 static inline bool ideal_hears_the_test(const CohortNetwork *network) {
   return network->options.test.noise == 0;

@@ -70,23 +70,17 @@ static Status note_sequence(const Percept *percepts, int count, void *context) {
 }
 
 /* Goes back from the silence to the last moment at which the response was under the criterion. */
-static double recognition_time(const double *course, const Sequences *sequences, Range sounds,
-                               double criterion) {
-  int under = sounds.count + 1;
+static double recognition_time(const double *course, int sounds, double criterion) {
+  int under = sounds + 1;
   while (under >= 0 && course[under] >= criterion) under--;
   if (under < 0) return 0;
-  if (under > sounds.count) return NO_TIME;
-  double start = 0;
-  for (int i = 0; i < under; i++) start += sound_duration(sequences, sounds.first + i);
-  const double duration =
-      under < sounds.count ? sound_duration(sequences, sounds.first + under) : SILENCE;
-  return start + duration * (criterion - course[under]) / (course[under + 1] - course[under]);
+  if (under > sounds) return NO_TIME;
+  return under + (criterion - course[under]) / (course[under + 1] - course[under]);
 }
 
-static double surprisal(const double *course, const Sequences *sequences, Range sounds) {
-  double bits = -SILENCE * log2(at_most_certain(course[sounds.count + 1]));
-  for (int i = 0; i < sounds.count; i++)
-    bits -= sound_duration(sequences, sounds.first + i) * log2(at_most_certain(course[i + 1]));
+static double surprisal(const double *course, int sounds) {
+  double bits = -log2(at_most_certain(course[sounds + 1]));
+  for (int i = 0; i < sounds; i++) bits -= log2(at_most_certain(course[i + 1]));
   return isfinite(bits) ? bits : NAN;
 }
 
@@ -119,10 +113,10 @@ Status courses_follow(Courses *self, const Sequences *sequences) {
     const Range sounds = sequence_at(sequences, (int)s);
     const double *course = course_of_response(&follower, s, sounds.first);
     Response *response = &self->responses[s];
-    if (graded) response->surprisal = surprisal(course, sequences, sounds);
+    if (graded) response->surprisal = surprisal(course, sounds.count);
     if (graded && response->word != NO_WORD)
       response->time =
-          recognition_time(course, sequences, sounds, network->options.test.response_criterion);
+          recognition_time(course, sounds.count, network->options.test.response_criterion);
     if (response->time == NO_TIME) response->time = NAN;
   }
   return PERCEPT_OK;

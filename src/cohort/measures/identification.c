@@ -100,12 +100,11 @@ static Sequences draw_tokens(const CohortNetwork *network, const Channel *channe
   return sorted;
 }
 
-static Status test_tokens(Listener *listener, const char *prefix, Bundle *record) {
+static Status test_tokens(Listener *listener, const Channel *channel, const char *prefix,
+                          Bundle *record) {
   const CohortNetwork *network = listener->network;
   const int words = network->vocabulary->word_count;
   const int64_t total = (int64_t)identification_tokens(network->options.test.tokens, words) * words;
-  g_autoptr(Channel) channel =
-      channel_in_test(network->channel, confusions_get(network->run, IN_TESTS));
   g_autofree Token *tokens = g_new(Token, TOKENS_AT_ONCE);
   Tally tally = {listener, tokens};
   Listening listening = {.noise = test_noise(network, DRAW_TEST_NOISE),
@@ -132,10 +131,12 @@ static Status test_tokens(Listener *listener, const char *prefix, Bundle *record
 Status identification_test(CohortNetwork *network, Bundle *record) {
   g_autoptr(Listener) model = softmax_listener_create(network);
   TRY(test_clean_words(model, record));
-  TRY(test_tokens(model, "", record));
+  g_autoptr(Channel) channel =
+      channel_in_test(network->channel, confusions_get(network->run, IN_TESTS));
+  TRY(test_tokens(model, channel, "", record));
   bundle_add_int(record, "unsettled_states", network->unsettled_in_training + model->unsettled);
   if (!ideal_hears_the_test(network)) return PERCEPT_OK;
   g_autoptr(Listener) ideal = NULL;
-  TRY(ideal_listener_create(network, confusions_get(network->run, IN_TESTS), &ideal));
-  return test_tokens(ideal, "ideal_", record);
+  TRY(ideal_listener_create(network, channel, &ideal));
+  return test_tokens(ideal, channel, "ideal_", record);
 }

@@ -2,6 +2,7 @@
 #include "cohort/listeners/graded.h"
 #include "cohort/listeners/parse.h"
 #include "cohort/measures/measures.h"
+#include "cohort/measures/recorded_speech.h"
 
 /* The paper's rule finds boundaries, and names no words. */
 static Status note_boundaries(const Percept *percepts, int count, void *parse) {
@@ -67,6 +68,8 @@ static void record_score(Score score, const char *listener, bool names_words, Bu
 }
 
 Status speech_test(CohortNetwork *network, Bundle *record) {
+  if (network->ear && network->options.test.has_corpus)
+    return recorded_speech_test(network, record);
   g_autoptr(Channel) channel =
       network->channel && network->options.test.mishears_speech
           ? channel_in_test(network->channel, confusions_get(network->run, IN_TESTS))

@@ -5,6 +5,7 @@
 #include "cohort/input/confusions.h"
 #include "cohort/input/questions.h"
 #include "cohort/measures/final_scores.h"
+#include "cohort/measures/recorded_trials.h"
 #include "cohort/words/dictionary.h"
 #include "cohort/words/trial_columns.h"
 #include "cohort/words/vocabulary.h"
@@ -99,7 +100,8 @@ static Status add_trial(Reader *in, int row, Sequences *checked, Bundle *stimuli
   const char *phones = filled_cell(in, row, in->columns.phones);
   const char *word = trial_word(in->table, &in->columns, row, 0);
   const bool has_word = !table_is_missing(word) || dictionary_find(in->dictionary, word);
-  REQUIRE(phones[0] || has_word, "the trial has neither a word nor phones");
+  REQUIRE(phones[0] || has_word || trials_are_recorded(&in->columns),
+          "the trial has neither a word nor phones");
   if (phones[0]) TRY(sequences_read(checked, phones));
   bundle_add_text(stimuli, "items", cell_or_empty(in, row, in->columns.item));
   bundle_add_text(stimuli, "phones", phones);
@@ -122,6 +124,18 @@ static Status check_score_count(const Reader *in, const Parameters *parameters,
   return PERCEPT_OK;
 }
 
+/* Release 1.1.0 carried a column `audio` along, as it does any other. */
+static Status check_unrecorded(const Parameters *parameters, Assets *assets, const Trials *trials) {
+  const char *lacking = ear_wanted(parameters) ? "the trials have no column 'audio'"
+                                               : "the model has no ear; see the key ear";
+  REQUIRE(!playlist_degrades(parameters), "%s: test_masker and test_channels need sound, but %s",
+          trials->table->path, lacking);
+  if (table_has_named(trials->table, "audio posteriors"))
+    assets_warn(assets, "%s: the recordings are not heard, and words are spoken as phones: %s.",
+                trials->label, lacking);
+  return PERCEPT_OK;
+}
+
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli) {
   const Table *table = trials->table;
@@ -139,6 +153,10 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
   }
   TRY(check_score_count(&in, parameters, assets));
   TRY(confusions_read(parameters, assets, IN_TESTS, in.phones, stimuli));
+  if (trials_are_recorded(&in.columns))
+    TRY(recorded_trials_read(parameters, assets, file, trials, &in.columns, stimuli));
+  else
+    TRY(check_unrecorded(parameters, assets, trials));
   bundle_add_int(stimuli, "form_starts", 0);
   g_auto(Sequences) checked = sequences_create(in.phones);
   for (int row = 0; row < table->rows; row++)

@@ -4,14 +4,18 @@
 #include "cohort/measures/courses.h"
 #include "cohort/measures/final_scores.h"
 #include "cohort/measures/judgements.h"
+#include "cohort/measures/recorded_trials.h"
 
 enum { TARGET = 0 };
 
 /* The user's trials as one network meets them. */
 typedef struct {
   const CohortNetwork *network;
+  const Bundle *stimuli;
+  bool recorded;
   size_t role_count;
   const char **roles, **items, **named, **forms; /* this and the next two: as in trials.h */
+  const char **files;                            /* of recorded trials, as they were written */
   const int *form_starts;
   const double *confusions;
   bool flat_prior;
@@ -25,6 +29,7 @@ typedef struct {
 static void experiment_clear(Experiment *self) {
   g_free(self->roles);
   g_free(self->items);
+  g_free(self->files);
   g_free(self->named);
   g_free(self->forms);
   text_index_destroy(self->word_of);
@@ -63,10 +68,11 @@ static int choose_word(const Experiment *self, size_t named, int trial) {
   return chosen;
 }
 
-static Status list_stimuli(Experiment *self, const Bundle *stimuli) {
+/* Recordings are among the spoken sequences already. */
+static Status list_stimuli(Experiment *self) {
   const Vocabulary *vocabulary = self->network->vocabulary;
   size_t trials = 0;
-  g_autofree const char **phones = bundle_texts(stimuli, "phones", &trials);
+  g_autofree const char **phones = bundle_texts(self->stimuli, "phones", &trials);
   self->named_words = g_new0(int, trials * self->role_count);
   for (size_t trial = 0; trial < trials; trial++) {
     const bool has_phones = phones[trial][0];
@@ -75,7 +81,7 @@ static Status list_stimuli(Experiment *self, const Bundle *stimuli) {
       const size_t at = trial * self->role_count + role;
       const int word = choose_word(self, at, (int)trial);
       self->named_words[at] = word;
-      if (role != TARGET || has_phones) continue;
+      if (role != TARGET || has_phones || self->recorded) continue;
       TRY(sequences_read(&self->spoken, word == NO_WORD ? self->forms[self->form_starts[at]]
                                                         : vocabulary->pronunciations[word]));
     }
@@ -126,7 +132,8 @@ static void record_stimulus(const Experiment *self, int trial) {
   g_autofree char *spoken = sequence_text(&self->spoken, trial);
   g_autofree char *heard = sequence_text(&self->heard, trial);
   const char *item = self->items[trial];
-  if (!item[0]) item = self->named[target][0] ? self->named[target] : spoken;
+  if (!item[0]) item = self->named[target];
+  if (!item[0]) item = self->recorded ? self->files[trial] : spoken;
   bundle_add_int(self->record, "trial_number", trial + 1);
   bundle_add_text(self->record, "trial_item", item);
   bundle_add_text(self->record, "trial_heard", heard);
@@ -137,7 +144,8 @@ static void record_stimulus(const Experiment *self, int trial) {
 /* The outputs that the model and the ideal listener each have. */
 typedef struct {
   const char *response, *correct, *rt, *entropy, *evidence, *probability, *final_score,
-      *final_probability, *accuracy, *share_without_rt, *ambiguity, *surprisal;
+      *final_probability, *accuracy, *share_without_rt, *ambiguity, *surprisal, *rt_ms,
+      *heard_talkers, *unheard_talkers;
 } Columns;
 static const Columns OF_MODEL = {"trial_response",
                                  "trial_correct",
@@ -150,7 +158,10 @@ static const Columns OF_MODEL = {"trial_response",
                                  "trials_accuracy",
                                  "trials_share_without_rt",
                                  "trial_entropy_without_prior",
-                                 "trial_summed_surprisal"};
+                                 "trial_summed_surprisal",
+                                 "trial_rt_ms",
+                                 "heard_talkers_accuracy",
+                                 "unheard_talkers_accuracy"};
 static const Columns OF_IDEAL = {"trial_ideal_response",
                                  "trial_ideal_correct",
                                  "trial_ideal_rt",
@@ -162,7 +173,10 @@ static const Columns OF_IDEAL = {"trial_ideal_response",
                                  "ideal_trials_accuracy",
                                  "ideal_trials_share_without_rt",
                                  "trial_ideal_entropy_without_prior",
-                                 "trial_ideal_summed_surprisal"};
+                                 "trial_ideal_summed_surprisal",
+                                 "trial_ideal_rt_ms",
+                                 "ideal_heard_talkers_accuracy",
+                                 "ideal_unheard_talkers_accuracy"};
 
 static void record_response(const Experiment *self, const Columns *columns, int trial, int word) {
   const Vocabulary *vocabulary = self->network->vocabulary;
@@ -173,7 +187,8 @@ static void record_response(const Experiment *self, const Columns *columns, int 
     correct |= word != NO_WORD && g_str_equal(self->forms[form], vocabulary->pronunciations[word]);
   const char *answer = word == NO_WORD ? "" : vocabulary->words[word];
   bundle_add_text(self->record, columns->response, correct ? spelling : answer);
-  bundle_add_float(self->record, columns->correct, spelling[0] ? (float)correct : NAN);
+  const bool counts = spelling[0] && trial_is_a_test(self->stimuli, trial);
+  bundle_add_float(self->record, columns->correct, counts ? (float)correct : NAN);
 }
 
 static void record_steps(const Experiment *self, const Columns *columns, const Courses *courses,
@@ -196,6 +211,11 @@ static void record_steps(const Experiment *self, const Columns *columns, const C
       bundle_add_text(self->record, "step_candidate", self->named[named]);
       bundle_add_float(self->record, "step_score", (float)courses->scores[at]);
       bundle_add_float(self->record, "step_in_cohort", word == NO_WORD ? NAN : (float)in_cohort);
+      if (!self->recorded) continue;
+      bundle_add_float(self->record, "step_time",
+                       (float)stretches_time(&self->heard, trial, heard));
+      bundle_add_text(self->record, "step_phone",
+                      self->heard.labels->pdata[sounds.first + heard - 1]);
     }
 }
 
@@ -232,6 +252,9 @@ static Status present_to(const Experiment *self, Listener *listener, const Colum
     const Response *response = &courses.responses[trial];
     record_response(self, columns, trial, response->word);
     bundle_add_float(self->record, columns->rt, (float)response->time);
+    if (self->recorded)
+      bundle_add_float(self->record, columns->rt_ms,
+                       (float)stretches_time(&self->heard, trial, response->time));
     record_steps(self, columns, &courses, trial);
     if (!listener->has_beliefs) continue;
     bundle_add_float(self->record, columns->entropy, (float)response->entropy);
@@ -240,12 +263,19 @@ static Status present_to(const Experiment *self, Listener *listener, const Colum
     bundle_add_float(self->record, columns->evidence, (float)response->evidence);
   }
   record_shares(columns, self->record);
+  recorded_trials_score(self->stimuli, columns->correct, true, columns->heard_talkers,
+                        self->record);
+  recorded_trials_score(self->stimuli, columns->correct, false, columns->unheard_talkers,
+                        self->record);
   return PERCEPT_OK;
 }
 
 Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle *record) {
   g_auto(Experiment) self = {.network = network,
                              .items = bundle_texts(stimuli, "items", NULL),
+                             .files = bundle_texts(stimuli, "files", NULL),
+                             .stimuli = stimuli,
+                             .recorded = playlist_count(stimuli) > 0,
                              .named = bundle_texts(stimuli, "named", NULL),
                              .forms = bundle_texts(stimuli, "forms", NULL),
                              .form_starts = bundle_get(stimuli, "form_starts", NULL),
@@ -256,10 +286,12 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
                              .heard = sequences_create(network->vocabulary->phones),
                              .record = comm_rank(network->run->comm) == 0 ? record : NULL};
   self.roles = bundle_texts(stimuli, "roles", &self.role_count);
-  TRY(list_stimuli(&self, stimuli));
+  TRY(playlist_hear(stimuli, network->wiring, &network->stages, &self.spoken));
+  TRY(list_stimuli(&self));
   substitute_phones(&self);
   for (int trial = 0; self.record && trial < sequence_count(&self.heard); trial++)
     record_stimulus(&self, trial);
+  if (self.record && self.recorded) recorded_trials_describe(stimuli, record);
   if (self.record && network->options.test.store_scores)
     final_scores_label(network, sequence_count(&self.heard), record);
   g_autoptr(Listener) model = NULL;
@@ -271,9 +303,9 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   TRY(judgements_record(field_judge, stimuli, &self.heard, self.record));
   if (!ideal_hears_the_test(network)) return PERCEPT_OK;
   g_autoptr(Listener) ideal = NULL;
-  TRY(ideal_listener_create(network, self.confusions, &ideal));
-  TRY(present_to(&self, ideal, &OF_IDEAL));
   g_autoptr(Channel) in_test = channel_in_test(network->channel, self.confusions);
+  TRY(ideal_listener_create(network, self.recorded ? NULL : in_test, &ideal));
+  TRY(present_to(&self, ideal, &OF_IDEAL));
   const Judge ideal_judge = {ideal, in_test, "trial_ideal_phone_response",
                              "trial_ideal_phone_probability"};
   return judgements_record(ideal_judge, stimuli, &self.heard, self.record);

@@ -13,7 +13,9 @@
      "form_starts"  where each one's begin among them, and then their count
      "ask_positions", "ask_phones"  for each trial, as question_read accepts them, or both "";
                absent if the table has neither column
-     "confusions"  those of `phone_confusions`, as in confusions.h */
+     "confusions"  those of `phone_confusions`, as in confusions.h
+
+   recorded_trials.h adds more for recordings. */
 Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
                         const Trials *trials, Bundle *stimuli);
 /* Collective: presents each from rest, and gives the rows of `trials` and `steps`. */

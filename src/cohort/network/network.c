@@ -21,6 +21,7 @@ void cohort_network_destroy(void *network) {
   twins_destroy(self->twins);
   states_destroy(self->states);
   field_destroy(self->field);
+  g_free(self->wiring);
   ear_destroy(self->ear);
   targets_destroy(self->targets);
   prefix_tree_destroy(self->tree);

@@ -1,9 +1,9 @@
 /* A cohort network, trained or loaded, as the parts of the model share it. */
 #pragma once
 
-#include "cohort/ear/ear.h"
 #include "cohort/field/twins.h"
 #include "cohort/input/channel.h"
+#include "cohort/input/stretches.h"
 #include "cohort/network/options.h"
 #include "cohort/network/output_layer.h"
 #include "cohort/prefixes/targets.h"
@@ -16,8 +16,9 @@ typedef struct {
   Stages training_stages; /* from which each test counts its time and memory */
   Topology *topology;
   Vocabulary *vocabulary;
-  Bundle *texts; /* the strings of a vocabulary that was loaded, or NULL */
-  Ear *ear;      /* NULL if it hears phone symbols */
+  Bundle *texts;  /* the strings of a vocabulary that was loaded, or NULL */
+  Ear *ear;       /* NULL if it hears phone symbols */
+  Wiring *wiring; /* likewise */
   Field *field;
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */

@@ -17,6 +17,24 @@ static void add_role(TrialColumns *self, const char *role, int column) {
   g_ptr_array_add(self->roles, g_strdup(role));
 }
 
+static Status find_sound_columns(const Table *table, bool has_ear, TrialColumns *self) {
+  const struct {
+    const char *name;
+    int *column;
+  } wanted[] = {{"audio", &self->audio},
+                {"posteriors", &self->posteriors},
+                {"audiochannel", &self->audio_channel},
+                {"talker", &self->talker},
+                {"masker", &self->masker},
+                {"maskeronset", &self->masker_onset},
+                {"snr", &self->snr}};
+  for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
+    *wanted[i].column = -1;
+    if (has_ear) TRY(find_column(table, wanted[i].name, wanted[i].column));
+  }
+  return PERCEPT_OK;
+}
+
 Status trial_columns_find(const Table *table, const Parameters *parameters, TrialColumns *self) {
   *self = (TrialColumns){.words = g_array_new(FALSE, FALSE, sizeof(int)),
                          .roles = g_ptr_array_new_with_free_func(g_free)};
@@ -24,7 +42,11 @@ Status trial_columns_find(const Table *table, const Parameters *parameters, Tria
   g_autofree char *outline = table_outline(table);
   TRY(find_column(table, "word", &column));
   TRY(find_column(table, "phones", &self->phones));
-  REQUIRE(column >= 0 || self->phones >= 0, "%s: trials need a column 'word' or 'phones'; %s",
+  const bool has_ear =
+      !parameter_is(parameters, "ear", "none") || !parameter_is(parameters, "recordings", "none");
+  TRY(find_sound_columns(table, has_ear, self));
+  REQUIRE(column >= 0 || self->phones >= 0 || trials_are_recorded(self),
+          "%s: trials need a column 'word' or 'phones' or, for a model with an ear, 'audio'; %s",
           table->path, outline);
   TRY(find_column(table, "item", &self->item));
   TRY(find_column(table, "askposition", &self->ask_position));

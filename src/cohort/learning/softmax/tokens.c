@@ -23,8 +23,7 @@ double inner_share_of(double given, double all_tokens) {
 }
 
 static Mixture *even_mixture(int phones) {
-  Mixture *mixture = g_malloc(sizeof(Mixture) + phones * sizeof(PhoneShare));
-  mixture->count = phones;
+  Mixture *mixture = mixture_create(phones);
   for (int phone = 0; phone < phones; phone++)
     mixture->parts[phone] = (PhoneShare){phone, 1 / (float)phones};
   return mixture;
@@ -39,6 +38,7 @@ TokenStream token_stream_create(const CohortNetwork *network) {
                        .key = network->run->key,
                        .noise = network->options.learning.noise,
                        .channel = network->channel,
+                       .wiring = network->wiring,
                        .inner_share = inner_share_of(network->options.learning.inner_share,
                                                      (double)tokens * vocabulary->word_count),
                        .twice_share = network->options.learning.twice_share,
@@ -77,6 +77,8 @@ typedef struct {
   ExampleSink sink;
   void *context;
   GArray *once, *twice; /* a token's phones, after each pass through the channel */
+  GArray *frames;       /* of a spliced token */
+  GPtrArray *stretches; /* of one word's spliced tokens */
   Steps *steps;    /* of one word's tokens. Without noise, those that begin alike share theirs. */
   GArray *passes;  /* for each step, how many tokens take it */
   float *states;   /* likewise */
@@ -89,6 +91,8 @@ typedef struct {
 static void hearer_clear(Hearer *self) {
   g_array_unref(self->once);
   g_array_unref(self->twice);
+  g_array_unref(self->frames);
+  g_ptr_array_unref(self->stretches);
   g_array_unref(self->steps);
   g_array_unref(self->passes);
   g_free(self->states);
@@ -124,8 +128,8 @@ static const GArray *draw_phones(Hearer *self, int word) {
   return self->twice;
 }
 
-static void add_token(Hearer *self, int word) {
-  const GArray *phones = draw_phones(self, word);
+/* These two return the last step. */
+static int hear_symbols(Hearer *self, const GArray *phones) {
   int step = AT_REST;
   for (guint i = 0; i < phones->len; i++) {
     const bool masked = random_uniform(&self->random) < MASKED_SHARE;
@@ -133,7 +137,23 @@ static void add_token(Hearer *self, int word) {
                                : (Sound){.phone = g_array_index(phones, int, i)};
     step = take_step(self, step, sound);
   }
-  take_step(self, step, sound_of_silence());
+  return step;
+}
+
+static int hear_spliced(Hearer *self, const GArray *phones) {
+  const guint first = self->stretches->len;
+  stretches_of_token(self->stream->wiring, (const int *)phones->data, (int)phones->len,
+                     &self->random, self->frames, self->stretches);
+  int step = AT_REST;
+  for (guint i = first; i < self->stretches->len; i++)
+    step = take_step(self, step, (Sound){.mixture = self->stretches->pdata[i]});
+  return step;
+}
+
+static void add_token(Hearer *self, int word) {
+  const GArray *phones = draw_phones(self, word);
+  const int last = (self->stream->wiring ? hear_spliced : hear_symbols)(self, phones);
+  take_step(self, last, sound_of_silence());
 }
 
 static const float *find_state(Hearer *self, size_t index) {
@@ -158,6 +178,7 @@ static Status hear_word(Hearer *self, int word) {
   const size_t stride = self->stream->field->stride;
   g_array_set_size(self->steps, 0);
   g_array_set_size(self->passes, 0);
+  g_ptr_array_set_size(self->stretches, 0);
   for (int token = 0; token < self->stream->tokens_at_once; token++) add_token(self, word);
   if (steps_count(self->steps) > self->room) {
     self->room = 2 * steps_count(self->steps);
@@ -185,6 +206,8 @@ Status token_set_hear(TokenStream *stream, int64_t number, ExampleSink sink, voi
                          .context = context,
                          .once = g_array_new(FALSE, FALSE, sizeof(int)),
                          .twice = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .frames = g_array_new(FALSE, FALSE, sizeof(float)),
+                         .stretches = g_ptr_array_new_with_free_func(g_free),
                          .steps = steps_create(),
                          .passes = g_array_new(FALSE, TRUE, sizeof(int)),
                          .examples =

@@ -9,6 +9,7 @@ typedef struct {
   const Vocabulary *vocabulary;
   const Field *field;
   const Channel *channel;
+  const Wiring *wiring; /* or NULL. With an ear, a token's phones are then spliced from its bank. */
   RunKey key;
   double noise; /* on the field's input */
   double inner_share, twice_share;

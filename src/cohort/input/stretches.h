@@ -1,0 +1,33 @@
+/* Turns an ear's frames into the field's sounds. Frames in which silence is likelier than not are
+   left out. The others are joined into stretches that sound alike: a stretch ends when the next
+   frame is unlike it, so the field takes about a step a phone however fast the talker is, and no
+   step waits for more than one later frame. A phone's share of a sound is in proportion to the
+   square root of its mean probability in the stretch. */
+#pragma once
+
+#include "cohort/ear/ear.h"
+#include "cohort/input/sequences.h"
+
+/* Which of the ear's outputs feeds each of the field's phones. */
+typedef struct {
+  const Ear *ear;
+  int phone_count;
+  int columns[]; /* of each phone, and then of silence */
+} Wiring;
+
+/* `phones` ends with NULL, and the ear has them all. It is NULL without an ear; g_free it. */
+Wiring *wiring_create(const Ear *ear, const char *const *phones);
+
+/* Adds the Mixtures of one token of a word, spliced from the ear's bank, to an array that frees
+   them. `frames` is room to work in. */
+void stretches_of_token(const Wiring *wiring, const int *phones, int length, Random *random,
+                        GArray *frames, GPtrArray *mixtures);
+/* Adds what the ear made of a recording as a whole sequence, whose word began `onset` ms into it.
+ */
+void stretches_of_recording(const Wiring *wiring, const Frames *probabilities, double onset,
+                            Sequences *sequences);
+/* In ms: where the first frame that is not silent begins. */
+double stretches_onset(const Frames *probabilities);
+/* The time in ms of a recorded sequence after so many steps, whole or not, of which its silence is
+   the last. */
+double stretches_time(const Sequences *sequences, int index, double steps);
