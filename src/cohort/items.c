@@ -39,11 +39,40 @@ static void own_time(const Bundle *record, int trials, double *values) {
 }
 
 /* Its entropy tells whether the ideal listener heard the trial at all. */
-static void ideal_time(const Bundle *record, int trials, double *values) {
+static void blank_unheard(const Bundle *record, int trials, double *values) {
   const float *entropies = bundle_get(record, "trial_ideal_entropy", NULL);
-  time_or_length(record, "trial_ideal_rt", trials, values);
   for (int t = 0; t < trials; t++)
     if (isnan(entropies[t])) values[t] = NAN;
+}
+
+static void ideal_time(const Bundle *record, int trials, double *values) {
+  time_or_length(record, "trial_ideal_rt", trials, values);
+  blank_unheard(record, trials, values);
+}
+
+/* For sound it counts as the trial's end. */
+static void time_or_end(const Bundle *record, const char *output, int trials, double *values) {
+  const float *times = bundle_get(record, output, NULL);
+  const float *ends = bundle_get(record, "trial_end_ms", NULL);
+  for (int t = 0; t < trials; t++) values[t] = isnan(times[t]) ? ends[t] : times[t];
+}
+
+static void own_ms(const Bundle *record, int trials, double *values) {
+  time_or_end(record, "trial_rt_ms", trials, values);
+}
+
+static void ideal_ms(const Bundle *record, int trials, double *values) {
+  time_or_end(record, "trial_ideal_rt_ms", trials, values);
+  blank_unheard(record, trials, values);
+}
+
+/* Of the word that a recording is of, and not of what the ear made of it; 0 without a word. */
+static void spoken_length(const Bundle *record, int trials, double *values) {
+  g_autofree const char **spoken = bundle_texts(record, "trial_spoken", NULL);
+  for (int t = 0; t < trials; t++) {
+    g_auto(GStrv) phones = g_strsplit(spoken[t], " ", -1);
+    values[t] = g_strv_length(phones);
+  }
 }
 
 static void is_word(const Bundle *record, int trials, double *values) {
@@ -54,6 +83,9 @@ static void is_word(const Bundle *record, int trials, double *values) {
 static const Derived DERIVED_OF_TRIALS[] = {
     {"rt", {"trial_rt", "trial_length"}, own_time},
     {"ideal_rt", {"trial_ideal_rt", "trial_ideal_entropy", "trial_length"}, ideal_time},
+    {"rt_ms", {"trial_rt_ms", "trial_end_ms"}, own_ms},
+    {"ideal_rt_ms", {"trial_ideal_rt_ms", "trial_ideal_entropy", "trial_end_ms"}, ideal_ms},
+    {"word_phones", {"trial_end_ms", "trial_spoken"}, spoken_length},
     {"is_word", {"trial_correct"}, is_word},
     {0}};
 
@@ -65,6 +97,8 @@ static const Items TRIAL_ITEMS = {
     .log_frequency = "log_prior",
     .length = "phone_count",
     .is_word = "is_word",
+    .trained_on = "trial_trained_on",
+    .for_sound = {{"rt", "rt_ms"}, {"ideal_rt", "ideal_rt_ms"}, {"phone_count", "word_phones"}},
     .label = "trial_item",
     .may_repeat = true,
     .predictors = {"rt", "entropy", "word_evidence", "entropy_without_prior", "summed_surprisal"},
@@ -94,6 +128,7 @@ const Items COHORT_ITEMS = {
                   .pronunciation = "scored_pronunciation",
                   .log_frequency = "scored_log_prior",
                   .heard = "trial_heard",
+                  .spoken = "trial_spoken",
                   .role_word = "step_candidate",
                   .spoken_role = "target"},
     .trials = {.item = "trial_item",
@@ -103,4 +138,5 @@ const Items COHORT_ITEMS = {
                .score = "step_score",
                .probability = "step_probability",
                .ideal_probability = "step_ideal_probability",
-               .in_cohort = "step_in_cohort"}};
+               .in_cohort = "step_in_cohort",
+               .step_ms = "step_time"}};

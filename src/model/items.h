@@ -6,7 +6,7 @@
 #include "model/pairs.h"
 #include "model/responses.h"
 
-enum { MOST_NEEDED = 3, MOST_PREDICTORS = 7 };
+enum { MOST_NEEDED = 3, MOST_PREDICTORS = 7, MOST_REPLACED = 3 };
 
 /* A value for each item that is not stored, but follows from a run's outputs. */
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
   const char *item;
   const char *step_trial, *position, *role;
   const char *score, *probability, *ideal_probability, *in_cohort;
+  const char *step_ms; /* from the word's onset, for trials that take real time */
 } TrialOutputs;
 
 struct Items {
@@ -32,6 +33,8 @@ struct Items {
   const Derived *derived; /* ends with an empty entry */
   /* What the stimuli alone would predict. Runs are also correlated with it partialled out. */
   const char *control;
+  /* Marks the items that the model was trained on, which enter no fit. */
+  const char *trained_on;
   /* The baseline of a fit. A log frequency serves in place of a frequency. */
   const char *frequency, *log_frequency, *length, *is_word;
 
@@ -44,6 +47,10 @@ struct Items {
      compared with each predictor; otherwise they are expected for every item. */
   const char *spelling, *other_spellings; /* the latter are joined by | */
   const char *predictors[MOST_PREDICTORS + 1], *ideal_predictors[MOST_PREDICTORS + 1];
+  /* A predictor or the length, and what takes its place where the items are recordings. */
+  struct {
+    const char *name, *replacement;
+  } for_sound[MOST_REPLACED];
   /* The form in which a cell shows an item, if that is not its label. */
   char *(*shown_as)(const Parameters *parameters, const char *label);
   /* Each label's share in a table that the user names. */

@@ -13,6 +13,7 @@ typedef struct {
   const char *word, *homophones, *pronunciation, *log_frequency;
 
   const char *heard;       /* each trial's phones, with blanks between them */
+  const char *spoken;      /* in its place where that is the model's own guess; "" if unknown */
   const char *role_word;   /* in `steps`: the word in each role */
   const char *spoken_role; /* no output: the role of the word that was spoken */
 } ResponseOutputs;

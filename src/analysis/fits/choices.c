@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 static const double BLUNTEST = 0.01, SHARPEST = 40, LEAST_PROBABILITY = 1e-300;
-enum { MOST_POSITIONS = 128 };
+enum { MOST_POSITIONS = 128, LONGEST_MS = 10000, SILENCE_MS = 100 };
 
 double sharpness_at(double place) {
   return BLUNTEST * pow(SHARPEST / BLUNTEST, place / (SHARPNESSES - 1));
@@ -62,6 +62,83 @@ static Status number_role(const char *name, GPtrArray *roles, int *role) {
   return PERCEPT_OK;
 }
 
+/* Rows that are being taken from others. */
+typedef struct {
+  GArray *sources;   /* of int */
+  GArray *positions; /* of double */
+  GArray *early;     /* of bool: no step had been taken yet */
+} Picks;
+
+static Picks picks_create(void) {
+  return (Picks){g_array_new(FALSE, FALSE, sizeof(int)), g_array_new(FALSE, FALSE, sizeof(double)),
+                 g_array_new(FALSE, FALSE, sizeof(bool))};
+}
+
+static void picks_clear(Picks *self) {
+  g_array_unref(self->sources);
+  g_array_unref(self->positions);
+  g_array_unref(self->early);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picks, picks_clear)
+
+/* Of the trial whose rows are those from `first` up to `end`. */
+static Status pick_positions(const StepRows *rows, const double *times, int first, int end,
+                             Picks *picks) {
+  REQUIRE(times[end - 1] <= LONGEST_MS, "trial %.0f is over the limit of %d s for fixations",
+          rows->trials[first], LONGEST_MS / 1000);
+  int roles = 1;
+  while (first + roles < end && rows->positions[first + roles] == rows->positions[first]) roles++;
+  const int last = MAX(1, (int)ceil((times[end - 1] + SILENCE_MS) / MS_A_POSITION) - 1);
+  for (int position = 1, step = first; position <= last; position++) {
+    const double now = position * MS_A_POSITION;
+    while (step + 2 * roles <= end && times[step + roles] <= now) step += roles;
+    for (int row = step; row < step + roles; row++) {
+      g_array_append_val(picks->sources, row);
+      g_array_append_vals(picks->positions, &(double){position}, 1);
+      g_array_append_vals(picks->early, &(bool){times[step] > now}, 1);
+    }
+  }
+  return PERCEPT_OK;
+}
+
+static StepRows rows_picked(const StepRows *rows, const Picks *picks) {
+  const int count = (int)picks->sources->len;
+  StepRows self = {.count = count,
+                   .role_count = rows->role_count,
+                   .timed = true,
+                   .trials = g_new0(double, count + 1),
+                   .positions = g_memdup2(picks->positions->data, count * sizeof(double)),
+                   .roles = g_new0(int, count + 1)};
+  for (ListenerKind listener = 0; listener < LISTENER_KINDS; listener++)
+    self.strengths[listener] = rows->strengths[listener] ? g_new0(double, count + 1) : NULL;
+  for (int i = 0; i < count; i++) {
+    const int source = g_array_index(picks->sources, int, i);
+    self.trials[i] = rows->trials[source];
+    self.roles[i] = rows->roles[source];
+    if (g_array_index(picks->early, bool, i)) continue;
+    for (ListenerKind listener = 0; listener < LISTENER_KINDS; listener++)
+      if (self.strengths[listener]) self.strengths[listener][i] = rows->strengths[listener][source];
+  }
+  return self;
+}
+
+/* Replaces the steps of recordings, which come at any times, by evenly spaced positions. */
+static Status put_on_clock(const Model *model, const Bundle *record, const double *times,
+                           StepRows *self) {
+  g_autofree bool *trained_on = trials_trained_on(model, record);
+  g_auto(Picks) picks = picks_create();
+  for (int first = 0, end = 0; first < self->count; first = end) {
+    while (end < self->count && self->trials[end] == self->trials[first]) end++;
+    if (!trained_on || !trained_on[(int)self->trials[first] - 1])
+      TRY(pick_positions(self, times, first, end, &picks));
+  }
+  REQUIRE(picks.sources->len, "the ear learnt from the recordings of all the trials");
+  const StepRows timed = rows_picked(self, &picks);
+  step_rows_clear(self);
+  *self = timed;
+  return PERCEPT_OK;
+}
+
 Status step_rows_read(const Model *model, const Bundle *record, GPtrArray *roles, StepRows *self) {
   const TrialOutputs *outputs = &model->items->trials;
   self->trials = item_output_values(model, record, outputs->step_trial, &self->count);
@@ -71,17 +148,21 @@ Status step_rows_read(const Model *model, const Bundle *record, GPtrArray *roles
   for (ListenerKind listener = 0; listener < BY_NO_LEXICON; listener++)
     self->strengths[listener] = strengths_of(model, record, listener, self->count);
   self->strengths[BY_NO_LEXICON] = g_new0(double, self->count);
+  g_autofree double *times = trial_values(model, record, outputs->step_ms);
   g_autofree const char **names = bundle_texts(record, outputs->role, NULL);
   for (int i = 0; i < self->count; i++) {
     TRY(number_role(names[i], roles, &self->roles[i]));
-    REQUIRE(self->positions[i] < MOST_POSITIONS,
+    REQUIRE(times || self->positions[i] < MOST_POSITIONS,
             "trial %.0f is over the limit of %d phones for fixations", self->trials[i],
             MOST_POSITIONS - 1);
     if (g_str_equal(roles->pdata[self->roles[i]], "target"))
       self->strengths[BY_NO_LEXICON][i] = self->positions[i];
   }
   self->role_count = (int)roles->len;
-  return PERCEPT_OK;
+  if (!times) return PERCEPT_OK;
+  /* No word's phones are matched exactly by an ear. */
+  g_clear_pointer(&self->strengths[BY_EXACT], g_free);
+  return put_on_clock(model, record, times, self);
 }
 
 /* The named words of a trial after one phone. */
@@ -140,6 +221,7 @@ Choices *choices_of_rows(const StepRows *rows, const int *chosen, int count,
   for (int place = 0; place < SHARPNESSES; place++) sharpnesses[place] = sharpness_at(place);
   for (int i = 0; i < count; i++) positions = MAX(positions, (int)rows->positions[chosen[i]] + 2);
   Choices *self = choices_create(positions, roles);
+  self->timed = rows->timed;
   for (int first = 0, end = 0; first < count; first = end) {
     const Display words = display_at(rows, chosen + first, count - first, listener);
     end = first + words.count;
@@ -163,6 +245,7 @@ Choices *choices_mean(const Choices *const *runs, int count) {
   for (int run = 0; run < count; run++) positions = MAX(positions, runs[run]->positions);
   Choices *mean = choices_create(positions, runs[0]->roles);
   mean->trials = runs[0]->trials;
+  mean->timed = runs[0]->timed;
   for (int run = 0; run < count; run++)
     for (int place = 0; place < SHARPNESSES; place++)
       for (int position = 0; position < positions; position++)

@@ -6,19 +6,23 @@
    cohort and 0 outside. With no lexicon, the target's is the number of phones heard and every
    competitor's is 0. Before the word all are alike. In the silence after it, which counts as one
    more phone, the listener decides for the strongest. The choices are averaged over the trials, and
-   are tabulated for a range of sharpnesses. */
+   are tabulated for a range of sharpnesses.
+
+   For sound, a position is not a phone but MS_A_POSITION from the word's onset, and has the choice
+   after the last step that had then been taken. */
 #pragma once
 
 #include "analysis/people/fixation_roles.h"
 #include "model/items.h"
 
 typedef enum { BY_MODEL, BY_IDEAL, BY_EXACT, BY_NO_LEXICON, LISTENER_KINDS } ListenerKind;
-enum { SHARPNESSES = 49 };
+enum { SHARPNESSES = 49, MS_A_POSITION = 20 };
 
 /* One block of memory, which g_free frees. */
 typedef struct {
   int positions; /* 0 phones heard, and then each number up to the longest trial's silence */
   int roles, trials;
+  bool timed;      /* the trials are sound */
   double values[]; /* sharpness x position x role; NaN for a role that no trial has */
 } Choices;
 
@@ -28,9 +32,11 @@ static inline size_t choices_bytes(int positions, int roles) {
 /* At a place from 0 to SHARPNESSES - 1. */
 double sharpness_at(double place);
 
-/* A run's rows of `steps`, which come by trial and then by position. */
+/* A run's rows of `steps`, which come by trial and then by position. Trials that were trained on
+   have none. */
 typedef struct {
   int count, role_count;
+  bool timed;
   double *trials, *positions;
   int *roles;
   double *strengths[LISTENER_KINDS]; /* NULL for a listener that the run lacks */

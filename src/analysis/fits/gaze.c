@@ -115,20 +115,28 @@ typedef struct {
 
 static double logistic(double x) { return 1 / (1 + exp(-x)); }
 
+/* No curve of looks ends within 20 ms, or lasts 20 s. */
+static double ms_in_unit_of(const Curves *people) { return last_time(people) > 20 ? 1 : 1e-3; }
+
+static int constants_of(const Choices *choices) { return GAZE_CONSTANTS - choices->timed; }
+
 /* Any point gives constants within their ranges; the times are at most the curves' length. */
-static Gaze gaze_at(const gsl_vector *point, const Curves *people) {
+static Gaze gaze_at(const gsl_vector *point, const Choices *choices, const Curves *people) {
   const double span = last_time(people), least = span / (10 * TICKS);
-  Gaze gaze = {.place = (SHARPNESSES - 1) * logistic(gsl_vector_get(point, 0)),
-               .phone_time = least + span * logistic(gsl_vector_get(point, 1)),
-               .delay = span * logistic(gsl_vector_get(point, 2)),
-               .lag = least + span * logistic(gsl_vector_get(point, 3))};
-  for (int i = 0; i < GAZE_CONSTANTS; i++) gaze.point[i] = gsl_vector_get(point, i);
+  const int count = constants_of(choices);
+  Gaze gaze = {.timed = choices->timed};
+  for (int i = 0; i < count; i++) gaze.point[i] = gsl_vector_get(point, i);
+  gaze.place = (SHARPNESSES - 1) * logistic(gaze.point[0]);
+  gaze.phone_time =
+      gaze.timed ? MS_A_POSITION * ms_in_unit_of(people) : least + span * logistic(gaze.point[1]);
+  gaze.delay = span * logistic(gaze.point[count - 2]);
+  gaze.lag = least + span * logistic(gaze.point[count - 1]);
   return gaze;
 }
 
 static double error_at(const gsl_vector *point, void *context) {
   const Problem *problem = context;
-  const Gaze gaze = gaze_at(point, problem->people);
+  const Gaze gaze = gaze_at(point, problem->choices, problem->people);
   gaze_predict(&gaze, problem->choices, problem->people, problem->shares);
   const double error = gaze_error(problem->shares, problem->people, -1);
   return isfinite(error) ? error : 1;
@@ -138,18 +146,19 @@ static double error_at(const gsl_vector *point, void *context) {
 static double descend(const Choices *choices, const Curves *people, const double *from, double step,
                       Gaze *best) {
   g_autofree double *shares = g_new(double, curves_points(people));
+  const int count = constants_of(choices);
   gsl_multimin_function function = {
-      .f = error_at, .n = GAZE_CONSTANTS, .params = &(Problem){choices, people, shares}};
+      .f = error_at, .n = count, .params = &(Problem){choices, people, shares}};
   gsl_multimin_fminimizer *simplex =
-      gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, GAZE_CONSTANTS);
+      gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, count);
   const double sizes[GAZE_CONSTANTS] = {step, step, step, step};
-  const gsl_vector_const_view steps = gsl_vector_const_view_array(sizes, GAZE_CONSTANTS);
-  const gsl_vector_const_view start = gsl_vector_const_view_array(from, GAZE_CONSTANTS);
+  const gsl_vector_const_view steps = gsl_vector_const_view_array(sizes, count);
+  const gsl_vector_const_view start = gsl_vector_const_view_array(from, count);
   gsl_multimin_fminimizer_set(simplex, &function, &start.vector, &steps.vector);
   for (int i = 0; i < MOST_ITERATIONS && simplex->size > SMALLEST_SIMPLEX; i++)
     if (gsl_multimin_fminimizer_iterate(simplex) != GSL_SUCCESS) break;
   const double error = simplex->fval;
-  *best = gaze_at(simplex->x, people);
+  *best = gaze_at(simplex->x, choices, people);
   gsl_multimin_fminimizer_free(simplex);
   return error;
 }
@@ -162,7 +171,9 @@ Gaze gaze_fit(const Choices *choices, const Curves *people) {
   double least_error = INFINITY;
   for (size_t s = 0; s < G_N_ELEMENTS(starts); s++) {
     Gaze found;
-    const double error = descend(choices, people, starts[s], 0.5, &found);
+    const double without_phone_time[GAZE_CONSTANTS] = {starts[s][0], starts[s][2], starts[s][3]};
+    const double *start = choices->timed ? without_phone_time : starts[s];
+    const double error = descend(choices, people, start, 0.5, &found);
     if (error < least_error) best = found;
     least_error = fmin(least_error, error);
   }

@@ -6,7 +6,8 @@
 
    and the sharpness of choices.h. That last share is taken from the people, and is not predicted.
    It would give a single role's curve away, so that is a rising line in the gaze instead, whose
-   two constants are fitted too. */
+   two constants are fitted too. Sound has its own clock, so its phone_time is not fitted: it is the
+   length of a position, in the people's unit. */
 #pragma once
 
 #include "analysis/fits/choices.h"
@@ -17,7 +18,8 @@ enum { GAZE_CONSTANTS = 4 };
 typedef struct {
   double place; /* of the sharpness */
   double phone_time, delay, lag;
-  double point[GAZE_CONSTANTS]; /* the same four, as the search has them */
+  double point[GAZE_CONSTANTS]; /* those that are fitted, as the search has them */
+  bool timed;
 } Gaze;
 
 /* Fills times x roles. A role that the trials or the people lack is NaN. */

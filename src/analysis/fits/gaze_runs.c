@@ -16,8 +16,9 @@ static void begin_file(const Results *results, GPtrArray *names, void *context G
   const TrialOutputs *outputs = &results->study->model->items->trials;
   const char *const all[] = {outputs->step_trial, outputs->position,    outputs->role,
                              outputs->score,      outputs->probability, outputs->ideal_probability,
-                             outputs->in_cohort};
-  for (size_t i = 0; i < G_N_ELEMENTS(all); i++) g_ptr_array_add(names, (char *)all[i]);
+                             outputs->in_cohort,  outputs->step_ms};
+  for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+    if (all[i]) g_ptr_array_add(names, (char *)all[i]);
 }
 
 static Status see_columns(const Carried *columns, void *context) {

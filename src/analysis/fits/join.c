@@ -93,9 +93,21 @@ static double *log_frequencies(const Ensemble *ensemble, const Join *self, const
   return values;
 }
 
+static const char *name_in_use(const Ensemble *ensemble, const char *name) {
+  const Items *items = ensemble->items;
+  for (int t = 0; name && t < MOST_REPLACED; t++) {
+    if (g_strcmp0(items->for_sound[t].name, name) != 0) continue;
+    for (int c = 0; c < cell_count(ensemble); c++)
+      if (g_hash_table_contains(cell_at(ensemble, c)->tallies, items->for_sound[t].replacement))
+        return items->for_sound[t].replacement;
+  }
+  return name;
+}
+
 static void add_baseline(const Ensemble *ensemble, Join *self, const GArray *matches,
                          const double *frequencies) {
-  self->length = model_by_row(ensemble, self, matches, ensemble->items->length);
+  self->length =
+      model_by_row(ensemble, self, matches, name_in_use(ensemble, ensemble->items->length));
   self->is_word = model_by_row(ensemble, self, matches, ensemble->items->is_word);
   self->log_frequency = log_frequencies(ensemble, self, matches, frequencies);
   self->baseline = g_ptr_array_new_with_free_func(g_free);
@@ -129,11 +141,11 @@ static Join join_one(const Joins *all, const Cell *cell, int group, const double
 static void name_predictors(Joins *self, bool measure_alone) {
   const Items *items = self->ensemble->items;
   for (const char *const *name = items->predictors; !measure_alone && *name; name++)
-    self->names[self->own_count++] = *name;
+    self->names[self->own_count++] = name_in_use(self->ensemble, *name);
   if (!self->own_count) self->names[self->own_count++] = self->ensemble->measure;
   self->predictor_count = self->own_count;
   for (const char *const *name = items->ideal_predictors; !measure_alone && *name; name++)
-    self->names[self->predictor_count++] = *name;
+    self->names[self->predictor_count++] = name_in_use(self->ensemble, *name);
 }
 
 Status joins_create(const Ensemble *ensemble, const PeopleTimes *people, JoinOptions options,

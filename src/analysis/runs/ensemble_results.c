@@ -15,6 +15,7 @@ typedef struct {
   Results *results;
   const Cell *coded_cell;
   GArray *item_of_code; /* item + 1, as known for that cell */
+  int trained_on;       /* the most items that a run has left out for that */
 } Reader;
 
 static void add_name(GPtrArray *names, const char *name) {
@@ -33,6 +34,8 @@ static void choose_tallies(Reader *self) {
     add_name(self->item_tallies, items->predictors[p]);
     add_name(self->item_tallies, items->ideal_predictors[p]);
   }
+  for (int t = 0; times && t < MOST_REPLACED; t++)
+    add_name(self->item_tallies, items->for_sound[t].replacement);
   const char *const pairs[] = {items->pairs.confusions,
                                items->pairs.template_confusions,
                                items->pairs.naive_template_confusions,
@@ -110,11 +113,22 @@ static void name_forms(const Reader *self, int job, Cell *cell) {
   }
 }
 
-static void tally(const Reader *self, const Bundle *record, const GPtrArray *names, Cell *cell,
+/* With NaN for the items that were trained on. */
+static double *test_values(Reader *self, const Bundle *record, const char *name, int *count) {
+  double *values = item_output_values(self->model, record, name, count);
+  int marked = 0;
+  g_autofree bool *trained_on = items_trained_on(self->model, record, &marked);
+  for (int i = 0; marked && i < *count; i++)
+    if (trained_on[i]) values[i] = NAN;
+  self->trained_on = MAX(self->trained_on, marked);
+  return values;
+}
+
+static void tally(Reader *self, const Bundle *record, const GPtrArray *names, Cell *cell,
                   RunEntries places) {
   for (guint i = 0; i < names->len; i++) {
     int count = 0;
-    g_autofree double *values = item_output_values(self->model, record, names->pdata[i], &count);
+    g_autofree double *values = test_values(self, record, names->pdata[i], &count);
     places.values = values;
     if (count == places.count) cell_tally(cell, names->pdata[i], places);
   }
@@ -142,8 +156,7 @@ static Status add_run(int job, const Bundle *record, void *context) {
   Reader *self = context;
   const Items *items = self->model->items;
   int count = 0, controls = 0;
-  g_autofree double *values =
-      item_output_values(self->model, record, self->ensemble->measure, &count);
+  g_autofree double *values = test_values(self, record, self->ensemble->measure, &count);
   if (!values) return PERCEPT_OK;
   RunName name;
   Cell *cell = pool_cell(self->pool, job, &name);
@@ -219,5 +232,6 @@ Status ensemble_read_results(Ensemble *ensemble, const Sources *sources) {
     reader.results = results;
     TRY(add_file(&reader));
   }
+  note_trained_on(reader.trained_on, sources->notes);
   return pool_finish(pool, ensemble);
 }

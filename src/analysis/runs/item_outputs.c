@@ -64,6 +64,7 @@ Status item_output_check(const Model *model, const Results *results, const char 
 
 void item_output_need(const Model *model, const char *name, GPtrArray *needed) {
   if (!name) return;
+  if (model->items->trained_on) g_ptr_array_add(needed, (char *)model->items->trained_on);
   const Derived *derived = find_derived(model, name);
   if (!derived) g_ptr_array_add(needed, (char *)stored_name(model, name));
   for (int i = 0; derived && derived->needs[i]; i++)
@@ -73,6 +74,25 @@ void item_output_need(const Model *model, const char *name, GPtrArray *needed) {
 static int stored_count(const Model *model, const Bundle *record, const char *name) {
   const Output *output = model_output(model, name);
   return output ? (int)bundle_count(record, name, value_bytes(output->type)) : 0;
+}
+
+bool *items_trained_on(const Model *model, const Bundle *record, int *marked) {
+  const char *name = model->items->trained_on;
+  const int count = name ? stored_count(model, record, name) : 0;
+  *marked = 0;
+  if (!count) return NULL;
+  const Column column = column_of_record(record, model_output(model, name));
+  bool *marks = g_new(bool, count);
+  for (int i = 0; i < count; i++) {
+    marks[i] = column_number(&column, i) == 1;
+    *marked += marks[i];
+  }
+  return marks;
+}
+
+void note_trained_on(int marked, FILE *notes) {
+  if (marked)
+    fprintf(notes, "Trials left out because the ear learnt from their recordings: %d.\n", marked);
 }
 
 double *item_output_values(const Model *model, const Bundle *record, const char *name, int *count) {

@@ -14,3 +14,8 @@ Status item_output_check(const Model *model, const Results *results, const char 
 void item_output_need(const Model *model, const char *name, GPtrArray *needed);
 /* A run's values; NULL if it has none, or if `name` is NULL. */
 double *item_output_values(const Model *model, const Bundle *record, const char *name, int *count);
+
+/* For each item, whether the model was trained on it, with the count of those; or NULL. */
+bool *items_trained_on(const Model *model, const Bundle *record, int *marked);
+/* Says so, unless there were none. */
+void note_trained_on(int marked, FILE *notes);

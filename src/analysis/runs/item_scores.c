@@ -120,6 +120,7 @@ typedef struct {
 enum {
   ITEM,
   HEARD,
+  SPOKEN,
   SCORES,
   IDEAL_SCORES,
   STEP_TRIAL,
@@ -134,6 +135,7 @@ enum {
 static const char *output_name(const Items *items, int column) {
   const char *const names[COLUMNS] = {[ITEM] = items->trials.item,
                                       [HEARD] = items->responses.heard,
+                                      [SPOKEN] = items->responses.spoken,
                                       [SCORES] = items->responses.scores,
                                       [IDEAL_SCORES] = items->responses.ideal_scores,
                                       [STEP_TRIAL] = items->trials.step_trial,
@@ -235,8 +237,10 @@ static Status add_trial(Reader *reader, const RunColumns *run, size_t trial, siz
   *item = (ItemScores){.label = g_strdup(label),
                        .trials = 1,
                        .stimuli = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-  if (run->of[HEARD].count)
-    count_stimulus((char *)column_text(&run->of[HEARD], trial), GINT_TO_POINTER(1), item->stimuli);
+  const Column *stimuli = &run->of[run->of[SPOKEN].count ? SPOKEN : HEARD];
+  const char *stimulus = stimuli->count ? column_text(stimuli, trial) : NULL;
+  if (stimulus && (stimulus[0] || !run->of[SPOKEN].count))
+    count_stimulus((char *)stimulus, GINT_TO_POINTER(1), item->stimuli);
   if (!scores->lacks_scores) score_candidates(&item->of_candidates, run, trial, scores->candidates);
   TRY(score_roles(reader, run, first_step, end_step, item));
   /* Without roles, an item is the very thing that was shown. */
@@ -245,8 +249,8 @@ static Status add_trial(Reader *reader, const RunColumns *run, size_t trial, siz
   return add_item(scores, g_steal_pointer(&item));
 }
 
-static Status add_run(Ensemble *ensemble G_GNUC_UNUSED, Cell *cell,
-                      const Model *model G_GNUC_UNUSED, const Bundle *record, void *context) {
+static Status add_run(Ensemble *ensemble G_GNUC_UNUSED, Cell *cell, const Model *model,
+                      const Bundle *record, void *context) {
   Reader *reader = context;
   g_auto(RunColumns) run = run_columns(reader->results, record);
   const size_t trials = run.of[ITEM].count;
@@ -260,9 +264,10 @@ static Status add_run(Ensemble *ensemble G_GNUC_UNUSED, Cell *cell,
                          run.of[SCORES].count != trials * scores->candidates->count;
   g_ptr_array_add(cell->kept,
                   g_bytes_new_with_free_func(scores, sizeof *scores, cell_scores_destroy, scores));
+  g_autofree bool *trained_on = trials_trained_on(model, record);
   for (size_t trial = 0, first = 0, end = 0; trial < trials; trial++, first = end) {
     while (column_number(&run.of[STEP_TRIAL], end) == (double)trial + 1) end++;
-    TRY(add_trial(reader, &run, trial, first, end, scores));
+    if (!trained_on || !trained_on[trial]) TRY(add_trial(reader, &run, trial, first, end, scores));
   }
   return gather_parts(cell);
 }

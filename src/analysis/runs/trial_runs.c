@@ -9,6 +9,7 @@ typedef struct {
   const TrialReader *reader;
   const Results *results;
   Pool *pool;
+  int trained_on; /* the most trials that a run has left out for that */
 } Gatherer;
 
 static bool has_trials(const Results *results) {
@@ -24,6 +25,16 @@ double *trial_values(const Model *model, const Bundle *record, const char *name)
   return spread_of(values, count, 1).n ? g_steal_pointer(&values) : NULL;
 }
 
+static bool *marks_of_trials(const Model *model, const Bundle *record, int *marked) {
+  if (!model->items->of_trials) return NULL;
+  const Model view = model_of_trials(model);
+  return items_trained_on(&view, record, marked);
+}
+
+bool *trials_trained_on(const Model *model, const Bundle *record) {
+  return marks_of_trials(model, record, &(int){0});
+}
+
 static Status show_columns(const Gatherer *self, int job) {
   const Study *study = self->results->study;
   const Parameters parameters = design_parameters(study, job / design_runs(study));
@@ -33,10 +44,13 @@ static Status show_columns(const Gatherer *self, int job) {
 }
 
 static Status add_run(int job, const Bundle *record, void *context) {
-  const Gatherer *self = context;
+  Gatherer *self = context;
   const Model *model = self->results->study->model;
   if (!bundle_count(record, model->items->trials.item, 1)) return PERCEPT_OK;
   if (self->reader->see_columns) TRY(show_columns(self, job));
+  int marked = 0;
+  g_free(marks_of_trials(model, record, &marked));
+  self->trained_on = MAX(self->trained_on, marked);
   RunName name;
   Cell *cell = pool_cell(self->pool, job, &name);
   TRY(cell_add_run(self->ensemble, cell, name, (RunEntries){0}, NULL));
@@ -54,11 +68,14 @@ Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const Tr
     ensemble->items = results->study->model->items;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
     g_ptr_array_add(needed, (char *)ensemble->items->trials.item);
+    const Items *of_trials = ensemble->items->of_trials;
+    if (of_trials && of_trials->trained_on) g_ptr_array_add(needed, (char *)of_trials->trained_on);
     reader->begin_file(results, needed, reader->context);
     g_ptr_array_add(needed, NULL);
     pool_begin_file(pool, results);
     TRY(results_each_record(results, (const char *const *)needed->pdata, add_run, &self));
   }
+  note_trained_on(self.trained_on, sources->notes);
   TRY(pool_finish(pool, ensemble));
   for (int c = cell_count(ensemble) - 1; c >= 0; c--)
     if (!cell_runs(cell_at(ensemble, c))) g_ptr_array_remove_index(ensemble->cells, c);

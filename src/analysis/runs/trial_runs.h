@@ -16,5 +16,7 @@ typedef struct {
 
 /* A run's values; NULL if it has none, as when only another cell's decoder gives the output. */
 double *trial_values(const Model *model, const Bundle *record, const char *name);
+/* For each trial, whether the model was trained on it, so that a reader must skip it; or NULL. */
+bool *trials_trained_on(const Model *model, const Bundle *record);
 /* A cell whose runs have no trials is left out. */
 Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const TrialReader *reader);

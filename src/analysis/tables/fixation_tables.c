@@ -57,7 +57,7 @@ static void add_fit(const Tables *tables, const Fits *fits, ListenerKind listene
   add_interval(sheet, "rms_error", gaze_fit_error(fit), 4);
   add_roles(tables, fit);
   sheet_number(sheet, "sharpness", sharpness_at(fit->gaze.place), 3);
-  sheet_number(sheet, "phone_time", fit->gaze.phone_time, 2);
+  sheet_number(sheet, "phone_time", fit->gaze.timed ? NAN : fit->gaze.phone_time, 2);
   sheet_number(sheet, "delay", fit->gaze.delay, 2);
   sheet_number(sheet, "lag", fit->gaze.lag, 2);
   sheet_number(sheet, "trials", fit->trials, 0);

@@ -168,22 +168,22 @@ static Status play(Player *self, int index, Audio *audio, double *onset) {
   return PERCEPT_OK;
 }
 
-Status playlist_play(const Bundle *list, int index, RunKey key, Audio *audio, double *onset) {
-  g_auto(Player) player = player_create(list, key);
-  return play(&player, index, audio, onset);
-}
-
-static Status listen(Player *self, const Ear *ear, int index, Frames *probabilities,
+static Status listen(Player *self, const Ear *ear, int index, Audio *audio, Frames *probabilities,
                      double *onset) {
   if (self->files[index].is_posteriors) {
     TRY(sound_file_posteriors(&self->files[index], ear->phones, probabilities));
     *onset = stretches_onset(probabilities);
     return PERCEPT_OK;
   }
-  g_auto(Audio) audio = {0};
-  TRY(play(self, index, &audio, onset));
-  *probabilities = ear_hear(ear, &audio);
+  TRY(play(self, index, audio, onset));
+  *probabilities = ear_hear(ear, audio);
   return PERCEPT_OK;
+}
+
+Status playlist_listen(const Bundle *list, int index, RunKey key, const Ear *ear, Audio *audio,
+                       Frames *probabilities, double *onset) {
+  g_auto(Player) player = player_create(list, key);
+  return listen(&player, ear, index, audio, probabilities, onset);
 }
 
 /* Collective: every rank adds the recording that one of them has heard. */
@@ -205,11 +205,12 @@ Status playlist_hear(const Bundle *list, const Wiring *wiring, Stages *stages,
   g_auto(Player) player = player_create(list, stages->run->test_key);
   for (int first = 0; first < playlist_count(list); first += comm_size(comm)) {
     const int hearers = MIN(comm_size(comm), playlist_count(list) - first);
+    g_auto(Audio) audio = {0};
     g_auto(Frames) own = {0};
     double onset = 0;
     Status status = stages_poll(stages, -1);
     if (status == PERCEPT_OK && comm_rank(comm) < hearers)
-      status = listen(&player, wiring->ear, first + comm_rank(comm), &own, &onset);
+      status = listen(&player, wiring->ear, first + comm_rank(comm), &audio, &own, &onset);
     TRY(stages_agree(stages, status));
     for (int hearer = 0; hearer < hearers; hearer++)
       share(comm, hearer, wiring, own, onset, sequences);

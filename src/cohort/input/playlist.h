@@ -42,8 +42,10 @@ bool playlist_degrades(const Parameters *parameters);
 
 /* Of a list, which may be empty. */
 int playlist_count(const Bundle *list);
-/* Recording number `index` of a list as it is played, with its word's onset in ms. It is sound. */
-Status playlist_play(const Bundle *list, int index, RunKey key, Audio *audio, double *onset);
+/* Recording number `index` of a list as it is played, what the ear makes of it, and its word's
+   onset in ms. Posteriors leave `audio` empty. */
+Status playlist_listen(const Bundle *list, int index, RunKey key, const Ear *ear, Audio *audio,
+                       Frames *probabilities, double *onset);
 /* Collective: adds a sequence for each recording of a list. */
 Status playlist_hear(const Bundle *list, const Wiring *wiring, Stages *stages,
                      Sequences *sequences);

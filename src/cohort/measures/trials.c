@@ -4,6 +4,7 @@
 #include "cohort/measures/courses.h"
 #include "cohort/measures/final_scores.h"
 #include "cohort/measures/judgements.h"
+#include "cohort/measures/portraits.h"
 #include "cohort/measures/recorded_trials.h"
 
 enum { TARGET = 0 };
@@ -139,6 +140,12 @@ static void record_stimulus(const Experiment *self, int trial) {
   bundle_add_text(self->record, "trial_heard", heard);
   bundle_add_int(self->record, "trial_length", sequence_at(&self->heard, trial).count);
   bundle_add_float(self->record, "trial_log_prior", (float)log_prior(self, target));
+  if (!self->recorded) return;
+  const double end =
+      stretches_time(&self->heard, trial, sequence_at(&self->heard, trial).count + 1);
+  bundle_add_float(self->record, "trial_end_ms", (float)end);
+  bundle_add_text(self->record, "trial_spoken",
+                  self->named[target][0] ? self->forms[self->form_starts[target]] : "");
 }
 
 /* The outputs that the model and the ideal listener each have. */
@@ -298,6 +305,8 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   TRY(listener_create(network, &model));
   if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);
   TRY(present_to(&self, model, &OF_MODEL));
+  TRY(portraits_record(model, stimuli, &self.heard, test_noise(network, DRAW_TRIAL_NOISE),
+                       self.record));
   const Judge field_judge = {model, network->channel, "trial_phone_response",
                              "trial_phone_probability"};
   TRY(judgements_record(field_judge, stimuli, &self.heard, self.record));
