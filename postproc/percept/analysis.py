@@ -161,7 +161,8 @@ def decode(
     Args:
         models: One or more files that `run` saved with `save_model`, or Datasets of them.
         trials: A table of stimuli, or a folder of images. Letters need the columns `item` and
-            `image`; words need `word` or `phones`. Other columns are carried along.
+            `image`; words need `word`, `phones` or `audio`. Paths start from the working
+            directory. Other columns are carried along.
         steps: Return a row for each phone and named word, not one for each trial.
         seed: For the random draws of the test.
         set: Test keys to change, such as {"test_blur": 2} or {"trial_roles": ["rhyme"]}.

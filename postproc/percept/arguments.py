@@ -26,6 +26,8 @@ Stored: TypeAlias = xr.Dataset | PathLike
 
 # The program looks for the files that such a table names from the working directory.
 PATHS_FROM_WORKING_DIRECTORY = ".dataframe.csv"
+TABLES_OF_PATHS = ("settings", "recordings", "test_corpus")
+PATH_COLUMNS = "image|audio|posteriors|masker"
 
 
 class Folder:
@@ -59,7 +61,7 @@ class Folder:
             rewritten = table.assign(image=table["image"].map(self._from_here, na_action="ignore"))
         path, contents = self._named_by_contents(key, rewritten, ".csv")
         names = " ".join(map(str, [*table.columns, *table.index.names])).lower()
-        has_paths = key == "settings" or (key == "trials" and "image" in names)
+        has_paths = key in TABLES_OF_PATHS or (key == "trials" and re.search(PATH_COLUMNS, names))
         if has_paths and not path.exists():
             return self._named_by_contents(key, table, PATHS_FROM_WORKING_DIRECTORY)
         return path, contents

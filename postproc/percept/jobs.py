@@ -102,8 +102,9 @@ def run(
 
     Args:
         study: A YAML file, or a dictionary with the same keys, whose paths start from the working
-            directory. A DataFrame may stand for any table, such as `trials` or `settings`; those
-            that the results name are kept in the folder `percept-inputs` beside the output.
+            directory. A DataFrame may stand for any table, such as `trials`, `recordings` or
+            `settings`; those that the results name are kept in the folder `percept-inputs` beside
+            the output.
         output: The NetCDF file for the results.
         ranks: How many processes share the work.
         set: Keys to fix, even those that the study varies.

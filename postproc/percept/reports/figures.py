@@ -108,7 +108,9 @@ def by_factor(
             mark_cut_intervals(axes, x, table, measure)
         if chance and measure in wording.SHARES:
             axes.axhline(100 * chance, color=GREY, linewidth=0.6, linestyle=":", label="chance")
-        axes.set(xlabel=_mark_levels(axes, x, wording.heading(key)), ylabel=label)
+        axes.set(
+            xlabel=_mark_levels(axes, x, wording.heading(key)), ylabel=textwrap.fill(label, 34)
+        )
     style.legend(figure)
     return figure
 

@@ -89,6 +89,14 @@ class Result:
         labels = [*self.labels, *([by] if by else [])]
         return tables.from_csv(done.text, labels).fillna({by: ""} if by else {})
 
+    def trials_by(self, column: str) -> pd.DataFrame:
+        """Empty if the trials have no such column."""
+        try:
+            done = program.call("summary", self.path, "--csv", f"--by={column}")
+        except Error:
+            return pd.DataFrame()
+        return tables.from_csv(done.text, [*self.labels, column])
+
     def levels(self, key: str) -> list[str]:
         """Empty for a key that the release which made the file did not have."""
         if key in self.labels:

@@ -45,13 +45,14 @@ def _by_role(
 ) -> Figure:
     columns = 2 if len(measures) > 1 else 3
     figure, all_axes = panels(len(groups) * len(measures), columns, 2, "xy", len(measures))
-    roles = list(steps.role.unique())
+    roles, timed = list(steps.role.unique()), basic.has(steps, "time")
     contents = [(group, measure) for group in groups for measure in measures]
     for axes, (group, measure) in zip(all_axes, contents, strict=True):
         for role, line in _lines(select(steps, group)).items():
             # A band would run off the bottom of a logarithmic axis.
             drawn = line[[measure]] if logarithmic else line
-            _curve(axes, line.position, drawn, measure, label=role, **series(roles.index(role)))
+            x = line.time if timed else line.position
+            _curve(axes, x, drawn, measure, label=role, **series(roles.index(role)))
         if measure == "score":
             axes.axhline(0, color=GREY, linewidth=0.6)
         axes.locator_params(axis="x", integer=True)
@@ -61,7 +62,7 @@ def _by_role(
         all_axes[0].set_ylim(max(all_axes[0].get_ylim()[0], LEAST_DRAWN), 1.5)
     elif "score" not in measures:
         all_axes[0].set_ylim(-0.03, 1.03)
-    style.label_axes(all_axes, "Phones heard", label)
+    style.label_axes(all_axes, "Mean time of the step (ms)" if timed else "Phones heard", label)
     style.legend(figure)
     return figure
 
@@ -106,8 +107,9 @@ def add_trials(page: Section, result: Result, request: Request) -> bool:
     is_graded = [basic.has(select(steps, group), "probability") for group in groups[:most]]
     graded = [group for group, flag in zip(groups, is_graded, strict=False) if flag]
     exact = [group for group, flag in zip(groups, is_graded, strict=False) if not flag]
+    step = "step" if basic.has(steps, "time") else "phone"
     caption = (
-        "Means over the trials, with 95% intervals over runs, up to the last phone that half of "
+        f"Means over the trials, with 95% intervals over runs, up to the last {step} that half of "
         "the trials have."
     )
     caption += only if by else f" --steps-by keeps the values of a column apart.{only}"
@@ -184,7 +186,7 @@ def add_fixations(page: Section, result: Result, request: Request, fits: pd.Data
     page.add(
         "fixation-fit",
         "Fit to the fixations",
-        "Each listener's four constants are fitted to these same curves; the CSV has them. The "
+        "Each listener's constants are fitted to these same curves; the CSV has them. The "
         "gain is what a listener's differences among competitors add to the listener with no "
         "lexicon, held out by participant if the intervals are over them. The error saved is the "
         "difference of the two listeners' errors.",

@@ -33,6 +33,10 @@ RESPONSES = [
     "ideal_trials_accuracy",
     "ideal_trials_share_without_rt",
 ]
+OF_TRIALS = {
+    "trials_accuracy": "Trials of words answered correctly",
+    "trials_share_without_rt": "Trials of words without a time",
+}
 HEADLINES = {
     "identification_accuracy": "Tokens named without the prior, intact ones included",
     "ideal_identification_accuracy": "By the ideal listener",
@@ -44,8 +48,7 @@ HEADLINES = {
     "ideal_identification_accuracy" + GIVEN_LENGTH: "By the ideal listener, without any test noise",
     "clean_accuracy_with_prior": "Clean words named with the study's prior",
     "clean_share_without_rt": "Clean words without a time",
-    "trials_accuracy": "Trials of words answered correctly",
-    "trials_share_without_rt": "Trials of words without a time",
+    **OF_TRIALS,
 }
 
 
@@ -63,14 +66,21 @@ def was_given_length(result: Result) -> bool:
     return basic.has(result.summary, "identification_accuracy" + GIVEN_LENGTH)
 
 
+def has_ear(result: Result) -> bool:
+    return any(level != "none" for key in ("ear", "recordings") for level in result.levels(key))
+
+
 def headlines(result: Result) -> list[str]:
+    """With an ear, the tests of phone symbols would pass for tests of hearing."""
+    if has_ear(result):
+        return [basic.headline(result.finished, result.labels, *line) for line in OF_TRIALS.items()]
     return [basic.headline(result.finished, result.labels, *line) for line in HEADLINES.items()]
 
 
 def add_figure(page: Section, result: Result) -> None:
     table = result.finished
     shown = {name: words for name, words in WITHOUT_PRIOR.items() if basic.has(table, name)}
-    if shown:
+    if shown and not has_ear(result):
         graded = table.dropna(subset=list(shown), how="all")
         label = "Named, given the length (%)" if was_given_length(result) else "Words named (%)"
         basic.add_by_cell(page, "ideal-listener", graded, result.factors, shown, label)
@@ -86,6 +96,8 @@ def add_tables(page: Section, result: Result) -> None:
         "misheard at random, so some tokens are intact; a changed token differs from its word. The "
         "ideal listener is missing under test noise, which it cannot hear. "
     )
+    if has_ear(result):
+        counted += "These tokens, like the clean words, are phone symbols that bypass the ear. "
     if any(basic.has(result.finished, name) for name in WITHOUT_PRIOR):
         table = basic.measures(result, list(WITHOUT_PRIOR))
         page.add("identification", "Identification", counted + basic.INTERVALS, table)

@@ -1,8 +1,50 @@
 """The methods paragraph for the cohort model."""
 
+from .. import basic
 from ..methods import Settings, paragraph
 from ..source import Result
-from .identification import was_given_length
+from .identification import has_ear, was_given_length
+
+
+def _hearing(result: Result, settings: Settings) -> list[tuple[bool, str]]:
+    uses = settings.uses
+    return [
+        (
+            uses("recordings", "none"),
+            "Each run first trained an ear of its own on {recordings}.",
+        ),
+        (settings.has("ear", "english"), "Sound was heard by percept's English ear."),
+        (uses("ear", "none", "english"), "Sound was heard by the ear of {ear}."),
+        (
+            has_ear(result),
+            "The ear gave the probability of each phone every 10 ms, from log-mel frames unless "
+            "the input was a table of posteriors. The field took a step for each stretch of frames "
+            "that were alike. Training tokens were spliced from the ear's output for single "
+            "phones, so no word had to be recorded.",
+        ),
+        (
+            "trial_end_ms" in result.data and basic.has(result.summary, "trials_trained_on"),
+            "The trials were recordings, and their times count from the word's onset. Any that "
+            "the ear had learnt from was left out of accuracies and fits.",
+        ),
+        (
+            basic.has(result.summary, "recorded_words"),
+            "The recorded utterances of {test_corpus} were heard whole and parsed.",
+        ),
+        (
+            uses("test_masker", "none"),
+            "Unless a trial named its own, the masker was {test_masker}.",
+        ),
+        (
+            uses("test_snr", "none"),
+            "Unless a trial gave its own, the ratio of speech to masker, between the silences of "
+            "the speech, was {test_snr} dB.",
+        ),
+        (
+            uses("test_channels", "none"),
+            "The channels of a noise vocoder, which came after any masker, were {test_channels}.",
+        ),
+    ]
 
 
 def methods(result: Result) -> str:
@@ -45,6 +87,7 @@ def methods(result: Result) -> str:
                 "The paper leaves the field's constants unstated. percept's defaults for them are "
                 "a fit, from a search for accuracy on noisy or misheard input.",
             ),
+            *_hearing(result, settings),
             (True, "The output layer was trained with the {decoder} decoder."),
             (
                 exact and settings.has("threshold", "auto") and settings.has("decoder", "margin"),
@@ -52,7 +95,14 @@ def methods(result: Result) -> str:
             ),
             (exact and settings.uses("threshold", "auto"), "The threshold was {threshold}."),
             (
-                graded,
+                graded and has_ear(result),
+                "The softmax decoder is not the paper's. The number of tokens of each word was "
+                "{training_tokens}. A word was recognised at a probability of "
+                "{response_criterion}. Apart from sound, it was tested on phone symbols, of which "
+                "a share of {confusion_rate} was misheard (phone features: {phone_features}).",
+            ),
+            (
+                graded and not has_ear(result),
                 "The softmax decoder is not the paper's. It learnt from fresh tokens in which "
                 "a share of {confusion_rate} of the phones was misheard (phone features: "
                 "{phone_features}). The number of tokens of each word was {training_tokens}. A "

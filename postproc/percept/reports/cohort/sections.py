@@ -10,7 +10,7 @@ from .. import basic, style
 from ..figures import COSTS
 from ..page import Section
 from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
-from . import course, identification
+from . import course, hearing, identification
 from . import figures as draw
 from .methods import methods
 
@@ -23,7 +23,7 @@ MEASURES = [
     "state_collisions",
 ]
 ACCURACIES = ["word_accuracy", "word_recognition", "boundary_detection"]
-NO_PART_IN_ACCURACY = ("frequency_weight", "response_criterion")
+NO_PART_IN_ACCURACY = ("frequency_weight", "response_criterion", *hearing.KEYS)
 DEFINITIONS = (
     " A word is exact if the active set equals its true cohort after every phone. False boundaries "
     "are the share of phones within words at which the rule fires."
@@ -55,6 +55,7 @@ def _add_measures(page: Section, result: Result) -> None:
         basic.INTERVALS + (DEFINITIONS if basic.has(result.finished, "word_accuracy") else ""),
         basic.measures(result, MEASURES + boundaries),
     )
+    hearing.add_tables(page, result)
     identification.add_tables(page, result)
     if len(speech) > 1:
         page.add(
@@ -156,9 +157,11 @@ def _add_accuracy(page: Section, result: Result, request: Request) -> None:
     table, factors = result.finished, result.factors
     lines = [
         basic.headline(table, result.labels, "word_accuracy", "Words with exact cohorts"),
+        *hearing.headlines(result),
         *identification.headlines(result),
     ]
     page.headline = " ".join(filter(None, lines))
+    hearing.add_curves(page, result, request)
     for key in _curves(result):
         name = "noise" if key == "test_noise" else f"by-{key.replace('_', '-')}"
         rows = select(
@@ -183,7 +186,7 @@ def _add_cost(page: Section, result: Result) -> None:
 def _best_cell(result: Result, wanted: Cell) -> Cell:
     order = [
         name
-        for name in ("word_accuracy", *identification.CURVES, "word_count")
+        for name in ("word_accuracy", *identification.CURVES, "word_count", "trials_accuracy")
         if name in result.summary
     ]
     ranked = select(result.finished, wanted).sort_values(order, na_position="first")
@@ -233,9 +236,11 @@ def sections(results: list[Result], request: Request) -> list[Section]:
         shown_cells(result.finished, result.factors, request.wanted, 1)  # words a wrong --cell
         _add_accuracy(page, result, request)
         _add_measures(page, result)
+        best = _best_cell(result, request.wanted)
+        hearing.add_portraits(page, result, best)
         has_trials = course.add_trials(page, result, request)
         _add_human(page, result, request)
         _add_correlations(page, result, request)
-        _add_examples(page, result, _best_cell(result, request.wanted), has_trials)
+        _add_examples(page, result, best, has_trials)
         _add_cost(page, result)
     return pages
