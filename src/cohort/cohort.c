@@ -6,7 +6,8 @@
 #include "cohort/cost.h"
 #include "cohort/field/patterns.h"
 #include "cohort/input/confusions.h"
-#include "cohort/input/features.h"
+#include "cohort/input/ear_features.h"
+#include "cohort/input/mishearing.h"
 #include "cohort/input/playlist.h"
 #include "cohort/input/utterances.h"
 #include "cohort/learning/exact/learner.h"
@@ -60,6 +61,15 @@ static const struct {
                 {delta_train, keep_zeros, cohorts_test},
                 {softmax_train, softmax_finish, identification_test}};
 
+static Channel *training_channel(const CohortNetwork *network, const Features *features) {
+  const LearningOptions *options = &network->options.learning;
+  const Vocabulary *vocabulary = network->vocabulary;
+  g_autofree double *chances =
+      mishearing_of_run(network->run, vocabulary, features, options->confusion_rate);
+  return channel_create(chances, vocabulary->phone_count, options->deletion_rate,
+                        options->insertion_rate);
+}
+
 static Status train(const Run *run, void **trained, Bundle *record) {
   double expected[STAGE_COUNT];
   cost_of_stages(run->parameters, run->assets, expected);
@@ -71,8 +81,11 @@ static Status train(const Run *run, void **trained, Bundle *record) {
   TRY(ear_of_run(run, &network->stages, network->vocabulary, &network->ear));
   network->wiring = wiring_create(network->ear, network->vocabulary->phones);
   network->field = field_create(&options.field, network->vocabulary->phone_count);
-  const Features features = features_get(run->parameters, run->assets);
+  g_autoptr(Bundle) room = bundle_create();
+  const Features features = features_of_run(run, network->wiring, room);
   patterns_draw(network->field, network->vocabulary->phones, &features, &options.field, run->key);
+  if (options.learning.decoder == DECODER_SOFTMAX)
+    network->channel = training_channel(network, &features);
   network->log_priors = priors_from_frequencies(network->vocabulary);
   TRY(DECODERS[options.learning.decoder].train(network));
   stages_enter(&network->stages, STAGE_TEST);

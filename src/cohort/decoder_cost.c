@@ -90,7 +90,7 @@ static DecoderCost cost_of_delta(Workload size) {
    right, and share theirs. */
 static double share_apart(Workload size, double phones) {
   const LearningOptions *options = &size.learning;
-  if (options->noise > 0) return 1;
+  if (options->noise > 0 || options->splices) return 1;
   const double right =
       (1 - options->confusion_rate) * (1 - options->deletion_rate) * (1 - options->insertion_rate);
   return fmin(1, 1.1 - pow(right, phones * (1 + options->twice_share)));
@@ -105,7 +105,7 @@ static double token_length(Workload size) {
 static DecoderCost cost_of_softmax_training(Workload size) {
   const double units = size.units, sample = whitening_sample((int)units);
   const double length = token_length(size);
-  const double tokens = size.words * tokens_of_each_word(size.learning.tokens, size.words);
+  const double tokens = size.words * tokens_of_each_word(&size.learning, size.words);
   const double ends = tokens * share_apart(size, size.sounds / size.words);
   const double inner = tokens * length * share_apart(size, (length + 1) / 2);
   const double examples = ends + inner_share_of(size.learning.inner_share, tokens) * inner;

@@ -62,7 +62,9 @@ static const char *without_copies(const Parameters *parameters, const Assets *as
 
 static const char *without_features(const Parameters *parameters,
                                     const Assets *assets G_GNUC_UNUSED) {
-  return parameter_is(parameters, "phone_features", "none") ? "phone_features is none" : NULL;
+  const bool has_some =
+      ear_wanted(parameters) || !parameter_is(parameters, "phone_features", "none");
+  return has_some ? NULL : "phone_features is none";
 }
 
 static const char *without_ear(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
@@ -88,6 +90,8 @@ static const char *without_priors(const Parameters *parameters, const Assets *as
   return "the words have no frequencies; give word_ranking a table of them";
 }
 
+#define WITH_EAR(value) .implied = (value), .implied_by = "ear recordings"
+
 const Key COHORT_KEYS[] = {
     /* The field's dynamics. */
     {"field_size", KEY_INTEGER, "32", 8, LARGEST_SIDE,
@@ -107,22 +111,23 @@ const Key COHORT_KEYS[] = {
     {"dynamics", KEY_CHOICE, "auto", .words = "auto settled continuous", .earlier = "settled",
      .help = "Whether the field settles after each input, as in the paper, or is still moving when "
              "the next comes; auto is continuous for softmax, and settled for the others."},
-    {"retention", KEY_REAL, "1.25", 0, 100,
+    {"retention", KEY_REAL, "1.25", 0, 100, WITH_EAR("1.3"),
      .help = "continuous: multiplies the state that the last input left.",
      .idle = unless_continuous},
-    {"input_gain", KEY_REAL, "0.1", 0.001, 100, .help = "continuous: multiplies each input.",
-     .idle = unless_continuous},
+    {"input_gain", KEY_REAL, "0.1", 0.001, 100, WITH_EAR("0.14"),
+     .help = "continuous: multiplies each input.", .idle = unless_continuous},
     {"input_steps", KEY_INTEGER, "1", 1, 1000,
      .help = "continuous: the steps for which each input moves the field.",
      .idle = unless_continuous},
-    {"input_rate", KEY_REAL, "0.02", 0, 1, .help = "continuous: the size of those steps.",
-     .idle = unless_continuous},
+    {"input_rate", KEY_REAL, "0.02", 0, 1, WITH_EAR("0.012"),
+     .help = "continuous: the size of those steps.", .idle = unless_continuous},
     /* What the field hears. */
     {"pattern_deviation", KEY_REAL, "2", 0.001, 100,
      .help = "Standard deviation of the noise from which each phone's pattern settles."},
     {"phone_features", KEY_PATH, "none", .words = "none arpabet",
      .help = "A table of phones and their features, such as PanPhon's. Similar phones then get "
-             "similar patterns, and are misheard as each other."},
+             "similar patterns, and are misheard as each other. With none, an ear's own confusions "
+             "serve."},
     {"feature_share", KEY_REAL, "1", 0, 1,
      .help = "The share of that noise's variance that comes from the features.",
      .idle = without_features},
@@ -179,9 +184,9 @@ const Key COHORT_KEYS[] = {
      .test = true, .idle = without_ear},
     /* The decoders. */
     {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
-     .implied = "softmax", .implied_by = "ear recordings",
+     WITH_EAR("softmax"),
      .help = "How the output weights are learnt. softmax gives probabilities; the others, exact "
-             "cohorts. With an ear, it is softmax."},
+             "cohorts."},
     {"threshold", KEY_REAL, "auto", -1e6, 1e6, "auto",
      .help = "A word is active above this output. With auto, margin chooses from its training "
              "data, and the others use 0.",
@@ -199,7 +204,7 @@ const Key COHORT_KEYS[] = {
      .idle = unless_delta},
     {"training_tokens", KEY_INTEGER, "auto", 1, 1000000, "auto",
      .help = "softmax: fresh tokens of each word to learn from; auto is 192, or 100,000 in all if "
-             "that is more.",
+             "that is more, and with an ear 2.5 times as many.",
      .idle = unless_softmax},
     {"twice_share", KEY_REAL, "0.5", 0, 1, .earlier = "0",
      .help = "softmax: the share of training tokens that are misheard twice over, since harder "
@@ -209,7 +214,7 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the share of the states within a token that are learnt, besides the one at "
              "its end; auto is 0.16, and more in proportion if there are under 100,000 tokens.",
      .idle = unless_softmax},
-    {"softmax_rate", KEY_REAL, "3", 0, 100, .default_in_1_1 = "4",
+    {"softmax_rate", KEY_REAL, "3", 0, 100, WITH_EAR("6"), .default_in_1_1 = "4",
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
@@ -304,7 +309,8 @@ static LearningOptions learning_options(const Parameters *keys) {
       .copies = noise == 0 ? 1 : 1 + parameter_int(keys, "noise_copies"),
       .epochs = (int)epochs,
       .batch = parameter_int(keys, "decoder_batch"),
-      .tokens = parameter_real(keys, "training_tokens")};
+      .tokens = parameter_real(keys, "training_tokens"),
+      .splices = ear_wanted(keys)};
 }
 
 static Criterion criterion_of(const Parameters *keys) {

@@ -2,13 +2,22 @@
 
 #include "study/settings.h"
 
+static char *help_of(const Key *key) {
+  if (!key->implied) return g_strdup(key->help);
+  g_autoptr(GString) others = g_string_new(key->implied_by);
+  g_string_replace(others, " ", " or ", 0);
+  return g_strdup_printf("%s With the key %s, its default is %s.", key->help, others->str,
+                         key->implied);
+}
+
 static void print_keys(const Key *keys, bool markdown, FILE *out) {
   for (const Key *key = keys; key->name; key++) {
     g_autofree char *accepted = key_describe(key);
+    g_autofree char *help = help_of(key);
     fprintf(out,
             markdown ? "| `%s` | `%s` | %s | %s%s%s |\n"
                      : "  %s: %s\n      Takes %s.\n      %s%s%s\n",
-            key->name, key->fallback, accepted, key->help, key->test ? " Test key." : "",
+            key->name, key->fallback, accepted, help, key->test ? " Test key." : "",
             key->fixed ? " Cannot be varied." : "");
   }
 }
@@ -48,7 +57,8 @@ static void describe_keys(GString *yaml, const Model *model, const Key *keys) {
   for (const Key *key = keys; key->name; key++) {
     g_autofree char *accepted = key_describe(key);
     g_autofree char *setting = g_strconcat(key->name, ":", NULL);
-    g_string_append_printf(yaml, "\n# %s\n# It takes %s.\n", key->help, accepted);
+    g_autofree char *help = help_of(key);
+    g_string_append_printf(yaml, "\n# %s\n# It takes %s.\n", help, accepted);
     if (strstr(model->example, setting))
       g_string_append_printf(yaml, "# %s is set above.\n", key->name);
     else

@@ -8,6 +8,7 @@ import yaml
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Sound = str | Floats
 SILENCE = "silence"
 
 
@@ -34,9 +35,11 @@ class PlainField:
         far = self.keys["inhibition"] * self.blur(activity, self.keys["inhibition_width"])
         return np.asarray(-u + near - far + self.keys["field_bias"])
 
-    def input(self, sound: str) -> Floats:
-        """A phone, a blend such as B+P:0.3, ? or SILENCE."""
+    def input(self, sound: Sound) -> Floats:
+        """A phone, a blend such as B+P:0.3, ?, SILENCE, or a share for each phone."""
         weights = self.model.input_weights.values.astype(float)
+        if not isinstance(sound, str):
+            return np.asarray(sound @ weights)
         if sound == SILENCE:
             return np.asarray(self.model.silence_weights.values, dtype=float)
         if sound == "?":
@@ -45,7 +48,7 @@ class PlainField:
         rows = weights[[self.phones.index(name) for name in names.split("+")]]
         return np.asarray([1 - float(share), float(share)] @ rows if share else rows[0])
 
-    def step(self, state: Floats, sound: str, alive: Floats | float) -> Floats:
+    def step(self, state: Floats, sound: Sound, alive: Floats | float) -> Floats:
         if self.keys.get("dynamics", "settled") == "settled":
             u = self.input(sound) + state
             for _ in range(self.keys["settle_steps"]):
@@ -59,7 +62,7 @@ class PlainField:
                 u += self.keys["input_rate"] * self.bracket(u, alive)
         return np.asarray(alive * np.maximum(u, 0) / (1 + np.maximum(u, 0)))
 
-    def states(self, sounds: list[str], alive: Floats | float = 1) -> Floats:
+    def states(self, sounds: list[Sound], alive: Floats | float = 1) -> Floats:
         """After each sound. `alive` is 0 for the units of a lesion."""
         states = [self.model.resting_state.values.astype(float)]
         for sound in sounds:

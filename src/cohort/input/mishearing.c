@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "cohort/input/confusions.h"
-#include "cohort/input/features.h"
 
 static const double SHARPEST = 700;
 enum { BISECTIONS = 50 };
@@ -34,15 +33,15 @@ static double fill_chances(double *chances, const double *distances, const doubl
   return misheard;
 }
 
-double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate) {
-  const Features features = features_get(run->parameters, run->assets);
+double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, const Features *features,
+                          double rate) {
   const int phones = vocabulary->phone_count, sounds = vocabulary->starts[vocabulary->word_count];
   g_autofree double *shares = g_new0(double, phones);
   g_autofree double *distances = g_new0(double, (size_t)phones *phones);
   for (int at = 0; at < sounds; at++) shares[vocabulary->sounds[at]] += 1.0 / sounds;
   for (int spoken = 0; spoken < phones; spoken++)
     for (int heard = 0; heard < phones; heard++)
-      distances[(size_t)spoken * phones + heard] = features_distance(&features, spoken, heard);
+      distances[(size_t)spoken * phones + heard] = features_distance(features, spoken, heard);
   double *chances = g_new0(double, (size_t)phones *phones);
   double low = 0, high = SHARPEST;
   for (int i = 0; i < BISECTIONS; i++) {

@@ -6,10 +6,12 @@
    all phones differ alike. Rows of `train_confusions` replace these. */
 #pragma once
 
+#include "cohort/input/features.h"
 #include "cohort/words/vocabulary.h"
 #include "model/model.h"
 
-double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, double rate);
+double *mishearing_of_run(const Run *run, const Vocabulary *vocabulary, const Features *features,
+                          double rate);
 
 /* As the running totals of confusions.h. */
 double *mishearing_totals(const double *chances, int phones);

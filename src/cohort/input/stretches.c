@@ -10,7 +10,7 @@ static const int FULL_FRAMES = 4;
 /* A frame that is less like the stretch than this begins another. */
 static const double LEAST_LIKENESS = 0.7;
 /* Phones with less than this of the likeliest one's share are left out. */
-static const double LEAST_SHARE = 0.05;
+static const double LEAST_SHARE = 0.03;
 /* A token lasts from this to that many times as long as its pieces did, since words that are said
    alone are slower than those of sentences. */
 static const double FASTEST = 0.9;
@@ -77,7 +77,7 @@ static Mixture *mixture_of(const Stretching *self, int end) {
   mixture->count = 0;
   float total = 0;
   for (int phone = 0; phone < phones; phone++) {
-    const float share = sqrtf((self->sums[phone] + FLT_MIN) / (self->sums[likeliest] + FLT_MIN));
+    const float share = (self->sums[phone] + FLT_MIN) / (self->sums[likeliest] + FLT_MIN);
     if (share < LEAST_SHARE) continue;
     mixture->parts[mixture->count++] = (PhoneShare){phone, share};
     total += share;

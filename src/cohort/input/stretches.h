@@ -1,8 +1,8 @@
 /* Turns an ear's frames into the field's sounds. Frames in which silence is likelier than not are
    left out. The others are joined into stretches that sound alike: a stretch ends when the next
    frame is unlike it, so the field takes about a step a phone however fast the talker is, and no
-   step waits for more than one later frame. A phone's share of a sound is in proportion to the
-   square root of its mean probability in the stretch. */
+   step waits for more than one later frame. A phone's share of a sound is in proportion to its mean
+   probability in the stretch. */
 #pragma once
 
 #include "cohort/ear/ear.h"

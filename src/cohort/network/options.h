@@ -18,6 +18,7 @@ typedef struct {
   int copies;         /* of each prefix: the clean one, and the noisy ones if there is noise */
   int epochs, batch;
   double tokens; /* of each word; NaN for auto */
+  bool splices;  /* its tokens from the bank of an ear */
 } LearningOptions;
 
 /* What the thresholds depend on, besides training. */

@@ -1,7 +1,6 @@
 #include "cohort/learning/softmax/softmax.h"
 
 #include "base/memory.h"
-#include "cohort/input/mishearing.h"
 #include "cohort/learning/shared/training.h"
 #include "cohort/learning/softmax/descent.h"
 #include "cohort/learning/softmax/soundalikes.h"
@@ -200,11 +199,6 @@ static void fold_whitening(const Whitening *whitening, OutputLayer *layer) {
 }
 
 Status softmax_train(CohortNetwork *network) {
-  const Run *run = network->run;
-  const LearningOptions *options = &network->options.learning;
-  g_autofree double *chances = mishearing_of_run(run, network->vocabulary, options->confusion_rate);
-  network->channel = channel_create(chances, network->vocabulary->phone_count,
-                                    options->deletion_rate, options->insertion_rate);
   g_auto(Trainer) self = {.network = network,
                           .stream = token_stream_create(network),
                           .alone = topology_create(MPI_COMM_SELF)};

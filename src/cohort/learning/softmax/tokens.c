@@ -6,6 +6,8 @@
 enum { SET_TOKENS = 1536, TOKENS_AT_ONCE = 8 };
 enum { USUAL_TOKENS = 192, FEWEST_IN_ALL = 100000 };
 static const double USUAL_INNER_SHARE = 0.16;
+/* Spliced tokens vary more, so there is more to learn. */
+static const double MORE_IF_SPLICED = 2.5;
 /* The share of the phones heard that are replaced by noise, so that the decoder has met that. */
 static const double MASKED_SHARE = 0.01;
 /* A state counts for so many of the tokens that share it at most, to keep the step stable. */
@@ -13,8 +15,10 @@ enum { MOST_TOKENS = 2 };
 /* An inner state fits many words, so it moves the weights however well they are set. */
 static const float INNER_WEIGHT = 0.5F;
 
-int tokens_of_each_word(double given, double words) {
-  return (int)(isnan(given) ? fmax(USUAL_TOKENS, ceil(FEWEST_IN_ALL / words)) : given);
+int tokens_of_each_word(const LearningOptions *options, double words) {
+  if (!isnan(options->tokens)) return (int)options->tokens;
+  const double usual = fmax(USUAL_TOKENS, ceil(FEWEST_IN_ALL / words));
+  return (int)(options->splices ? MORE_IF_SPLICED * usual : usual);
 }
 
 /* Too few inner examples would leave the listener slow to believe a word's start. */
@@ -31,7 +35,7 @@ static Mixture *even_mixture(int phones) {
 
 TokenStream token_stream_create(const CohortNetwork *network) {
   const Vocabulary *vocabulary = network->vocabulary;
-  const int tokens = tokens_of_each_word(network->options.learning.tokens, vocabulary->word_count);
+  const int tokens = tokens_of_each_word(&network->options.learning, vocabulary->word_count);
   const int at_once = MIN(tokens, TOKENS_AT_ONCE);
   return (TokenStream){.vocabulary = vocabulary,
                        .field = network->field,

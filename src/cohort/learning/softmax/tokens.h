@@ -25,7 +25,7 @@ void token_stream_clear(TokenStream *stream);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenStream, token_stream_clear)
 int token_stream_sets(const TokenStream *stream);
 /* `training_tokens`, with NaN for auto resolved. */
-int tokens_of_each_word(double given, double words);
+int tokens_of_each_word(const LearningOptions *options, double words);
 /* `inner_share`, likewise. */
 double inner_share_of(double given, double all_tokens);
 
