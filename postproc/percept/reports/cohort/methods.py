@@ -114,6 +114,10 @@ def methods(result: Result) -> str:
                 "rate of {insertion_rate}. A silence ended each token, and the response was then "
                 "chosen among all words, each with the sum over its pronunciations.",
             ),
+            (
+                graded and not given_length and uses("twice_share", "0"),
+                "A share of {twice_share} of the training tokens was misheard twice over.",
+            ),
             (given_length, "The response was chosen among the words as long as the stimulus."),
             (
                 graded and not no_frequencies,
