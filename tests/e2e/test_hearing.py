@@ -69,7 +69,8 @@ def stretches(frames: np.ndarray) -> list[range]:
             so_far / so_far.sum() * frame[:-1]
         ).sum() < 0.7 * np.sqrt(frame[:-1].sum())
         if silent or unlike or t - first == 30:
-            found += [range(first, t)] * (t - first >= 2)
+            if t - first >= 2:
+                found.append(range(first, t))
             first = t + silent
     return found
 
