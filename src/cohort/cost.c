@@ -39,7 +39,7 @@ static const Recipe ACTIVITY = {
     "activity",
     "field_size excitation excitation_width inhibition inhibition_width "
     "field_bias settle_rate settle_tolerance settle_steps "
-    "decoder dynamics retention input_gain input_steps input_rate",
+    "decoder dynamics retention drift input_gain input_steps input_rate",
     sample_activity};
 
 static Workload size_of(const Parameters *parameters, const Assets *assets) {

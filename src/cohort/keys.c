@@ -111,8 +111,12 @@ const Key COHORT_KEYS[] = {
     {"dynamics", KEY_CHOICE, "auto", .words = "auto settled continuous", .earlier = "settled",
      .help = "Whether the field settles after each input, as in the paper, or is still moving when "
              "the next comes; auto is continuous for softmax, and settled for the others."},
-    {"retention", KEY_REAL, "1.25", 0, 100, WITH_EAR("1.3"),
+    {"retention", KEY_REAL, "1.25", 0, 100, WITH_EAR("1.35"),
      .help = "continuous: multiplies the state that the last input left.",
+     .idle = unless_continuous},
+    {"drift", KEY_REAL, "0", 0, 1, WITH_EAR("0.25"),
+     .help = "continuous: the share of that state that moves five rows along the field, which "
+             "tells the order of the phones more sharply.",
      .idle = unless_continuous},
     {"input_gain", KEY_REAL, "0.1", 0.001, 100, WITH_EAR("0.14"),
      .help = "continuous: multiplies each input.", .idle = unless_continuous},
@@ -124,10 +128,10 @@ const Key COHORT_KEYS[] = {
     /* What the field hears. */
     {"pattern_deviation", KEY_REAL, "2", 0.001, 100,
      .help = "Standard deviation of the noise from which each phone's pattern settles."},
-    {"phone_features", KEY_PATH, "none", .words = "none arpabet",
+    {"phone_features", KEY_PATH, "none", .words = "none arpabet auto", WITH_EAR("auto"),
      .help = "A table of phones and their features, such as PanPhon's. Similar phones then get "
-             "similar patterns, and are misheard as each other. With none, an ear's own confusions "
-             "serve."},
+             "similar patterns, and are misheard as each other. auto is arpabet for ARPAbet's "
+             "phones, and otherwise none. With none, an ear's own confusions serve."},
     {"feature_share", KEY_REAL, "1", 0, 1,
      .help = "The share of that noise's variance that comes from the features.",
      .idle = without_features},
@@ -204,7 +208,7 @@ const Key COHORT_KEYS[] = {
      .idle = unless_delta},
     {"training_tokens", KEY_INTEGER, "auto", 1, 1000000, "auto",
      .help = "softmax: fresh tokens of each word to learn from; auto is 192, or 100,000 in all if "
-             "that is more, and with an ear 2.5 times as many.",
+             "that is more, and with an ear four times as many.",
      .idle = unless_softmax},
     {"twice_share", KEY_REAL, "0.5", 0, 1, .earlier = "0",
      .help = "softmax: the share of training tokens that are misheard twice over, since harder "
@@ -218,7 +222,7 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
              "falls in a line to 0.",
      .idle = unless_softmax},
-    {"softmax_ridge", KEY_REAL, "2", 0, 1e6, .default_in_1_1 = "0.1",
+    {"softmax_ridge", KEY_REAL, "2", 0, 1e6, WITH_EAR("0.7"), .default_in_1_1 = "0.1",
      .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
     /* What is tested and kept. */
     {"extra_words", KEY_LIST, "none", .words = "none",
@@ -285,6 +289,7 @@ static FieldOptions field_options(const Parameters *keys) {
                         .continuous = is_continuous(keys),
                         .hears_silence = parameter_is(keys, "decoder", "softmax"),
                         .motion = {.retention = parameter_real(keys, "retention"),
+                                   .drift = parameter_real(keys, "drift"),
                                    .gain = parameter_real(keys, "input_gain"),
                                    .rate = parameter_real(keys, "input_rate"),
                                    .steps = parameter_int(keys, "input_steps")}};

@@ -88,6 +88,7 @@ static double clean_checksum(MPI_Comm comm, const CohortNetwork *network) {
   sum += hash_bytes(&field->dynamics, sizeof field->dynamics);
   sum += hash_pair(hash_bytes(&field->retention, sizeof(float)),
                    hash_bytes(&field->gain, sizeof(float)));
+  sum += hash_bytes(&field->drift, sizeof(float));
   sum +=
       hash_bytes(field->input_weights, (field->phones + 2) * row_bytes); /* with rest and silence */
   return (double)(sum >> 11);

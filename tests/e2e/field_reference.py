@@ -57,7 +57,9 @@ class PlainField:
                 if np.abs(bracket * alive).max() < float(self.keys["settle_tolerance"]):
                     break
         else:
-            u = self.keys["input_gain"] * self.input(sound) + self.keys["retention"] * state
+            drift = self.keys["drift"]
+            kept = (1 - drift) * state + drift * np.roll(state, -5 * self.side)
+            u = self.keys["input_gain"] * self.input(sound) + self.keys["retention"] * kept
             for _ in range(self.keys["input_steps"]):
                 u += self.keys["input_rate"] * self.bracket(u, alive)
         return np.asarray(alive * np.maximum(u, 0) / (1 + np.maximum(u, 0)))

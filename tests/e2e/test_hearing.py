@@ -84,7 +84,7 @@ def shares(frames: np.ndarray) -> np.ndarray:
 def markov_scores(model: xr.Dataset, frames: np.ndarray) -> np.ndarray:
     """Frames by words, of the words' beginnings; and last, of the whole words."""
     ratios = np.log(np.maximum(frames, 1e-6)) - model.ear_log_prior.values
-    logs = 0.25 * (ratios - ratios.max(axis=1, keepdims=True))
+    logs = 0.125 * (ratios - ratios.max(axis=1, keepdims=True))
     scores = []
     for form in model.pronunciation.values:
         chain = [-1, *np.repeat([COLUMNS.index(p) for p in form.split()], 3), -1]

@@ -14,6 +14,7 @@ STIMULI = ["P AE T", "B+P:0.3 IY S M UW K", "K ? T D", "S"]
 OTHER_CONSTANTS = {
     "field_size": 11,
     "retention": 1.6,
+    "drift": 0.3,
     "input_gain": 0.4,
     "input_steps": 3,
     "input_rate": 0.015,

@@ -18,11 +18,13 @@ static int gaussian_taps(double width, double strength, float *taps) {
 }
 
 Field *field_create(const FieldOptions *options, int phones) {
-  const Motion settling = {1, 1, options->rate, options->step_limit};
+  const Motion settling = {
+      .retention = 1, .gain = 1, .rate = options->rate, .steps = options->step_limit};
   const Motion motion = options->continuous ? options->motion : settling;
   Field *field = g_new0(Field, 1);
   field->continuous = options->continuous;
   field->retention = (float)motion.retention;
+  field->drift = (float)motion.drift;
   field->gain = (float)motion.gain;
   Dynamics *dynamics = &field->dynamics;
   *dynamics = (Dynamics){.side = options->side,
@@ -41,6 +43,7 @@ Field *field_create(const FieldOptions *options, int phones) {
   field->resting = field->input_weights + (size_t)phones * field->stride;
   field->silence = options->hears_silence ? field->resting + field->stride : NULL;
   field->scratch = aligned_new(float, settle_scratch(dynamics->side));
+  field->drifted = aligned_new(float, field->stride);
   return field;
 }
 
@@ -49,6 +52,7 @@ void field_destroy(Field *field) {
   g_free(field->input_weights);
   g_free(field->dead_units);
   g_free(field->scratch);
+  g_free(field->drifted);
   g_free(field);
 }
 
@@ -85,9 +89,19 @@ static void add_phone(const Field *field, PhoneShare part, float *u) {
   kernels.add_scaled(u, field->gain * part.share, weights, field->stride);
 }
 
+static void retain(const Field *field, const float *previous, float *u) {
+  const size_t wrapped = (size_t)DRIFT_ROWS * field->dynamics.side, rest = field->units - wrapped;
+  if (field->drift > 0) {
+    memcpy(field->drifted, previous + wrapped, rest * sizeof(float));
+    memcpy(field->drifted + rest, previous, wrapped * sizeof(float));
+  }
+  settle_kernels()->retain(u, field->retention * (1 - field->drift), previous, field->stride);
+  if (field->drift > 0)
+    kernels.add_scaled(u, field->retention * field->drift, field->drifted, field->stride);
+}
+
 void field_present(const Field *field, Sound sound, const float *previous, float *u) {
-  settle_kernels()->retain(u, field->retention, previous ? previous : field->resting,
-                           field->stride);
+  retain(field, previous ? previous : field->resting, u);
   if (!sound.mixture) add_phone(field, (PhoneShare){sound.phone, 1}, u);
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     add_phone(field, sound.mixture->parts[i], u);

@@ -11,16 +11,19 @@
    G(w) * is convolution with a Gaussian of width w that sums to 1; their difference is the Mexican
    hat W_mh. The settled field is the paper's: gain and retention are 1, and it repeats until the
    largest bracket is under the tolerance. The continuous field takes a few steps at a rate of its
-   own, and is still moving when the next input comes. */
+   own, and is still moving when the next input comes. In it, the share `drift` of F_t-1 may first
+   move DRIFT_ROWS along the field. */
 #pragma once
 
 #include "cohort/input/sound.h"
 #include "cohort/vector/settle.h"
 #include "kernels/dispatch.h"
 
+enum { DRIFT_ROWS = 5 };
+
 /* How an input moves the continuous field. */
 typedef struct {
-  double retention, gain, rate;
+  double retention, drift, gain, rate;
   int steps;
 } Motion;
 
@@ -35,14 +38,14 @@ typedef struct {
 typedef struct {
   Dynamics dynamics; /* of each input */
   bool continuous;
-  float retention, gain;
+  float retention, drift, gain;
   int units, stride; /* a state is padded with zeros to `stride` floats */
   int phones;
   float *input_weights; /* phones x stride, then the next two */
   float *resting;
   float *silence; /* its input weights, or NULL if the field never hears it */
   int *dead_units, dead_count;
-  float *scratch;
+  float *scratch, *drifted;
 } Field;
 
 /* With input weights of zero. */

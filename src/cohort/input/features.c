@@ -196,7 +196,7 @@ static Status open_table(const Parameters *parameters, Assets *assets, Table **t
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   const Value *value = parameter(parameters, "phone_features");
-  if (g_str_equal(value->text, "arpabet")) {
+  if (!value_is_file(parameter(parameters, "phone_features"))) {
     *table = arpabet_features();
   } else {
     TRY(input_read(parameters, assets, "phone_features", &path, &text));
@@ -252,10 +252,17 @@ static Status read_features(Reader *in, const char *const *phones, bool seeks_no
   return PERCEPT_OK;
 }
 
+static bool are_arpabet(const char *const *phones) {
+  for (; *phones; phones++)
+    if (!phone_is_arpabet(*phones) && !phone_is_timit(*phones)) return false;
+  return true;
+}
+
 static Status build(const Parameters *parameters, Assets *assets, Bundle *product) {
   const Value *value = parameter(parameters, "phone_features");
   if (g_str_equal(value->text, "none")) return PERCEPT_OK;
   g_autofree const char **phones = vocabulary_phones(parameters, assets);
+  if (g_str_equal(value->text, "auto") && !are_arpabet(phones)) return PERCEPT_OK;
   g_auto(Reader) in = {.phones = (int)g_strv_length((char **)phones),
                        .columns = g_array_new(FALSE, FALSE, sizeof(double)),
                        .product = product};

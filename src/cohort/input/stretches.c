@@ -11,12 +11,8 @@ static const int FULL_FRAMES = 4;
 static const double LEAST_LIKENESS = 0.7;
 /* Phones with less than this of the likeliest one's share are left out. */
 static const double LEAST_SHARE = 0.03;
-/* A token lasts from this to that many times as long as its pieces did, since words that are said
-   alone are slower than those of sentences. */
-static const double FASTEST = 0.9;
-static const double SLOWEST = 2.2;
 /* Neighbouring frames tell much the same, so the log of each likelihood counts for this much. */
-static const double FRAME_WEIGHT = 0.25;
+static const double FRAME_WEIGHT = 0.125;
 static const float LEAST_PROBABILITY = 1e-6F;
 /* How long the listener takes to notice that a word has ended. */
 static const double SILENCE_MS = 100;
@@ -93,9 +89,8 @@ static void end_stretch(Stretching *self, int end, GPtrArray *mixtures) {
   self->frames = 0;
 }
 
-/* If no stretch is speech, all the frames make one, from which the listener must guess. */
-static void cut(const Wiring *wiring, const Frames *probabilities, double slowing,
-                GPtrArray *mixtures) {
+void stretches_cut(const Wiring *wiring, const Frames *probabilities, double slowing,
+                   GPtrArray *mixtures) {
   g_autofree float *sums = g_new0(float, wiring->phone_count);
   Stretching stretch = {wiring, 0, sums};
   const guint before = mixtures->len;
@@ -110,17 +105,6 @@ static void cut(const Wiring *wiring, const Frames *probabilities, double slowin
   if (mixtures->len > before) return;
   for (int t = 0; t < probabilities->count; t++) add_frame(&stretch, frames_row(probabilities, t));
   g_ptr_array_add(mixtures, mixture_of(&stretch, probabilities->count));
-}
-
-void stretches_of_token(const Wiring *wiring, const int *phones, int length, Random *random,
-                        GArray *frames, GPtrArray *mixtures) {
-  g_autofree int *columns = g_new(int, length);
-  for (int i = 0; i < length; i++) columns[i] = wiring->columns[phones[i]];
-  g_array_set_size(frames, 0);
-  bank_splice(wiring->ear->bank, columns, length, random, frames);
-  const int width = wiring->ear->phone_count + 1;
-  const double slowing = FASTEST * pow(SLOWEST / FASTEST, random_uniform(random));
-  cut(wiring, &(Frames){(float *)frames->data, (int)frames->len / width, width}, slowing, mixtures);
 }
 
 /* Bayes' rule takes the ear's priors out again. A silent frame is added at the end. */
@@ -148,7 +132,7 @@ void stretches_of_recording(const Wiring *wiring, const Frames *probabilities, d
   const Frames likelihoods = likelihoods_of(wiring, probabilities);
   g_ptr_array_add(sequences->recorded, likelihoods.values);
   g_autoptr(GPtrArray) mixtures = g_ptr_array_new();
-  cut(wiring, probabilities, 1, mixtures);
+  stretches_cut(wiring, probabilities, 1, mixtures);
   for (guint i = 0; i < mixtures->len; i++) {
     Mixture *mixture = mixtures->pdata[i];
     const int frames_needed = mixture->placement.end + 1 + wiring->ear->lookahead;

@@ -18,10 +18,10 @@ typedef struct {
 /* `phones` ends with NULL, and the ear has them all. It is NULL without an ear; g_free it. */
 Wiring *wiring_create(const Ear *ear, const char *const *phones);
 
-/* Adds the Mixtures of one token of a word, spliced from the ear's bank, to an array that frees
-   them. `frames` is room to work in. */
-void stretches_of_token(const Wiring *wiring, const int *phones, int length, Random *random,
-                        GArray *frames, GPtrArray *mixtures);
+/* Adds a Mixture for each stretch to an array that then owns it. The frames last `slowing` times as
+   long as they did. If none is speech, all make one stretch, from which the listener must guess. */
+void stretches_cut(const Wiring *wiring, const Frames *probabilities, double slowing,
+                   GPtrArray *mixtures);
 /* Adds what the ear made of a recording as a whole sequence, whose word began `onset` ms into it.
  */
 void stretches_of_recording(const Wiring *wiring, const Frames *probabilities, double onset,

@@ -28,7 +28,8 @@ static double score(const Listener *listener, const Percept *percept, int word) 
                      states_row(percept->rows->states, percept->row));
 }
 
-/* A state is junk if it lies as far from the word's as other words do, besides what noise adds. */
+/* A state is junk if it lies as far from the word's as other words do, besides what noise adds.
+   A recording is never heard so nearly right that this would tell. */
 static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   Softmax *self = (Softmax *)graded;
   const CohortNetwork *network = graded->listener.network;
@@ -40,7 +41,8 @@ static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   }
   const double distance =
       distance_from_word(network, states_row(end->rows->states, end->row), choice.word);
-  return (WordFit){0 - distance / self->spacing, distance >= self->junk_from};
+  const bool recorded = sound_placement(end->rows->heard[end->row].sounds[0]) != NULL;
+  return (WordFit){0 - distance / self->spacing, !recorded && distance >= self->junk_from};
 }
 
 static void clear(Listener *listener) { graded_clear((Graded *)listener); }

@@ -1,13 +1,14 @@
 #include "cohort/learning/softmax/tokens.h"
 
 #include "base/memory.h"
+#include "cohort/input/splicing.h"
 #include "cohort/vector/softmax.h"
 
 enum { SET_TOKENS = 1536, TOKENS_AT_ONCE = 8 };
 enum { USUAL_TOKENS = 192, FEWEST_IN_ALL = 100000 };
 static const double USUAL_INNER_SHARE = 0.16;
 /* Spliced tokens vary more, so there is more to learn. */
-static const double MORE_IF_SPLICED = 2.5;
+static const double MORE_IF_SPLICED = 4;
 /* The share of the phones heard that are replaced by noise, so that the decoder has met that. */
 static const double MASKED_SHARE = 0.01;
 /* A state counts for so many of the tokens that share it at most, to keep the step stable. */
@@ -146,8 +147,8 @@ static int hear_symbols(Hearer *self, const GArray *phones) {
 
 static int hear_spliced(Hearer *self, const GArray *phones) {
   const guint first = self->stretches->len;
-  stretches_of_token(self->stream->wiring, (const int *)phones->data, (int)phones->len,
-                     &self->random, self->frames, self->stretches);
+  splice_token(self->stream->wiring, (const int *)phones->data, (int)phones->len, &self->random,
+               self->frames, self->stretches);
   int step = AT_REST;
   for (guint i = first; i < self->stretches->len; i++)
     step = take_step(self, step, (Sound){.mixture = self->stretches->pdata[i]});
