@@ -62,6 +62,12 @@ target_include_directories(percept_dependencies INTERFACE src include "${generat
 add_library(modules OBJECT ${sources})
 target_link_libraries(modules PRIVATE percept_dependencies)
 add_dependencies(modules version)
+# The checksum makes the file compile again, even through a compiler's cache, when the ear changes.
+set(english_ear "${PROJECT_SOURCE_DIR}/ears/english.nc")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${english_ear}")
+file(MD5 "${english_ear}" checksum)
+set_source_files_properties(src/cohort/ear/english.c PROPERTIES
+  COMPILE_DEFINITIONS "ENGLISH_EAR_PATH=\"${english_ear}\";ENGLISH_EAR_CHECKSUM=\"${checksum}\"")
 list(APPEND objects $<TARGET_OBJECTS:modules>)
 
 # The program and the tests reach past the public interface, so they link the modules directly.

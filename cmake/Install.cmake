@@ -25,6 +25,7 @@ file(CREATE_LINK ../../../${data}/python/percept "${generated}/python/percept" S
 install(FILES "${generated}/python/percept" DESTINATION lib/python3/dist-packages)
 install(DIRECTORY examples DESTINATION ${data} FILES_MATCHING PATTERN *.ipynb PATTERN *.R)
 install(DIRECTORY inputs DESTINATION ${data} FILES_MATCHING PATTERN *.yaml PATTERN *.csv PATTERN *.txt)
+install(DIRECTORY ears DESTINATION ${data} USE_SOURCE_PERMISSIONS)
 install(PROGRAMS jobs/submit jobs/job.sh DESTINATION ${data}/jobs)
 install(FILES jobs/site.example.conf DESTINATION ${data}/jobs)
 file(GLOB examples jobs/*.sbatch)

@@ -251,6 +251,13 @@ Status dataset_read_attributes(const Dataset *dataset, const char *const *names,
   return PERCEPT_OK;
 }
 
+static Status open_image(Dataset *dataset, size_t bytes) {
+  int id = -1;
+  NC(nc_open_mem("/memory", NC_NOWRITE, bytes, dataset->image, &id));
+  dataset->id = id;
+  return PERCEPT_OK;
+}
+
 /* HDF5 1.10 can crash if a read fails while it lists the variables. A small file is therefore read
    at once, which is also quicker than HDF5's many little reads. */
 static Status open_for_reading(Dataset *dataset) {
@@ -260,10 +267,13 @@ static Status open_for_reading(Dataset *dataset) {
   if (about.st_size > LARGEST_IMAGE) return attach(dataset, nc_open, NC_NOWRITE);
   dataset->image = g_malloc(about.st_size);
   TRY(file_read_at(dataset->file, dataset->path, dataset->image, about.st_size, 0));
-  int id = -1;
-  NC(nc_open_mem("/memory", NC_NOWRITE, about.st_size, dataset->image, &id));
-  dataset->id = id;
-  return PERCEPT_OK;
+  return open_image(dataset, about.st_size);
+}
+
+Status dataset_open_bytes(const char *name, const void *data, size_t bytes, Dataset **opened) {
+  Dataset *dataset = *opened = dataset_new(name);
+  dataset->image = g_memdup2(data, bytes);
+  return open_image(dataset, bytes);
 }
 
 Status dataset_open(const char *path, const char *kind, Dataset **opened) {

@@ -65,6 +65,8 @@ Status dataset_publish(Dataset *dataset);
 
 /* Fails unless percept wrote the file, as `kind`, in a format version that this release knows. */
 Status dataset_open(const char *path, const char *kind, Dataset **dataset);
+/* A file that is built into the program. */
+Status dataset_open_bytes(const char *name, const void *data, size_t bytes, Dataset **dataset);
 /* Fails only if the file cannot be read. */
 Status dataset_recognise(const char *path, bool *is_netcdf);
 /* The same, where one that cannot be read is not. */

@@ -1,6 +1,7 @@
 #include "cohort/cost.h"
 
 #include "cohort/cohort.h"
+#include "cohort/ear/cost.h"
 #include "cohort/input/utterances.h"
 #include "cohort/prefixes/prefix_tree.h"
 
@@ -54,6 +55,7 @@ static Workload size_of(const Parameters *parameters, const Assets *assets) {
   /* A float for each active unit, a bit and a byte for every unit, and where the state starts. */
   size.state_bytes = size.units * (4 * *active + 1.125) + 8;
   size.rates = rates_usual(options.field);
+  size.ear = ear_estimate(parameters, assets, USUAL_RATES.float_product);
   return size;
 }
 
@@ -100,6 +102,7 @@ static double predict(Workload size, double seconds[STAGE_COUNT]) {
   const double per_state = size.units * size.rates.settle + decoder.seconds_to_score;
   memcpy(seconds, decoder.seconds, sizeof decoder.seconds);
   seconds[STAGE_PREPARE] += listing_seconds(size);
+  seconds[STAGE_PREPARE] += size.ear.seconds * size.rates.float_product / USUAL_RATES.float_product;
   seconds[STAGE_TEST] += per_state * word_test_states(size) + recording_seconds(size);
   seconds[STAGE_SPEECH] += per_state * speech_states(size);
   double total = 0;
@@ -132,23 +135,24 @@ Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
   double seconds[STAGE_COUNT];
   const double total = predict(size, seconds);
   const double serial = listing_seconds(size) + recording_seconds(size) +
-                        READING_A_UNIT * units * (word_states + speech) + decoder.serial_seconds;
+                        READING_A_UNIT * units * (word_states + speech) + decoder.serial_seconds +
+                        size.ear.serial_seconds;
   /* Past this, the ranks would spend two thirds of their time waiting. */
   const double useful_ranks = MIN(size.words / WORDS_FOR_A_RANK, 2 * total / serial);
   return (Estimate){
       .seconds = total,
       .test_seconds = seconds[STAGE_TEST] + seconds[STAGE_SPEECH],
       .serial_seconds = MIN(serial, total),
-      .traffic_bytes =
-          size.state_bytes * (decoder.states + word_states + speech) + decoder.traffic_bytes,
-      .exchanges = EXCHANGES,
-      .divided_bytes = 4 * units * size.words + decoder.divided_bytes,
+      .traffic_bytes = size.state_bytes * (decoder.states + word_states + speech) +
+                       decoder.traffic_bytes + size.ear.traffic_bytes,
+      .exchanges = EXCHANGES + size.ear.exchanges,
+      .divided_bytes = MAX(4 * units * size.words + decoder.divided_bytes, size.ear.divided_bytes),
       .node_bytes = NODE_BYTES_A_SOUND * size.sounds + size.state_bytes * decoder.states +
                     MAX(decoder.node_bytes, size.state_bytes * held_in_tests),
       .rank_bytes = WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_WORD * size.words +
                     RANK_BYTES_A_VERDICT * (size.test.clean ? size.prefixes : 2 * size.sounds) +
-                    decoder.rank_bytes,
+                    decoder.rank_bytes + size.ear.rank_bytes,
       /* States have room to be active everywhere. */
       .reserved_bytes = MAX(0, 5.125 * units - size.state_bytes) * (decoder.states + held_in_tests),
-      .most_ranks = MAX(4, (int)useful_ranks)};
+      .most_ranks = MAX(MAX(4, size.ear.most_ranks), (int)useful_ranks)};
 }

@@ -13,6 +13,7 @@ typedef struct {
   double speech;      /* phones of the sentences or the test corpus */
   double state_bytes; /* of one state, exact and rounded */
   Rates rates;
+  Estimate ear; /* at the usual rates */
 } Workload;
 
 /* Seconds to fetch a unit of a rounded state, which a rank does for every state in each pass,

@@ -163,9 +163,10 @@ const Key COHORT_KEYS[] = {
      .help = "softmax: the share of the field's units, chosen at random, that are dead in testing.",
      .test = true, .idle = unless_softmax},
     /* The ear. */
-    {"ear", KEY_PATH, "none", .words = "none",
-     .help = "What turns sound into phones: a saved model whose ear is used. With none, and no "
-             "recordings, the field hears phone symbols."},
+    {"ear", KEY_PATH, "none", .words = "none english",
+     .help = "What turns sound into phones: the English ear that comes with percept, or a "
+             "saved model whose ear is used. With none, and no recordings, the field hears phone "
+             "symbols."},
     {"recordings", KEY_LIST, "none", .words = "none",
      .help = "Speech from which each run trains an ear of its own: a TIMIT or TextGrid folder, a "
              "folder of talkers with a .lab or .txt beside each sound file, or a table of audio, "
@@ -174,8 +175,8 @@ const Key COHORT_KEYS[] = {
      .help = "Units in each layer of that ear, rounded up to a multiple of 16.",
      .idle = without_recordings},
     {"ear_epochs", KEY_REAL, "auto", 0.01, 10000, "auto",
-     .help = "Its passes over the recordings, each with fresh distortions; auto is 30, or more "
-             "for less than half an hour of speech.",
+     .help = "Its passes over the recordings, each with fresh distortions; auto is 45, or more "
+             "for less than 20 minutes of speech.",
      .idle = without_recordings},
     {"test_masker", KEY_PATH, "none", .words = "none white speech_shaped",
      .help = "A sound file or a noise, to mix into the recordings that are tested.", .test = true,
@@ -186,6 +187,10 @@ const Key COHORT_KEYS[] = {
     {"test_channels", KEY_INTEGER, "none", 1, MOST_VOCODER_CHANNELS, "none",
      .help = "The channels of a noise vocoder, through which those recordings then pass.",
      .test = true, .idle = without_ear},
+    {"ear_adversity", KEY_REAL, "0.3", 0, 1,
+     .help = "The share of what it learns from, and of its bank, that is in noise. A third as much "
+             "has echoes, and half as much a narrow band, as on the telephone.",
+     .idle = without_recordings},
     /* The decoders. */
     {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
      WITH_EAR("softmax"),

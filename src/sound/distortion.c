@@ -56,12 +56,17 @@ static void colour(float *gains, double decibels, Random *random) {
   for (int band = 0; band < MEL_BANDS; band++) gains[band] *= from_decibels(curve[band]);
 }
 
-double distortion_speed(Random *random) { return factor_within(random, 1.4); }
+double distortion_speed(Random *random) { return 0.95 * factor_within(random, 1.4); }
 
-/* A longer or shorter vocal tract, whose formants also move a little apart from each other. */
-static void draw_voice(MelFilters *filters, Random *random) {
-  const double scale = factor_within(random, 1.22);
-  const double bend = between(random, 0, 0.08), phase = between(random, 0, 2 * M_PI);
+/* The pitch midway between men's and women's, and the power of it with which formants rise. */
+static const double MIDDLE_PITCH = 155, FORMANT_POWER = 0.28;
+
+/* A vocal tract of any adult's length, whatever the talker's own, whose formants also move a little
+   apart from each other. */
+static void draw_voice(MelFilters *filters, double pitch, double strangeness, Random *random) {
+  const double to_middle = pow(MIDDLE_PITCH / pitch, FORMANT_POWER);
+  const double scale = to_middle * factor_within(random, pow(1.2, strangeness));
+  const double bend = between(random, 0, 0.06 * strangeness), phase = between(random, 0, 2 * M_PI);
   const double turns = between(random, 1, 4);
   double hertz[FINE_BANDS];
   for (int s = 0; s < FINE_BANDS; s++) {
@@ -71,12 +76,39 @@ static void draw_voice(MelFilters *filters, Random *random) {
   mel_filters_make(filters, hertz);
 }
 
-static Frames speak(const Frames *spectrogram, Passage passage, Random *random) {
+/* Below 2 kHz, where bands are narrow enough to part a voice's harmonics, a frame is a smooth
+   envelope times the ripple of those. This spreads the ripple by a factor, and keeps the envelope.
+ */
+static void change_pitch(float *frame, float factor) {
+  enum { BINS = 64, REACH = 7 };
+  float padded[BINS + 2 * REACH], envelope[BINS] = {0}, ripple[BINS];
+  for (int i = -REACH; i < BINS + REACH; i++)
+    padded[REACH + i] = frame[i < BINS ? abs(i) : 2 * BINS - 1 - i];
+  for (int offset = -REACH; offset <= REACH; offset++) {
+    const float weight = (float)(REACH + 1 - abs(offset)) / ((REACH + 1) * (REACH + 1));
+    for (int i = 0; i < BINS; i++) envelope[i] += weight * padded[REACH + i + offset];
+  }
+  for (int i = 0; i < BINS; i++) ripple[i] = frame[i] / envelope[i];
+  for (int i = 0; i < BINS && (float)i / factor < BINS - 1; i++) {
+    const float place = (float)i / factor, share = place - (float)(int)place;
+    frame[i] = envelope[i] * ((1 - share) * ripple[(int)place] + share * ripple[(int)place + 1]);
+  }
+}
+
+static Frames speak(const Frames *spectrogram, double pitch, Passage passage, double strangeness,
+                    Random *random) {
   MelFilters voice;
-  draw_voice(&voice, random);
+  draw_voice(&voice, pitch, strangeness, random);
   const int first = (int)passage.first;
   const int last = MIN(passage_frame(passage, passage.count - 1) + 1, spectrogram->count - 1);
-  const Frames part = {frames_row(spectrogram, first), last - first + 1, spectrogram->width};
+  g_auto(Frames) part = {
+      g_memdup2(frames_row(spectrogram, first), sizeof(float) * (last - first + 1) * FINE_BANDS),
+      last - first + 1, FINE_BANDS};
+  if (happens(random, 0.5)) {
+    const float factor =
+        (float)(pow(MIDDLE_PITCH / pitch, 1 - FORMANT_POWER) * factor_within(random, 1.45));
+    for (int t = 0; t < part.count; t++) change_pitch(frames_row(&part, t), factor);
+  }
   g_auto(Frames) spoken = mel_powers(&part, &voice);
   const Frames powers = mel_zeros(passage.count);
   for (int t = 0; t < passage.count; t++) {
@@ -92,14 +124,14 @@ static Frames speak(const Frames *spectrogram, Passage passage, Random *random) 
 
 /* Talkers differ in how far their weak sounds and their valleys lie below their peaks. */
 static void change_contrast(Frames *powers, Random *random) {
-  const float exponent = (float)factor_within(random, 1.25);
+  const float exponent = (float)factor_within(random, 1.1);
   for (size_t i = 0; i < (size_t)powers->count * MEL_BANDS; i++)
     powers->values[i] = powf(powers->values[i], exponent);
 }
 
 /* A colouring that glides into another every tenth of a second or so. */
-static void waver(Frames *powers, Random *random) {
-  const double decibels = between(random, 0, 5);
+static void waver(Frames *powers, double strangeness, Random *random) {
+  const double decibels = between(random, 0, 2 * strangeness);
   const int period = 6 + random_below(random, 10);
   float from[MEL_BANDS], to[MEL_BANDS];
   for (int t = -period; t < powers->count; t += period) {
@@ -183,7 +215,7 @@ static Frames draw_noise(const NoiseSources *sources, int count, Random *random)
   return noise;
 }
 
-/* Half of the noises mask the speech, and half are the background of an ordinary recording. */
+/* Some noises mask the speech, and others are the background of an ordinary recording. */
 static void add_noise(Frames *powers, const NoiseSources *sources, Random *random) {
   const double snr = happens(random, 0.4) ? between(random, -3, 15) : between(random, 15, 45);
   g_auto(Frames) noise = draw_noise(sources, powers->count, random);
@@ -196,10 +228,10 @@ static void add_noise(Frames *powers, const NoiseSources *sources, Random *rando
 }
 
 /* A microphone's colouring, and perhaps a narrow channel such as a telephone's. */
-static void record(Frames *powers, Random *random) {
+static void record(Frames *powers, const Distortion *distortion, Random *random) {
   const double lowest = happens(random, 0.3) ? between(random, 80, 400) : 0;
   double highest = AUDIO_RATE;
-  if (happens(random, 0.35))
+  if (happens(random, distortion->adversity / 2))
     highest = happens(random, 0.7) ? between(random, 3300, 4000) : between(random, 4000, 7000);
   float gains[MEL_BANDS];
   for (int band = 0; band < MEL_BANDS; band++) {
@@ -208,18 +240,21 @@ static void record(Frames *powers, Random *random) {
     const double passed = below < 0.5 ? 2 * below * below : 1 - 2 * (1 - below) * (1 - below);
     gains[band] = (float)(passed / (1 + pow(lowest / mel_hertz(band), 6)));
   }
-  colour(gains, between(random, 0, 12), random);
+  colour(gains, between(random, 0, 10 * distortion->strangeness), random);
   filter(powers, gains);
 }
 
-Frames distorted_frames(const Frames *spectrogram, Passage passage, const NoiseSources *sources,
-                        Random *random) {
-  Frames powers = speak(spectrogram, passage, random);
+Frames distorted_frames(const Frames *spectrogram, double pitch, Passage passage,
+                        const Distortion *distortion, Random *random) {
+  /* Few adults speak outside this range, so an estimate beyond it is probably an octave wrong. */
+  const double own_pitch = isnan(pitch) ? MIDDLE_PITCH : CLAMP(pitch, 100, 240);
+  Frames powers = speak(spectrogram, own_pitch, passage, distortion->strangeness, random);
   if (happens(random, 0.5)) change_contrast(&powers, random);
-  waver(&powers, random);
-  if (happens(random, 0.3)) reverberate(&powers, &sources->white, random);
-  if (happens(random, 0.7)) add_noise(&powers, sources, random);
-  record(&powers, random);
+  waver(&powers, distortion->strangeness, random);
+  if (happens(random, distortion->adversity / 3))
+    reverberate(&powers, &distortion->noises.white, random);
+  if (happens(random, distortion->adversity)) add_noise(&powers, &distortion->noises, random);
+  record(&powers, distortion, random);
   mel_compress(&powers, mel_level(&powers) * from_decibels(between(random, -4, 6)));
   return powers;
 }

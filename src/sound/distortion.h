@@ -27,6 +27,15 @@ static inline int passage_frame(Passage passage, int t) {
   return (int)(passage.first + t * passage.speed + 0.5);
 }
 
-/* The log-mel frames of a passage, which lies within a spectrogram at a level of 1. */
-Frames distorted_frames(const Frames *spectrogram, Passage passage, const NoiseSources *sources,
-                        Random *random);
+typedef struct {
+  NoiseSources noises;
+  double adversity; /* the chance of noise; that of echoes is a third of it, and of a narrow band
+                       half */
+  double
+      strangeness; /* how far a voice and a microphone may stray, where 1 is as far as is common */
+} Distortion;
+
+/* The log-mel frames of a passage, which lies within a spectrogram at a level of 1. `pitch` is
+   its talker's, or NaN. */
+Frames distorted_frames(const Frames *spectrogram, double pitch, Passage passage,
+                        const Distortion *distortion, Random *random);

@@ -17,10 +17,10 @@ double bank_mean_frames(const Bank *bank, int phone);
 /* How many stretches a phone has. One that has none adds nothing to a token. */
 int bank_stretches(const Bank *bank, int phone);
 
-/* From the arrays named ear_bank and ear_stretch_..., which ear_file.c describes. They have been
+/* From the arrays named ear_bank and ear_stretch_..., which arrays.c describes. They have been
    checked, and need not outlive it. */
 Bank *bank_create(const Bundle *arrays, int columns);
 void bank_destroy(Bank *bank);
 
 /* A probability is stored as a byte: its negative logarithm, in steps of this many to 1. */
-enum { BANK_STEPS = 4, BANK_LAST_STEP = 48 };
+enum { BANK_STEPS = 4 };

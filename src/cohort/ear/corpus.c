@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "cohort/run/draws.h"
+#include "sound/pitch.h"
 
 /* A talker's share of training goes as the square root of what they have said. */
 static double *recording_weights(const Recordings *recordings) {
@@ -23,6 +24,7 @@ static double *recording_weights(const Recordings *recordings) {
 /* A whole recording, from which its utterances are cut. */
 typedef struct {
   const Recording *recording;
+  double pitch;
   Frames frames;
   int16_t *states;
 } Whole;
@@ -33,9 +35,10 @@ static void whole_clear(Whole *whole) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Whole, whole_clear)
 
-static Status read_spectrogram(const SoundFile *file, Frames *spectrogram) {
+static Status read_spectrogram(const SoundFile *file, double *pitch, Frames *spectrogram) {
   g_auto(Audio) audio = {0};
   TRY(sound_file_audio(file, &audio));
+  *pitch = typical_pitch(&audio);
   *spectrogram = spectrogram_of(&audio);
   g_auto(Frames) powers = mel_powers(spectrogram, mel_filters_plain());
   const float gain = 1 / mel_level(&powers);
@@ -52,11 +55,12 @@ static Status whole_read(const Recording *recording, const char *const *phones, 
   align_as_given(recording, (int)g_strv_length((char **)phones), whole->states);
   if (recording->file.is_posteriors)
     return sound_file_posteriors(&recording->file, phones, &whole->frames);
-  return read_spectrogram(&recording->file, &whole->frames);
+  return read_spectrogram(&recording->file, &whole->pitch, &whole->frames);
 }
 
 static void cut(const Whole *whole, const Utterance *utterance, Speech *speech) {
   const size_t frames = utterance->frames, width = whole->frames.width;
+  speech->pitch = whole->pitch;
   speech->frames = (Frames){
       g_memdup2(frames_row(&whole->frames, utterance->first_frame), frames * width * sizeof(float)),
       (int)frames, (int)width};

@@ -15,6 +15,7 @@ typedef struct {
   int index, part; /* the first is among all utterances */
   bool for_bank;
   double weight;   /* which lifts the talkers who have said little */
+  double pitch;    /* typical of its recording, or NaN */
   Frames frames;   /* its spectrogram at a level of 1, or its posteriors */
   int16_t *states; /* of each frame */
 } Speech;

@@ -6,7 +6,12 @@
 #include "cohort/ear/excerpts.h"
 #include "cohort/run/draws.h"
 
-enum { HEARINGS = 4, MOST_STRETCHES = 256, LONGEST_STRETCH = 40 };
+enum { HEARINGS = 12, MOST_STRETCHES = 256, LONGEST_STRETCH = 40 };
+/* Probabilities under 0.0004 are all stored as one, which lets a file of the bank compress. */
+enum { FIRST_NEGLIGIBLE = 8 * BANK_STEPS, NEGLIGIBLE = 11 * BANK_STEPS };
+/* Its talkers are known to the network, so their voices are changed more than in training, until it
+   errs as it will for a new talker. */
+static const double BANK_STRANGENESS = 2;
 
 typedef struct {
   double turn; /* a phone keeps its earliest stretches */
@@ -16,13 +21,15 @@ typedef struct {
 typedef struct {
   const Corpus *corpus;
   const EarNetwork *network;
+  double adversity;
   GArray *cuts, *steps; /* the second has the frames of each cut in turn, as the bank stores them */
 } Cutter;
 
 static void add_cut(Cutter *self, Cut cut, const float *probabilities) {
   g_array_append_val(self->cuts, cut);
   for (int i = 0; i < cut.frames * (self->corpus->phone_count + 1); i++) {
-    const uint8_t step = (uint8_t)MIN(rintf(-logf(probabilities[i]) * BANK_STEPS), BANK_LAST_STEP);
+    const float steps = rintf(-logf(probabilities[i]) * BANK_STEPS);
+    const uint8_t step = steps < FIRST_NEGLIGIBLE ? (uint8_t)steps : NEGLIGIBLE;
     g_array_append_val(self->steps, step);
   }
 }
@@ -68,12 +75,14 @@ static void cut_speech(Speech *speech, void *context) {
     cut_hearing(self, speech, (Passage){0, 1, speech->frames.count}, &speech->frames, &random);
     return;
   }
-  NoiseSources noises = corpus->parts[speech->part].noises;
+  Distortion distortion = {corpus->parts[speech->part].noises, self->adversity, BANK_STRANGENESS};
   const Frames *itself = &speech->frames;
-  if (!noises.speech_count) noises = (NoiseSources){noises.white, &itself, 1};
+  if (!distortion.noises.speech_count)
+    distortion.noises = (NoiseSources){corpus->white_noise, &itself, 1};
   for (int hearing = 0; hearing < HEARINGS; hearing++) {
-    const Passage passage = excerpts_passage(speech, corpus->phone_count, &random);
-    g_auto(Frames) frames = distorted_frames(&speech->frames, passage, &noises, &random);
+    Passage passage = excerpts_passage(speech, corpus->phone_count, &random);
+    g_auto(Frames) frames =
+        distorted_frames(&speech->frames, speech->pitch, passage, &distortion, &random);
     g_auto(Frames) heard = ear_network_phones(self->network, &frames);
     cut_hearing(self, speech, passage, &heard, &random);
   }
@@ -109,11 +118,12 @@ static void keep_earliest(const GArray *cuts, const GArray *steps, size_t column
   }
 }
 
-Status bank_cut(const Corpus *corpus, const EarNetwork *network, Bundle *arrays) {
+Status bank_cut(const Corpus *corpus, const EarNetwork *network, double adversity, Bundle *arrays) {
   MPI_Comm comm = corpus->stages->run->comm;
   g_autoptr(GArray) own_cuts = g_array_new(FALSE, FALSE, sizeof(Cut));
   g_autoptr(GArray) own_steps = g_array_new(FALSE, FALSE, 1);
-  TRY(corpus_each(corpus, true, cut_speech, &(Cutter){corpus, network, own_cuts, own_steps}));
+  TRY(corpus_each(corpus, true, cut_speech,
+                  &(Cutter){corpus, network, adversity, own_cuts, own_steps}));
   g_autoptr(GArray) cuts = comm_gather(comm, own_cuts);
   g_autoptr(GArray) steps = comm_gather(comm, own_steps);
   if (cuts) keep_earliest(cuts, steps, corpus->phone_count + 1, arrays);

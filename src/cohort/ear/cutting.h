@@ -7,4 +7,4 @@
    distortions; with NULL, its posteriors are cut as they are. The first rank gets the bank's
    arrays.
  */
-Status bank_cut(const Corpus *corpus, const EarNetwork *network, Bundle *arrays);
+Status bank_cut(const Corpus *corpus, const EarNetwork *network, double adversity, Bundle *arrays);

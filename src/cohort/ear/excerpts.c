@@ -42,8 +42,8 @@ static Rows some_of(Rows rows, int most, Random *random) {
 }
 
 /* Returns how many rows it filled, from `row` on. */
-static int add_excerpt(const Part *part, const Speech *speech, int phone_count, Random *random,
-                       Pass *pass, int row, int16_t *states) {
+static int add_excerpt(const Distortion *distortion, const Speech *speech, int phone_count,
+                       Random *random, Pass *pass, int row, int16_t *states) {
   const Passage whole = excerpts_passage(speech, phone_count, random);
   const int before = ADDED_BEFORE + random_below(random, ROW_FRAMES);
   const Rows all = {-before, divide_up(before + whole.count + ADDED_AFTER, ROW_FRAMES)};
@@ -53,7 +53,8 @@ static int add_excerpt(const Part *part, const Speech *speech, int phone_count, 
   const int begin = MAX(heard.first, 0);
   const int end = MIN(heard.first + heard.count * ROW_FRAMES + DELAY_FRAMES, whole.count);
   const Passage passage = {whole.first + begin * whole.speed, whole.speed, end - begin};
-  g_auto(Frames) frames = distorted_frames(&speech->frames, passage, &part->noises, random);
+  g_auto(Frames) frames =
+      distorted_frames(&speech->frames, speech->pitch, passage, distortion, random);
   for (int r = 0; r < used.count; r++) {
     const int t = used.first + r * ROW_FRAMES;
     stack_frames(pass->inputs + (size_t)(row + r) * INPUTS, &frames, t - begin);
@@ -64,10 +65,11 @@ static int add_excerpt(const Part *part, const Speech *speech, int phone_count, 
   return used.count;
 }
 
-void excerpts_draw(const Part *part, const double *chances, int phone_count, Random random,
-                   Pass *pass, int16_t *states) {
+void excerpts_draw(const Part *part, const double *chances, int phone_count, double adversity,
+                   Random *random, Pass *pass, int16_t *states) {
+  const Distortion distortion = {part->noises, adversity, 1};
   for (int row = 0; row < pass->rows;) {
-    const Speech *speech = part->speech[random_choice(&random, chances, part->count)];
-    row += add_excerpt(part, speech, phone_count, &random, pass, row, states);
+    const Speech *speech = part->speech[random_choice(random, chances, part->count)];
+    row += add_excerpt(&distortion, speech, phone_count, random, pass, row, states);
   }
 }

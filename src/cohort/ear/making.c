@@ -39,18 +39,20 @@ static Status make(const Run *run, Stages *stages, const Bundle *checkpoint, Bun
   g_auto(Corpus) corpus = {0};
   g_autoptr(EarNetwork) network = NULL;
   g_autoptr(EarNetwork) aligner = NULL;
+  const EarOptions options = ear_options(run->parameters);
   TRY(corpus_read(stages, &recordings, phones, &corpus));
   if (bundle_int(arrays, PLANNED_SOUND)) {
-    TRY(ear_train(&corpus, ear_options(run->parameters), checkpoint, &network));
+    TRY(ear_train(&corpus, options, checkpoint, &network));
     aligner = ear_aligner(&corpus, network);
     ear_arrays_add_network(arrays, network);
   }
   TRY(corpus_align(&corpus, true, aligner));
   add_priors(&corpus, !network, arrays);
   bundle_remove(arrays, PLANNED_SOUND);
+  bundle_remove(arrays, PLANNED_ALL_FRAMES);
   bundle_remove(arrays, PLANNED_FRAMES);
   bundle_remove(arrays, PLANNED_PHONES);
-  return bank_cut(&corpus, network, arrays);
+  return bank_cut(&corpus, network, options.adversity, arrays);
 }
 
 static Status make_or_restore(const Run *run, Stages *stages, Bundle **arrays) {

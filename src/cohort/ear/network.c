@@ -116,6 +116,18 @@ static void softmax(float *values, int count) {
   for (int i = 0; i < count; i++) values[i] /= sum;
 }
 
+/* Each byte of a draw decides for one unit. */
+static void drop_units(float *active, size_t count, float share, Random *random) {
+  const uint8_t least = (uint8_t)(share * 256);
+  const float gain = 1 / (1 - share);
+  for (size_t first = 0; first < count; first += LANES) {
+    const uint64_t drawn[] = {random_bits(random), random_bits(random)};
+    const uint8_t *bytes = (const uint8_t *)drawn;
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) active[first + i] *= bytes[i] < least ? 0 : gain;
+  }
+}
+
 void ear_network_forward(const EarNetwork *self, Pass *pass) {
   const size_t count = (size_t)pass->rows * self->units;
   const size_t outputs = self->layers[OUTPUT_LAYER].outputs;
@@ -125,6 +137,7 @@ void ear_network_forward(const EarNetwork *self, Pass *pass) {
   for (int l = 1; l < LAYERS; l++) {
     float *active = pass->active[l] + padded_count(self, 0);
     for (size_t i = 0; i < count; i++) active[i] = MAX(pass->sums[i], 0);
+    if (pass->dropout > 0) drop_units(active, count, pass->dropout, &pass->random);
     add_layer(self, pass, l, l == OUTPUT_LAYER ? pass->probabilities : pass->sums);
   }
   for (int r = 0; r < pass->rows; r++) softmax(pass->probabilities + r * outputs, self->states);
@@ -157,9 +170,10 @@ static void pass_back(const EarNetwork *self, const float *transposed, Pass *pas
                          transposed + tap_weights(layer, tap), pass->rows, layer->inputs,
                          layer->outputs);
   const float *active = pass->active[l] + padded_count(self, 0);
+  const float gain = 1 / (1 - pass->dropout);
   const float *slopes = pass->slopes + padded_count(self, 0);
   for (size_t i = 0; i < (size_t)pass->rows * self->units; i++)
-    pass->sums[i] += slopes[i] * (float)(active[i] > 0);
+    pass->sums[i] += slopes[i] * (active[i] > 0 ? gain : 0);
 }
 
 void ear_network_backward(const EarNetwork *self, const float *transposed, Pass *pass,

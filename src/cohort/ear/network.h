@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct EarNetwork {
   int units, states;
-  Layer layers[LAYERS]; /* the last has its outputs padded */
+  Layer layers[LAYERS]; /* the last has its outputs padded, with parameters of 0 */
   float *parameters;
   int parameter_count;
 } EarNetwork;
@@ -45,6 +45,8 @@ void stack_frames(float *input, const Frames *frames, int t);
 /* The values of some rows, on their way through the network and back. */
 typedef struct {
   int rows;
+  float dropout; /* the share of units that are silenced at random */
+  Random random;
   float *inputs;         /* rows x INPUTS, which the caller fills */
   float *sums;           /* s, and then the loss's slope in it */
   float *active[LAYERS]; /* relu(s) as each layer gets it, after TAPS - 1 rows of zeros */

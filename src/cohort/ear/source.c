@@ -1,5 +1,6 @@
 #include "cohort/ear/source.h"
 
+#include "cohort/ear/english.h"
 #include "cohort/ear/selection.h"
 
 /* Fewer tokens than this give a phone that the ear often misses. */
@@ -9,7 +10,7 @@ static Status read_named(const Parameters *parameters, Assets *assets, Bundle *p
   const Value *value = parameter(parameters, "ear");
   g_autoptr(Dataset) file = NULL;
   g_autofree char *path = value_path(value, value->text);
-  TRY(dataset_open(path, "model", &file));
+  TRY(value_is_file(value) ? dataset_open(path, "model", &file) : english_ear_open(&file));
   REQUIRE(dataset_has(file, "ear_phone"), "%s is a model without an ear", path);
   TRY_AT(ear_arrays_read(file, product), "%s: ", path);
   /* The ear alone is the input, whatever else is in its file. */
@@ -61,6 +62,7 @@ static Status plan_own(const Parameters *parameters, Assets *assets, Bundle *pro
     learnt += utterance->for_bank ? 0 : utterance->frames;
   }
   bundle_add_int(product, PLANNED_SOUND, !recordings.list->file.is_posteriors);
+  bundle_add_double(product, PLANNED_ALL_FRAMES, (double)recordings.frames);
   bundle_add_double(product, PLANNED_FRAMES, learnt);
   return PERCEPT_OK;
 }

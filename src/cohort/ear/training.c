@@ -5,12 +5,12 @@
 #include "base/memory.h"
 #include "cohort/ear/excerpts.h"
 #include "cohort/ear/gaussians.h"
+#include "cohort/ear/optimiser.h"
 #include "cohort/run/draws.h"
-#include "cohort/vector/adam.h"
+#include "kernels/kernels.h"
 
-enum { STEP_ROWS = CORPUS_PARTS * PART_ROWS, AUTO_EPOCHS = 30, LEAST_AUTO_STEPS = 1500 };
-static const double PEAK_RATE = 3e-3, WARMING_SHARE = 0.03, WEIGHT_DECAY = 0.05;
-static const double MEAN_KEPT = 0.9, SQUARE_KEPT = 0.99;
+enum { STEP_ROWS = CORPUS_PARTS * PART_ROWS, AUTO_EPOCHS = 45, LEAST_AUTO_STEPS = 800 };
+static const float DROPOUT = 0.125F;
 
 typedef struct {
   const Corpus *corpus;
@@ -18,9 +18,9 @@ typedef struct {
   EarNetwork *network;
   EarNetwork *aligner; /* that made the present alignment; NULL before the first */
   int step, steps;
-  float *means, *squares; /* Adam's, of each parameter's gradient */
+  double adversity;
+  Optimiser optimiser;
   float *transposed, *gradient;
-  int32_t *total; /* of the parts' gradients */
   double *chances[CORPUS_PARTS];
   Pass pass;
 } Trainer;
@@ -28,11 +28,9 @@ typedef struct {
 static void trainer_clear(Trainer *self) {
   ear_network_destroy(self->network);
   ear_network_destroy(self->aligner);
-  g_free(self->means);
-  g_free(self->squares);
+  optimiser_clear(&self->optimiser);
   g_free(self->transposed);
   g_free(self->gradient);
-  g_free(self->total);
   for (int part = 0; part < CORPUS_PARTS; part++) g_free(self->chances[part]);
   pass_clear(&self->pass);
 }
@@ -40,7 +38,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trainer, trainer_clear)
 
 EarOptions ear_options(const Parameters *parameters) {
   return (EarOptions){.units = round_up(parameter_int(parameters, "ear_units"), LANES),
-                      .epochs = parameter_real(parameters, "ear_epochs")};
+                      .epochs = parameter_real(parameters, "ear_epochs"),
+                      .adversity = parameter_real(parameters, "ear_adversity")};
 }
 
 int ear_training_steps(EarOptions options, double frames) {
@@ -68,8 +67,8 @@ static void save_checkpoint(const Trainer *self) {
   g_autoptr(Bundle) piece = bundle_create();
   bundle_add_int(piece, EAR_STEP, self->step);
   bundle_add(piece, "parameters", self->network->parameters, bytes);
-  bundle_add(piece, "means", self->means, bytes);
-  bundle_add(piece, "squares", self->squares, bytes);
+  bundle_add(piece, "means", self->optimiser.means, bytes);
+  bundle_add(piece, "squares", self->optimiser.squares, bytes);
   if (self->aligner) bundle_add(piece, "aligner", self->aligner->parameters, bytes);
   self->run->host->save_piece(self->run->host, piece);
 }
@@ -78,8 +77,8 @@ static void restore(Trainer *self, const Bundle *piece) {
   const size_t bytes = parameter_bytes(self->network);
   self->step = bundle_int(piece, EAR_STEP);
   memcpy(self->network->parameters, bundle_get(piece, "parameters", NULL), bytes);
-  memcpy(self->means, bundle_get(piece, "means", NULL), bytes);
-  memcpy(self->squares, bundle_get(piece, "squares", NULL), bytes);
+  memcpy(self->optimiser.means, bundle_get(piece, "means", NULL), bytes);
+  memcpy(self->optimiser.squares, bundle_get(piece, "squares", NULL), bytes);
   const float *aligner = bundle_get(piece, "aligner", NULL);
   if (!aligner) return;
   self->aligner = ear_network_create(self->network->units, self->corpus->phone_count);
@@ -99,48 +98,34 @@ static Status align(Trainer *self) {
 
 /* After a fifth of the steps and after a half, unless the network has learnt too little by then. */
 static bool time_to_align(const Trainer *self) {
-  enum { LEAST_STEPS = 200 };
+  enum { LEAST_STEPS = 100 };
   return self->corpus->needs_aligning && self->step >= LEAST_STEPS &&
          (self->step == self->steps / 5 || self->step == self->steps / 2);
 }
 
 static void add_gradient_of(Trainer *self, int part) {
   int16_t states[PART_ROWS];
-  const Random random =
+  Random random =
       random_stream(self->run->key, DRAW_EAR_EXCERPTS, (uint64_t)self->step * CORPUS_PARTS + part);
-  excerpts_draw(&self->corpus->parts[part], self->chances[part], self->corpus->phone_count, random,
-                &self->pass, states);
+  excerpts_draw(&self->corpus->parts[part], self->chances[part], self->corpus->phone_count,
+                self->adversity, &random, &self->pass, states);
+  self->pass.dropout = DROPOUT;
+  self->pass.random = random;
   ear_network_forward(self->network, &self->pass);
   ear_network_backward(self->network, self->transposed, &self->pass, states, self->gradient);
-  adam_kernels()->collect(self->total, self->gradient, 1.0F / STEP_ROWS,
-                          self->network->parameter_count);
-}
-
-/* The rate rises in a line, and then falls in one to 0. */
-static AdamStep adam_step(const Trainer *self) {
-  const double done = (self->step + 0.5) / self->steps;
-  const double rate = PEAK_RATE * MIN(done / WARMING_SHARE, 1 - done);
-  const double correction =
-      sqrt(1 - pow(SQUARE_KEPT, self->step + 1)) / (1 - pow(MEAN_KEPT, self->step + 1));
-  return (AdamStep){.rate = (float)(rate * correction),
-                    .weight_kept = (float)(1 - rate * WEIGHT_DECAY),
-                    .mean_kept = (float)MEAN_KEPT,
-                    .square_kept = (float)SQUARE_KEPT};
+  optimiser_collect(&self->optimiser, self->network, self->gradient, STEP_ROWS);
 }
 
 /* A step is finished even if the job is stopping, so that it can be saved. */
 static Status take_step(Trainer *self) {
   Stages *stages = self->corpus->stages;
-  const int count = self->network->parameter_count;
   ear_network_transpose(self->network, self->transposed);
   for (int part = 0; part < CORPUS_PARTS; part++) {
     if (self->corpus->parts[part].count) add_gradient_of(self, part);
     (void)stages_poll(stages, (double)self->step / self->steps);
   }
   const Status status = stages_agree(stages, PERCEPT_OK);
-  comm_reduce(self->run->comm, self->total, count, MPI_INT32_T, MPI_SUM);
-  adam_kernels()->update(self->network->parameters, self->means, self->squares, self->total,
-                         adam_step(self), count);
+  optimiser_step(&self->optimiser, self->run->comm, self->step, self->steps, self->network);
   self->step++;
   return status;
 }
@@ -162,12 +147,11 @@ static Trainer trainer_create(const Corpus *corpus, EarOptions options) {
   return (Trainer){.corpus = corpus,
                    .run = run,
                    .network = network,
+                   .adversity = options.adversity,
                    .steps = ear_training_steps(options, (double)corpus->learning_frames),
-                   .means = aligned_new(float, count),
-                   .squares = aligned_new(float, count),
+                   .optimiser = optimiser_create(network),
                    .transposed = aligned_new(float, count),
                    .gradient = aligned_new(float, count),
-                   .total = aligned_new(int32_t, count),
                    .pass = pass_create(network, PART_ROWS)};
 }
 

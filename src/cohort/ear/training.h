@@ -1,15 +1,16 @@
-/* Trains the ear's network by Adam on the cross-entropy of each row's state, and aligns the
+/* Trains the ear's network on the cross-entropy of each row's state, and aligns the
    recordings again as it improves. */
 #pragma once
 
 #include "cohort/ear/corpus.h"
 
 /* The rows that each part of the corpus adds to a step. */
-enum { PART_ROWS = 128 };
+enum { PART_ROWS = 256 };
 
 typedef struct {
   int units;
-  double epochs; /* NaN for auto */
+  double epochs;    /* NaN for auto */
+  double adversity; /* as in Distortion */
 } EarOptions;
 
 EarOptions ear_options(const Parameters *parameters);
