@@ -4,6 +4,11 @@
 #include "cohort/recordings/posteriors.h"
 #include "sound/fingerprint.h"
 
+/* libsndfile 1.2 does not free what it has begun of a damaged Ogg stream. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { // NOLINT
+  return "leak:libvorbis\nleak:libogg";
+}
+
 static void hear(GBytes *bytes, int channel) {
   g_auto(Audio) audio = {0};
   if (audio_decode("input", bytes, channel, &audio) != PERCEPT_OK) return;
