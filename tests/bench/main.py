@@ -4,6 +4,7 @@ import sys
 
 import cohort
 import commands
+import hearing
 import letters
 import listener
 import notebook
@@ -26,6 +27,8 @@ SECTIONS = {
     "listener": listener.against_torch,
     "listener-release": listener.against_release,
     "listener-ranks": listener.two_ranks,
+    "earshot": hearing.against_earshot,
+    "hearing": hearing.speed,
     "commands": commands.analysis,
     "notebook": notebook.decode_loops,
 }
