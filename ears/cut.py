@@ -7,7 +7,7 @@ import xarray as xr
 
 source, target = sys.argv[1:]
 model = xr.load_dataset(source, mask_and_scale=False).reset_coords(drop=True)
-ear = model[[name for name in model.data_vars if name.startswith("ear_")]]
+ear = model[[name for name in model.variables if name.startswith("ear_")]]
 ear.attrs = {name: model.attrs[name] for name in ("format_version", "kind", "source", "study")}
 packing = {"zlib": True, "complevel": 9, "shuffle": True}
 numbers = [name for name in ear.data_vars if ear[name].dtype.kind in "fiu"]
