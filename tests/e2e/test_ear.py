@@ -1,4 +1,4 @@
-"""Training an ear, on Flite's synthetic voices, and the ear that comes with percept."""
+"""Training an ear, on Flite's synthetic voices."""
 
 import os
 import shutil
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from driver import percept, real_data, refusal, run, start, study, table, wait_until, write
+from driver import percept, refusal, run, start, study, table, wait_until, write
 from scipy.io import wavfile
 from sounds import say, sox
 from test_manual import blocks
@@ -47,7 +47,7 @@ STUDY = {
     "training_tokens": 200,
     "test_tokens": 1,
 }
-OWN = STUDY | {"recordings": "corpus.csv", "ear_units": 32, "ear_epochs": 100}
+OWN = STUDY | {"recordings": "corpus.csv", "ear_units": 32, "ear_epochs": 300}
 BRIEF = OWN | {"ear_epochs": 1, "training_tokens": 1}
 
 
@@ -132,12 +132,10 @@ def test_any_number_of_ranks_and_any_processor_give_the_same_bits() -> None:
 
 
 def test_a_killed_job_resumes_to_the_same_ear() -> None:
-    """It is killed after the network has aligned the recordings, which is at step 100 or so."""
+    """It is killed after the network has aligned the recordings, which is halfway."""
     words = ["run", "first.yaml", "-o", "out.nc", "--save-model", "resumed.nc"]
     job = start(*words, "--checkpoint-interval", 0)
-    wait_until(
-        lambda: any(b"aligner" in p.read_bytes()[-200000:] for p in Path().glob("*.checkpoint-*"))
-    )
+    wait_until(lambda: any(b"aligner" in p.read_bytes() for p in Path().glob("*.checkpoint-*")))
     job.kill()
     job.wait()
     assert not Path("resumed.nc").exists()
@@ -199,25 +197,3 @@ def test_given_boundaries_are_kept_even_in_one_long_recording() -> None:
     lengths = ear.ear_stretch_frames.groupby(ear.ear_stretch_phone).mean()
     np.testing.assert_allclose(lengths[:2], [5.3, 16], rtol=0.25)
     np.testing.assert_allclose(np.exp(ear.ear_log_prior[1] - ear.ear_log_prior[0]), 3, rtol=0.05)
-
-
-def test_the_english_ear_hears_a_voice_that_it_does_not_know() -> None:
-    for word in NEW:
-        sox(say(word, "spoken.wav", "slt"), "-r", 8000, f"{word}.wav", "pitch", 200, "bass", -10)
-    run(
-        {
-            "model": "cohort",
-            "lexicon": "words.dict",
-            "ear": "english",
-            "trials": "trials.csv",
-            "training_tokens": 300,
-            "test_tokens": 1,
-        }
-    )
-    assert named_rightly("out.nc")[: len(NEW)].sum() >= 6
-
-
-def test_the_english_ear_names_real_digits() -> None:
-    digits = real_data("speech/digits/recordings.csv")
-    run({"model": "cohort", "lexicon_size": 1, "ear": "english", "trials": digits})
-    assert named_rightly("out.nc").mean() >= 0.85

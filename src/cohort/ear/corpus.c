@@ -146,7 +146,7 @@ static Frames state_probabilities(const Aligner *aligner, const Speech *speech) 
     return ear_network_states(aligner->network, &frames);
   }
   const int count = speech->frames.count, width = silent_state(aligner->phone_count) + 1;
-  const Frames states = {g_new(float, (size_t)count *width), count, width};
+  const Frames states = {g_new0(float, (size_t)count *width), count, width};
   for (int t = 0; t < count; t++)
     for (int state = 0; state < width; state++)
       frames_row(&states, t)[state] = frames_row(&speech->frames, t)[state / PHONE_STATES];

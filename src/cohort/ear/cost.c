@@ -23,8 +23,9 @@ Estimate ear_estimate(const Parameters *parameters, const Assets *assets, double
   const int phones = (int)bundle_count(arrays, PLANNED_PHONES, sizeof(int));
   const bool has_network = bundle_int(arrays, PLANNED_SOUND);
   const double frames = planned(arrays, PLANNED_ALL_FRAMES);
+  const double values_a_frame = has_network ? FINE_BANDS : phones + 1;
   cost.seconds = READING_A_FRAME * frames;
-  cost.divided_bytes = frames * (sizeof(float) * (has_network ? FINE_BANDS : phones + 1) + 2);
+  cost.divided_bytes = frames * (sizeof(float) * values_a_frame + sizeof(int16_t));
   if (!has_network) return cost;
 
   const EarOptions options = ear_options(parameters);
