@@ -30,8 +30,13 @@ static double test_seconds(const Parameters *parameters, const Sizes *n, double 
   const bool degraded = parameter_real(parameters, "test_blur") > 0 ||
                         parameter_real(parameters, "test_contrast") < 1;
   const double forward = SECONDS_PER_WEIGHT * n->units * (n->on + 2 * n->upper);
-  return tests *
-         (passes * (n->each_image + forward) + (degraded ? 8 * SECONDS_PER_DRAW * n->pixels : 0));
+  /* A race seldom lasts beyond a third of its deadline. */
+  const double race = parameter_real(parameters, "decision_noise") > 0
+                          ? SECONDS_PER_DRAW * network_shape(parameters).letters *
+                                parameter_real(parameters, "deadline")
+                          : 0;
+  return tests * (passes * (n->each_image + forward) + race +
+                  (degraded ? 8 * SECONDS_PER_DRAW * n->pixels : 0));
 }
 
 static double trial_bytes(const Parameters *parameters, TestKind kind) {

@@ -62,9 +62,11 @@ static const char *concern(const Parameters *parameters G_GNUC_UNUSED, const Bun
   if (silences == trials) return "never responded";
   /* Less than a twentieth of the way from guessing to naming everything. */
   const double chance = 1 / (double)letters;
-  if (*accuracy >= chance + (1 - chance) / 20) return NULL;
-  return 2 * silences > trials ? "silent on most trials, and so at or near chance"
-                               : "ended at or near chance";
+  const bool mostly_silent = 2 * silences > trials;
+  if (*accuracy >= chance + (1 - chance) / 20)
+    return mostly_silent ? "silent on most trials, which accuracy counts as errors" : NULL;
+  return mostly_silent ? "silent on most trials, and so at or near chance"
+                       : "ended at or near chance";
 }
 
 static const char *outdated(const Run *run, int revision, const Bundle *record) {

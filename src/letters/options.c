@@ -41,6 +41,12 @@ Status readout_check(const Parameters *parameters) {
   const Value *rest = parameter(parameters, "resting_potential");
   REQUIRE(threshold->number > rest->number,
           "spike_threshold (%s) must be above resting_potential (%s)", threshold->text, rest->text);
+  enum { LONGEST_RACE = 10000 };
+  if (parameter_real(parameters, "decision_noise") > 0 &&
+      !(parameter_real(parameters, "deadline") <= LONGEST_RACE))
+    return value_blame(
+        parameter(parameters, "decision_noise"),
+        BAD_INPUT("a race with noise needs a deadline of at most %d steps", LONGEST_RACE));
   return PERCEPT_OK;
 }
 
@@ -68,6 +74,7 @@ TestOptions test_options(const Run *run, TestKind kind) {
                                  .threshold = parameter_real(parameters, "spike_threshold"),
                                  .gain = parameter_real(parameters, "input_gain"),
                                  .leak = parameter_real(parameters, "leak"),
+                                 .noise = parameter_real(parameters, "decision_noise"),
                                  .deadline = parameter_real(parameters, "deadline")},
                   .with_bias = parameter_is(parameters, "output_bias", "yes"),
                   .sampled = parameter_is(parameters, "test_sampling", "yes") &&
@@ -78,5 +85,6 @@ TestOptions test_options(const Run *run, TestKind kind) {
       .training_noise = training_noise,
       .with_matrices = is_detail_run(parameters, run->key.run),
       .with_pictures = run->key.run == 0 && parameter_is(parameters, "store_features", "yes"),
-      .curve_by_letter = parameter_is(parameters, "curve_by_letter", "yes")};
+      .curve_by_letter = parameter_is(parameters, "curve_by_letter", "yes"),
+      .curve_confusions = parameter_is(parameters, "curve_confusions", "yes")};
 }

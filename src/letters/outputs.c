@@ -6,11 +6,27 @@ static double mean_correlation(const double *times, int runs, int letters) {
   return internal_correlation(times, runs, letters).r;
 }
 
+#define TIME_QUANTILE(kind, percent)                                                               \
+  {                                                                                                \
+#kind "_rt_" #percent, VALUE_DOUBLE, PER_RUN,                                                  \
+        .units = "time steps",                                                                     \
+        .help = "time within which " #percent "% of the " #kind " responses came"                  \
+  }
+#define TIME_QUANTILES(kind)                                                                       \
+  TIME_QUANTILE(kind, 10), TIME_QUANTILE(kind, 30), TIME_QUANTILE(kind, 50),                       \
+      TIME_QUANTILE(kind, 70), TIME_QUANTILE(kind, 90)
+
 const Output LETTERS_OUTPUTS[] = {
     {"rt", VALUE_DOUBLE, PER_RUN, .axes = {"letter"}, .units = "time steps", .summary_decimals = 1,
      .help = "mean reaction time over correctly named test images"},
     {"accuracy", VALUE_DOUBLE, PER_RUN, .units = "1", .summary_decimals = 3,
      .help = "share of test images named correctly"},
+    {"silent_share", VALUE_DOUBLE, PER_RUN, .units = "1", .summary_decimals = 3,
+     .help = "share of test images that drew no spike"},
+    {"forced_accuracy", VALUE_DOUBLE, PER_RUN, .units = "1", .summary_decimals = 3,
+     .help = "accuracy if the unit driven hardest responds, spike or not"},
+    TIME_QUANTILES(correct),
+    TIME_QUANTILES(error),
     {"internal_correlation", VALUE_DOUBLE, PER_CELL, .units = "1", .summary_decimals = 3,
      .source = "rt", .of_cell = mean_correlation,
      .help = "mean correlation of rt between pairs of runs"},
@@ -50,6 +66,14 @@ const Output LETTERS_OUTPUTS[] = {
      .help = "the letter's test accuracy during training"},
     {"letter_curve_rt", VALUE_FLOAT, RAGGED, .axes = {"letter_curve_point"}, .units = "time steps",
      .help = "the letter's rt during training"},
+    {"confusion_curve_presentations", VALUE_INT, RAGGED, .axes = {"confusion_curve_point"},
+     .units = "1", .identifies_row = true, .help = "training images so far"},
+    {"confusion_curve_item", VALUE_INT, RAGGED, .axes = {"confusion_curve_point"}, .units = "1",
+     .identifies_row = true, .source = "letter", .help = "the letter shown"},
+    {"confusion_curve_response", VALUE_INT, RAGGED, .axes = {"confusion_curve_point"}, .units = "1",
+     .identifies_row = true, .source = "response", .help = "the forced response"},
+    {"confusion_curve", VALUE_FLOAT, RAGGED, .axes = {"confusion_curve_point"}, .units = "1",
+     .help = "forced_confusion during training"},
     {"features", VALUE_FLOAT, RAGGED, .axes = {"feature_pixel"}, .units = "1",
      .help = "first layer's weights, by hidden unit, row and column"},
     {"stimuli", VALUE_FLOAT, RAGGED, .axes = {"stimulus_pixel"}, .units = "1",

@@ -71,6 +71,9 @@ const Key LETTERS_TEST_KEYS[] = {
      .help = "Equation 8's c: the mV that a unit of drive adds in each step."},
     {"leak", KEY_REAL, "0.05", .least = 0, .most = 1e6, .test = true,
      .help = "Equation 8's l: the mV lost in each step."},
+    {"decision_noise", KEY_REAL, "0", .least = 0, .most = 1e6, .test = true,
+     .help = "Standard deviation of the noise on each output's potential at each step, in mV; 0 is "
+             "the paper."},
     {"trial_results", KEY_CHOICE, "no", .words = "no yes", .test = true, .storage = true,
      .idle = unless_own_trials,
      .help = "Whether each test image gives a row of `export trials`, where there is no table of "
@@ -81,6 +84,9 @@ const Key LETTERS_TEST_KEYS[] = {
      .help = "Whether each trial is kept with its pixels and each layer's outputs."},
     {"curve_by_letter", KEY_CHOICE, "no", .words = "no yes", .test = true, .storage = true,
      .idle = unless_curve, .help = "Whether learning curves are also kept for each letter."},
+    {"curve_confusions", KEY_CHOICE, "no", .words = "no yes", .test = true, .storage = true,
+     .idle = unless_curve,
+     .help = "Whether forced confusions are kept at each point of the curve."},
     {"store_features", KEY_CHOICE, "no", .words = "no yes", .test = true, .storage = true,
      .help = "Whether each cell's first run stores its learnt features and sample stimuli."},
     {0}};

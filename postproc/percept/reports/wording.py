@@ -7,6 +7,8 @@ import pandas as pd
 # Measures that are shown as percentages.
 SHARES = {
     "accuracy": "Accuracy",
+    "silent_share": "Silent",
+    "forced_accuracy": "Forced accuracy",
     "word_accuracy": "Words exact",
     "word_recognition": "Words recognised",
     "active_share": "Phones with an active word",
@@ -132,6 +134,8 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "test_rotation": "Rotation (degrees)",
     "test_shift": "Shift (pixels)",
     "test_pixel_noise": "Pixel noise at test",
+    "spike_threshold": "Spike threshold (mV)",
+    "decision_noise": "Decision noise (mV)",
     "lesion": "Share of units silenced",
     "bp_rate": "Error-driven rate",
     "rbm_rate": "RBM rate",

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "letters/stimuli/draws.h"
 
 double spike_step(const Integrator *integrator, double drive) {
@@ -14,6 +15,8 @@ double spike_step(const Integrator *integrator, double drive) {
 Readout readout_create(ReadoutOptions options, NetworkShape shape) {
   Readout readout = {.options = options,
                      .silenced_count = (int)lround(shape.hidden_units * options.lesion),
+                     .rises = aligned_new(float, round_up(shape.letters, LANES)),
+                     .heights = aligned_new(float, round_up(shape.letters, LANES)),
                      .noise = noise_from(random_stream(options.key, DRAW_TEST_UNITS, 0))};
   /* The same order at every size of lesion, so that a larger one contains a smaller. */
   for (int l = 0; readout.silenced_count && l < shape.depth; l++) {
@@ -25,6 +28,8 @@ Readout readout_create(ReadoutOptions options, NetworkShape shape) {
 
 void readout_clear(Readout *readout) {
   for (int l = 0; l < MOST_HIDDEN_LAYERS; l++) g_clear_pointer(&readout->silenced[l], g_free);
+  g_clear_pointer(&readout->rises, g_free);
+  g_clear_pointer(&readout->heights, g_free);
 }
 
 static void activate_hidden_layers(Network *network, Readout *readout) {
@@ -40,6 +45,29 @@ static void activate_hidden_layers(Network *network, Readout *readout) {
   }
 }
 
+/* Equation 8 step by step. Each race has its own stream, so that every threshold meets the same
+   noise. Of the units that spike in one step, the highest wins. */
+static void race(Readout *readout, const Layer *output, Response *response) {
+  const Integrator *integrator = &readout->options.integrator;
+  const float height = (float)(integrator->threshold - integrator->rest);
+  const int deadline = (int)integrator->deadline;
+  Noise noise = noise_from(random_stream(readout->options.key, DRAW_DECISION, readout->races++));
+  for (int k = 0; k < output->units; k++) {
+    readout->rises[k] = (float)(integrator->gain * output->outputs[k] - integrator->leak);
+    readout->heights[k] = 0;
+  }
+  for (int step = 1; step <= deadline; step++) {
+    kernels.add_scaled(readout->heights, 1, readout->rises, output->width);
+    kernels.add_gaussian(readout->heights, output->units, (float)integrator->noise, &noise);
+    int spikes = 0;
+    for (int k = 0; k < output->units; k++) spikes += readout->heights[k] >= height;
+    if (!spikes) continue;
+    response->letter = largest_of(readout->heights, output->units);
+    response->steps = step;
+    return;
+  }
+}
+
 Response network_respond(Network *network, Readout *readout, BitRows image) {
   Layer *output = &network->layers[network->shape.depth];
   network_present(network, image, 1);
@@ -50,11 +78,15 @@ Response network_respond(Network *network, Readout *readout, BitRows image) {
     memset(output->outputs, 0, output->width * sizeof(float));
     layer_add_inputs(output, 1);
   }
-  /* The unit driven hardest spikes first, and wins a tie within a step. */
   const int first = largest_of(output->outputs, output->units);
-  const double steps = spike_step(&readout->options.integrator, output->outputs[first]);
-  return (Response){.letter = isnan(steps) ? -1 : first,
-                    .steps = steps,
-                    .forced = first,
-                    .drive = output->outputs[first]};
+  Response response = {
+      .letter = -1, .steps = NAN, .forced = first, .drive = output->outputs[first]};
+  if (readout->options.integrator.noise > 0) {
+    race(readout, output, &response);
+    return response;
+  }
+  /* The unit driven hardest spikes first, and wins a tie within a step. */
+  response.steps = spike_step(&readout->options.integrator, response.drive);
+  if (!isnan(response.steps)) response.letter = first;
+  return response;
 }

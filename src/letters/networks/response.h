@@ -1,8 +1,9 @@
 /* Naming a letter. The output units become leaky integrators:
 
-       u(t + 1) = u(t) + c sum_j w_jk y_j - l      (8)
+       u(t + 1) = u(t) + c sum_j w_jk y_j - l + s e      (8)
 
-   from rest to a spike at the threshold. The sum is the unit's drive. The first unit to spike is
+   from rest to a spike at the threshold. The sum is the unit's drive, and e is a standard
+   normal draw for each unit and step; the paper has s = 0. The first unit to spike is
    the response, and the steps that it took are the reaction time. */
 #pragma once
 
@@ -10,10 +11,11 @@
 
 typedef struct {
   double rest, threshold, gain, leak; /* gain is c, and leak l */
+  double noise;                       /* s */
   double deadline;                    /* the last step that counts; NaN for none */
 } Integrator;
 
-/* The step at which a unit under constant drive spikes, or NaN. */
+/* The step at which a unit under constant drive spikes without noise, or NaN. */
 double spike_step(const Integrator *integrator, double drive);
 
 /* How a test condition reads a network. */
@@ -22,7 +24,7 @@ typedef struct {
   bool with_bias; /* in the drive */
   bool sampled;   /* hidden units pass on binary samples, not probabilities */
   double lesion;  /* the share of each hidden layer that is silenced */
-  RunKey key;     /* of the samples and the lesion */
+  RunKey key;     /* of the samples, the lesion and the races */
 } ReadoutOptions;
 
 typedef struct {
@@ -30,6 +32,8 @@ typedef struct {
   int silenced_count; /* in each hidden layer */
   int *silenced[MOST_HIDDEN_LAYERS];
   Noise noise;
+  int races;              /* so far */
+  float *rises, *heights; /* of each output unit in a race: its mV a step, and above rest */
 } Readout;
 
 Readout readout_create(ReadoutOptions options, NetworkShape shape);

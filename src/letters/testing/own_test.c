@@ -1,43 +1,8 @@
 #include "letters/testing/own_test.h"
 
-#include <math.h>
-
 #include "letters/testing/matrices.h"
+#include "letters/testing/scores.h"
 #include "letters/testing/templates.h"
-
-typedef struct {
-  int correct, silent;
-  double steps; /* of the correct trials together */
-} Score;
-
-static double mean_time(Score score) { return score.correct ? score.steps / score.correct : NAN; }
-
-/* Gives a score for each letter, and returns the share of all images that were named correctly. */
-static double score_letters(const Display *display, const Response *responses, Score **scores) {
-  *scores = g_new0(Score, display->letters);
-  double correct = 0;
-  for (int trial = 0; trial < display->count; trial++) {
-    Score *score = *scores + display->items[trial];
-    score->silent += responses[trial].letter < 0;
-    if (responses[trial].letter != display->items[trial]) continue;
-    correct++;
-    score->correct++;
-    score->steps += responses[trial].steps;
-  }
-  return correct / display->count;
-}
-
-static void record_scores(const Display *display, const Response *responses, Bundle *record) {
-  g_autofree Score *scores = NULL;
-  bundle_add_double(record, "accuracy", score_letters(display, responses, &scores));
-  for (int letter = 0; letter < display->letters; letter++) {
-    const Score score = scores[letter];
-    bundle_add_double(record, "rt", mean_time(score));
-    bundle_add_int(record, "test_count", display->shown[letter]);
-    bundle_add_int(record, "error_count", display->shown[letter] - score.correct - score.silent);
-    bundle_add_int(record, "silent_count", score.silent);
-  }
-}
 
 /* The untrained network is the run's own, with its first weights. */
 static void record_baselines(const Run *run, NetworkShape shape, const TestOptions *options,
@@ -48,7 +13,9 @@ static void record_baselines(const Run *run, NetworkShape shape, const TestOptio
   record_confusion(record, "naive_template_confusion", display, naive, true);
   g_autoptr(Network) untrained = network_create(shape);
   network_randomise(untrained, run->key);
-  g_autofree Response *guessed = trials_run(untrained, options->readout, display, (TrialOutput){0});
+  ReadoutOptions forced = options->readout;
+  forced.integrator.noise = 0; /* a forced choice needs no race */
+  g_autofree Response *guessed = trials_run(untrained, forced, display, (TrialOutput){0});
   record_confusion(record, "untrained_confusion", display, guessed, true);
 }
 
@@ -60,16 +27,8 @@ static Status record_curve(const Run *run, const Network *trained, const TestOpt
     network_unpack(network, trained->snapshots->pdata[s]);
     g_autofree Response *responses =
         trials_run(network, options->readout, display, (TrialOutput){0});
-    g_autofree Score *scores = NULL;
-    bundle_add_int(record, "curve_presentations", presentations);
-    bundle_add_float(record, "curve_accuracy", (float)score_letters(display, responses, &scores));
-    for (int letter = 0; options->curve_by_letter && letter < display->letters; letter++) {
-      const double accuracy = (double)scores[letter].correct / display->shown[letter];
-      bundle_add_int(record, "letter_curve_presentations", presentations);
-      bundle_add_int(record, "letter_curve_item", letter);
-      bundle_add_float(record, "letter_curve_accuracy", (float)accuracy);
-      bundle_add_float(record, "letter_curve_rt", (float)mean_time(scores[letter]));
-    }
+    const CurvePoint point = {presentations, options->curve_by_letter, options->curve_confusions};
+    record_curve_point(record, display, responses, point);
     TRY(run->host->poll(run->host, 1));
   }
   return PERCEPT_OK;
@@ -98,7 +57,7 @@ Status own_test_run(const Run *run, Network *network, const TestOptions *options
       options->with_matrices ? g_new0(float, (size_t)shape.letters *shape.hidden_units) : NULL;
   const TrialOutput output = {options->storage, record, hidden_means};
   g_autofree Response *responses = trials_run(network, options->readout, display, output);
-  record_scores(display, responses, record);
+  record_scores(record, display, responses);
   if (options->with_matrices) {
     record_confusion(record, "confusion", display, responses, false);
     record_confusion(record, "forced_confusion", display, responses, true);

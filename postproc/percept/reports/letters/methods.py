@@ -60,6 +60,11 @@ def methods(results: list[Result]) -> str:
                 "A letter's reaction time was the mean number of steps until the first output "
                 "unit spiked, over its correctly named test images.",
             ),
+            (
+                uses("decision_noise", "0"),
+                "At each step, each output's potential received Gaussian noise with a standard "
+                "deviation of {decision_noise} mV.",
+            ),
             (uses("deadline", "none"), "A trial with no spike within {deadline} steps was silent."),
             (
                 True,

@@ -20,7 +20,7 @@ from ..source import (
     select,
     shown_cells,
 )
-from . import confusions, pictures
+from . import confusions, decision, pictures
 from . import figures as draw
 from .methods import methods
 
@@ -97,6 +97,16 @@ def _add_accuracy(
         measures, label_columns(measures), "accuracy", "Test images named correctly"
     )
     page.headline += " Silence counts as an error."
+    for name, subject in (("silent_share", "Silent"), ("forced_accuracy", "Right if forced")):
+        page.headline += f" {basic.headline(measures, [], name, subject)}".replace(" ()", "")
+    page.headline = page.headline.strip()
+    if basic.has(measures, "silent_share"):
+        page.add(
+            "answers",
+            "Right, silent and forced",
+            f"When forced, the unit driven hardest answers, spike or not. {basic.INTERVALS}",
+            basic.columns(measures, ["accuracy", "silent_share", "forced_accuracy"]),
+        )
     if "setting" in factors:
         basic.add_by_key(page, "accuracy", results[0], table, ["accuracy"])
     elif factors:
@@ -111,7 +121,9 @@ def _add_accuracy(
         rows = select(result.finished, wanted)
         chance = 1 / result.data.sizes["letter"]
         name = f"by-{key.replace('_', '-')}"
-        basic.add_curve(page, name, rows, result.factors, key, ["accuracy", "rt"], chance)
+        basic.add_curve(
+            page, name, rows, result.factors, key, ["accuracy", "forced_accuracy", "rt"], chance
+        )
 
 
 def _add_map(
@@ -312,11 +324,13 @@ def sections(results: list[Result], request: Request) -> list[Section]:
     ]
 
     _add_accuracy(page, results, request, table, factors)
+    if len(results) == 1:
+        decision.add(page, results[0], cells, only)
     _add_correlations(page, results, table, factors)
     confusions.add(page, results, request, table, factors, cells)
     basic.add_validation(page, results, request)
     measures = _measures(results)
-    unrepeated = measures.filter(regex="^(?!internal_correlation)")
+    unrepeated = measures.filter(regex=f"^(?!internal_correlation|{decision.QUANTILES})")
     page.add("measures", "Measures", basic.INTERVALS, unrepeated, in_full=measures)
     if len(table) > 1:
         basic.add_variance(page, results, request)

@@ -1,0 +1,58 @@
+"""Speed against accuracy, and the distributions of right and wrong times."""
+
+import pandas as pd
+
+from .. import basic, figures, style
+from ..page import Section
+from ..source import Cell, Result, describe, select
+from ..style import Figure, label_axes, panels, series, title
+
+PERCENTS = (10, 30, 50, 70, 90)
+KINDS = {"correct": "right", "error": "wrong"}
+QUANTILES = "(correct|error)_rt_"
+THRESHOLD = "spike_threshold"
+
+
+def _trade_off(table: pd.DataFrame, groups: list[Cell]) -> Figure:
+    figure, (axes,) = panels(1, height=2.8)
+    for index, group in enumerate(groups):
+        rows = select(table, group).sort_values(THRESHOLD, key=pd.to_numeric)
+        look = series(index)
+        axes.plot(rows.correct_rt_50, 100 * rows.accuracy, label=describe(group), **look)
+        figures.intervals(axes, rows.correct_rt_50, rows, "accuracy", look["color"])
+    axes.set(xlabel="Median right time (steps)", ylabel="Accuracy (%)", ylim=(-3, 103))
+    style.legend(figure)
+    return figure
+
+
+def _quantiles(cells: list[tuple[str, pd.Series]]) -> Figure:
+    figure, all_axes = panels(len(cells), height=1.7, share="xy", in_a_column=2)
+    for axes, (name, row) in zip(all_axes, cells, strict=True):
+        for index, (kind, label) in enumerate(KINDS.items()):
+            times, low, high = (
+                [row.get(f"{kind}_rt_{percent}{end}", float("nan")) for percent in PERCENTS]
+                for end in ("", "_low", "_high")
+            )
+            axes.plot(times, PERCENTS, label=label, **series(index))
+            axes.hlines(PERCENTS, low, high, color=series(index)["color"], linewidth=0.8)
+        axes.set(ylim=(0, 100), yticks=PERCENTS)
+        title(axes, name)
+    label_axes(all_axes, "Time (steps)", "Responses made (%)")
+    style.legend(figure)
+    return figure
+
+
+def add(page: Section, result: Result, cells: list[tuple[str, Cell]], only: str) -> None:
+    table = result.finished
+    if not basic.has(table, "correct_rt_50") or result.levels("decision_noise") == ["0"]:
+        return
+    if THRESHOLD in result.factors:
+        groups = figures.line_groups(table, result.factors, THRESHOLD)
+        most = len(style.COLOURS)
+        first = f" These are the first {most} of {len(groups)} lines." * (len(groups) > most)
+        caption = f"A point for each spike threshold. Silence counts as an error.{first}"
+        figure = _trade_off(table, groups[:most])
+        page.add("trade-off", "Speed against accuracy", f"{caption} {basic.INTERVALS}", figure)
+    rows = [(name, select(table, cell).iloc[0]) for name, cell in cells]
+    caption = f"Five quantiles of each run's times, over all letters. {basic.INTERVALS}{only}"
+    page.add("time-quantiles", "Right and wrong times", caption, _quantiles(rows))
