@@ -22,6 +22,7 @@ dependencies:
   - harfbuzz
   - fontconfig
   - libpng
+  - libexif
   - libsndfile
   - soxr
   - expat

@@ -5,7 +5,7 @@ add_library(percept_dependencies INTERFACE)
 
 # One at a time: together, each would be looked for in the folders of those before it.
 foreach(package glib-2.0>=2.68 yaml-0.1 libxxhash>=0.8 netcdf freetype2 harfbuzz fontconfig libpng openblas
-    sndfile>=1.1 soxr)
+    libexif sndfile>=1.1 soxr)
   string(REGEX MATCH "^[a-z]+" name "${package}")
   string(TOUPPER "${name}" name)
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET "${package}")

@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(build-essential cmake pkg-config libopenmpi-dev openmpi-bin libscalapack-openmpi-dev
   libpetsc-real-dev libnetcdf-dev libhdf5-dev libopenblas-dev libglib2.0-dev libyaml-dev
   libxxhash-dev libgsl-dev libfreetype-dev libharfbuzz-dev libfontconfig-dev libpng-dev
-  libsndfile1-dev libsoxr-dev)
+  libexif-dev libsndfile1-dev libsoxr-dev)
 DATA_PACKAGES=(fonts-dejavu-core fonts-dejavu-extra pocketsphinx-en-us scowl)
 REPORT_PACKAGES=(python3 python3-xarray python3-netcdf4 python3-pandas python3-matplotlib
   python3-jinja2 python3-yaml)

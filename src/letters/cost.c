@@ -43,7 +43,8 @@ static double trial_bytes(const Parameters *parameters, TestKind kind) {
   const TrialStorage storage = trial_storage(parameters, kind);
   const NetworkShape shape = network_shape(parameters);
   const double units = shape.depth * shape.hidden_units + shape.letters;
-  return (storage >= KEEP_ROW ? 32 : 0) + (storage >= KEEP_STIMULUS ? shape.side * shape.side : 0) +
+  return (storage >= KEEP_ROW ? (kind == OWN_TEST ? 80 : 32) : 0) +
+         (storage >= KEEP_STIMULUS ? shape.side * shape.side : 0) +
          (storage >= KEEP_ACTIVATIONS ? sizeof(float) * units : 0);
 }
 

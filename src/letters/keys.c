@@ -1,5 +1,6 @@
 /* The letter model's keys for the network, its stimuli and its training. */
 #include "letters/letters.h"
+#include "letters/stimuli/picture_folder.h"
 
 static const char *unless_fonts(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "images", "none") ? NULL : "the letters come from images";
@@ -53,9 +54,15 @@ const Key LETTERS_KEYS[] = {
     {"delta_rate", KEY_REAL, "auto", .least = 0, .most = 100, .words = "auto",
      .idle = unless_hybrid, .help = "Learning rate of the hybrid's delta rule; auto is bp_rate."},
     {"alphabet", KEY_TEXT, "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-     .help = "The letters, in any script; with spaces, each word is a label.", .fixed = true},
+     .help = "The letters, in any script; with spaces, each word is a label. With `images`, the "
+             "default is the names of its folders.",
+     .fixed = true, .found = alphabet_of_folders},
     {"case", KEY_CHOICE, "written", .words = "written upper lower both", .idle = unless_any_fonts,
      .help = "The case in which fonts draw the alphabet."},
+    {"labels", KEY_CHOICE, "drawn", .words = "drawn written", .earlier = "written", .fixed = true,
+     .storage = true,
+     .help = "Whether results name letters in the case drawn, where a study has only one, or as "
+             "`alphabet` has them."},
     {"fonts", KEY_LIST, "DejaVu Sans, DejaVu Serif, DejaVu Sans Mono", .idle = unless_fonts,
      .help =
          "Font families (regular, bold and italic faces), full names of single faces, or files."},

@@ -1,6 +1,7 @@
 /* The letter model: draw a network, train it, test it. */
 #include "letters/letters.h"
 
+#include "base/text.h"
 #include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/frequencies.h"
 
@@ -12,8 +13,16 @@ static Status prepare(const Parameters *parameters, Assets *assets) {
   return frequencies_prepare(parameters, assets);
 }
 
+/* Whether the cells may draw a letter in different cases, though they must share its label. */
+static bool case_varies(const Parameters *parameters) {
+  for (const StudyKey *key = parameters->keys; key < parameters->keys + parameters->count; key++)
+    if (text_listed("case images", key->key->name) && key->levels->len > 1) return true;
+  return false;
+}
+
 static void label_axes(const Parameters *parameters, Bundle *labels) {
-  g_auto(GStrv) letters = alphabet_letters(parameters);
+  g_auto(GStrv) letters =
+      case_varies(parameters) ? alphabet_letters(parameters) : alphabet_labels(parameters);
   for (char **letter = letters; *letter; letter++) {
     bundle_add_text(labels, "letter", *letter);
     bundle_add_text(labels, "response", *letter);
@@ -110,8 +119,8 @@ const Model LETTERS_MODEL = {
     .answer = letters_answer,
     .destroy = destroy,
     .read_trials = letters_read_trials,
-    .trial_keys =
-        "alphabet image_size test_grey hidden_layers hidden_units store_activations store_stimuli",
+    .trial_keys = "alphabet image_size test_grey ink hidden_layers hidden_units store_activations "
+                  "store_stimuli",
     .concern = concern,
     .revision = 2,
     .outdated = outdated};

@@ -29,7 +29,7 @@ static Block snapshot_block(const Network *network, size_t snapshot, size_t coun
 Status letters_save(const Run *run, const void *trained) {
   const Network *network = trained;
   Host *host = run->host;
-  g_auto(GStrv) letters = alphabet_letters(run->parameters);
+  g_auto(GStrv) letters = alphabet_labels(run->parameters);
   Block block =
       block_vector("letter", "letter", g_strv_length(letters), VALUE_TEXT, letters, "letter");
   host->save_model(host, &block);

@@ -29,6 +29,8 @@ static const char *unless_own_trials(const Parameters *parameters,
 const Key LETTERS_TEST_KEYS[] = {
     {"test_images", KEY_INTEGER, "300", .least = 1, .most = 1e6, .test = true,
      .help = "The most test images of each letter."},
+    {"test_repeats", KEY_CHOICE, "no", .words = "no yes", .test = true,
+     .help = "Whether a letter with fewer than test_images shows them again, with new draws."},
     {"test_fonts", KEY_LIST, "none", .words = "none", .test = true,
      .help = "Fonts to test on, in place of the held-out images."},
     {"test_folder", KEY_PATH, "none", .words = "none", .test = true,
@@ -36,10 +38,14 @@ const Key LETTERS_TEST_KEYS[] = {
     {"trials", KEY_PATH, "none", .words = "none", .test = true,
      .help =
          "A table of further trials with the columns `item` and `image`, or a folder of pictures."},
-    {"test_grey", KEY_CHOICE, "sample", .words = "sample cut", .test = true,
+    {"test_grey", KEY_CHOICE, "sample", .words = "sample cut value", .test = true,
      .idle = unless_test_pictures,
-     .help = "Whether a grey in a test picture is the chance of ink, or is cut at half as in "
-             "training."},
+     .help = "Whether a grey in a test picture is the chance of ink, is cut at half as in "
+             "training, or goes to the network as it is."},
+    {"ink", KEY_CHOICE, "auto", .words = "auto dark light each", .test = true, .earlier = "each",
+     .idle = unless_test_pictures,
+     .help = "Whether the ink of test pictures is darker or lighter than their ground. auto "
+             "follows most of a table or folder; each lets every picture's border decide."},
     {"test_mirror", KEY_CHOICE, "no", .words = "no yes upside_down", .test = true,
      .help = "Test images are mirrored left to right, or top to bottom."},
     {"test_rotation", KEY_REAL, "0", .least = -360, .most = 360, .test = true,

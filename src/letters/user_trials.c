@@ -3,24 +3,24 @@
 #include "base/text.h"
 #include "letters/letters.h"
 #include "letters/stimuli/alphabet.h"
+#include "letters/stimuli/picture_set.h"
 #include "tables/sheet.h"
 
 static const double MOST_PICTURE_BYTES = 512 << 20;
 
-/* Counts the pictures that have greys. */
 static Status add_picture(const Parameters *parameters, const char *path, GBytes *png,
-                          Bundle *stimuli, int *grey) {
+                          Bundle *stimuli, PictureSet *pictures) {
   const int side = parameter_int(parameters, "image_size");
   REQUIRE(bundle_count(stimuli, "pixels", 1) < MOST_PICTURE_BYTES,
           "the pictures exceed the limit of 512 MB");
   g_auto(Picture) picture = {0};
-  TRY(picture_decode(path, png, test_grey_rule(parameters), &picture));
+  TRY(picture_set_read(pictures, path, png, &picture));
   g_autofree uint8_t *pixels = g_malloc0((size_t)side * side);
   picture_fit(&picture, UPRIGHT, side, pixels);
   REQUIRE(picture.shape == NO_SHAPE || ink_shape(pixels, side, side) != NO_SHAPE,
           "%s: its strokes are too thin to leave any ink in an image of size %d", path, side);
   bundle_add(stimuli, "pixels", pixels, (size_t)side * side);
-  *grey += picture.grey;
+  picture_set_review(pictures, path, pixels, side);
   return PERCEPT_OK;
 }
 
@@ -29,7 +29,8 @@ typedef struct {
   Assets *assets;
   const Trials *trials;
   GStrv letters;
-  int item_column, image_column, grey;
+  int item_column, image_column;
+  PictureSet pictures;
   TextIndex *numbers; /* of the pictures, by the text that names them */
 } TrialReader;
 
@@ -51,7 +52,18 @@ static Status read_row(TrialReader *reader, int row, Bundle *stimuli) {
   g_autofree char *label = g_build_filename(trials->label, image, NULL);
   g_autoptr(GBytes) png = NULL;
   TRY(assets_read(reader->assets, path, label, &png));
-  return add_picture(reader->parameters, path, png, stimuli, &reader->grey);
+  return add_picture(reader->parameters, path, png, stimuli, &reader->pictures);
+}
+
+static void survey_pictures(TrialReader *reader) {
+  const Trials *trials = reader->trials;
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int row = 0; row < trials->table->rows; row++) {
+    const char *image = table_cell(trials->table, row, reader->image_column);
+    if (!g_hash_table_add(seen, (char *)image)) continue;
+    g_autofree char *path = value_path(&(Value){.folder = (char *)trials->folder}, image);
+    picture_set_survey(&reader->pictures, path);
+  }
 }
 
 Status letters_read_trials(const Parameters *parameters, Assets *assets,
@@ -63,18 +75,17 @@ Status letters_read_trials(const Parameters *parameters, Assets *assets,
                         .assets = assets,
                         .trials = trials,
                         .letters = letters,
+                        .pictures.rules = test_picture_rules(parameters),
                         .numbers = numbers};
   TRY(table_column(table, "item", "trials", &reader.item_column));
   TRY(table_column(table, "image", "trials", &reader.image_column));
   bundle_add_int(stimuli, REPEATED_COLUMNS, reader.item_column);
   TRY(trial_storage_check(parameters, USER_PICTURES, table->rows));
+  survey_pictures(&reader);
   for (int row = 0; row < table->rows; row++)
     TRY_AT(read_row(&reader, row, stimuli), "%s:%d: ", table->path, table_line(table, row));
-  if (reader.grey)
-    assets_note(assets, "Trials %s: %d of %d pictures have greys, which are %s.", trials->label,
-                reader.grey, text_index_count(numbers),
-                test_grey_rule(parameters) == GREY_CUT ? "cut at half"
-                                                       : "sampled as chances of ink");
+  g_autofree char *subject = g_strconcat("Trials ", trials->label, NULL);
+  picture_set_report(&reader.pictures, subject, assets);
   return PERCEPT_OK;
 }
 
@@ -100,16 +111,20 @@ static Status name_pictures(const Run *run, Network *network, const Request *req
   REQUIRE(!request->trace, "%s is a letter network, which has no trace for -o", request->path);
   TRY(readout_check(run->parameters));
   g_autoptr(Bundle) stimuli = bundle_create();
-  int grey = 0;
+  PictureSet pictures = {.rules = test_picture_rules(run->parameters)};
+  for (const char **path = paths; *path; path++) picture_set_survey(&pictures, *path);
   for (int trial = 0; paths[trial]; trial++) {
     g_autoptr(GBytes) png = NULL;
     TRY(file_read(paths[trial], &png));
-    TRY(add_picture(run->parameters, paths[trial], png, stimuli, &grey));
+    TRY(add_picture(run->parameters, paths[trial], png, stimuli, &pictures));
     bundle_add_int(stimuli, "items", -1);
     bundle_add_int(stimuli, "picture_of", trial);
   }
+  g_autoptr(Assets) notes = assets_create();
+  picture_set_report(&pictures, "--image", notes);
+  fputs(assets_notes(notes), stderr);
   g_autofree Response *responses = show_pictures(run, network, stimuli, NULL);
-  g_auto(GStrv) letters = alphabet_letters(run->parameters);
+  g_auto(GStrv) letters = alphabet_labels(run->parameters);
   g_autoptr(Sheet) sheet = sheet_create(request->out, request->csv);
   const char *silence = request->csv ? "" : "(silent)";
   for (int trial = 0; paths[trial]; trial++) {

@@ -30,6 +30,8 @@ typedef struct {
   const char *default_in_1_0, *default_in_1_1;
   /* Its default instead, in a study where any of the space-separated keys is other than "none". */
   const char *implied, *implied_by;
+  /* Optional: its default instead, as the inputs of a study's first cell give it; or NULL. */
+  char *(*found)(const Parameters *parameters);
   /* Optional: why the key has no effect in a prepared cell, such as "the decoder is not delta", or
      NULL if it has one. */
   const char *(*idle)(const Parameters *parameters, const Assets *assets);

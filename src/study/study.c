@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "study/design.h"
 #include "study/settings.h"
 
 const Key COMMON_KEYS[] = {{"runs", KEY_INTEGER, "1", 1, MAX_RUNS,
@@ -131,9 +132,13 @@ static bool uses_any(const Study *study, const char *names) {
 Status study_imply_defaults(Study *study) {
   for (int index = 0; index < study->key_count; index++) {
     const Key *key = study_key(study, index);
-    if (!key->implied || study->keys[index].stated || !uses_any(study, key->implied_by)) continue;
+    if (study->keys[index].stated) continue;
+    const Parameters first = design_parameters(study, 0);
+    g_autofree char *found = key->found ? key->found(&first) : NULL;
+    const char *text = key->implied && uses_any(study, key->implied_by) ? key->implied : found;
+    if (!text) continue;
     g_autoptr(GPtrArray) levels = study_new_levels();
-    TRY(study_add_level(levels, key, key->implied, (Source){0}));
+    TRY(study_add_level(levels, key, text, (Source){0}));
     study_replace_levels(study, index, levels);
   }
   return PERCEPT_OK;

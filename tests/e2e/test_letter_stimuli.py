@@ -137,7 +137,7 @@ def test_grey_is_sampled_against_its_ground() -> None:
     for name, (ink, _) in pictures.items():
         save(f"{name}.png", ink)
     write("t.csv", "item,image\n" + "".join(f"A,{name}.png\n" * 100 for name in pictures))
-    settings = SMALL_LETTERS | {"trials": "t.csv"}
+    settings = SMALL_LETTERS | {"trials": "t.csv", "ink": "each"}
     images = seen(settings).reshape(len(pictures), 100, 16, 16)
     inside = images[..., 2:14, 2:14]
     assert inside.sum() == images.sum()

@@ -100,6 +100,14 @@ void network_present(Network *network, BitRows images, int count) {
   binary_input_sum(network->input, first->biases, first->weights, first->width, first->outputs);
 }
 
+void network_present_greys(Network *network, const uint8_t *greys) {
+  const Layer *first = network->layers;
+  memcpy(first->outputs, first->biases, first->width * sizeof(float));
+  for (size_t p = 0; p < (size_t)first->inputs; p++)
+    kernels.add_scaled(first->outputs, (float)greys[p] / UINT8_MAX,
+                       first->weights + p * first->width, first->width);
+}
+
 void layer_add_inputs(Layer *layer, int count) {
   const Layer *below = layer - 1;
   kernels.multiply_add(layer->outputs, (Strided){below->outputs, below->width, 1}, layer->weights,

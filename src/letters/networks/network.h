@@ -52,6 +52,8 @@ void network_unpack(Network *network, const float *values);
 
 /* Equation 1 for the first layer, whose outputs then hold z. */
 void network_present(Network *network, BitRows images, int count);
+/* The same for one image of greys, which run from 0 to UINT8_MAX for a pixel that is on. */
+void network_present_greys(Network *network, const uint8_t *greys);
 /* The same for a higher layer, from the outputs of the one below. */
 void layer_sum(Layer *layer, int count);
 /* That without the biases, added to what the outputs hold. */

@@ -68,9 +68,8 @@ static void race(Readout *readout, const Layer *output, Response *response) {
   }
 }
 
-Response network_respond(Network *network, Readout *readout, BitRows image) {
+Response network_respond(Network *network, Readout *readout) {
   Layer *output = &network->layers[network->shape.depth];
-  network_present(network, image, 1);
   activate_hidden_layers(network, readout);
   if (readout->options.with_bias) {
     layer_sum(output, 1);

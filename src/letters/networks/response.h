@@ -47,5 +47,6 @@ typedef struct {
   float drive;  /* of that unit */
 } Response;
 
-/* Leaves the hidden outputs, and the drives as the output layer's outputs, in the network. */
-Response network_respond(Network *network, Readout *readout, BitRows image);
+/* Answers the image last presented. Leaves the hidden outputs, and the drives as the output layer's
+ * outputs, in the network. */
+Response network_respond(Network *network, Readout *readout);

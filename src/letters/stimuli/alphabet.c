@@ -42,6 +42,19 @@ GStrv alphabet_forms(const Parameters *parameters, const char *letter) {
   return g_strv_builder_end(forms);
 }
 
+GStrv alphabet_labels(const Parameters *parameters) {
+  GStrv labels = alphabet_letters(parameters);
+  if (!parameter_is(parameters, "labels", "drawn") || !parameter_is(parameters, "images", "none"))
+    return labels;
+  for (char **label = labels; *label; label++) {
+    g_auto(GStrv) forms = alphabet_forms(parameters, *label);
+    if (forms[1]) continue;
+    g_free(*label);
+    *label = g_strdup(forms[0]);
+  }
+  return labels;
+}
+
 Status alphabet_check(const Parameters *parameters) {
   g_auto(GStrv) letters = alphabet_letters(parameters);
   const guint count = g_strv_length(letters);

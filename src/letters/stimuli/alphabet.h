@@ -10,4 +10,6 @@ GStrv alphabet_letters(const Parameters *parameters);
 int alphabet_size(const Parameters *parameters);
 /* What is drawn for a letter under the study's `case`: one form, or two. */
 GStrv alphabet_forms(const Parameters *parameters, const char *letter);
+/* The letters as results name them: under `labels: drawn`, in their one drawn form. */
+GStrv alphabet_labels(const Parameters *parameters);
 Status alphabet_check(const Parameters *parameters);

@@ -78,11 +78,15 @@ static void blur(Degradation *self) {
   copy_rows(self->ink, side, twice, width, side, side);
 }
 
-void degradation_sample(Degradation *self, Random random, uint32_t *bits) {
+void degradation_apply(Degradation *self) {
   const int pixels = self->side * self->side;
   if (self->origins) move(self);
   if (self->blur) blur(self);
   for (int p = 0; p < pixels; p++) self->ink[p] *= self->contrast;
+}
+
+void degradation_sample(Degradation *self, Random random, uint32_t *bits) {
+  degradation_apply(self);
   Noise noise = noise_from(random);
-  kernels.draw_bits(self->ink, pixels, bits, &noise);
+  kernels.draw_bits(self->ink, self->side * self->side, bits, &noise);
 }

@@ -26,5 +26,7 @@ void degradation_clear(Degradation *degradation);
 
 /* Whether binary images stay as they are, apart from flips. */
 bool degradation_only_flips(const Degradation *degradation);
-/* Turns `ink` into each pixel's chance of being on before any flips, and draws those pixels. */
+/* Turns `ink` into each pixel's chance of being on before any flips. */
+void degradation_apply(Degradation *degradation);
+/* The same, and draws those pixels. */
 void degradation_sample(Degradation *degradation, Random random, uint32_t *bits);

@@ -1,16 +1,25 @@
 #include "letters/stimuli/display.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/draws.h"
 #include "letters/stimuli/training_images.h"
 #include "letters/vector/sparse.h"
 
-Status display_prepare(const Parameters *parameters, Assets *assets) {
+enum { MOST_TRIALS = 100000000 };
+
+static Status prepare_images(const Parameters *parameters, Assets *assets) {
   if (!parameter_is(parameters, "test_fonts", "none") &&
       !parameter_is(parameters, "test_folder", "none"))
     return value_blame(parameter(parameters, "test_folder"),
                        BAD_INPUT("test_fonts is also given; a cell can test only one of them"));
+  if (!parameter_is(parameters, "test_folder", "none") &&
+      parameter_is(parameters, "test_grey", "value"))
+    return value_blame(
+        parameter(parameters, "test_grey"),
+        BAD_INPUT("value is for trials; give the folder as trials, not test_folder"));
   if (test_origin(parameters, assets) != TEST_HELD_OUT)
     return test_drawings_prepare(parameters, assets);
   const HoldOut hold = pool_hold_out(parameters, assets);
@@ -35,8 +44,33 @@ static int test_positions(const Parameters *parameters, const Assets *assets) {
   return test_origin(parameters, assets) == TEST_FONTS ? shift_positions(parameters) : 1;
 }
 
+Status display_prepare(const Parameters *parameters, Assets *assets) {
+  TRY(prepare_images(parameters, assets));
+  const double each = display_most_images(parameters, assets) / alphabet_size(parameters);
+  REQUIRE(each * alphabet_size(parameters) <= MOST_TRIALS,
+          "the test has more than the limit of %d trials; lower test_images", MOST_TRIALS);
+  if (parameter_is_stated(parameters, "test_images") &&
+      each < parameter_real(parameters, "test_images"))
+    assets_note(assets,
+                "There are fewer images of a letter than the %s of test_images, and each is shown "
+                "once; test_repeats: yes shows them again with new draws.",
+                parameter_text(parameters, "test_images"));
+  return PERCEPT_OK;
+}
+
+/* The trials of a letter that has so many images. */
+static int trials_for(const Parameters *parameters, int available) {
+  const int asked = parameter_int(parameters, "test_images");
+  return parameter_is(parameters, "test_repeats", "yes") ? asked : MIN(asked, available);
+}
+
+/* What decides the draws of an image when it has been shown so often before. */
+static uint64_t showing(uint64_t number, int before) { return number | (uint64_t)before << 32; }
+
 double display_most_images(const Parameters *parameters, const Assets *assets) {
   const double letters = alphabet_size(parameters);
+  if (parameter_is(parameters, "test_repeats", "yes"))
+    return letters * parameter_real(parameters, "test_images");
   double available = 0;
   if (test_origin(parameters, assets) == TEST_HELD_OUT) {
     /* Of two files, one is held out. */
@@ -60,6 +94,7 @@ static Display *display_create(const Run *run, DegradationOptions degradation, i
                        .side = side,
                        .padded_pixels = padded,
                        .items = g_new0(int, most),
+                       .origins = g_new0(int, most),
                        .shown = g_new0(int, letters),
                        .images = bit_rows_create(most, side * side),
                        .ink_sums = with_ink_sums ? aligned_new(float, letters *padded) : NULL,
@@ -72,6 +107,8 @@ void display_destroy(Display *display) {
   if (!display) return;
   g_free(display->items);
   g_free(display->shown);
+  g_free(display->origins);
+  g_free(display->greys);
   g_free(display->images.bits);
   g_free(display->ink_sums);
   degradation_clear(&display->degradation);
@@ -110,6 +147,19 @@ static void add_ink(Display *display, int item, uint64_t number) {
   flip_and_keep(display, item, number);
 }
 
+/* The same without a draw of its pixels. Its bits are then its flips, which reverse a grey. */
+static void add_greys(Display *display, int item, uint64_t number) {
+  const int pixels = display->side * display->side;
+  uint8_t *greys = display->greys + (size_t)display->count * pixels;
+  const uint32_t *flips = next_row(display);
+  degradation_apply(&display->degradation);
+  flip_and_keep(display, item, number);
+  for (int p = 0; p < pixels; p++) {
+    const long grey = lroundf(FULL_INK * display->degradation.ink[p]);
+    greys[p] = (uint8_t)(bit_is_on(flips, p) ? FULL_INK - grey : grey);
+  }
+}
+
 static void add_binary(Display *display, const uint32_t *bits, int item, uint64_t number) {
   const int words = display->images.words;
   if (!degradation_only_flips(&display->degradation)) {
@@ -137,25 +187,30 @@ static Display *display_held_out(const Run *run, DegradationOptions degradation,
                                  bool with_ink_sums) {
   const Pool *pool = pool_get(run->parameters, run->assets);
   g_auto(Split) split = split_create(pool, pool_hold_out(run->parameters, run->assets), run->key);
-  const int limit = parameter_int(run->parameters, "test_images");
   int total = 0;
   for (int letter = 0; letter < pool->letters; letter++)
-    total += MIN(limit, split.held_out[letter]);
+    total += trials_for(run->parameters, split.held_out[letter]);
   Display *display = display_create(run, degradation, total, with_ink_sums);
   display->draws = random_stream(run->test_key, DRAW_TEST_IMAGES, 0);
-  for (int letter = 0; letter < pool->letters; letter++)
-    for (int i = 0; i < MIN(limit, split.held_out[letter]); i++) {
-      const int number = split.order[pool->first[letter] + i];
-      add_binary(display, bit_rows_from(pool->images, number).bits, letter, number);
+  display->drawings = training_drawings(run->parameters, run->assets);
+  display->shift = parameter_int(run->parameters, "shift");
+  for (int letter = 0; letter < pool->letters; letter++) {
+    const int available = split.held_out[letter], trials = trials_for(run->parameters, available);
+    for (int i = 0; i < trials; i++) {
+      const int number = split.order[pool->first[letter] + i % available];
+      display->origins[display->count] = pool->origins[number];
+      add_binary(display, bit_rows_from(pool->images, number).bits, letter,
+                 showing(number, i / available));
     }
+  }
   return display;
 }
 
 /* A letter's drawings at each position: all in order if they are few enough, or else a sample. */
 static void add_drawn_letter(Display *display, const Run *run, int letter) {
-  const Drawings drawings = test_drawings(run->parameters, run->assets);
+  const Drawings drawings = display->drawings;
   const int positions = test_positions(run->parameters, run->assets);
-  const int shift = positions > 1 ? parameter_int(run->parameters, "shift") : 0;
+  const int shift = display->shift;
   const int limit = parameter_int(run->parameters, "test_images"), across = 2 * shift + 1;
   g_autofree int *own = g_new0(int, drawings.count);
   int count = 0;
@@ -164,12 +219,14 @@ static void add_drawn_letter(Display *display, const Run *run, int letter) {
   const int available = count * positions;
   Random choosing = random_stream(run->test_key, DRAW_TEST_CHOICE, letter);
   g_autofree int *order = available > limit ? random_permutation(&choosing, available) : NULL;
-  for (int i = 0; i < MIN(limit, available); i++) {
-    const int chosen = order ? order[i] : i, position = chosen % positions;
+  const int trials = trials_for(run->parameters, available);
+  for (int i = 0; available && i < trials; i++) {
+    const int chosen = order ? order[i] : i % available, position = chosen % positions;
     const size_t drawing = own[chosen / positions];
     set_ink(display, drawings.pixels, drawing, position % across - shift,
             position / across - shift);
-    add_ink(display, letter, drawing * positions + position);
+    display->origins[display->count] = (int)drawing * positions + position;
+    add_ink(display, letter, showing(drawing * positions + position, i / available));
   }
 }
 
@@ -179,6 +236,8 @@ Display *display_own(const Run *run, DegradationOptions degradation, bool with_i
   const int most = (int)display_most_images(run->parameters, run->assets);
   Display *display = display_create(run, degradation, most, with_ink_sums);
   display->draws = random_stream(run->test_key, DRAW_TEST_IMAGES, 1);
+  display->drawings = test_drawings(run->parameters, run->assets);
+  if (display->drawings.of_fonts) display->shift = parameter_int(run->parameters, "shift");
   for (int letter = 0; letter < display->letters; letter++) add_drawn_letter(display, run, letter);
   return display;
 }
@@ -190,9 +249,11 @@ Display *display_pictures(const Run *run, DegradationOptions degradation, const 
   const uint8_t *pixels = bundle_get(stimuli, "pixels", NULL);
   Display *display = display_create(run, degradation, count, false);
   display->draws = random_stream(run->test_key, DRAW_TRIAL_IMAGES, 0);
+  if (parameter_is(run->parameters, "test_grey", "value"))
+    display->greys = g_malloc0_n(count, (size_t)display->side * display->side);
   for (int trial = 0; trial < count; trial++) {
     set_ink(display, pixels, picture_of[trial], 0, 0);
-    add_ink(display, items[trial], trial);
+    (display->greys ? add_greys : add_ink)(display, items[trial], trial);
   }
   return display;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "letters/stimuli/degradation.h"
+#include "letters/stimuli/drawings.h"
 #include "model/model.h"
 
 typedef struct {
@@ -10,6 +11,11 @@ typedef struct {
   int *items;        /* each image's letter, or -1 if it has none */
   int *shown;        /* images of each letter */
   BitRows images;
+  uint8_t
+      *greys; /* under `test_grey: value`, each image's ink, which stands in place of its bits */
+  /* For the own test: what the images were made from, with each one's origin as in a Pool. */
+  Drawings drawings;
+  int shift, *origins;
   /* For each letter and pixel, the sum over its images of the chance that the pixel is on, before
      flips. NULL unless asked for. */
   float *ink_sums;

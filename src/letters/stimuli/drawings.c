@@ -4,6 +4,7 @@
 #include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/glyphs.h"
 #include "letters/stimuli/picture_folder.h"
+#include "letters/stimuli/picture_set.h"
 
 enum { MOST_DRAWING_BYTES = 512 << 20 };
 
@@ -12,6 +13,7 @@ static void drawing_set_clear(DrawingSet *set) {
   g_array_unref(set->sources);
   g_array_unref(set->source_of);
   g_byte_array_unref(set->pixels);
+  g_string_free(set->names, TRUE);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DrawingSet, drawing_set_clear)
 
@@ -23,6 +25,7 @@ static DrawingSet drawing_set_create(const Parameters *parameters, Assets *asset
                     .letter_size = parameter_real(parameters, "letter_size"),
                     .sources = g_array_new(FALSE, FALSE, sizeof(Source)),
                     .source_of = g_array_new(FALSE, FALSE, sizeof(int)),
+                    .names = g_string_new(NULL),
                     .pixels = g_byte_array_new()};
   const double variation = parameter_real(parameters, "size_variation");
   const double radians = parameter_real(parameters, "rotation") * G_PI / 180;
@@ -33,8 +36,8 @@ static DrawingSet drawing_set_create(const Parameters *parameters, Assets *asset
   return set;
 }
 
-Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const uint8_t *pixels,
-                       int count) {
+Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const char *name,
+                       const uint8_t *pixels, int count) {
   const size_t area = (size_t)set->side * set->side;
   REQUIRE(set->pixels->len < MOST_DRAWING_BYTES,
           "the drawings exceed the limit of %d MB; use fewer or smaller images",
@@ -44,6 +47,8 @@ Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const uin
   const Source source = {.original = hash_pair(original, letter),
                          .drawn = hash_pair(ink_shape(upright, set->side, set->side), ~letter),
                          .letter = letter,
+                         .first_drawing = (int)set->source_of->len,
+                         .name = (int)set->names->len,
                          .group = (int)set->sources->len};
   const bool repeats = set->trained && (g_hash_table_contains(set->trained, &source.original) ||
                                         g_hash_table_contains(set->trained, &source.drawn));
@@ -57,6 +62,8 @@ Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const uin
   }
   g_byte_array_append(set->pixels, pixels, count * area);
   g_array_append_val(set->sources, source);
+  g_autofree char *valid = g_utf8_make_valid(name, -1);
+  g_string_append_c(g_string_append(set->names, valid), 0);
   return PERCEPT_OK;
 }
 
@@ -64,6 +71,7 @@ void drawing_set_restart(DrawingSet *set) {
   g_array_set_size(set->sources, 0);
   g_array_set_size(set->source_of, 0);
   g_byte_array_set_size(set->pixels, 0);
+  g_string_truncate(set->names, 0);
   set->repeats = 0;
 }
 
@@ -94,8 +102,11 @@ static void drawing_set_finish(DrawingSet *set, Bundle *product) {
   Drawings drawings = {.count = (int)set->source_of->len,
                        .source_count = (int)set->sources->len,
                        .letter_size = set->letter_size,
+                       .pose_count = set->pose_count,
+                       .of_fonts = set->of_fonts,
                        .divided = set->divided,
                        .sixteen_bit = set->sixteen_bit};
+  memcpy(drawings.poses, set->poses, sizeof drawings.poses);
   size_t ink = 0;
   for (size_t i = 0; i < set->pixels->len; i++) ink += set->pixels->data[i];
   drawings.mean_ink = (double)ink / FULL_INK / drawings.count;
@@ -103,6 +114,7 @@ static void drawing_set_finish(DrawingSet *set, Bundle *product) {
   bundle_add(product, "drawings", &drawings, sizeof drawings);
   bundle_add(product, "sources", set->sources->data, drawings.source_count * sizeof(Source));
   bundle_add(product, "source_of", set->source_of->data, drawings.count * sizeof(int));
+  bundle_add(product, "names", set->names->str, set->names->len);
   bundle_add(product, "pixels", set->pixels->data, set->pixels->len);
 }
 
@@ -111,6 +123,7 @@ static Drawings drawings_in(const Bundle *product) {
   drawings.pixels = bundle_get(product, "pixels", NULL);
   drawings.source_of = bundle_get(product, "source_of", NULL);
   drawings.sources = bundle_get(product, "sources", NULL);
+  drawings.names = bundle_get(product, "names", NULL);
   return drawings;
 }
 
@@ -121,7 +134,7 @@ static Status build_training(const Parameters *parameters, Assets *assets, Bundl
   if (parameter_is(parameters, "images", "none"))
     TRY(value_blame(fonts, draw_from_fonts(&set, fonts)));
   else
-    TRY(value_blame(images, draw_from_folder(&set, images, "train", GREY_CUT)));
+    TRY(value_blame(images, draw_from_folder(&set, images, "train", TRAINING_RULES)));
   drawing_set_finish(&set, product);
   return PERCEPT_OK;
 }
@@ -140,10 +153,6 @@ TestOrigin test_origin(const Parameters *parameters, const Assets *assets) {
   if (!parameter_is(parameters, "test_folder", "none")) return TEST_FOLDER;
   if (!parameter_is(parameters, "test_fonts", "none")) return TEST_FONTS;
   return training_drawings(parameters, assets).divided ? TEST_DIVISION : TEST_HELD_OUT;
-}
-
-GreyRule test_grey_rule(const Parameters *parameters) {
-  return parameter_is(parameters, "test_grey", "cut") ? GREY_CUT : GREY_KEPT;
 }
 
 static GHashTable *source_hashes(const Drawings *drawings) {
@@ -165,9 +174,10 @@ static Status build_test(const Parameters *parameters, Assets *assets, Bundle *p
   set.letter_size = training.letter_size;
   set.trained = trained;
   set.skips_repeats = origin == TEST_DIVISION;
-  const GreyRule rule = origin == TEST_DIVISION ? GREY_CUT : test_grey_rule(parameters);
+  const PictureRules rules =
+      origin == TEST_DIVISION ? TRAINING_RULES : test_picture_rules(parameters);
   TRY(value_blame(value, origin == TEST_FONTS ? draw_from_fonts(&set, value)
-                                              : draw_from_folder(&set, value, "test", rule)));
+                                              : draw_from_folder(&set, value, "test", rules)));
   drawing_set_finish(&set, product);
 
   const Drawings test = drawings_in(product);
@@ -191,8 +201,8 @@ static Status build_test(const Parameters *parameters, Assets *assets, Bundle *p
   return PERCEPT_OK;
 }
 
-static const Recipe TEST = {"test drawings",
-                            TRAINING_DRAWING_KEYS " test_fonts test_folder test_grey", build_test};
+static const Recipe TEST = {
+    "test drawings", TRAINING_DRAWING_KEYS " test_fonts test_folder test_grey ink", build_test};
 
 Status test_drawings_prepare(const Parameters *parameters, Assets *assets) {
   return assets_prepare(assets, &TEST, parameters);

@@ -13,6 +13,8 @@ typedef struct {
   uint64_t drawn;    /* of the ink's shape as the network sees it upright */
   int letter;
   int group; /* the first of the sources that are copies of this one */
+  int first_drawing;
+  int name; /* where that of its face or file starts, in the set's names */
 } Source;
 
 /* A set of drawings being made. */
@@ -25,15 +27,16 @@ typedef struct {
   double letter_size;     /* NaN until `auto` is settled */
   GArray *sources, *source_of;
   GByteArray *pixels;
+  GString *names;
   GHashTable *trained; /* for a test set: the hashes of the training sources */
   int repeats;         /* sources that copy one of those */
   bool skips_repeats;
-  bool divided, sixteen_bit; /* as in Drawings */
+  bool divided, sixteen_bit, of_fonts; /* as in Drawings */
 } DrawingSet;
 
 /* Adds a source, with `count` drawings: one for each pose, in each of the letter's cases. */
-Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const uint8_t *pixels,
-                       int count);
+Status drawing_set_add(DrawingSet *set, int letter, uint64_t original, const char *name,
+                       const uint8_t *pixels, int count);
 
 /* Forgets all that was added. */
 void drawing_set_restart(DrawingSet *set);
@@ -44,6 +47,10 @@ typedef struct {
   const uint8_t *pixels; /* the ink of each drawing */
   const int *source_of;  /* each drawing's */
   const Source *sources;
+  const char *names;
+  int pose_count;
+  Pose poses[MOST_POSES];
+  bool of_fonts;
   double letter_size; /* NaN for pictures under `auto` */
   double mean_ink;    /* in whole pixels */
   bool divided;       /* they are the train/ of a folder that also has test/ */
@@ -67,6 +74,3 @@ TestOrigin test_origin(const Parameters *parameters, const Assets *assets);
 /* For any origin but TEST_HELD_OUT. Picture files are drawn once, as they are. */
 Status test_drawings_prepare(const Parameters *parameters, Assets *assets);
 Drawings test_drawings(const Parameters *parameters, const Assets *assets);
-
-/* Under `test_grey`. */
-GreyRule test_grey_rule(const Parameters *parameters);

@@ -92,7 +92,7 @@ static Status draw_alphabet(DrawingSet *set, FT_Face face, GBytes *file, const c
       g_autofree char *label = g_strdup_printf("'%s' in %s", *form, face_label);
       *overflow = (Overflow){needed, g_intern_string(label)};
     }
-    if (!overflow->label) TRY(drawing_set_add(set, letter, original, pixels, count));
+    if (!overflow->label) TRY(drawing_set_add(set, letter, original, face_label, pixels, count));
   }
   return PERCEPT_OK;
 }
@@ -124,6 +124,7 @@ Status draw_from_fonts(DrawingSet *set, const Value *fonts) {
   Overflow overflow = {0};
   bool has_words = false;
   for (char **letter = set->letters; *letter; letter++) has_words |= g_utf8_strlen(*letter, -1) > 1;
+  set->of_fonts = true;
   TRY(faces_find(fonts, has_words, &faces));
   const bool automatic = isnan(set->letter_size);
   if (automatic) set->letter_size = USUAL_SIZE;

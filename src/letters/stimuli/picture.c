@@ -1,11 +1,11 @@
 #include "letters/stimuli/picture.h"
 
 #include <math.h>
-#include <png.h>
 
 #include "base/random.h"
+#include "letters/stimuli/picture_file.h"
 
-enum { LONGEST_SIDE = 8192, MOST_SAMPLES = 8, GREYS = UINT8_MAX + 1 };
+enum { MOST_SAMPLES = 8, GREYS = UINT8_MAX + 1 };
 
 void picture_clear(Picture *picture) { g_clear_pointer(&picture->ink, g_free); }
 
@@ -25,92 +25,117 @@ uint64_t ink_shape(const uint8_t *ink, int width, int height) {
   return hash;
 }
 
-/* The picture's ink holds its levels of grey or opacity until this replaces them. The ground is
-   whichever of dark and light holds most of the border, and its level is the border's median. */
-static void separate_ink(Picture *picture, GreyRule rule) {
-  const size_t width = picture->width, height = picture->height, area = width * height;
-  g_autofree uint8_t *levels = g_memdup2(picture->ink, area);
+static bool is_clear(FilePixel pixel) { return pixel.opacity < GREYS / 2; }
+
+/* Whether it is a letter on a clear ground, and not on a card that has clear corners. */
+static bool is_cut_out(const PictureFile *file, InkRule ink) {
+  const size_t area = (size_t)file->width * file->height;
+  size_t clear = 0;
+  int darkest = UINT8_MAX, lightest = 0;
+  for (size_t i = 0; i < area; i++) {
+    clear += is_clear(file->pixels[i]);
+    if (is_clear(file->pixels[i])) continue;
+    darkest = MIN(darkest, file->pixels[i].grey);
+    lightest = MAX(lightest, file->pixels[i].grey);
+  }
+  const bool card = ink != INK_EACH && 5 * clear < 3 * area && lightest - darkest > GREYS / 4;
+  return 4 * clear > area && !card;
+}
+
+/* The median level within `margin` pixels of the edge. */
+static int find_ground(const Picture *picture, const uint8_t *levels, int margin) {
+  int counts[GREYS] = {0}, total = 0;
+  for (int y = 0; y < picture->height; y++)
+    for (int x = 0; x < picture->width; x++) {
+      if (MIN(x, picture->width - 1 - x) >= margin && MIN(y, picture->height - 1 - y) >= margin)
+        continue;
+      counts[levels[(size_t)y * picture->width + x]]++;
+      total++;
+    }
+  int ground = 0;
+  for (int below = counts[0]; 2 * below < total; below += counts[ground]) ground++;
+  return ground;
+}
+
+/* The clear pixels about a card take its median grey. */
+static void fill_clear_pixels(const PictureFile *file, uint8_t *levels) {
+  const size_t area = (size_t)file->width * file->height;
+  int counts[GREYS] = {0}, total = 0, card = 0;
+  for (size_t i = 0; i < area; i++) {
+    counts[levels[i]] += !is_clear(file->pixels[i]);
+    total += !is_clear(file->pixels[i]);
+  }
+  for (int below = counts[0]; 2 * below < total; below += counts[card]) card++;
+  for (size_t i = 0; i < area; i++)
+    if (is_clear(file->pixels[i])) levels[i] = (uint8_t)card;
+}
+
+/* Cubes of the contrast, so that neither a speck nor even noise outweighs the strokes. */
+static int lean_of(const uint8_t *levels, size_t area, int ground) {
+  int64_t skew = 0;
+  for (size_t i = 0; i < area; i++) {
+    const int64_t contrast = ground - levels[i];
+    skew += contrast * contrast * contrast;
+  }
+  return (skew > 0) - (skew < 0);
+}
+
+/* `levels` are those of grey or of opacity. The ground is taken from a margin that is wider than a
+   thin frame, except under INK_EACH. */
+static void separate_ink(Picture *picture, const uint8_t *levels, PictureRules rules) {
+  const size_t area = (size_t)picture->width * picture->height;
+  const bool each = rules.ink == INK_EACH;
+  const int margin = each ? 1 : MAX(1, MIN(picture->width, picture->height) / 8);
+  const int ground = find_ground(picture, levels, margin);
   int lowest = UINT8_MAX, highest = 0;
   for (size_t i = 0; i < area; i++) {
     lowest = MIN(lowest, levels[i]);
     highest = MAX(highest, levels[i]);
   }
-  int border[GREYS] = {0}, border_length = 0;
-  for (size_t y = 0; y < height; y++) {
-    const size_t step = y == 0 || y + 1 == height ? 1 : MAX(1, width - 1);
-    for (size_t x = 0; x < width; x += step, border_length++) border[levels[y * width + x]]++;
-  }
-  int ground = 0;
-  for (int below = border[0]; 2 * below < border_length; below += border[ground]) ground++;
-
-  const bool dark_ink = 2 * ground > lowest + highest;
+  const bool dark_ink = each ? 2 * ground > lowest + highest : rules.ink == INK_DARK;
+  const int twice_cut = each ? lowest + highest : ground + (dark_ink ? lowest : highest);
   const int room = MAX(1, dark_ink ? ground : UINT8_MAX - ground);
-  uint8_t cut[GREYS], kept[GREYS];
+  uint8_t inks[GREY_RULES][GREYS];
   for (int level = 0; level < GREYS; level++) {
     const int contrast = MAX(0, dark_ink ? ground - level : level - ground);
-    cut[level] = (2 * level > lowest + highest) != dark_ink ? FULL_INK : 0;
-    kept[level] = (uint8_t)((FULL_INK * contrast + room / 2) / room);
+    const bool inked = (2 * level > twice_cut) != dark_ink && (each || contrast);
+    inks[GREY_CUT][level] = inked ? FULL_INK : 0;
+    inks[GREY_KEPT][level] = (uint8_t)((FULL_INK * contrast + room / 2) / room);
+    inks[GREY_VALUE][level] = (uint8_t)(dark_ink ? FULL_INK - level : level);
   }
   for (size_t i = 0; i < area; i++) {
-    picture->ink[i] = cut[levels[i]];
-    picture->grey |= cut[levels[i]] != kept[levels[i]];
+    picture->ink[i] = inks[GREY_CUT][levels[i]];
+    picture->grey |= picture->ink[i] != inks[GREY_KEPT][levels[i]];
   }
   picture->shape = ink_shape(picture->ink, picture->width, picture->height);
-  for (size_t i = 0; rule == GREY_KEPT && i < area; i++) picture->ink[i] = kept[levels[i]];
+  picture->lean = lean_of(levels, area, ground);
+  for (size_t i = 0; i < area; i++) picture->ink[i] = inks[rules.grey][levels[i]];
 }
 
-static Status open_png(const char *path, const void *data, size_t bytes, png_image *png) {
-  *png = (png_image){.version = PNG_IMAGE_VERSION};
-  REQUIRE(png_image_begin_read_from_memory(png, data, bytes), "%s: not a readable PNG image (%s)",
-          path, png->message);
-  const bool fits = png->width <= LONGEST_SIDE && png->height <= LONGEST_SIDE;
-  if (!fits) png_image_free(png);
-  REQUIRE(fits, "%s: larger than the limit of %d pixels a side", path, LONGEST_SIDE);
-  png->flags |=
-      PNG_IMAGE_FLAG_16BIT_sRGB; /* libpng would otherwise take 16 bits for linear light */
-  return PERCEPT_OK;
-}
-
-static Status read_pixels(const char *path, png_image *png, png_uint_32 format, uint8_t **pixels) {
-  png->format = format;
-  *pixels = g_malloc0((size_t)png->width * png->height * PNG_IMAGE_PIXEL_SIZE(format));
-  REQUIRE(png_image_finish_read(png, NULL, *pixels, 0, NULL), "%s: not a readable PNG image (%s)",
-          path, png->message);
-  return PERCEPT_OK;
-}
-
-/* libpng rounds colours to grey differently at each depth, so this opens an 8-bit copy. */
-static Status reopen_as_eight_bits(const char *path, png_image *png, void **copy) {
-  g_autofree uint8_t *colours = NULL;
-  TRY(read_pixels(path, png, PNG_FORMAT_RGBA, &colours));
-  png->flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(*png);
-  *copy = g_malloc(bytes);
-  ENSURE(png_image_write_to_memory(png, *copy, &bytes, 0, colours, 0, NULL), "%s: %s", path,
-         png->message);
-  return open_png(path, *copy, bytes, png);
-}
-
-Status picture_decode(const char *path, GBytes *file, GreyRule rule, Picture *picture) {
-  png_image png;
-  g_autofree void *copy = NULL;
-  g_autofree uint8_t *grey_alpha = NULL;
-  TRY(open_png(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &png));
-  const bool sixteen_bit = png.format & PNG_FORMAT_FLAG_LINEAR;
-  if (sixteen_bit && png.format & PNG_FORMAT_FLAG_COLOR)
-    TRY(reopen_as_eight_bits(path, &png, &copy));
-  TRY(read_pixels(path, &png, PNG_FORMAT_GA, &grey_alpha));
-  const size_t area = (size_t)png.width * png.height;
-  *picture = (Picture){.width = (int)png.width,
-                       .height = (int)png.height,
+Status picture_decode(const char *path, GBytes *png, PictureRules rules, Picture *picture) {
+  g_auto(PictureFile) file = {0};
+  TRY(picture_file_decode(path, png, &file));
+  const size_t area = (size_t)file.width * file.height;
+  *picture = (Picture){.width = file.width,
+                       .height = file.height,
                        .ink = g_malloc0(area),
-                       .sixteen_bit = sixteen_bit};
-  size_t clear = 0;
-  for (size_t i = 0; i < area; i++) clear += grey_alpha[2 * i + 1] < GREYS / 2;
-  const bool opacity_is_ink = 4 * clear > area;
-  for (size_t i = 0; i < area; i++) picture->ink[i] = grey_alpha[2 * i + opacity_is_ink];
-  separate_ink(picture, rule);
+                       .sixteen_bit = file.sixteen_bit,
+                       .averaged = rules.grey == GREY_VALUE};
+  const bool cut_out = is_cut_out(&file, rules.ink);
+  g_autofree uint8_t *levels = g_malloc0(area);
+  for (size_t i = 0; i < area; i++)
+    levels[i] = cut_out ? file.pixels[i].opacity : file.pixels[i].grey;
+  if (!cut_out && rules.ink != INK_EACH) fill_clear_pixels(&file, levels);
+  if (cut_out && rules.ink != INK_EACH) rules.ink = INK_LIGHT; /* which is to say opaque */
+  separate_ink(picture, levels, rules);
+  if (cut_out) picture->lean = 0;
   return PERCEPT_OK;
+}
+
+static uint8_t mean(const uint8_t *values, int count) {
+  int sum = 0;
+  for (int i = 0; i < count; i++) sum += values[i];
+  return (uint8_t)((sum + count / 2) / MAX(1, count));
 }
 
 static bool half_reach(const uint8_t *values, int count, int level) {
@@ -144,6 +169,6 @@ void picture_fit(const Picture *picture, Pose pose, int side, uint8_t *pixels) {
         if (u >= 0 && u < picture->width && v >= 0 && v < picture->height)
           covered[down * samples + across] = picture->ink[(size_t)v * picture->width + (size_t)u];
       }
-    pixels[pixel] = median(covered, samples * samples);
+    pixels[pixel] = (picture->averaged ? mean : median)(covered, samples * samples);
   }
 }

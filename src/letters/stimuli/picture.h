@@ -12,20 +12,36 @@ typedef struct {
 
 static const Pose UPRIGHT = {1, 0};
 
+/* In the order of the words of `test_grey`. */
 typedef enum {
-  GREY_KEPT, /* ink is the contrast with the ground, as a share of the most that it could be */
-  GREY_CUT   /* ink is full or absent, by which of the picture's extremes a pixel is nearer */
+  GREY_KEPT,  /* ink is the contrast with the ground, as a share of the most that it could be */
+  GREY_CUT,   /* ink is full or absent, by which of the picture's extremes a pixel is nearer */
+  GREY_VALUE, /* ink runs evenly between white and black, whatever the ground */
+  GREY_RULES
 } GreyRule;
+
+/* In the order of the words of `ink`. Under INK_EACH a picture's own border settles its polarity.
+   INK_AUTO is for a PictureSet to settle. */
+typedef enum { INK_AUTO, INK_DARK, INK_LIGHT, INK_EACH } InkRule;
+
+typedef struct {
+  GreyRule grey;
+  InkRule ink;
+} PictureRules;
+
+static const PictureRules TRAINING_RULES = {GREY_CUT, INK_EACH};
 
 typedef struct {
   int width, height;
   uint8_t *ink;
   uint64_t shape; /* ink_shape under GREY_CUT */
-  bool grey;      /* whether the two rules give different ink */
+  bool grey;      /* whether GREY_KEPT and GREY_CUT give different ink */
+  int lean;       /* 1 if it looks dark on light, -1 for the reverse, and 0 if neither */
+  bool averaged;  /* in fitting, in place of the median */
   bool sixteen_bit;
 } Picture;
 
-Status picture_decode(const char *path, GBytes *png, GreyRule rule, Picture *picture);
+Status picture_decode(const char *path, GBytes *png, PictureRules rules, Picture *picture);
 void picture_clear(Picture *picture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 

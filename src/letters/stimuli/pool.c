@@ -13,6 +13,7 @@ static void pool_destroy(void *data) {
   g_free(pool->ink_sums);
   g_free(pool->file_counts);
   g_free(pool->file_of);
+  g_free(pool->origins);
   g_free(pool);
 }
 
@@ -66,6 +67,8 @@ static void add_letter(Pool *pool, const Drawings *drawings, int letter, int sid
         if (!g_hash_table_add(seen, GSIZE_TO_POINTER(hash_bytes(bits, bytes)))) continue;
         row_kernels()->add_where_on(ink_sums, 1, bits, pool->images.words);
         if (!file_numbers[source->group]) file_numbers[source->group] = ++pool->file_counts[letter];
+        const int across = 2 * shift + 1;
+        pool->origins[next] = (d * across + dy + shift) * across + dx + shift;
         pool->file_of[next++] = file_numbers[source->group] - 1;
       }
   }
@@ -83,6 +86,7 @@ static Pool *pool_create(const Parameters *parameters, const Drawings *drawings)
                  .images = bit_rows_create(most, side * side),
                  .ink_sums = aligned_new(float, letters *round_up(side * side, SEGMENT)),
                  .file_counts = g_new0(int, letters),
+                 .origins = g_new0(int, most),
                  .file_of = g_new0(int, most)};
   for (int letter = 0; letter < letters; letter++)
     add_letter(pool, drawings, letter, side, parameter_int(parameters, "shift"));

@@ -17,6 +17,7 @@ typedef struct {
   float *ink_sums;  /* for each letter, how many of its images have each bit of a row on */
   int *file_counts; /* for each letter; files that copy one another count once */
   int *file_of;     /* each image's, among those of its letter */
+  int *origins;     /* each image's drawing, times the number of positions, plus its position */
 } Pool;
 
 Status pool_prepare(const Parameters *parameters, Assets *assets);

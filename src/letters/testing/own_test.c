@@ -1,6 +1,7 @@
 #include "letters/testing/own_test.h"
 
 #include "letters/testing/matrices.h"
+#include "letters/testing/origins.h"
 #include "letters/testing/scores.h"
 #include "letters/testing/templates.h"
 
@@ -58,6 +59,7 @@ Status own_test_run(const Run *run, Network *network, const TestOptions *options
   const TrialOutput output = {options->storage, record, hidden_means};
   g_autofree Response *responses = trials_run(network, options->readout, display, output);
   record_scores(record, display, responses);
+  if (options->storage >= KEEP_ROW) record_origins(record, run->parameters, display);
   if (options->with_matrices) {
     record_confusion(record, "confusion", display, responses, false);
     record_confusion(record, "forced_confusion", display, responses, true);

@@ -12,10 +12,11 @@ static void add_row(Bundle *record, int trial, int item, Response response) {
   bundle_add_int(record, "trial_forced_response", response.forced);
 }
 
-static void add_stimulus(Bundle *record, const uint32_t *bits, int side) {
+static void add_stimulus(Bundle *record, const uint32_t *bits, const uint8_t *greys, int side) {
   uint8_t pixels[LARGEST_IMAGE * LARGEST_IMAGE];
   for (int y = 0; y < side; y++)
-    for (int x = 0; x < side; x++) pixels[y * side + x] = bit_is_on(bits, x * side + y);
+    for (int x = 0; x < side; x++)
+      pixels[y * side + x] = greys ? greys[x * side + y] : bit_is_on(bits, x * side + y);
   bundle_add(record, "trial_stimuli", pixels, (size_t)side * side);
 }
 
@@ -42,9 +43,16 @@ Response *trials_run(Network *network, ReadoutOptions options, const Display *di
   for (int trial = 0; trial < display->count; trial++) {
     const BitRows image = bit_rows_from(display->images, trial);
     const int item = display->items[trial];
-    responses[trial] = network_respond(network, &readout, image);
+    const size_t pixels = (size_t)display->side * display->side;
+    const uint8_t *greys = display->greys ? display->greys + trial * pixels : NULL;
+    if (greys)
+      network_present_greys(network, greys);
+    else
+      network_present(network, image, 1);
+    responses[trial] = network_respond(network, &readout);
     if (output.storage >= KEEP_ROW) add_row(output.record, trial, item, responses[trial]);
-    if (output.storage >= KEEP_STIMULUS) add_stimulus(output.record, image.bits, display->side);
+    if (output.storage >= KEEP_STIMULUS)
+      add_stimulus(output.record, image.bits, greys, display->side);
     if (output.storage >= KEEP_ACTIVATIONS) add_activations(output.record, network);
     if (output.hidden_means)
       add_to_mean(output.hidden_means + (size_t)item * top->units, top, display->shown[item]);
