@@ -7,7 +7,8 @@
    costs 1. `row` is room for one more than `count`. */
 static inline int edit_distance(const int *list, int count, const int *other, int other_count,
                                 int cost_of_change, int *row) {
-  for (int i = 0; i <= count; i++) row[i] = i;
+  row[0] = 0;
+  for (int i = 1; i <= count; i++) row[i] = i;
   for (int o = 0; o < other_count; o++) {
     int diagonal = row[0]++;
     for (int i = 0; i < count; i++) {

@@ -122,7 +122,8 @@ static void drop_units(float *active, size_t count, float share, Random *random)
   const float gain = 1 / (1 - share);
   for (size_t first = 0; first < count; first += LANES) {
     const uint64_t drawn[] = {random_bits(random), random_bits(random)};
-    const uint8_t *bytes = (const uint8_t *)drawn;
+    uint8_t bytes[sizeof drawn];
+    memcpy(bytes, drawn, sizeof drawn);
 #pragma omp simd
     for (int i = 0; i < LANES; i++) active[first + i] *= bytes[i] < least ? 0 : gain;
   }
