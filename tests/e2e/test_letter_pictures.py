@@ -76,6 +76,8 @@ def test_labels_keep_the_case_that_was_drawn() -> None:
     assert "".join(results.letter.values) == "abcdef"
     assert set(table("export", "out.nc", "trials").item) == set("abcdef")
     assert "".join(table("decode", "m.nc", "--variable", "rt", "--csv").letter) == "abcdef"
+    run(BASE | {"case": "upper"}, output="upper.nc")
+    assert list(table("correlate", "upper.nc", "out.nc", "--csv").case) == ["upper", "lower"]
     varied = run(BASE | {"vary": {"case": ["lower", "upper"]}}, "--save-model", "{case}.nc")
     assert "".join(varied.letter.values) == "ABCDEF"
     assert "".join(table("decode", "lower.nc", "--variable", "rt", "--csv").letter) == "abcdef"

@@ -2,6 +2,7 @@
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/pooling.h"
 #include "analysis/runs/sources.h"
+#include "base/text.h"
 
 enum { MOST_CODES = 1 << 26 };
 
@@ -176,6 +177,14 @@ static Status add_run(int job, const Bundle *record, void *context) {
   return PERCEPT_OK;
 }
 
+/* Files name their letters in the case that they drew. */
+static bool same_but_for_case(const char *const *one, const char *const *other) {
+  int i = 0;
+  for (; one[i] && other[i]; i++)
+    if (text_find(one[i], other) != i) return false;
+  return !one[i] && !other[i];
+}
+
 /* The first file settles the model and, on a dense axis, the items. */
 static Status check_kind(Reader *self) {
   const Results *results = self->results;
@@ -194,7 +203,7 @@ static Status check_kind(Reader *self) {
     choose_tallies(self);
     for (int i = 0; labels[i]; i++) ensemble_item(ensemble, labels[i]);
   }
-  REQUIRE(items->label || g_strv_equal(labels, item_labels(ensemble)),
+  REQUIRE(items->label || same_but_for_case(labels, item_labels(ensemble)),
           "%s and %s have different %ss", first, results->path, items_noun(items));
   return PERCEPT_OK;
 }
