@@ -68,6 +68,7 @@ LATER_PRODUCTS = {"docs/letter-experiments.md": "confusions.csv", "docs/listener
     [
         *((f"../{page}", product) for page, product in (PRODUCTS | LATER_PRODUCTS).items()),
         ("../docs/battery.md", "means.csv"),
+        ("../docs/hearing.md", "noise.html"),
         *((f"{RELEASES[0]}:{page}", product) for page, product in PRODUCTS.items()),
         *((f"{RELEASES[1]}:{page}", made) for page, made in (PRODUCTS | LATER_PRODUCTS).items()),
     ],

@@ -235,7 +235,8 @@ TEST(the_response_is_the_first_spike_without_bias) {
   double drive = 0;
   for (int j = 0; j < UNITS; j++) drive += p->y[2][j] * p->w[2][j][f.letters[0]];
   Readout readout = {.options.integrator = PAPER};
-  const Response response = network_respond(f.network, &readout, f.images);
+  network_present(f.network, f.images, 1);
+  const Response response = network_respond(f.network, &readout);
   assert_int_equal(response.letter, f.letters[0]);
   assert_near(response.steps, stepped_spike(drive), 0);
 }

@@ -15,7 +15,8 @@ static void describe_phone(const Wiring *wiring, int phone, Random *random, doub
   const Frames frames = {(float *)spliced->data, (int)spliced->len / width, width};
   for (int t = 0; t < frames.count; t++)
     for (int other = 0; other < wiring->phone_count; other++)
-      values[other] += sqrt(sqrt((double)frames_row(&frames, t)[wiring->columns[other]])) / frames.count;
+      values[other] +=
+          sqrt(sqrt((double)frames_row(&frames, t)[wiring->columns[other]])) / frames.count;
 }
 
 static void scale_to_one(double *values, size_t phones) {

@@ -37,6 +37,7 @@ OF_TRIALS = {
     "trials_accuracy": "Trials of words answered correctly",
     "trials_share_without_rt": "Trials of words without a time",
 }
+BYPASSING_THE_EAR = {"identification_accuracy": "Tokens of phone symbols named, without the ear"}
 HEADLINES = {
     "identification_accuracy": "Tokens named without the prior, intact ones included",
     "ideal_identification_accuracy": "By the ideal listener",
@@ -72,9 +73,10 @@ def has_ear(result: Result) -> bool:
 
 def headlines(result: Result) -> list[str]:
     """With an ear, the tests of phone symbols would pass for tests of hearing."""
+    subjects = HEADLINES
     if has_ear(result):
-        return [basic.headline(result.finished, result.labels, *line) for line in OF_TRIALS.items()]
-    return [basic.headline(result.finished, result.labels, *line) for line in HEADLINES.items()]
+        subjects = OF_TRIALS if basic.has(result.finished, "trials_accuracy") else BYPASSING_THE_EAR
+    return [basic.headline(result.finished, result.labels, *line) for line in subjects.items()]
 
 
 def add_figure(page: Section, result: Result) -> None:
