@@ -25,6 +25,8 @@ const Output LETTERS_OUTPUTS[] = {
      .help = "share of test images that drew no spike"},
     {"forced_accuracy", VALUE_DOUBLE, PER_RUN, .units = "1", .summary_decimals = 3,
      .help = "accuracy if the unit driven hardest responds, spike or not"},
+    {"answered_accuracy", VALUE_DOUBLE, PER_RUN, .units = "1",
+     .help = "accuracy among the test images that drew a spike"},
     TIME_QUANTILES(correct),
     TIME_QUANTILES(error),
     {"internal_correlation", VALUE_DOUBLE, PER_CELL, .units = "1", .summary_decimals = 3,

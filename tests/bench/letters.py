@@ -4,7 +4,19 @@ import string
 from typing import Any
 
 import xarray as xr
-from harness import AVX2_ONLY, KERNEL_SETS, RELEASE, check, heading, job_timing, peer, row, study
+import yaml
+from harness import (
+    AVX2_ONLY,
+    KERNEL_SETS,
+    RELEASE,
+    ROOT,
+    check,
+    heading,
+    job_timing,
+    peer,
+    row,
+    study,
+)
 
 # A batch makes the mean of its changes, so larger ones need higher rates to learn as much.
 RATES = {1: (0.03, 0.1), 10: (0.2, 0.3), 16: (0.3, 0.4), 100: (0.6, 0.8)}
@@ -114,3 +126,18 @@ def headlines() -> None:
             theirs = timed(settings, env=env, program=RELEASE)[0]
             against = f"release {theirs:.2f} µs"
             row(f"{work}{kernels}", f"{ours:.2f} µs", against, theirs / ours, least=1)
+
+
+def decision_noise() -> None:
+    heading("A race with noise, on the whole of `inputs/letters-confusions.yaml`")
+    shipped = yaml.safe_load((ROOT / "inputs" / "letters-confusions.yaml").read_text())
+    plain, _ = study(shipped)
+    for deadline in (100, 1000):
+        noisy, _ = study(shipped | {"decision_noise": 2, "deadline": deadline})
+        row(
+            f"2 mV and a deadline of {deadline:,} steps, against no noise",
+            f"{noisy.processor_seconds:.1f} s",
+            f"{plain.processor_seconds:.1f} s",
+            noisy.processor_seconds / plain.processor_seconds,
+            most=2,
+        )

@@ -14,6 +14,7 @@ SECTIONS = {
     "letters": letters.best_kernels,
     "avx2": letters.avx2_kernels,
     "letter-headlines": letters.headlines,
+    "decision-noise": letters.decision_noise,
     "many-words": commands.many_words_alone,
     "cohort": cohort.whole_job,
     "settling": cohort.settling,

@@ -18,12 +18,15 @@ def test_silence_and_forced_choice_are_results_of_every_run() -> None:
     forced = (trials.forced_response == trials.item).groupby(trials.run).mean()
     np.testing.assert_allclose(results.silent_share, silent)
     np.testing.assert_allclose(results.forced_accuracy, forced)
+    answered = trials.dropna(subset=["response"])
+    np.testing.assert_allclose(results.answered_accuracy, answered.groupby("run").correct.mean())
     row = table("summary", "out.nc", "--csv").iloc[0]
     assert (row.silent_share, row.forced_accuracy) == pytest.approx((silent.mean(), forced.mean()))
     assert 0.22 < row.accuracy < row.forced_accuracy
     assert "runs: silent on most trials" in percept("summary", "out.nc").stderr
 
 
+@pytest.mark.sanitized
 def test_the_race_agrees_with_numpy() -> None:
     results = run(NOISY | {"store_activations": "yes", "deadline": 60})
     drives = np.tile(results.output_drives.values.reshape(-1, 6), (10, 1))

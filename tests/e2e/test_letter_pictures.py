@@ -38,6 +38,7 @@ def test_one_polarity_serves_a_table_despite_specks_and_noise(sign: int, word: s
     assert f"taken to be {word}" in said
 
 
+@pytest.mark.sanitized
 def test_frames_and_clear_corners_are_ground_and_odd_pictures_are_named() -> None:
     plain = grey(255 * ~np.kron(L, np.ones((10, 10), bool)))
     framed = ImageOps.expand(ImageOps.crop(plain, 1), 1, 0)
@@ -51,6 +52,7 @@ def test_frames_and_clear_corners_are_ground_and_odd_pictures_are_named() -> Non
     assert "0.png, are nearly all ink" in shown([plain], ink="light", test_grey="value")[1]
 
 
+@pytest.mark.sanitized
 def test_exif_orientation_is_followed_as_pillow_follows_it() -> None:
     pictures = [grey(255 * ~L[:, 2:22]) for _ in range(8)]
     for orientation, picture in enumerate(pictures, 1):
@@ -61,6 +63,7 @@ def test_exif_orientation_is_followed_as_pillow_follows_it() -> None:
     assert len({image.tobytes() for image in images}) == 8
 
 
+@pytest.mark.sanitized
 def test_greys_reach_the_network_as_they_are() -> None:
     levels = np.random.default_rng(2).integers(0, 256, (5, 24, 24))
     images, _ = shown(list(map(grey, levels)), test_grey="value", ink="dark")

@@ -9,6 +9,7 @@ SHARES = {
     "accuracy": "Accuracy",
     "silent_share": "Silent",
     "forced_accuracy": "Forced accuracy",
+    "answered_accuracy": "Accuracy of the answers given",
     "word_accuracy": "Words exact",
     "word_recognition": "Words recognised",
     "active_share": "Phones with an active word",

@@ -57,6 +57,8 @@ void record_scores(Bundle *record, const Display *display, const Response *respo
   bundle_add_double(record, "accuracy", accuracy(all));
   bundle_add_double(record, "silent_share", (double)all.silent / all.shown);
   bundle_add_double(record, "forced_accuracy", (double)all.forced_correct / all.shown);
+  const int answered = all.shown - all.silent;
+  bundle_add_double(record, "answered_accuracy", answered ? (double)all.correct / answered : NAN);
   for (int letter = 0; letter < display->letters; letter++) {
     const Score score = scores[letter];
     bundle_add_double(record, "rt", mean_time(score));

@@ -11,16 +11,20 @@ PERCENTS = (10, 30, 50, 70, 90)
 KINDS = {"correct": "right", "error": "wrong"}
 QUANTILES = "(correct|error)_rt_"
 THRESHOLD = "spike_threshold"
+ACCURACIES = {"answered_accuracy": "Of the answers given", "accuracy": "Silence counts as an error"}
 
 
 def _trade_off(table: pd.DataFrame, groups: list[Cell]) -> Figure:
-    figure, (axes,) = panels(1, height=2.8)
-    for index, group in enumerate(groups):
-        rows = select(table, group).sort_values(THRESHOLD, key=pd.to_numeric)
-        look = series(index)
-        axes.plot(rows.correct_rt_50, 100 * rows.accuracy, label=describe(group), **look)
-        figures.intervals(axes, rows.correct_rt_50, rows, "accuracy", look["color"])
-    axes.set(xlabel="Median right time (steps)", ylabel="Accuracy (%)", ylim=(-3, 103))
+    figure, all_axes = panels(len(ACCURACIES), height=2.4, share="xy")
+    for axes, (name, counted) in zip(all_axes, ACCURACIES.items(), strict=True):
+        for index, group in enumerate(groups):
+            rows = select(table, group).sort_values(THRESHOLD, key=pd.to_numeric)
+            look = series(index)
+            axes.plot(rows.correct_rt_50, 100 * rows[name], label=describe(group), **look)
+            figures.intervals(axes, rows.correct_rt_50, rows, name, look["color"])
+        axes.set(ylim=(-3, 103))
+        title(axes, counted)
+    label_axes(all_axes, "Median right time (steps)", "Accuracy (%)")
     style.legend(figure)
     return figure
 
@@ -50,7 +54,7 @@ def add(page: Section, result: Result, cells: list[tuple[str, Cell]], only: str)
         groups = figures.line_groups(table, result.factors, THRESHOLD)
         most = len(style.COLOURS)
         first = f" These are the first {most} of {len(groups)} lines." * (len(groups) > most)
-        caption = f"A point for each spike threshold. Silence counts as an error.{first}"
+        caption = f"A point for each spike threshold.{first}"
         figure = _trade_off(table, groups[:most])
         page.add("trade-off", "Speed against accuracy", f"{caption} {basic.INTERVALS}", figure)
     rows = [(name, select(table, cell).iloc[0]) for name, cell in cells]
