@@ -9,9 +9,6 @@ static const double SLOWEST = 2.2;
 /* A new talker makes the ear lean to some phones. So a token multiplies each phone's probability
    by up to this, or divides it. */
 static const double GREATEST_LEANING = 8;
-/* The ear hears phones in the noise around a word. So up to this many stretches of what it made of
-   silence stand on each side of a token. */
-enum { MOST_SILENCES = 3 };
 
 /* Evenly on a scale of logarithms. */
 static double draw_between(Random *random, double least, double most) {
@@ -32,21 +29,12 @@ static void lean(const Frames *probabilities, Random *random) {
   }
 }
 
-/* Returns the place after them. */
-static int *add_silences(const Wiring *wiring, Random *random, int *columns) {
-  const int count = random_below(random, MOST_SILENCES + 1);
-  for (int i = 0; i < count; i++) columns[i] = wiring->ear->phone_count;
-  return columns + count;
-}
-
 void splice_token(const Wiring *wiring, const int *phones, int length, Random *random,
                   GArray *frames, GPtrArray *mixtures) {
-  g_autofree int *columns = g_new(int, length + 2 * MOST_SILENCES);
-  int *end = add_silences(wiring, random, columns);
-  for (int i = 0; i < length; i++) *end++ = wiring->columns[phones[i]];
-  end = add_silences(wiring, random, end);
+  g_autofree int *columns = g_new(int, length);
+  for (int i = 0; i < length; i++) columns[i] = wiring->columns[phones[i]];
   g_array_set_size(frames, 0);
-  bank_splice(wiring->ear->bank, columns, (int)(end - columns), random, frames);
+  bank_splice(wiring->ear->bank, columns, length, random, frames);
   const int width = wiring->ear->phone_count + 1;
   const Frames token = {(float *)frames->data, (int)frames->len / width, width};
   lean(&token, random);
