@@ -42,9 +42,7 @@ void progress_show(Progress *progress, double work_in_hand) {
   if (progress->quiet || now < progress->next_report) return;
   progress->next_report = now + report_interval(progress, elapsed);
   const double fraction = MIN(1, (progress->work_done + work_in_hand) / progress->work);
-  /* Until then, the time has gone to work that is not counted, such as reading recordings. */
-  const bool under_way = fraction >= 0.01 || progress->runs_done > 0;
-  g_autofree char *left = under_way ? clock_format(elapsed / fraction - elapsed) : NULL;
+  g_autofree char *left = fraction > 0 ? clock_format(elapsed / fraction - elapsed) : NULL;
   g_autoptr(GString) line = g_string_new(progress->terminal ? "\r\033[K" : "");
   for (int i = 0; progress->terminal && i <= BAR_WIDTH; i++)
     g_string_append(line, i == BAR_WIDTH ? " " : i < (int)(fraction * BAR_WIDTH) ? "█" : "░");

@@ -60,7 +60,7 @@ const Key LETTERS_KEYS[] = {
     {"case", KEY_CHOICE, "written", .words = "written upper lower both", .idle = unless_any_fonts,
      .help = "The case in which fonts draw the alphabet."},
     {"labels", KEY_CHOICE, "drawn", .words = "drawn written", .earlier = "written", .fixed = true,
-     .storage = true,
+     .storage = true, .matters_with = "case",
      .help = "Whether results name letters in the case drawn, where a study has only one, or as "
              "`alphabet` has them."},
     {"fonts", KEY_LIST, "DejaVu Sans, DejaVu Serif, DejaVu Sans Mono", .idle = unless_fonts,

@@ -43,7 +43,7 @@ const Key LETTERS_TEST_KEYS[] = {
      .help = "Whether a grey in a test picture is the chance of ink, is cut at half as in "
              "training, or goes to the network as it is."},
     {"ink", KEY_CHOICE, "auto", .words = "auto dark light each", .test = true, .earlier = "each",
-     .idle = unless_test_pictures,
+     .matters_with = "trials test_folder", .idle = unless_test_pictures,
      .help = "Whether the ink of test pictures is darker or lighter than their ground. auto "
              "follows most of a table or folder; each lets every picture's border decide."},
     {"test_mirror", KEY_CHOICE, "no", .words = "no yes upside_down", .test = true,

@@ -48,7 +48,7 @@ const Key LEXICON_KEY_TABLE[] = {
      .help = "Whether to refuse a lexicon whose phones look misread: numbers, brackets, words, or "
              "hundreds."},
     {"feature_notes", KEY_CHOICE, "auto", .words = "auto none", .earlier = "none",
-     .reads = "phone_features",
+     .matters_with = "phone_features",
      .help = "Whether columns of notes in phone_features, such as example words, are found and "
              "ignored; with none they are features."},
     {0}};

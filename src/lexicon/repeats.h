@@ -9,7 +9,7 @@
   {                                                                                                \
     "repeated_words", KEY_CHOICE, "auto",                                                          \
         .words = "auto add once", .earlier = "add",                                                \
-        .reads = "frequency_table word_ranking lexicon",                                           \
+        .matters_with = "frequency_table word_ranking lexicon",                                    \
         .help = "Whether a frequency that a table repeats for a word is added, or counts once."    \
   }
 

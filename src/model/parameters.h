@@ -22,9 +22,9 @@ typedef struct {
   bool storage; /* affects only which results are kept, so studies that differ in it may pool */
   /* What a study that was stored before the key existed did, if not what `fallback` does. */
   const char *earlier;
-  /* Space-separated, for a key that only says how files are read: the keys that name those files. A
-     stored study that named none needs no `earlier`. */
-  const char *reads;
+  /* Space-separated, for a key that matters only if one of these keys names a file, or makes a
+     choice other than its default. A stored study in which none did needs no `earlier`. */
+  const char *matters_with;
   /* Its default in releases 1.0.0 and 1.1.0, where that is not the next release's. Their files do
      not list the keys that a study stated, so any other value counts as stated. */
   const char *default_in_1_0, *default_in_1_1;

@@ -232,11 +232,16 @@ Status study_parse(const char *yaml, const char *name, const char *folder,
                    text_line_at(yaml, space));
 }
 
-static bool names_a_file(const Study *study, const char *keys) {
+static bool is_file_or_other_choice(const Value *value) {
+  if (value->key->type == KEY_CHOICE) return !g_str_equal(value->text, value->key->fallback);
+  return value_is_file(value);
+}
+
+static bool uses_any(const Study *study, const char *keys) {
   for (int key = 0; key < study->key_count; key++) {
     if (!text_listed(keys, study_key(study, key)->name)) continue;
     for (int level = 0; level < study_level_count(study, key); level++)
-      if (value_is_file(study_level(study, key, level))) return true;
+      if (is_file_or_other_choice(study_level(study, key, level))) return true;
   }
   return false;
 }
@@ -250,7 +255,7 @@ Status study_restore(const char *yaml, const char *name, const Model *const *mod
   for (int index = 0; index < (*study)->key_count; index++) {
     const Key *key = study_key(*study, index);
     if ((*study)->keys[index].stated) continue;
-    if (key->reads && !names_a_file(*study, key->reads)) continue;
+    if (key->matters_with && !uses_any(*study, key->matters_with)) continue;
     const char *was = key->earlier ? key->earlier : key->default_in_1_1;
     if (was) TRY(study_set(*study, key->name, was, (Source){0}));
     (*study)->keys[index].stated = false;

@@ -100,7 +100,7 @@ def test_a_released_array_with_an_unstarted_part_finishes(
 
 @pytest.mark.usefixtures("_released_files")
 def test_a_part_that_is_made_anew_joins_its_released_array() -> None:
-    """Keys for reading files have been added since, but this study reads none."""
+    """Keys have been added since, but none that matters to this study."""
     parts = [f"1.1.0-part-{part}.nc" for part in range(3)]
     for part, anew in enumerate([(), (), ("--overwrite",)]):
         percept("run", "array-1.1.0.yaml", "-o", parts[part], "--shard", f"{part}/3", *anew)
