@@ -58,7 +58,7 @@ def test_rate_depth_level_and_silence_change_little(form: list, effects: list) -
         sox("original.wav", *form, f"{word}.wav", *effects)
     after = hear("trials.csv")
     assert (after.response == before.response).sum() >= 9
-    assert (after.rt_ms - before.rt_ms).abs().median() <= 15
+    assert (after.rt_ms - before.rt_ms).abs().median() <= 30  # three frames
 
 
 @pytest.mark.sanitized

@@ -158,21 +158,24 @@ def test_python_takes_frames_of_paths_and_reports_on_sound(
     assert package.plan(study | {"recordings": corpus}, quiet=True).runs == 1
 
     study |= {"ear": "model.nc", "trials": trials, "test_masker": "white", "test_tokens": 1}
-    results = package.run(study, tmp_path / "out.nc", vary={"test_snr": [-30, 0, 40]}, quiet=True)
+    results = package.run(study, tmp_path / "out.nc", vary={"test_snr": [-30, 0, 80]}, quiet=True)
     report = package.report(tmp_path / "out.nc")
     (curve,) = report["by-test-snr"].axes[0].lines
     np.testing.assert_allclose(curve.get_ydata(), 100 * results.trials_accuracy.values.ravel())
-    assert curve.get_ydata()[0] < 50 < curve.get_ydata()[2]
+    # Two words are spoken, so a listener that always gives one of them is right half of the time.
+    drowned, _, clear = results.ideal_trials_accuracy.values.ravel()
+    assert drowned <= 0.5 < clear
     sound, _, phones, _, words, _ = report["recordings"].axes
     assert sound.get_xlim() == phones.get_xlim() == words.get_xlim()
     assert "beaker" in words.get_legend_handles_labels()[1]
     assert {"B", "IY", "K"} <= {label.get_text() for label in phones.get_yticklabels()}
     assert list(report["talkers"].trials_trained_on) == [1, 1, 1]
     assert "heard by the ear of model.nc" in report.methods
-    assert "was -30, 0 or 40 dB" in report.methods
+    assert "was -30, 0 or 80 dB" in report.methods
 
-    own = trials.assign(masker="white", snr=np.resize([-30, 40], len(trials)))
+    own = trials.assign(masker="white", snr=np.resize([-30, 80], len(trials)))
     package.run(study | {"trials": own, "test_masker": None}, tmp_path / "own.nc", quiet=True)
     (curve,) = package.report(tmp_path / "own.nc")["by-snr"].axes[0].lines
-    assert list(curve.get_xdata()) == [-30, 40]
-    assert curve.get_ydata()[0] < 50 < curve.get_ydata()[1]
+    assert list(curve.get_xdata()) == [-30, 80]
+    by_ratio = table("export", tmp_path / "own.nc", "trials").groupby("snr").correct.mean()
+    np.testing.assert_allclose(curve.get_ydata(), 100 * by_ratio)

@@ -262,7 +262,8 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   const Value *value = parameter(parameters, "phone_features");
   if (g_str_equal(value->text, "none")) return PERCEPT_OK;
   g_autofree const char **phones = vocabulary_phones(parameters, assets);
-  if (g_str_equal(value->text, "auto") && !are_arpabet(phones)) return PERCEPT_OK;
+  const bool automatic = g_str_equal(value->text, "auto");
+  if (automatic && !are_arpabet(phones)) return PERCEPT_OK;
   g_auto(Reader) in = {.phones = (int)g_strv_length((char **)phones),
                        .columns = g_array_new(FALSE, FALSE, sizeof(double)),
                        .product = product};
@@ -270,7 +271,7 @@ static Status build(const Parameters *parameters, Assets *assets, Bundle *produc
   g_autoptr(GString) note = g_string_new(NULL);
   const bool seeks_notes = parameter_is(parameters, "feature_notes", "auto");
   TRY(value_blame(value, read_features(&in, phones, seeks_notes, note)));
-  assets_note(assets, "Features %s: %s.", value->text, note->str);
+  assets_note(assets, "Features %s: %s.", automatic ? "arpabet" : value->text, note->str);
   return PERCEPT_OK;
 }
 
