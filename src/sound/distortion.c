@@ -134,8 +134,9 @@ static void waver(Frames *powers, double strangeness, Random *random) {
   const double decibels = between(random, 0, 2 * strangeness);
   const int period = 6 + random_below(random, 10);
   float from[MEL_BANDS], to[MEL_BANDS];
+  for (int band = 0; band < MEL_BANDS; band++) to[band] = 1;
   for (int t = -period; t < powers->count; t += period) {
-    for (int band = 0; band < MEL_BANDS; band++) from[band] = t < 0 ? 1 : to[band];
+    memcpy(from, to, sizeof from);
     const float loudness = from_decibels(between(random, -decibels, decibels));
     for (int band = 0; band < MEL_BANDS; band++) to[band] = loudness;
     colour(to, decibels, random);
