@@ -120,22 +120,25 @@ static Status state_levels(Study *study, int key, const char *const *texts, Sour
   return PERCEPT_OK;
 }
 
-static bool uses_any(const Study *study, const char *names) {
+bool study_any_level(const Study *study, const char *names, bool (*counts)(const Value *)) {
   for (int key = 0; key < study->key_count; key++) {
     if (!text_listed(names, study_key(study, key)->name)) continue;
     for (int level = 0; level < study_level_count(study, key); level++)
-      if (!g_str_equal(study_level(study, key, level)->text, "none")) return true;
+      if (counts(study_level(study, key, level))) return true;
   }
   return false;
 }
 
+static bool is_not_none(const Value *value) { return !g_str_equal(value->text, "none"); }
+
 Status study_imply_defaults(Study *study) {
+  const Parameters first = design_parameters(study, 0);
   for (int index = 0; index < study->key_count; index++) {
     const Key *key = study_key(study, index);
     if (study->keys[index].stated) continue;
-    const Parameters first = design_parameters(study, 0);
     g_autofree char *found = key->found ? key->found(&first) : NULL;
-    const char *text = key->implied && uses_any(study, key->implied_by) ? key->implied : found;
+    const bool implied = key->implied && study_any_level(study, key->implied_by, is_not_none);
+    const char *text = implied ? key->implied : found;
     if (!text) continue;
     g_autoptr(GPtrArray) levels = study_new_levels();
     TRY(study_add_level(levels, key, text, (Source){0}));

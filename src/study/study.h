@@ -50,6 +50,8 @@ static inline const Value *study_level(const Study *study, int key, int level) {
 void study_replace_levels(Study *study, int key, GPtrArray *levels);
 /* Must follow each change to the factors. */
 void study_find_strides(Study *study);
+/* Whether any level of the space-separated keys counts. */
+bool study_any_level(const Study *study, const char *names, bool (*counts)(const Value *));
 /* Gives the keys that are not stated any default that others imply. */
 Status study_imply_defaults(Study *study);
 /* An empty list of values. */

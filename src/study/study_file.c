@@ -237,15 +237,6 @@ static bool is_file_or_other_choice(const Value *value) {
   return value_is_file(value);
 }
 
-static bool uses_any(const Study *study, const char *keys) {
-  for (int key = 0; key < study->key_count; key++) {
-    if (!text_listed(keys, study_key(study, key)->name)) continue;
-    for (int level = 0; level < study_level_count(study, key); level++)
-      if (is_file_or_other_choice(study_level(study, key, level))) return true;
-  }
-  return false;
-}
-
 Status study_restore(const char *yaml, const char *name, const Model *const *models,
                      Study **study) {
   g_autoptr(Study) parsed = NULL;
@@ -255,7 +246,8 @@ Status study_restore(const char *yaml, const char *name, const Model *const *mod
   for (int index = 0; index < (*study)->key_count; index++) {
     const Key *key = study_key(*study, index);
     if ((*study)->keys[index].stated) continue;
-    if (key->matters_with && !uses_any(*study, key->matters_with)) continue;
+    if (key->matters_with && !study_any_level(*study, key->matters_with, is_file_or_other_choice))
+      continue;
     const char *was = key->earlier ? key->earlier : key->default_in_1_1;
     if (was) TRY(study_set(*study, key->name, was, (Source){0}));
     (*study)->keys[index].stated = false;
