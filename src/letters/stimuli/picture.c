@@ -42,6 +42,13 @@ static bool is_cut_out(const PictureFile *file, InkRule ink) {
   return 4 * clear > area && !card;
 }
 
+/* Of `total` pixels, from the count at each level. */
+static int median_level(const int counts[GREYS], int total) {
+  int level = 0;
+  for (int below = counts[0]; 2 * below < total; below += counts[level]) level++;
+  return level;
+}
+
 /* The median level within `margin` pixels of the edge. */
 static int find_ground(const Picture *picture, const uint8_t *levels, int margin) {
   int counts[GREYS] = {0}, total = 0;
@@ -52,20 +59,18 @@ static int find_ground(const Picture *picture, const uint8_t *levels, int margin
       counts[levels[(size_t)y * picture->width + x]]++;
       total++;
     }
-  int ground = 0;
-  for (int below = counts[0]; 2 * below < total; below += counts[ground]) ground++;
-  return ground;
+  return median_level(counts, total);
 }
 
 /* The clear pixels about a card take its median grey. */
 static void fill_clear_pixels(const PictureFile *file, uint8_t *levels) {
   const size_t area = (size_t)file->width * file->height;
-  int counts[GREYS] = {0}, total = 0, card = 0;
+  int counts[GREYS] = {0}, total = 0;
   for (size_t i = 0; i < area; i++) {
     counts[levels[i]] += !is_clear(file->pixels[i]);
     total += !is_clear(file->pixels[i]);
   }
-  for (int below = counts[0]; 2 * below < total; below += counts[card]) card++;
+  const int card = median_level(counts, total);
   for (size_t i = 0; i < area; i++)
     if (is_clear(file->pixels[i])) levels[i] = (uint8_t)card;
 }
