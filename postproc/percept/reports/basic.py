@@ -134,9 +134,8 @@ def headline(table: pd.DataFrame, factors: list[str], measure: str, subject: str
             scope = " in every cell" if measured > 1 else ""
         return f"{subject}: {wording.percent(best)}{scope}."
     where = describe({key: worst[key] for key in factors if pd.notna(worst[key])})
-    return (
-        f"{subject}: from {wording.percent(worst[measure])} ({where}) to {wording.percent(best)}."
-    )
+    lowest = wording.percent(worst[measure]) + (f" ({where})" if where else "")
+    return f"{subject}: from {lowest} to {wording.percent(best)}."
 
 
 def graded_factors(result: Result) -> list[str]:

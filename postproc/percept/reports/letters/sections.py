@@ -98,7 +98,7 @@ def _add_accuracy(
     )
     page.headline += " Silence counts as an error."
     for name, subject in (("silent_share", "Silent"), ("forced_accuracy", "Right if forced")):
-        page.headline += f" {basic.headline(measures, [], name, subject)}".replace(" ()", "")
+        page.headline += f" {basic.headline(measures, [], name, subject)}"
     page.headline = page.headline.strip()
     if basic.has(measures, "silent_share"):
         page.add(
