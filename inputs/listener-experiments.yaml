@@ -1,4 +1,4 @@
-# The experiments of docs/listener.md. SCOWL has no frequencies, so for their effects set
+# The experiments of docs/word-experiments.md. SCOWL has no frequencies, so for their effects set
 # word_ranking to a table of them, such as SUBTLEX-US.
 model: cohort
 runs: 10

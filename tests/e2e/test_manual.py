@@ -50,6 +50,8 @@ def shell_commands(page: str) -> list[str]:
 
 def skip_if_unchanged(page: str) -> None:
     today = f"../{page.partition(':')[2]}"
+    if not (DOCS / today).exists():
+        return
     if ":" in page and all(blocks(page, kind) == blocks(today, kind) for kind in ("sh", "python")):
         pytest.skip("today's page has the same commands")
 
@@ -66,7 +68,9 @@ LATER_PRODUCTS = {"docs/letter-experiments.md": "confusions.csv", "docs/listener
 @pytest.mark.parametrize(
     ("page", "product"),
     [
-        *((f"../{page}", product) for page, product in (PRODUCTS | LATER_PRODUCTS).items()),
+        *((f"../{page}", product) for page, product in PRODUCTS.items()),
+        ("../docs/letter-experiments.md", "confusions.csv"),
+        ("../docs/word-experiments.md", "effects.png"),
         ("../docs/battery.md", "means.csv"),
         ("../docs/hearing.md", "noise.html"),
         *((f"{RELEASES[0]}:{page}", product) for page, product in PRODUCTS.items()),
