@@ -47,7 +47,14 @@ void command_print_help(const Command *command) {
 }
 
 static void print_reference(void) {
-  puts("# Reference\n\nThis page is the output of `percept help --markdown`.");
+  puts("# Reference\n\n"
+       "This page lists each model's keys and main results, and then the commands. A meaning that "
+       "starts with a\n"
+       "label, such as \"softmax:\", applies only with that decoder or setting. `percept help "
+       "MODEL` also lists the\n"
+       "minor results, such as the ideal listener's and those behind figures, and gives each "
+       "result's dimensions.\n"
+       "The page is the output of `percept help --markdown`.");
   for (int kind = 0; percept_kind_name(kind); kind++)
     percept_kind_describe(percept_kind_name(kind), true, stdout);
   for (const Command *const *command = COMMANDS; *command; command++) {

@@ -154,6 +154,9 @@ const Model COHORT_MODEL = {
     .items = &COHORT_ITEMS,
     .saved_axes = SAVED_AXES,
     .outputs = COHORT_OUTPUTS,
+    .minor_outputs = "*ideal* played_* ear_* rival_* course_* example_* scored_* exact_listener_* "
+                     "*_memory stage_* node_traffic rank_count restored_words position* *_tokens "
+                     "trials_of_* lexicon_index trial_spoken",
     .options = COHORT_OPTIONS,
     .example = "runs: 2\nvary:\n  lexicon_size: [500, 2000]\n  field_size: [16, 32]\n",
     .prepare = prepare,

@@ -96,12 +96,14 @@ const Key COHORT_KEYS[] = {
     /* The field's dynamics. */
     {"field_size", KEY_INTEGER, "32", 8, LARGEST_SIDE,
      .help = "Units along each side of the field."},
-    {"excitation", KEY_REAL, "34", 0, 1000, .help = "Strength of the Mexican hat's centre."},
-    {"excitation_width", KEY_REAL, "0.8", 0.1, 6, .help = "Its Gaussian width, in units.",
-     .idle = without_excitation},
-    {"inhibition", KEY_REAL, "38", 0, 1000, .help = "Strength of the Mexican hat's surround."},
-    {"inhibition_width", KEY_REAL, "1.6", 0.1, 6, .help = "Its Gaussian width, in units.",
-     .idle = without_inhibition},
+    {"excitation", KEY_REAL, "34", 0, 1000,
+     .help = "How strongly a unit excites its near neighbours."},
+    {"excitation_width", KEY_REAL, "0.8", 0.1, 6,
+     .help = "How far that excitation reaches, in units.", .idle = without_excitation},
+    {"inhibition", KEY_REAL, "38", 0, 1000,
+     .help = "How strongly a unit inhibits its wider surround."},
+    {"inhibition_width", KEY_REAL, "1.6", 0.1, 6,
+     .help = "How far that inhibition reaches, in units.", .idle = without_inhibition},
     {"field_bias", KEY_REAL, "0", -100, 100, .help = "Constant input to every unit."},
     {"settle_rate", KEY_REAL, "0.3", 0.001, 1, .help = "Step size of settling."},
     {"settle_tolerance", KEY_REAL, "0.0001", 1e-6, 1,
@@ -112,11 +114,10 @@ const Key COHORT_KEYS[] = {
      .help = "Whether the field settles after each input, as in the paper, or is still moving when "
              "the next comes; auto is continuous for softmax, and settled for the others."},
     {"retention", KEY_REAL, "1.25", 0, 100, WITH_EAR("1.35"),
-     .help = "continuous: multiplies the state that the last input left.",
-     .idle = unless_continuous},
+     .help = "continuous: how strongly earlier phones are retained.", .idle = unless_continuous},
     {"drift", KEY_REAL, "0", 0, 1, WITH_EAR("0.25"),
-     .help = "continuous: the share of that state that moves five rows along the field, which "
-             "tells the order of the phones more sharply.",
+     .help = "continuous: how much of the retained state moves along the field at each input, "
+             "which helps to tell the order of the phones.",
      .idle = unless_continuous},
     {"input_gain", KEY_REAL, "0.1", 0.001, 100, WITH_EAR("0.14"),
      .help = "continuous: multiplies each input.", .idle = unless_continuous},
@@ -127,38 +128,39 @@ const Key COHORT_KEYS[] = {
      .help = "continuous: the size of those steps.", .idle = unless_continuous},
     /* What the field hears. */
     {"pattern_deviation", KEY_REAL, "2", 0.001, 100,
-     .help = "Standard deviation of the noise from which each phone's pattern settles."},
+     .help = "Standard deviation of the random input from which each phone's pattern is made."},
     {"phone_features", KEY_PATH, "none", .words = "none arpabet auto", WITH_EAR("auto"),
      .help = "A table of phones and their features, such as PanPhon's. Similar phones then get "
              "similar patterns, and are misheard as each other. auto is arpabet for ARPAbet's "
              "phones, and otherwise none. With none, an ear's own confusions serve."},
     {"feature_share", KEY_REAL, "1", 0, 1,
-     .help = "The share of that noise's variance that comes from the features.",
-     .idle = without_features},
+     .help = "How much of a phone's pattern comes from its features.", .idle = without_features},
     {"confusion_rate", KEY_REAL, "0.11", 0, 0.9, .default_in_1_1 = "0.14",
-     .help = "softmax: the share of phones that are heard as another, in training and in the "
+     .help = "softmax: the proportion of phones that are heard as another, in training and in the "
              "identification test.",
      .idle = unless_softmax},
     {"deletion_rate", KEY_REAL, "0.06", 0, 0.9, .earlier = "0",
-     .help = "softmax: the share of phones that are dropped, likewise. Some must be left.",
-     .idle = unless_softmax},
+     .help = "softmax: the proportion that are dropped.", .idle = unless_softmax},
     {"insertion_rate", KEY_REAL, "0.04", 0, 0.5, .earlier = "0",
-     .help = "softmax: the chance that a random phone is added before a phone or after the last, "
-             "likewise.",
+     .help =
+         "softmax: the probability that a random phone is added before a phone or after the last.",
      .idle = unless_softmax},
     {"train_confusions", KEY_PATH, "none", .words = "none",
-     .help = "softmax: a confusion matrix, spoken by heard. The phones that it has rows for are "
-             "misheard so instead.",
+     .help = "softmax: a confusion matrix, with a row for each spoken phone, by which those phones "
+             "are misheard instead.",
      .idle = unless_softmax},
     {"train_noise", KEY_REAL, "0", 0, 10,
      .help = "Standard deviation of Gaussian noise on the field's input in training."},
     {"noise_copies", KEY_INTEGER, "40", 1, 1000,
      .help = "Noisy copies of each prefix to train on, besides the clean one.",
      .idle = without_copies},
-    {"test_noise", KEY_REAL, "0", 0, 10, .help = "The same in testing, always drawn afresh.",
+    {"test_noise", KEY_REAL, "0", 0, 10,
+     .help = "Standard deviation of Gaussian noise on the field's input in the tests.",
      .test = true},
     {"phone_confusions", KEY_PATH, "none", .words = "none",
-     .help = "A confusion matrix, spoken by heard, for substitutions in testing.", .test = true},
+     .help = "A confusion matrix, with a row for each spoken phone, by which phones are misheard "
+             "in the tests.",
+     .test = true},
     {"lesion", KEY_REAL, "0", 0, 1,
      .help = "softmax: the share of the field's units, chosen at random, that are dead in testing.",
      .test = true, .idle = unless_softmax},
@@ -188,8 +190,8 @@ const Key COHORT_KEYS[] = {
      .help = "The channels of a noise vocoder, through which those recordings then pass.",
      .test = true, .idle = without_ear},
     {"ear_adversity", KEY_REAL, "0.3", 0, 1,
-     .help = "The share of what it learns from, and of its bank, that is in noise. A third as much "
-             "has echoes, and half as much a narrow band, as on the telephone.",
+     .help = "The proportion of the ear's training speech that is in noise. Smaller proportions "
+             "have echoes or a telephone's narrow band.",
      .idle = without_recordings},
     /* The decoders. */
     {"decoder", KEY_CHOICE, "margin", .words = "margin perceptron delta softmax",
@@ -201,7 +203,8 @@ const Key COHORT_KEYS[] = {
              "data, and the others use 0.",
      .test = true, .idle = with_softmax},
     {"ridge", KEY_REAL, "0.001", 0, 1e6,
-     .help = "margin: added to the states' variances before whitening, as a share of their mean.",
+     .help = "margin: a constant that is added to the units' variances before they are "
+             "decorrelated, relative to their mean.",
      .idle = unless_margin},
     {"decoder_epochs", KEY_INTEGER, "auto", 1, 100000, "auto",
      .help = "Most passes over the states; auto is 50 for perceptron and 10 for delta.",
@@ -209,23 +212,22 @@ const Key COHORT_KEYS[] = {
     {"decoder_batch", KEY_INTEGER, "1", 1, LARGEST_DECODER_BATCH,
      .help = "perceptron, delta: states for each update.", .idle = unless_by_epochs},
     {"decoder_rate", KEY_REAL, "0.1", 0, 1,
-     .help = "delta: the learning rate, times the squared length of the resting state.",
+     .help = "delta: the learning rate, relative to the size of the resting state.",
      .idle = unless_delta},
     {"training_tokens", KEY_INTEGER, "auto", 1, 1000000, "auto",
      .help = "softmax: fresh tokens of each word to learn from; auto is 192, or 100,000 in all if "
              "that is more, and with an ear four times as many.",
      .idle = unless_softmax},
     {"twice_share", KEY_REAL, "0.5", 0, 1, .earlier = "0",
-     .help = "softmax: the share of training tokens that are misheard twice over, since harder "
-             "tokens teach more.",
+     .help = "softmax: the proportion of training tokens that are misheard twice over, since "
+             "harder tokens teach more.",
      .idle = unless_softmax},
     {"inner_share", KEY_REAL, "auto", 0, 1, "auto", .earlier = "1",
-     .help = "softmax: the share of the states within a token that are learnt, besides the one at "
-             "its end; auto is 0.16, and more in proportion if there are under 100,000 tokens.",
+     .help = "softmax: the proportion of a token's unfinished states that are learnt too; auto is "
+             "0.16, and more in proportion if there are under 100,000 tokens.",
      .idle = unless_softmax},
     {"softmax_rate", KEY_REAL, "3", 0, 100, WITH_EAR("6"), .default_in_1_1 = "4",
-     .help = "softmax: the first learning rate, times the squared length of a whitened state. It "
-             "falls in a line to 0.",
+     .help = "softmax: the learning rate at the start, from which it falls steadily to 0.",
      .idle = unless_softmax},
     {"softmax_ridge", KEY_REAL, "2", 0, 1e6, WITH_EAR("0.7"), .default_in_1_1 = "0.1",
      .help = "softmax: as ridge is for margin.", .idle = unless_softmax},
@@ -236,8 +238,8 @@ const Key COHORT_KEYS[] = {
      .help = "Sentences, one a line, to hear as running speech. A corpus brings its own.",
      .test = true},
     {"test_corpus", KEY_PATH, "none", .words = "none",
-     .help = "Another corpus to hear in their place, with the words that were not learnt. Of a "
-             "TIMIT that has parts, TEST.",
+     .help = "A corpus to hear as running speech, including words that were not learnt. Of a TIMIT "
+             "that has parts, TEST is heard.",
      .test = true},
     {"speech_rule", KEY_CHOICE, "auto", .words = "auto paper best_parse", .default_in_1_1 = "paper",
      .help = "How running speech is divided: where the cohort ends, or into the likeliest chain of "
@@ -256,16 +258,15 @@ const Key COHORT_KEYS[] = {
      .help = "Columns of trials that hold competitor words, such as [cohort, rhyme, unrelated].",
      .test = true, .shapes_training = true, .idle = without_trials},
     {"frequency_weight", KEY_REAL, "1", 0, 10,
-     .help = "Multiplies each word's log frequency as its prior, for softmax and best_parse; 0 is "
-             "none.",
+     .help =
+         "How strongly common words are favoured by softmax and best_parse; 0 ignores frequency.",
      .test = true, .idle = without_priors},
     {"response_criterion", KEY_REAL, "0.8", 0.5, 0.999999,
      .help = "softmax: the probability at which a word is recognised.", .test = true,
      .idle = unless_softmax},
     {"lexical_weight", KEY_REAL, "1", 0, 100,
-     .help =
-         "softmax: the most that the words can add to the log odds of a phone that a trial asks "
-         "about; 0 judges by the sound alone.",
+     .help = "softmax: how far the lexicon sways a phone judgement, in log odds at most; 0 judges "
+             "by the sound alone.",
      .test = true, .idle = unless_softmax},
     {"test_tokens", KEY_INTEGER, "auto", 1, 100000, "auto",
      .help = "softmax: misheard tokens of each word in the identification test; auto gives at "

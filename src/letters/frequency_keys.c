@@ -18,14 +18,15 @@ static const char *without_log(const Parameters *parameters, const Assets *asset
 
 const Key FREQUENCY_KEYS[] = {
     {"frequency", KEY_CHOICE, "none", .words = "none raw log",
-     .help =
-         "Each letter's share of training: equal, as counted, or by the logarithm of the count."},
+     .help = "How often each letter is trained: equally, as often as it was counted, or by the "
+             "logarithm of its count."},
     {"frequency_table", KEY_PATH, "french", .words = "french english",
      .help = "A table of letters and counts, or of words and counts.", .idle = with_text},
     {"frequency_text", KEY_PATH, "none", .words = "none",
      .help = "A text whose letters are counted, in place of the table."},
     {"log_unit", KEY_REAL, "1000", 1, 1e12,
-     .help = "Log frequency is ln(1 + count), counting in this many letters.", .idle = without_log},
+     .help = "Log frequency is ln(1 + count), where the count is per this many letters.",
+     .idle = without_log},
     ENCODING_KEY,
     {"word_column", KEY_TEXT, "auto",
      .help = "The name or position of frequency_table's column of letters or words.",

@@ -37,7 +37,8 @@ static const char *unless_undivided(const Parameters *parameters, const Assets *
 
 const Key LETTERS_KEYS[] = {
     {"architecture", KEY_CHOICE, "bp", .words = "hybrid rbm rbm_bp bp",
-     .help = "How the network learns."},
+     .help = "How the network learns: by restricted Boltzmann machines (RBMs), by "
+             "back-propagation, or by a mixture."},
     {"hidden_layers", KEY_INTEGER, "1", .least = 1, .most = MOST_HIDDEN_LAYERS,
      .help = "Number of hidden layers."},
     {"hidden_units", KEY_INTEGER, "64", .least = 1, .most = MOST_HIDDEN_UNITS,
@@ -71,17 +72,17 @@ const Key LETTERS_KEYS[] = {
              "that kind, in place of fonts."},
     {"held_out", KEY_CHOICE, "auto", .words = "auto files variants none", .earlier = "variants",
      .idle = unless_undivided,
-     .help = "What training leaves for the test: a fifth of each letter's files or faces, or of "
-             "the variants of all of them in position, size and angle. auto is files for `images` "
+     .help = "What is kept out of training for the test: a fifth of each letter's files or faces, "
+             "or a fifth of its variants in position, size and angle. auto is files for `images` "
              "and variants for fonts."},
     {"image_size", KEY_INTEGER, "24", .least = 8, .most = LARGEST_IMAGE,
      .help = "Pixels along each side of an image."},
     {"letter_size", KEY_REAL, "auto", .least = 0.02, .most = 2, .words = "auto",
      .default_in_1_0 = "0.85", .idle = unless_any_fonts,
-     .help = "The font's em, as a share of the image's side; auto is 0.85, or down to 0.5 if a "
-             "glyph would not fit."},
+     .help = "The font size, as a proportion of the image's side; auto is 0.85, or down to 0.5 if "
+             "a glyph would not fit."},
     {"size_variation", KEY_REAL, "0.03", .least = 0, .most = 0.9,
-     .help = "Letters are also drawn this share smaller and larger."},
+     .help = "Letters are also drawn smaller and larger by this proportion."},
     {"shift", KEY_INTEGER, "1", .least = 0, .most = 32,
      .help = "Letters are moved by up to this many pixels each way."},
     {"rotation", KEY_REAL, "2", .least = 0, .most = 180,
@@ -89,8 +90,7 @@ const Key LETTERS_KEYS[] = {
     {"pixel_noise", KEY_REAL, "0", .least = 0, .most = 0.5,
      .help = "Probability that a pixel is flipped in training and, by default, at test."},
     {"detail_runs", KEY_INTEGER, "10", .least = 0, .most = 1e7, .storage = true,
-     .help = "The first runs of each cell, which also store confusions, distances and curves. "
-             "Raising it computes what is lacking."},
+     .help = "How many of each cell's runs also store confusions, distances and learning curves."},
     {"curve_points", KEY_INTEGER, "0", .least = 0, .most = 10000, .storage = true,
      .idle = unless_details, .help = "Points on the learning curve."},
     {0}};

@@ -103,6 +103,8 @@ const Model LETTERS_MODEL = {
     .keys = KEY_TABLES(LETTERS_KEYS, FREQUENCY_KEYS, LETTERS_TEST_KEYS),
     .items = &LETTERS_ITEMS,
     .outputs = LETTERS_OUTPUTS,
+    .minor_outputs = "*_rt_?0 *curve_presentations *curve_item *curve_response features stimuli "
+                     "activations_2 activations_3",
     .saved_axes = SAVED_AXES,
     .options = OPTIONS,
     .example = "runs: 8\nvary:\n  architecture: [rbm, bp]\n  frequency: [none, raw]\n",

@@ -15,10 +15,10 @@ const Key LEXICON_KEY_TABLE[] = {
      .words = "auto dictionary cmudict mfa wikipron csv tisk jtrace timit textgrid",
      .help = "Overrides the recognised format; cmudict, mfa and wikipron all mean dictionary."},
     {"lexicon_size", KEY_INTEGER, "all", 1, MOST_ENTRIES, "all",
-     .help = "Distinct pronunciations to learn."},
+     .help = "How many distinct pronunciations to learn."},
     {"word_ranking", KEY_PATH, "none", .words = "none scowl lexicon",
-     .help = "Which words come first: a seeded sample, SCOWL's bands, the lexicon's own "
-             "frequencies, or a frequency table."},
+     .help = "Which words are learnt first: a random sample, the most familiar in SCOWL's lists, "
+             "or the commonest by the lexicon's own frequencies or by a table."},
     {"stress", KEY_CHOICE, "drop", .words = "drop keep",
      .help = "Whether stressed vowels are phones of their own."},
     {"phone_map", KEY_PATH, "none", .words = "none timit48 timit39",
@@ -43,7 +43,7 @@ const Key LEXICON_KEY_TABLE[] = {
     {"word_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of words are called."},
     {"phone_tier", KEY_TEXT, "auto", .help = "What the TextGrids' tiers of phones are called."},
     {"phone_separator", KEY_CHOICE, "auto", .words = "auto space dot none disc",
-     .help = "What stands between the phones of a transcription; disc is none, in CELEX's DISC."},
+     .help = "What stands between the phones of a transcription; disc reads CELEX's DISC."},
     {"phone_check", KEY_CHOICE, "yes", .words = "yes no",
      .help = "Whether to refuse a lexicon whose phones look misread: numbers, brackets, words, or "
              "hundreds."},

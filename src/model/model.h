@@ -91,6 +91,9 @@ typedef struct {
   const Key *const *keys; /* from KEY_TABLES; each table ends with an empty entry */
   const Output *outputs;  /* likewise */
   const Option *options;  /* likewise; optional */
+  /* Optional: space-separated patterns, with * and ?, of the outputs that only `percept help MODEL`
+     describes, so that the manual's reference stays short. */
+  const char *minor_outputs;
   const Items *items;
   /* Optional: the dimensions of saved variables that have several, slowest first, and an empty
      entry. A file that was transposed or sorted in another program is put back before `load`. */

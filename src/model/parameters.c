@@ -8,23 +8,29 @@
 
 enum { LONGEST_VALUE = 8192 };
 
-char *key_describe(const Key *key) {
+char *key_values(const Key *key) {
   g_autoptr(GString) words = g_string_new(key->words);
   g_string_replace(words, " ", ", ", 0);
   const char *joint = key->words ? ", or " : "";
   switch (key->type) {
   case KEY_INTEGER:
   case KEY_REAL:
-    return g_strdup_printf("a %snumber from %.15g to %.15g%s%s",
-                           key->type == KEY_INTEGER ? "whole " : "", key->least, key->most, joint,
-                           words->str);
+    return g_strdup_printf("%.15g to %.15g%s%s", key->least, key->most, joint, words->str);
   case KEY_CHOICE:
-    return g_strconcat("one of ", words->str, NULL);
+    return g_strdup(words->str);
   case KEY_PATH:
     return g_strconcat("a path", joint, words->str, NULL);
   default:
     return g_strdup(key->type == KEY_LIST ? "a list" : "text");
   }
+}
+
+char *key_describe(const Key *key) {
+  const char *const leads[KEY_LIST + 1] = {[KEY_INTEGER] = "a whole number from ",
+                                           [KEY_REAL] = "a number from ",
+                                           [KEY_CHOICE] = "one of "};
+  g_autofree char *values = key_values(key);
+  return g_strconcat(leads[key->type] ? leads[key->type] : "", values, NULL);
 }
 
 /* As in 1,500; or as in 20.000 for a whole number, which needs no decimals. */

@@ -52,7 +52,8 @@ Status value_parse(const Key *key, const char *text, const char *folder, const c
 static inline Value *value_ref(const Value *value) { return g_rc_box_acquire((Value *)value); }
 void value_destroy(Value *value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, value_destroy)
-/* What a key accepts, in words. */
+/* What a key accepts: briefly, as "1 to 3", and in words that can stand in a sentence. */
+char *key_values(const Key *key);
 char *key_describe(const Key *key);
 
 /* A key as a study has it. */

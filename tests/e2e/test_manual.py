@@ -156,3 +156,10 @@ def test_an_installed_copy_can_move() -> None:
     execute(["cmake", "-B", "made", f"-DCMAKE_PREFIX_PATH={prefix}"])
     execute(["cmake", "--build", "made"])
     assert "already complete" in execute(["made/example", "study.yaml"]).stderr
+
+
+def test_the_terminal_help_has_the_results_that_the_reference_leaves_out() -> None:
+    brief, full = (percept("help", "cohort", *flag).stdout for flag in (["--markdown"], []))
+    assert "| `identification_accuracy` |" in brief
+    assert "ideal_identification_accuracy" not in brief
+    assert "  ideal_identification_accuracy(..., run)" in full
