@@ -80,6 +80,7 @@ typedef struct {
   PerceptHumanOptions human;
   int folds; /* 0 for no cross-validation */
   bool common_only, csv, overwrite;
+  char **cells; /* each use of --cell; may be NULL */
 } PerceptCorrelateOptions;
 
 /* Collective once the library is started, as it must be for a matrix. */

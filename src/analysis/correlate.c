@@ -2,6 +2,7 @@
 
 #include "analysis/human_kind.h"
 #include "analysis/people/human_matrix.h"
+#include "analysis/runs/chosen_cells.h"
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/matrix_file.h"
 #include "analysis/runs/survey.h"
@@ -97,8 +98,9 @@ static Status read_runs(Analysis *self, bool of_trials) {
                               : !g_strcmp0(options->transform, "rank") ? TRANSFORM_RANK
                                                                        : TRANSFORM_NONE;
   self->ensemble = ensemble_create(options->measure, transform);
-  return self->survey.model ? ensemble_read_results(self->ensemble, &sources)
-                            : ensemble_read_tables(self->ensemble, &sources);
+  TRY(self->survey.model ? ensemble_read_results(self->ensemble, &sources)
+                         : ensemble_read_tables(self->ensemble, &sources));
+  return ensemble_keep_cells(self->ensemble, sources.cells);
 }
 
 static Status read_frequencies(Analysis *self) {
@@ -175,6 +177,11 @@ static Status read_matrices(Analysis *self) {
                               self->options->common_only, self->sources.notes, &self->matrices);
 }
 
+static bool only_matrix_is_asked(const CorrelateOptions *options) {
+  const bool of_people = options->human.path || options->human.matrices;
+  return options->matrix && !options->csv && !options->table && !of_people;
+}
+
 static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   const CorrelateOptions *options = self->options;
   g_autoptr(Table) table = NULL;
@@ -191,21 +198,41 @@ static Status analyse(Analysis *self, MPI_Comm helpers, FILE *out) {
   g_autoptr(Findings) findings = findings_create(self->ensemble, self->frequencies);
   if (self->joins) findings_add_times(findings, self->joins);
   if (self->matrices.count) findings_add_matrices(findings, &self->matrices);
-  return print_findings(findings, options, helpers, out);
+  TRY(print_findings(findings, options, helpers, out));
+  if (options->matrix && !options->csv && !only_matrix_is_asked(options)) fputc('\n', out);
+  return PERCEPT_OK;
 }
 
-Status correlate(Sources sources, const CorrelateOptions *options, MPI_Comm comm, FILE *out) {
-  g_auto(Analysis) analysis = {.options = options, .sources = sources};
-  Status status = kernels_select(NULL);
-  if (comm == MPI_COMM_NULL) return status == PERCEPT_OK ? analyse(&analysis, comm, out) : status;
-  TRY(comm_agree(comm, status));
+static Status analyse_together(Analysis *self, MPI_Comm comm, FILE *tables, FILE *components) {
+  Status status = PERCEPT_OK;
   if (comm_rank(comm) == 0) {
-    status = analyse(&analysis, comm, out);
+    status = analyse(self, comm, tables);
     internal_dismiss(comm);
   } else {
     internal_help(comm);
   }
   TRY(comm_agree(comm, status));
-  if (!options->matrix) return PERCEPT_OK;
-  return matrix_file_write(analysis.ensemble, options->matrix, comm, options->csv ? NULL : out);
+  if (!self->options->matrix) return PERCEPT_OK;
+  return matrix_file_write(self->ensemble, self->options->matrix, comm, components);
+}
+
+/* The components are found last, so the tables wait if nothing but the matrix was asked for. */
+static Status analyse_for_matrix(Analysis *self, MPI_Comm comm, FILE *out) {
+  g_autofree char *tables = NULL;
+  size_t bytes = 0;
+  FILE *held = open_memstream(&tables, &bytes);
+  if (!held) g_error("out of memory");
+  const Status status = analyse_together(self, comm, held, out);
+  fclose(held);
+  if (status == PERCEPT_OK && bytes) fprintf(out, "\n%s", tables);
+  return status;
+}
+
+Status correlate(Sources sources, const CorrelateOptions *options, MPI_Comm comm, FILE *out) {
+  g_auto(Analysis) analysis = {.options = options, .sources = sources};
+  const Status status = kernels_select(NULL);
+  if (comm == MPI_COMM_NULL) return status == PERCEPT_OK ? analyse(&analysis, comm, out) : status;
+  TRY(comm_agree(comm, status));
+  if (only_matrix_is_asked(options)) return analyse_for_matrix(&analysis, comm, out);
+  return analyse_together(&analysis, comm, out, options->csv ? NULL : out);
 }

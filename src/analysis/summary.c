@@ -40,11 +40,6 @@ static double greatest_possible(const Output *output, const double *values, size
   return share ? 1 : INFINITY;
 }
 
-/* Cuts an interval to what is possible. */
-static Interval within(Interval mean, double most) {
-  return (Interval){mean.value, CLAMP(mean.low, 0, most), CLAMP(mean.high, 0, most)};
-}
-
 static Interval values_in_a_run(const Results *results, int cell, const double *values, int runs,
                                 size_t per_run) {
   const int *finished = results->finished + (size_t)cell * design_runs(results->study);
@@ -52,7 +47,7 @@ static Interval values_in_a_run(const Results *results, int cell, const double *
   for (int run = 0; run < runs; run++)
     counts[run] =
         finished[run] ? (double)spread_of(values + run * per_run, narrow(per_run), 1).n : NAN;
-  return within(interval_of_mean(spread_of(counts, runs, 1)), (double)per_run);
+  return interval_within(interval_of_mean(spread_of(counts, runs, 1)), (double)per_run);
 }
 
 static Status fill_column(Results *results, Column *column) {
@@ -73,7 +68,7 @@ static Status fill_column(Results *results, Column *column) {
   for (int c = 0; c < cells; c++) {
     const double *own = values + c * per_cell;
     column->cells[c] = interval_over_runs(own, runs, per_run, &column->runs[c]);
-    if (!isnan(most)) column->cells[c] = within(column->cells[c], most);
+    if (!isnan(most)) column->cells[c] = interval_within(column->cells[c], most);
     if (output->axes[0]) column->counted[c] = values_in_a_run(results, c, own, runs, per_run);
     column->lacking |= output->layout == PER_RUN && column->runs[c] < finished_runs(results, c);
     if (!internal) continue;

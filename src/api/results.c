@@ -164,6 +164,7 @@ PerceptStatus percept_correlate(const char *const *paths, const PerceptCorrelate
                            .open_results = open_and_note,
                            .by = options->by,
                            .encoding = options->runs_encoding,
+                           .cells = options->cells,
                            .notes = stderr};
   return correlate(sources, options, library_comm(), out);
 }

@@ -22,6 +22,8 @@ static const GOptionEntry OPTIONS[] = {
                 "A result for each run and item, in place of the model's usual one"),
     TEXT_OPTION("transform", 0, &given.transform, "NAME",
                 "log or rank, applied to each run's values first"),
+    LIST_OPTION("cell", &given.cells, "KEY=LEVEL",
+                "Use only the cells with this level; repeat it for other factors"),
     TEXT_OPTION("by", 0, &given.by, "A,B", "The columns of a CSV that are factors"),
     TEXT_OPTION("runs-encoding", 0, &given.runs_encoding, "NAME",
                 "The encoding of a CSV of runs, if not UTF-8"),

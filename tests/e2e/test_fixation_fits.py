@@ -195,3 +195,13 @@ def test_the_report_shows_each_group_and_the_null_with_few_markers(results: Path
     assert len(markers.get_xdata()) <= 21 < len(line.get_xdata()) == 210
     np.testing.assert_allclose(markers.get_ydata(), panels[0].lines[0].get_ydata() / 2)
     assert {"age", "gain_in_error_low", "intervals_over"} <= set(report["fixation-fit"])
+
+
+def test_a_single_curve_has_its_floor_and_ceiling_printed(results: Path) -> None:
+    times = np.arange(0, 2001, 50)
+    rising = pd.DataFrame({"time": times, "target": 0.7 / (1 + np.exp((550 - times) / 80))})
+    fits = correlate(results, rising).set_index("listener")
+    raised = correlate(results, rising.assign(target=rising.target + 0.2)).set_index("listener")
+    ends = ["floor", "ceiling"]
+    np.testing.assert_allclose(raised[ends], fits[ends] + 0.2, atol=0.01)
+    assert fits.ceiling["model"] == pytest.approx(0.7, abs=0.02)

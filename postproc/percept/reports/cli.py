@@ -11,7 +11,7 @@ from . import build
 from .source import Request
 
 # The report decides what `correlate` reads and prints.
-OWN_CHOICES = ("by", "runs-encoding", "table", "matrix", "csv", "overwrite")
+OWN_CHOICES = ("cell", "by", "runs-encoding", "table", "matrix", "csv", "overwrite")
 
 
 def _options_of_correlate() -> list[tuple[str, str, str]]:

@@ -42,7 +42,7 @@ static void scale_to_looks(const Curves *people, int fitted, const double *poole
   }
 }
 
-static void stretch_to_curve(const Curves *people, const double *pooled, double *shares) {
+static GazeRange range_of(const Curves *people, const double *pooled) {
   Moments sums = {0};
   for (size_t at = 0; at < curves_points(people); at++)
     if (!isnan(pooled[at] + people->shares[at]))
@@ -50,8 +50,14 @@ static void stretch_to_curve(const Curves *people, const double *pooled, double 
   const double variation = sums.xx - sums.x * sums.x / sums.n;
   const double slope =
       variation > LEAST_VARIATION ? fmax(0, sums.xy - sums.x * sums.y / sums.n) / variation : 0;
+  const double least = (sums.y - slope * sums.x) / sums.n;
+  return (GazeRange){least, least + slope};
+}
+
+static void stretch_to_curve(const Curves *people, const double *pooled, double *shares) {
+  const GazeRange range = range_of(people, pooled);
   for (size_t at = 0; at < curves_points(people); at++)
-    shares[at] = sums.y / sums.n + slope * (shares[at] - sums.x / sums.n);
+    shares[at] = range.floor + (range.ceiling - range.floor) * shares[at];
 }
 
 static bool people_have(const Curves *people, int role) {
@@ -94,6 +100,12 @@ void gaze_predict_runs(const Gaze *gaze, const Choices *mean, const GPtrArray *r
     follow_roles(gaze, runs->pdata[run], people, own);
     scale_to_people(people, pooled, own);
   }
+}
+
+GazeRange gaze_range(const Gaze *gaze, const Choices *choices, const Curves *people) {
+  g_autofree double *shares = g_new0(double, curves_points(people));
+  follow_roles(gaze, choices, people, shares);
+  return range_of(people, shares);
 }
 
 double gaze_error(const double *shares, const Curves *people, int role) {

@@ -22,6 +22,12 @@ typedef struct {
   bool timed;
 } Gaze;
 
+/* A single curve's height where the gaze is 0, and where it is 1. */
+typedef struct {
+  double floor, ceiling;
+} GazeRange;
+GazeRange gaze_range(const Gaze *gaze, const Choices *choices, const Curves *people);
+
 /* Fills times x roles. A role that the trials or the people lack is NaN. */
 void gaze_predict(const Gaze *gaze, const Choices *choices, const Curves *people, double *shares);
 /* Fills runs x times x roles. Each is scaled as their mean is, so that they average to its curves.

@@ -27,6 +27,7 @@ GazeFit gaze_fit_runs(const GPtrArray *runs, const Curves *people, bool scored) 
     g_autofree Choices *mean = choices_mean((const Choices *const *)runs->pdata, self.runs);
     self.trials = mean->trials;
     self.gaze = gaze_fit(mean, people);
+    if (people->roles.count == 1) self.range = gaze_range(&self.gaze, mean, people);
     if (scored && has_enough_participants(people)) fit_without_each(&self, mean);
     gaze_predict_runs(&self.gaze, mean, runs, people, self.of_runs);
   }
@@ -69,9 +70,8 @@ static double *errors_without(const GazeFit *fit) {
 
 Interval gaze_fit_error(const GazeFit *fit) {
   g_autofree double *without = errors_without(fit);
-  Interval error = jackknife(gaze_error(fit->mean, fit->people, -1), without, units_of(fit));
-  if (error.low < 0) error.low = 0;
-  return error;
+  const double error = gaze_error(fit->mean, fit->people, -1);
+  return interval_within(jackknife(error, without, units_of(fit)), INFINITY);
 }
 
 /* Runs say nothing of how far people's curves can be trusted, so they give it no interval. */

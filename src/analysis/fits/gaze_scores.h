@@ -9,7 +9,8 @@
 typedef struct {
   const Curves *people;
   Gaze gaze;
-  int runs; /* 0 if the cell lacks the listener */
+  GazeRange range; /* only of a single curve */
+  int runs;        /* 0 if the cell lacks the listener */
   int trials;
   size_t points;   /* times x roles */
   double *of_runs; /* runs x points */

@@ -71,7 +71,7 @@ static Status write_components(Dataset *file, int count, int runs, const double 
   for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++) TRY(dataset_write(file, &blocks[b]));
   TRY(dataset_publish(file));
   if (!out) return PERCEPT_OK;
-  fputs("\nLeading components of the run-by-run matrix\n", out);
+  fputs("Leading components of the run-by-run matrix\n", out);
   g_autoptr(Sheet) sheet = sheet_create(out, false);
   for (int i = 0; i < count; i++) {
     sheet_number(sheet, "component", i + 1, 0);

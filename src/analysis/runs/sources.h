@@ -10,6 +10,7 @@ typedef struct {
   Status (*open_results)(const char *path, Results **results);
   const char *by;       /* the tables' factors, with commas; NULL if they are to be found */
   const char *encoding; /* of the tables; NULL for UTF-8 */
+  char *const *cells;   /* the levels to keep, as KEY=LEVEL; NULL for all cells */
   bool of_trials;       /* the items are the user's trials */
   bool for_human_times, for_human_matrices; /* whether to keep the outputs that those need */
   FILE *notes;

@@ -1,5 +1,6 @@
 #include "analysis/runs/trial_runs.h"
 
+#include "analysis/runs/chosen_cells.h"
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/pooling.h"
 #include "model/experiment.h"
@@ -79,5 +80,5 @@ Status ensemble_read_trials(Ensemble *ensemble, const Sources *sources, const Tr
   TRY(pool_finish(pool, ensemble));
   for (int c = cell_count(ensemble) - 1; c >= 0; c--)
     if (!cell_runs(cell_at(ensemble, c))) g_ptr_array_remove_index(ensemble->cells, c);
-  return PERCEPT_OK;
+  return ensemble_keep_cells(ensemble, sources->cells);
 }

@@ -70,13 +70,14 @@ static void print_topics(const Findings *self, const Topic *topics, guint count,
 void print_cells(const Findings *self, bool csv, FILE *out) {
   const Ensemble *ensemble = self->ensemble;
   const char *const transformed[] = {"", "log ", "ranks of "};
-  g_autofree char *first_title =
-      g_strdup_printf("Agreement between runs on %s%s, with 95%% intervals",
-                      transformed[ensemble->transform], ensemble->measure);
+  g_autofree char *title = g_strdup_printf("Agreement between runs on %s%s, with 95%% intervals",
+                                           transformed[ensemble->transform], ensemble->measure);
   g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Topic));
-  add_topic(list, (Topic){first_title, add_agreement});
+  const Topic agreement = {title, add_agreement};
+  if (csv) add_topic(list, agreement);
   if (self->letter_fits) list_time_topics(self->joins, list);
-  if (self->matrices) list_matrix_topics(self->matrices, list);
+  if (self->matrices) list_matrix_topics(self->matrices, csv, list);
+  if (!csv) add_topic(list, agreement);
   const Topic *topics = (const Topic *)list->data;
   if (csv) print_topics(self, topics, list->len, true, out);
   for (guint t = 0; !csv && t < list->len; t++) {

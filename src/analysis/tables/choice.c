@@ -4,7 +4,8 @@
 
 enum { CELLS_TO_PAIR_UNASKED = 6 };
 
-enum { TRIALS, PREDICTORS, CELLS, ITEMS, VARIANCE, BETWEEN, VALIDATION, MATCHED, PAIRS, TABLES };
+/* In the order of printing, in which what an option asks for comes first. */
+enum { VALIDATION, TRIALS, PREDICTORS, CELLS, ITEMS, VARIANCE, BETWEEN, MATCHED, PAIRS, TABLES };
 
 static const struct {
   const char *name, *title;

@@ -65,6 +65,10 @@ static void add_fit(const Tables *tables, const Fits *fits, ListenerKind listene
   sheet_number(sheet, "n", fit->without ? fit->people->participants : fit->runs, 0);
   add_interval(sheet, "gain", fit == null ? NO_INTERVAL : gaze_gain(fit, null), 4);
   add_interval(sheet, "error_saved", fit == null ? NO_INTERVAL : gaze_error_saved(fit, null), 4);
+  if (fit->people->roles.count == 1) {
+    sheet_number(sheet, "floor", fit->range.floor, 3);
+    sheet_number(sheet, "ceiling", fit->range.ceiling, 3);
+  }
   sheet_end_row(sheet);
 }
 

@@ -61,11 +61,16 @@ static void add_distances(CellRow row, Sheet *sheet) {
   }
 }
 
-static void add_people(CellRow row, Sheet *sheet) {
+static void add_human_accuracy(CellRow row, Sheet *sheet) {
   const HumanMatrices *people = row.findings->matrices;
   sheet_number(sheet, "human_matrices", people->count, 0);
   sheet_end_labels(sheet);
   sheet_number(sheet, "human_accuracy", people->accuracy, 3);
+}
+
+static void add_people(CellRow row, Sheet *sheet) {
+  const HumanMatrices *people = row.findings->matrices;
+  add_human_accuracy(row, sheet);
   for (Aspect aspect = 0; aspect < (people->are_confusions ? ASPECTS : 1); aspect++) {
     g_autofree char *name = joined("human", ASPECT_NAMES[aspect], "agreement");
     sheet_number(sheet, name, people->agreement[aspect].mean, 3);
@@ -75,7 +80,10 @@ static void add_people(CellRow row, Sheet *sheet) {
   sheet_number(sheet, "matrix_ceiling", people->ceiling, 3);
 }
 
-void list_matrix_topics(const HumanMatrices *people, GArray *topics) {
+void list_matrix_topics(const HumanMatrices *people, bool csv, GArray *topics) {
+  const Topic distances = {"Distances against human dissimilarities", add_distances};
+  const bool distances_lead = !csv && !people->are_confusions;
+  if (distances_lead) add_topic(topics, distances);
   add_topic(topics, (Topic){"Forced-choice confusions against people's pairs, beside two template "
                             "matchers and no training",
                             add_confusions});
@@ -86,9 +94,12 @@ void list_matrix_topics(const HumanMatrices *people, GArray *topics) {
     add_topic(topics,
               (Topic){"Each letter's forced-choice accuracy against people's", add_accuracies});
   }
-  add_topic(topics, (Topic){"Distances against human dissimilarities", add_distances});
-  add_topic(topics, (Topic){"The human matrices, each against the mean of the others", add_people,
-                            .same_for_all = true});
+  if (!distances_lead) add_topic(topics, distances);
+  if (csv || people->count > 1)
+    add_topic(topics, (Topic){"The human matrices, each against the mean of the others", add_people,
+                              .same_for_all = true});
+  else if (people->are_confusions)
+    add_topic(topics, (Topic){"The human matrix", add_human_accuracy, .same_for_all = true});
 }
 
 /* Confusions are held as dissimilarities, with a minus sign. */

@@ -18,9 +18,10 @@ typedef struct {
 } Topic;
 static inline void add_topic(GArray *topics, Topic topic) { g_array_append_val(topics, topic); }
 void list_time_topics(const Joins *joins, GArray *topics);
-void list_matrix_topics(const HumanMatrices *people, GArray *topics);
+void list_matrix_topics(const HumanMatrices *people, bool csv, GArray *topics);
 
-/* In CSV the cells are one table; for reading they are several, with titles. */
+/* In CSV the cells are one table; for reading they are several, with titles, and people's data
+   come first. */
 void print_cells(const Findings *findings, bool csv, FILE *out);
 void print_items(const Findings *findings, bool csv, FILE *out);
 void print_between(const Findings *findings, bool csv, FILE *out);

@@ -132,8 +132,7 @@ static Interval mean_over_runs(Total *total, const Measure *measure) {
   const bool has_units =
       measure->averaging != SHARE_MISSING && g_strcmp0(measure->output->units, "1") != 0;
   if (measure->least < 0 || (!has_units && measure->most > 1)) return mean;
-  const double most = has_units ? INFINITY : 1;
-  return (Interval){mean.value, CLAMP(mean.low, 0, most), CLAMP(mean.high, 0, most)};
+  return interval_within(mean, has_units ? INFINITY : 1);
 }
 
 static void print_cell(Means *self) {
