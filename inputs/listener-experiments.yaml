@@ -1,5 +1,5 @@
-# The experiments of docs/word-experiments.md. SCOWL has no frequencies, so for their effects set
-# word_ranking to a table of them, such as SUBTLEX-US.
+# The displays of Allopenna, Magnuson & Tanenhaus (1998), and two continua. SCOWL has no frequencies,
+# so for their effects set word_ranking to a table of them, such as SUBTLEX-US.
 model: cohort
 runs: 10
 lexicon: cmudict

@@ -39,7 +39,7 @@ stored_files() { stat -c '%i %s %y' -- "$stored" "$stored.journal" 2>/dev/null |
 
 # The bytes of the runs, and parts of long ones, that are saved. To read a large journal would take
 # more time and memory than the job has left. It starts with two copies of an entry that is no run,
-# whose length follows 8 of its 24 bytes of frame; see docs/files.md.
+# whose length follows 8 of its 24 bytes of frame; see src/store/journal.c.
 saved_work() {
   local bytes=0 size
   for size in $(stat -c %s -- "$stored.journal" "$stored".checkpoint-* 2>/dev/null); do ((bytes += size)); done

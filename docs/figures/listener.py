@@ -1,5 +1,5 @@
-"""Draws the figure of battery.md from what percept prints, with its 95% intervals over runs. It
-needs percept on the PATH. Each argument adds its own panels."""
+"""Draws the figure of word-findings.md from what percept prints, with its 95% intervals over runs.
+It needs percept on the PATH. Each argument adds its own panels."""
 
 import argparse
 import io

@@ -48,41 +48,63 @@ def shell_commands(page: str) -> list[str]:
     return ["env", f"PATH={PATH}", "bash", "-euo", "pipefail", "-c", "\n".join(blocks(page, "sh"))]
 
 
-def skip_if_unchanged(page: str) -> None:
-    today = f"../{page.partition(':')[2]}"
-    if not (DOCS / today).exists():
-        return
-    if ":" in page and all(blocks(page, kind) == blocks(today, kind) for kind in ("sh", "python")):
-        pytest.skip("today's page has the same commands")
+def is_like(shown: str, printed: str) -> bool:
+    """Another BLAS or FreeType moves a network's numbers a little."""
+    try:
+        return float(shown) == pytest.approx(float(printed), rel=0.02, abs=0.02)
+    except ValueError:
+        return shown == printed
+
+
+def begins(shown: str, printed: str) -> bool:
+    some, every = (re.findall(r"[^\s\[\],]+", line) for line in (shown, printed))
+    return len(some) <= len(every) and all(map(is_like, some, every))
 
 
 PRODUCTS = {
-    "README.md": "study.html",
-    "docs/lexicons.md": "french.nc",
-    "docs/correlate.md": "many-files/run-map.pdf",
-    "docs/files.md": "trace.nc",
+    "../README.md": "listener.nc",
+    "tutorial-letters.md": "contrast.html",
+    "tutorial-words.md": "graded.html",
+    "letter-experiments.md": "curves.csv",
+    "word-experiments.md": "effects.txt",
+    "hearing.md": "noise.html",
+    "lexicons.md": "sizes.nc",
+    "correlate.md": "variance.csv",
+    "files.md": "trace.nc",
+    **{
+        f"{release}:{page}": product
+        for release in RELEASES
+        for page, product in {
+            "README.md": "study.html",
+            "docs/lexicons.md": "french.nc",
+            "docs/correlate.md": "many-files/run-map.pdf",
+            "docs/files.md": "trace.nc",
+        }.items()
+    },
+    "14a15b4:docs/letter-experiments.md": "confusions.csv",
+    "14a15b4:docs/listener.md": "effects.png",
 }
-LATER_PRODUCTS = {"docs/letter-experiments.md": "confusions.csv", "docs/listener.md": "effects.png"}
 
 
-@pytest.mark.parametrize(
-    ("page", "product"),
-    [
-        *((f"../{page}", product) for page, product in PRODUCTS.items()),
-        ("../docs/letter-experiments.md", "confusions.csv"),
-        ("../docs/word-experiments.md", "effects.png"),
-        ("../docs/battery.md", "means.csv"),
-        ("../docs/hearing.md", "noise.html"),
-        *((f"{RELEASES[0]}:{page}", product) for page, product in PRODUCTS.items()),
-        *((f"{RELEASES[1]}:{page}", made) for page, made in (PRODUCTS | LATER_PRODUCTS).items()),
-    ],
-)
-def test_the_commands_of_a_page(page: str, product: str) -> None:
-    skip_if_unchanged(page)
-    execute(shell_commands(page))
+@pytest.mark.parametrize("page", PRODUCTS)
+def test_the_commands_of_a_page(page: str) -> None:
+    printed = execute(shell_commands(page)).stdout.splitlines()
     for script in blocks(page, "python"):
         execute([sys.executable, "-c", script])
-    assert Path(product).exists()
+    assert Path(PRODUCTS[page]).exists()
+    for shown in "".join(blocks(page, "output")).splitlines():
+        assert any(begins(shown, line) for line in printed), shown
+
+
+def test_every_page_with_commands_is_run() -> None:
+    with_commands = {page.name for page in DOCS.glob("*.md") if blocks(page.name, "sh")}
+    assert with_commands <= {*PRODUCTS, "slurm.md"}
+
+
+def test_the_python_script_of_release_1_1_0() -> None:
+    (script,) = blocks("14a15b4:docs/python.md", "python")
+    execute([sys.executable, "-c", script], env={"PYTHONPATH": str(ROOT / "postproc")})
+    assert Path("course.pdf").exists()
 
 
 @needs_root
@@ -90,27 +112,38 @@ def test_the_commands_of_a_page(page: str, product: str) -> None:
     "page", ["slurm.md", *(f"{release}:docs/slurm.md" for release in RELEASES)]
 )
 def test_the_slurm_walk_through(page: str, slurm: Slurm) -> None:
-    skip_if_unchanged(page)
     slurm(*shell_commands(page))
     xr.testing.assert_equal(
         xr.load_dataset("array.nc").rt, xr.load_dataset("design.nc").rt.isel(run=slice(4))
     )
 
 
-def test_the_reference_is_current_and_links_lead_somewhere() -> None:
-    assert percept("help", "--markdown").stdout == (DOCS / "reference.md").read_text(
-        encoding="utf-8"
-    )
-    for page in (ROOT / "README.md", *DOCS.glob("*.md")):
-        for target, anchor in re.findall(
-            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
-        ):
+def test_the_reference_is_current() -> None:
+    assert percept("help", "--markdown").stdout == text_of("reference.md")
+
+
+def test_every_link_and_anchor_leads_somewhere() -> None:
+    notes = [*ROOT.glob("src/**/*.md"), *ROOT.glob("tests/**/*.md")]
+    for page in (*ROOT.glob("*.md"), *DOCS.glob("*.md"), *notes):
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(str(page))):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page}: {target}"
             if anchor:
-                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+                headings = re.findall(r"^#+ (.*)", text_of(str(linked)), re.MULTILINE)
                 slugs = [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
                 assert anchor in map(str.lower, slugs), f"{page}: {target}#{anchor}"
+
+
+def test_the_readme_lists_every_page() -> None:
+    listed = set(re.findall(r"\]\(docs/([\w-]+\.md)", text_of("../README.md")))
+    assert listed == {page.name for page in DOCS.glob("*.md")}
+
+
+def test_the_source_and_the_studies_name_only_pages_that_exist() -> None:
+    folders = ("src", "inputs", "jobs", "postproc", "ears", "examples", "cmake")
+    pattern = r"docs/[a-z-]*\.md"
+    found = execute(["grep", "-rIoh", pattern, *(ROOT / folder for folder in folders)]).stdout
+    assert [page for page in found.split() if not (ROOT / page).exists()] == []
 
 
 def test_an_installed_copy_can_move() -> None:
