@@ -162,7 +162,7 @@ const Key COHORT_KEYS[] = {
              "in the tests.",
      .test = true},
     {"lesion", KEY_REAL, "0", 0, 1,
-     .help = "softmax: the share of the field's units, chosen at random, that are dead in testing.",
+     .help = "softmax: the proportion of the field's units, chosen at random, that are silenced.",
      .test = true, .idle = unless_softmax},
     /* The ear. */
     {"ear", KEY_PATH, "none", .words = "none english",

@@ -147,7 +147,7 @@ const Output COHORT_OUTPUTS[] = {
     COLUMN(TRIAL_AXIS, "trial_phone_response", "phone_response", VALUE_TEXT, NULL,
            "softmax: the likeliest of ask_phones; empty if they are tied"),
     COLUMN(TRIAL_AXIS, "trial_phone_probability", "phone_probability", VALUE_FLOAT, "1",
-           "softmax: the chance of choosing the first of ask_phones"),
+           "softmax: the probability of choosing the first of ask_phones"),
     COLUMN(TRIAL_AXIS, "trial_ideal_response", "ideal_response", VALUE_TEXT, NULL,
            "softmax: the ideal listener's response"),
     COLUMN(TRIAL_AXIS, "trial_ideal_correct", "ideal_correct", VALUE_FLOAT, "1",

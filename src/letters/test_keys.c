@@ -40,7 +40,7 @@ const Key LETTERS_TEST_KEYS[] = {
          "A table of further trials with the columns `item` and `image`, or a folder of pictures."},
     {"test_grey", KEY_CHOICE, "sample", .words = "sample cut value", .test = true,
      .idle = unless_test_pictures,
-     .help = "Whether a grey in a test picture is the chance of ink, is cut at half as in "
+     .help = "Whether a grey in a test picture is the probability of ink, is cut at half as in "
              "training, or goes to the network as it is."},
     {"ink", KEY_CHOICE, "auto", .words = "auto dark light each", .test = true, .earlier = "each",
      .matters_with = "trials test_folder", .idle = unless_test_pictures,
@@ -57,11 +57,12 @@ const Key LETTERS_TEST_KEYS[] = {
     {"test_blur", KEY_REAL, "0", .least = 0, .most = LARGEST_IMAGE, .test = true,
      .help = "Standard deviation of a Gaussian blur of test images, in pixels."},
     {"test_contrast", KEY_REAL, "1", .least = 0, .most = 1, .test = true,
-     .help = "Chance that a pixel of ink is seen at test."},
+     .help = "Probability that a pixel of ink is seen at test."},
     {"test_pixel_noise", KEY_REAL, "auto", .least = 0, .most = 1, .words = "auto", .test = true,
-     .help = "Chance that a pixel is flipped at test; auto is pixel_noise, but 0 for `trials`."},
+     .help =
+         "Probability that a pixel is flipped at test; auto is pixel_noise, but 0 for `trials`."},
     {"lesion", KEY_REAL, "0", .least = 0, .most = 1, .test = true,
-     .help = "Share of each hidden layer's units that are silenced."},
+     .help = "Proportion of each hidden layer's units that are silenced."},
     {"test_sampling", KEY_CHOICE, "no", .words = "no yes", .test = true, .idle = unless_rbm_units,
      .help =
          "Whether RBM units pass on one binary sample a trial, in place of their probabilities."},
@@ -78,8 +79,8 @@ const Key LETTERS_TEST_KEYS[] = {
     {"leak", KEY_REAL, "0.05", .least = 0, .most = 1e6, .test = true,
      .help = "The mV lost in each time step."},
     {"decision_noise", KEY_REAL, "0", .least = 0, .most = 1e6, .test = true,
-     .help = "Standard deviation of the noise on each output's potential at each step, in mV; 0 is "
-             "the paper."},
+     .help = "Standard deviation of the noise on each output's potential at each step, in mV; the "
+             "paper has none."},
     {"trial_results", KEY_CHOICE, "no", .words = "no yes", .test = true, .storage = true,
      .idle = unless_own_trials,
      .help = "Whether each test image gives a row of `export trials`, where there is no table of "

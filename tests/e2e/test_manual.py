@@ -107,6 +107,15 @@ def test_the_python_script_of_release_1_1_0() -> None:
     assert Path("course.pdf").exists()
 
 
+def test_every_name_in_the_reference_of_release_1_1_0_is_still_known() -> None:
+    known = percept("help", "--markdown").stdout
+    known += percept("help", "letters").stdout + percept("help", "cohort").stdout
+    earlier = text_of("14a15b4:docs/reference.md")
+    names = re.findall(r"^\| `(\w+)", earlier, re.M) + re.findall(r" (--[a-z-]+) ", earlier)
+    assert len(names) > 200
+    assert set(names) - set(re.findall(r"[\w-]+", known)) == set()
+
+
 @needs_root
 @pytest.mark.parametrize(
     "page", ["slurm.md", *(f"{release}:docs/slurm.md" for release in RELEASES)]
