@@ -18,7 +18,7 @@ static inline int round_up(int value, int multiple) {
 void copy_rows(float *to, size_t to_stride, const float *from, size_t from_stride, size_t rows,
                size_t columns);
 
-/* Hands freed memory back to the system, which Open MPI tells the allocator never to do. */
+/* Hands freed memory back to the system, which SuperLU_DIST tells the allocator never to do. */
 void memory_release(void);
 /* Resident bytes that belong to this process alone. */
 double memory_own(void);

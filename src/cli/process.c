@@ -1,11 +1,13 @@
 #include "cli/process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/comm.h"
+#include "base/files.h"
 #include "base/memory.h"
 #include "cli/command.h"
 #include "linalg/blas.h"
@@ -59,16 +61,38 @@ static void prepare_lone_mpi(void) {
   g_setenv("HWLOC_COMPONENTS", "-pci,-opencl,-gl,-linuxio", FALSE);
 }
 
+/* Open MPI's drivers for Omni-Path and TrueScale take 0.2 s to load, and libfabric's loads them
+   too. Ranks that lie on one host, which has no adapter for them, have no use for any. */
+static void skip_absent_fabrics(void) {
+  const int ranks = number_in("OMPI_COMM_WORLD_SIZE", 0);
+  const bool on_one_host = ranks && ranks == number_in("OMPI_COMM_WORLD_LOCAL_SIZE", 0);
+  const bool has_adapter = path_exists("/sys/class/infiniband") || path_exists("/sys/class/cxi");
+  if (on_one_host && !has_adapter && !g_getenv("OMPI_MCA_pml"))
+    g_setenv("OMPI_MCA_mtl", "^psm,psm2,ofi", FALSE);
+}
+
+/* As it is loaded, PETSc's SuperLU_DIST forbids malloc to map memory. A large array would then be
+   copied whenever it grew, and would leave its old place resident. */
+static void map_large_arrays(void) {
+  enum { USUAL_MOST_MAPPINGS = 65536, LARGE_BYTES = 16 << 20 };
+  (void)mallopt(M_MMAP_MAX, USUAL_MOST_MAPPINGS);
+  (void)mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+}
+
 void process_prepare(void) {
   if (on_one_core) (void)sched_setaffinity(0, sizeof all_cores, &all_cores);
   blas_set_threads(1);
+  map_large_arrays();
   launched = g_getenv("OMPI_COMM_WORLD_SIZE") != NULL;
   if (!launched && !typed_into_a_step()) {
     step_tasks = number_in("SLURM_STEP_NUM_TASKS", 1);
     step_task = step_tasks > 1 ? number_in("SLURM_PROCID", 0) : 0;
     launched = g_getenv("PMIX_RANK") || (g_getenv("PMI_RANK") && number_in("PMI_SIZE", 0) != 1);
   }
-  if (!launched) prepare_lone_mpi();
+  if (launched)
+    skip_absent_fabrics();
+  else
+    prepare_lone_mpi();
 }
 
 /* While MPI starts, the process that launched this one; otherwise 0. */

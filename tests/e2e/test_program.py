@@ -28,6 +28,22 @@ def test_help_and_version_print_once_under_mpi() -> None:
     assert "did you mean 'summary'" in refusal("sumary", ranks=2)
 
 
+@pytest.mark.skipif(
+    any(Path("/sys/class", kind).exists() for kind in ("infiniband", "cxi")),
+    reason="this host has a cluster's network",
+)
+def test_drivers_of_absent_networks_are_skipped_unless_the_user_chose() -> None:
+    def loads_them(*chosen: str) -> bool:
+        telling = ["env", "-u", "OMPI_MCA_pml", "OMPI_MCA_mtl_base_verbose=10", *chosen]
+        return "component psm" in execute([*telling, *command("--version", ranks=2)]).stderr
+
+    if "mtl: psm" not in execute(["ompi_info"]).stdout:
+        pytest.skip("this Open MPI has no such driver")
+    assert not loads_them()
+    assert loads_them("OMPI_MCA_mtl=^ofi")
+    assert loads_them("OMPI_MCA_pml=^ucx")
+
+
 def test_results_have_labelled_dimensions_and_provenance() -> None:
     results = run(
         SMALL_LETTERS | {"vary": {"frequency": ["none", "raw"], "shift": [1, 2]}},
