@@ -29,8 +29,9 @@ void bundle_destroy(Bundle *bundle) {
   g_free(bundle);
 }
 
+/* From the end, where the arrays that are being filled lie. */
 static GString *find(const Bundle *bundle, const char *name) {
-  for (guint i = 0; i < bundle->arrays->len; i++) {
+  for (guint i = bundle->arrays->len; i-- > 0;) {
     const Array *array = &g_array_index(bundle->arrays, Array, i);
     if (g_str_equal(array->name, name)) return array->data;
   }
@@ -129,7 +130,9 @@ size_t bundle_bytes(const Bundle *bundle) {
 }
 
 GBytes *bundle_pack(const Bundle *bundle) {
-  GString *packed = g_string_new(NULL);
+  enum { USUAL_HEADING = 64 };
+  GString *packed =
+      g_string_sized_new(bundle_bytes(bundle) + (size_t)USUAL_HEADING * bundle->arrays->len);
   for (guint i = 0; i < bundle->arrays->len; i++) {
     const Array *array = &g_array_index(bundle->arrays, Array, i);
     const uint64_t bytes = array->data->len;

@@ -110,6 +110,10 @@ Status text_convert(const char *path, GBytes *contents, Encoding encoding, char 
   gsize bytes = 0, valid = 0;
   const char *data = g_bytes_get_size(contents) ? g_bytes_get_data(contents, &bytes) : "";
   const char *name = encoding.name ? encoding.name : "utf-8";
+  if (g_ascii_strcasecmp(name, "utf-8") == 0 && g_utf8_validate_len(data, bytes, NULL)) {
+    *text = normalised(data, bytes);
+    return PERCEPT_OK;
+  }
   g_autoptr(GError) error = NULL;
   gsize length = 0;
   g_autofree char *converted =

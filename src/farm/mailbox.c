@@ -57,13 +57,14 @@ void mailbox_send(Mailbox *mailbox, int to, Message message) {
 bool mailbox_receive(Mailbox *mailbox, Message *message) {
   int waiting = 0, bytes = 0;
   MPI_Status probed;
+  g_clear_pointer(&mailbox->received, g_free);
   mailbox_backlog(mailbox);
   /* A probe that finds nothing makes progress, which may bring in a message. */
   for (int attempt = 0; attempt < 2 && !waiting; attempt++)
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, mailbox->comm, &waiting, &probed);
   if (!waiting) return false;
   MPI_Get_count(&probed, MPI_BYTE, &bytes);
-  mailbox->received = g_realloc(mailbox->received, bytes);
+  mailbox->received = g_malloc(bytes);
   MPI_Recv(mailbox->received, bytes, MPI_BYTE, probed.MPI_SOURCE, probed.MPI_TAG, mailbox->comm,
            MPI_STATUS_IGNORE);
   *message = (Message){(Tag)probed.MPI_TAG, probed.MPI_SOURCE, 0, mailbox->received + HEADER_BYTES,

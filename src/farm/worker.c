@@ -44,9 +44,21 @@ static void post(Worker *self, Tag tag, int number, const void *body, size_t byt
     mailbox_send(self->farm->mailbox, 0, message);
 }
 
+static void post_packed(Worker *self, Tag tag, GBytes *packed) {
+  post(self, tag, self->job, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
+}
+
 static void post_bundle(Worker *self, Tag tag, const Bundle *bundle) {
   g_autoptr(GBytes) packed = bundle_pack(bundle);
-  post(self, tag, self->job, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
+  post_packed(self, tag, packed);
+}
+
+/* Destroys the record, which may be large, before the mailbox makes a further copy. */
+static void post_record(Worker *self, Bundle *record) {
+  bundle_add_text(record, RECORD_BUILD, PERCEPT_VERSION " " PERCEPT_COMMIT);
+  g_autoptr(GBytes) packed = bundle_pack(record);
+  bundle_destroy(record);
+  post_packed(self, TAG_RECORD, packed);
 }
 
 static void post_failure(Worker *self, Status status, const char *message) {
@@ -195,8 +207,7 @@ static void run_job(Worker *self, MPI_Comm group) {
   if (comm_rank(group) > 0) return;
   if (status == PERCEPT_OK) status = record_check(farm->study->model, self->labels, record);
   if (status == PERCEPT_OK) {
-    bundle_add_text(record, RECORD_BUILD, PERCEPT_VERSION " " PERCEPT_COMMIT);
-    post_bundle(self, TAG_RECORD, record);
+    post_record(self, g_steal_pointer(&record));
   } else if (status != PERCEPT_STOPPED) {
     g_autofree char *cell = design_describe(farm->study, self->job / runs);
     error_prefix("run %d%s%s: ", self->job % runs, cell[0] ? " with " : "", cell);
