@@ -220,13 +220,21 @@ void coordinator_handle(Coordinator *self, const Message *message) {
   }
 }
 
+/* Only rank 0's run reports how far it is. Until a run ends, every busy group has done as much. */
+static double work_in_hand(const Coordinator *self, double own_fraction) {
+  if (self->own_job < 0) return 0;
+  int groups = 1;
+  for (int rank = 1; rank < self->ranks && self->progress->work_done == 0; rank++)
+    groups += self->held[rank].tasks > 0;
+  return groups * own_fraction * schedule_seconds(self->schedule, self->own_job);
+}
+
 void coordinator_poll(Coordinator *self, double own_fraction) {
   self->longest_gap = MAX(self->longest_gap, clock_seconds() - self->last_poll);
   for (Message message; mailbox_receive(self->mailbox, &message);)
     coordinator_handle(self, &message);
   check(self, archive_sync(self->archive, false));
-  const double own = self->own_job < 0 ? 0 : schedule_seconds(self->schedule, self->own_job);
-  progress_show(self->progress, own_fraction * own);
+  progress_show(self->progress, work_in_hand(self, own_fraction));
   self->last_poll = clock_seconds();
 }
 

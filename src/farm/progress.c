@@ -1,5 +1,6 @@
 #include "farm/progress.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -32,17 +33,33 @@ Progress progress_start(int runs, int runs_done, double work, bool quiet) {
                        .runs = runs,
                        .runs_done = runs_done,
                        .work = work};
+  progress.pace_from.time = progress.started;
   progress.next_report =
       progress.started + (asked_interval() > 0 ? 0 : report_interval(&progress, 0));
   return progress;
 }
 
+void progress_advance(Progress *progress, double work_in_hand, double now) {
+  /* A run may read recordings for long before it advances, which says nothing of its pace. */
+  if (progress->reached == 0 && progress->work_done == 0 && work_in_hand > 0)
+    progress->pace_from = (Mark){now, work_in_hand};
+  progress->reached = CLAMP(progress->work_done + work_in_hand, progress->reached, progress->work);
+}
+
+double progress_seconds_left(const Progress *progress, double now) {
+  const Mark from = progress->pace_from;
+  if (progress->reached <= from.work) return NAN;
+  return (progress->work - progress->reached) * (now - from.time) / (progress->reached - from.work);
+}
+
 void progress_show(Progress *progress, double work_in_hand) {
   const double now = clock_seconds(), elapsed = now - progress->started;
+  progress_advance(progress, work_in_hand, now);
   if (progress->quiet || now < progress->next_report) return;
   progress->next_report = now + report_interval(progress, elapsed);
-  const double fraction = MIN(1, (progress->work_done + work_in_hand) / progress->work);
-  g_autofree char *left = fraction > 0 ? clock_format(elapsed / fraction - elapsed) : NULL;
+  const double fraction = progress->reached / progress->work;
+  const double seconds_left = progress_seconds_left(progress, now);
+  g_autofree char *left = isnan(seconds_left) ? NULL : clock_format(seconds_left);
   g_autoptr(GString) line = g_string_new(progress->terminal ? "\r\033[K" : "");
   for (int i = 0; progress->terminal && i <= BAR_WIDTH; i++)
     g_string_append(line, i == BAR_WIDTH ? " " : i < (int)(fraction * BAR_WIDTH) ? "█" : "░");
