@@ -4,6 +4,7 @@
 #include "cohort/ear/cost.h"
 #include "cohort/input/utterances.h"
 #include "cohort/prefixes/prefix_tree.h"
+#include "model/experiment.h"
 
 /* Seconds for what one rank does while the others wait: to start a run, to list the words, their
    tree and their twins, and to record the results of a word. */
@@ -18,13 +19,22 @@ static const double NODE_BYTES_A_SOUND = 30;
 enum { EXCHANGES = 400 };
 enum { WORDS_FOR_A_RANK = 128, MOST_STATES = 1 << 30 };
 
+static Status count_trials(const Parameters *parameters, Assets *assets, double *trials) {
+  if (!experiment_trials(parameters)) return PERCEPT_OK;
+  g_autoptr(Table) table = NULL;
+  TRY(experiment_read_trials_table(parameters, assets, &table));
+  *trials = table->rows;
+  return PERCEPT_OK;
+}
+
 static Status count(const Parameters *parameters, Assets *assets, Bundle *product) {
   g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(parameters, assets, (RunKey){0, 0});
   g_autoptr(PrefixTree) tree = prefix_tree_create(vocabulary);
-  const Workload size = {.words = vocabulary->word_count,
-                         .prefixes = prefix_count(tree),
-                         .sounds = vocabulary->starts[vocabulary->word_count],
-                         .tokens = vocabulary->tokens->len};
+  Workload size = {.words = vocabulary->word_count,
+                   .prefixes = prefix_count(tree),
+                   .sounds = vocabulary->starts[vocabulary->word_count],
+                   .tokens = vocabulary->tokens->len};
+  TRY(count_trials(parameters, assets, &size.trials));
   bundle_add(product, "size", &size, sizeof size);
   return PERCEPT_OK;
 }
@@ -81,6 +91,17 @@ static double speech_states(Workload size) {
   return (speech > 0 ? speech : 4 * size.tokens) * (size.test.clean ? 0.4 : 1.3);
 }
 
+/* A trial is taken to be as long as a word, and its silence. */
+static double trial_states(Workload size) { return size.trials * (size.sounds / size.words + 1); }
+
+/* The record is held twice while it is packed, and while it is written. */
+static double stored_score_bytes(Workload size) {
+  if (!size.test.store_scores) return 0;
+  /* The trial, the word, and a score; or each listener's score and probability. */
+  const int columns = size.learning.decoder == DECODER_SOFTMAX ? 6 : 3;
+  return 2.0 * columns * sizeof(float) * size.trials * size.words;
+}
+
 static double listing_seconds(Workload size) {
   return START_SECONDS + LISTING_A_SOUND * size.sounds;
 }
@@ -104,7 +125,7 @@ static double predict(Workload size, double seconds[STAGE_COUNT]) {
   seconds[STAGE_PREPARE] += listing_seconds(size);
   seconds[STAGE_PREPARE] += size.ear.seconds * size.rates.float_product / USUAL_RATES.float_product;
   seconds[STAGE_TEST] += per_state * word_test_states(size) + recording_seconds(size);
-  seconds[STAGE_SPEECH] += per_state * speech_states(size);
+  seconds[STAGE_SPEECH] += per_state * (speech_states(size) + trial_states(size));
   double total = 0;
   for (int s = 0; s < STAGE_COUNT; s++) total += seconds[s];
   return total;
@@ -148,7 +169,8 @@ Estimate cost_estimate(const Parameters *parameters, const Assets *assets) {
       .exchanges = EXCHANGES + size.ear.exchanges,
       .divided_bytes = MAX(4 * units * size.words + decoder.divided_bytes, size.ear.divided_bytes),
       .node_bytes = NODE_BYTES_A_SOUND * size.sounds + size.state_bytes * decoder.states +
-                    MAX(decoder.node_bytes, size.state_bytes * held_in_tests),
+                    MAX(decoder.node_bytes, size.state_bytes * held_in_tests) +
+                    stored_score_bytes(size),
       .rank_bytes = WORK_BYTES + WORK_BYTES_A_UNIT * units + RANK_BYTES_A_WORD * size.words +
                     RANK_BYTES_A_VERDICT * (size.test.clean ? size.prefixes : 2 * size.sounds) +
                     decoder.rank_bytes + size.ear.rank_bytes,

@@ -9,7 +9,7 @@
 typedef struct {
   LearningOptions learning;
   TestOptions test;
-  double units, words, prefixes, sounds, tokens;
+  double units, words, prefixes, sounds, tokens, trials;
   double speech;      /* phones of the sentences or the test corpus */
   double state_bytes; /* of one state, exact and rounded */
   Rates rates;

@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from driver import command, execute, percept, refusal, run, study
+from driver import command, execute, percept, refusal, run, study, write
 
 WORDS = {"model": "cohort", "word_ranking": "scowl", "lexicon_size": 3000}
 UNITS = 32 * 32
@@ -15,15 +15,29 @@ def planned(label: str, *options: object, **how: object) -> float:
     return float(re.findall(rf"^{label}: ([\d.]+)", said, re.MULTILINE)[0])
 
 
-def test_planned_memory_is_near_what_the_kernel_measures() -> None:
+def peak_megabytes(settings: dict[str, object]) -> float:
     # A child begins with its parent's peak, so a small process starts the job.
     script = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    job = command("run", study(WORDS), "-o", "out.nc", "--quiet")
-    kilobytes = int(execute([sys.executable, "-c", script, *job]).stdout)
-    assert planned("memory for each rank") == pytest.approx(kilobytes * 1024e-6, rel=0.25)
+    job = command("run", study(settings), "-o", "out.nc", "--quiet")
+    return int(execute([sys.executable, "-c", script, *job]).stdout) * 1024e-6
+
+
+def test_planned_memory_is_near_what_the_kernel_measures() -> None:
+    peak = peak_megabytes(WORDS)
+    assert planned("memory for each rank") == pytest.approx(peak, rel=0.25)
+
+
+def test_planned_memory_has_the_stored_scores() -> None:
+    trials = write("trials.csv", "word\n" + "cat\n" * 4000)
+    peak = peak_megabytes(WORDS | {"trials": str(trials), "store_scores": "yes"})
+    with_scores = planned("memory for each rank")
+    assert with_scores == pytest.approx(peak, rel=0.25)
+    without = planned("memory for each rank", "--set", "store_scores=no")
+    two_copies_of_three_columns = 2 * 3 * 4e-6 * 4000 * 3000
+    assert with_scores - without == pytest.approx(two_copies_of_three_columns, abs=2)
 
 
 def test_many_ranks_gain_less_than_their_number() -> None:
