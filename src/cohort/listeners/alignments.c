@@ -19,8 +19,7 @@ int heard_moments(Heard heard) {
   return heard.ended ? last->likelihoods.count : last->end;
 }
 
-/* A blend has the mean chance of its phones, by their shares. */
-static double sound_chance(const Channel *channel, Sound sound, int spoken) {
+double sound_chance(const Channel *channel, Sound sound, int spoken) {
   const double *chances = channel->chances + (size_t)spoken * channel->phones;
   if (!sound.mixture) return chances[sound.phone];
   double chance = 0;

@@ -28,6 +28,8 @@ enum { PLACES_OF_A_PHONE = 3, LONGEST_CHAIN = PLACES_OF_A_PHONE * LONGEST_WORD +
 /* Gives the phone, or SILENT_PHONE, of each place but the first. Returns their number. */
 int alignments_chain(const Channel *channel, const int *phones, int length, int *chain);
 int heard_moments(Heard heard);
+/* That a phone is heard so. A blend has the mean chance of its phones, by their shares. */
+double sound_chance(const Channel *channel, Sound sound, int spoken);
 
 typedef struct {
   double stay, enter;

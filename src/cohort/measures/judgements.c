@@ -1,6 +1,7 @@
 #include "cohort/measures/judgements.h"
 
 #include "cohort/input/questions.h"
+#include "cohort/listeners/alignments.h"
 #include "cohort/listeners/graded.h"
 
 /* At 1, the likeliest mishearings alone would cost a clear phone a tenth of its judgements. */
@@ -38,7 +39,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judging, judging_clear)
    into `count` sounds. Both are read from the given ones on, forwards or (`step` -1) backwards. */
 static void count_edits(const int *phones, int length, const Sound *sounds, int count, int step,
                         int *edits) {
-  for (int n = 0; n <= length; n++) edits[n] = n;
+  edits[0] = 0;
+  for (int n = 1; n <= length; n++) edits[n] = n;
   for (ptrdiff_t heard = 0; heard < count; heard++) {
     int diagonal = edits[0]++;
     for (ptrdiff_t n = 0; n < length; n++) {
@@ -55,8 +57,7 @@ static void add_support(const Vocabulary *vocabulary, int word, double probabili
                         const Question *question, const Sound *sounds, int count,
                         int64_t *supports) {
   const int length = word_length(vocabulary, word), *phones = word_phones(vocabulary, word);
-  g_autofree int *before = g_new0(int, length + 1);
-  g_autofree int *after = g_new0(int, length + 1);
+  int before[LONGEST_WORD + 1], after[LONGEST_WORD + 1];
   count_edits(phones, length, sounds, question->position, 1, before);
   count_edits(phones + length - 1, length, sounds + count - 1, count - 1 - question->position, -1,
               after);
@@ -90,16 +91,6 @@ static Status note_supports(const Percept *percepts, int count, void *context) {
   return PERCEPT_OK;
 }
 
-/* A blend has the mean chance of its phones, by their shares. */
-static double chance_of_sound(const Channel *channel, Sound sound, int phone) {
-  const double *row = channel->chances + (size_t)phone * channel->phones;
-  if (!sound.mixture) return row[sound.phone];
-  double chance = 0;
-  for (int i = 0; i < sound.mixture->count; i++)
-    chance += sound.mixture->parts[i].share * row[sound.mixture->parts[i].phone];
-  return chance;
-}
-
 static void record_answer(const Judging *self, int index, Bundle *record) {
   const Asked *asked = &g_array_index(self->asked, Asked, index);
   const Question *question = &asked->question;
@@ -110,7 +101,7 @@ static void record_answer(const Judging *self, int index, Bundle *record) {
   g_autofree double *strengths = g_new0(double, count);
   guint best = 0;
   for (guint i = 0; i < count; i++) {
-    const double chance = chance_of_sound(self->judge.channel, sound, question_phone(question, i));
+    const double chance = sound_chance(self->judge.channel, sound, question_phone(question, i));
     const double support = (double)self->supports[asked->first_support + i] * GRAIN;
     strengths[i] = SOUND_WEIGHT * log(fmax(chance, LEAST_CHANCE)) + weight * support;
     if (strengths[i] > strengths[best]) best = i;
