@@ -1,9 +1,5 @@
 #include "lexicon/input.h"
 
-Encoding input_encoding(const Parameters *parameters) {
-  return (Encoding){parameter_text(parameters, "encoding"), "the key encoding"};
-}
-
 const char *input_choice(const Parameters *parameters, const char *key) {
   return parameter_is(parameters, key, "auto") ? NULL : parameter_text(parameters, key);
 }
@@ -18,6 +14,6 @@ Status input_read_value(Assets *assets, const Value *value, Encoding encoding, c
 
 Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,
                   char **text) {
-  return input_read_value(assets, parameter(parameters, key), input_encoding(parameters), path,
+  return input_read_value(assets, parameter(parameters, key), parameter_encoding(parameters), path,
                           text);
 }

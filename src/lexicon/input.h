@@ -10,7 +10,6 @@
         .help = "The encoding of the study's dictionaries, tables and texts, such as latin1."      \
   }
 
-Encoding input_encoding(const Parameters *parameters);
 /* The value of a key such as word_column, or NULL if it is auto. */
 const char *input_choice(const Parameters *parameters, const char *key);
 /* The path and the text of the file that a value names. */

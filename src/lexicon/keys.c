@@ -54,7 +54,7 @@ const Key LEXICON_KEY_TABLE[] = {
     {0}};
 
 LexiconOptions lexicon_options(const Parameters *parameters) {
-  return (LexiconOptions){.encoding = input_encoding(parameters),
+  return (LexiconOptions){.encoding = parameter_encoding(parameters),
                           .format = parameter_text(parameters, "lexicon_format"),
                           .word_column = input_choice(parameters, "word_column"),
                           .phones_column = input_choice(parameters, "phones_column"),

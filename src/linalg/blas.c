@@ -29,10 +29,8 @@ void blas_add_outer(int m, int n, int k, float factor, const float *a, const flo
   cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, m, n, k, factor, a, m, b, n, 1, c, n);
 }
 
-void blas_gram(int n, int k, const float *a, float *gram, int stride) {
-  cblas_ssyrk(CblasRowMajor, CblasLower, CblasNoTrans, n, k, 1, a, k, 0, gram, stride);
-  for (size_t i = 0; i < (size_t)n; i++)
-    for (size_t j = 0; j < i; j++) gram[j * stride + i] = gram[i * stride + j];
+void blas_gram(int n, int k, const float *a, float *gram) {
+  cblas_ssyrk(CblasRowMajor, CblasLower, CblasNoTrans, n, k, 1, a, k, 0, gram, n);
 }
 
 void blas_solve_unit_lower(int n, int columns, const float *a, float *b) {

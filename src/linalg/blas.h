@@ -12,8 +12,8 @@ void blas_map_work_space(void);
 void blas_dots(int m, int n, int k, const float *a, const float *b, float *c);
 /* c (m x n) += factor a' (m x k) b (k x n) */
 void blas_add_outer(int m, int n, int k, float factor, const float *a, const float *b, float *c);
-/* gram (n x n, with rows `stride` apart) = a a' for n rows of length k. */
-void blas_gram(int n, int k, const float *a, float *gram, int stride);
+/* The lower triangle of gram (n x n) = a a', for n rows of length k. */
+void blas_gram(int n, int k, const float *a, float *gram);
 /* Replaces b (n x columns) with the solution of (I + strictly lower part of a) x = b. */
 void blas_solve_unit_lower(int n, int columns, const float *a, float *b);
 /* Replaces each row x of `rows` (count x n, `stride` apart) with upper x. */

@@ -61,10 +61,8 @@ Status experiment_read_trials_table(const Parameters *parameters, Assets *assets
   } else {
     g_autoptr(GBytes) contents = NULL;
     g_autofree char *text = NULL;
-    const Value *named = parameter_if_any(parameters, "encoding");
     TRY(assets_read(assets, path, value->text, &contents));
-    TRY(text_convert(path, contents, (Encoding){named ? named->text : NULL, "the key encoding"},
-                     &text));
+    TRY(text_convert(path, contents, parameter_encoding(parameters), &text));
     TRY(table_parse(path, text, HEADER_ALWAYS, table));
   }
   REQUIRE((*table)->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);

@@ -158,6 +158,11 @@ const Value *parameter_if_any(const Parameters *parameters, const char *name) {
   return NULL;
 }
 
+Encoding parameter_encoding(const Parameters *parameters) {
+  const Value *named = parameter_if_any(parameters, "encoding");
+  return (Encoding){named ? named->text : NULL, "the key encoding"};
+}
+
 const Value *parameter(const Parameters *parameters, const char *name) {
   const Value *value = parameter_if_any(parameters, name);
   if (!value) g_error("the model has no key '%s'", name);

@@ -1,7 +1,7 @@
 /* A model's study keys, and the values that they have in one cell of a design. */
 #pragma once
 
-#include "base/error.h"
+#include "base/text.h"
 
 typedef enum { KEY_INTEGER, KEY_REAL, KEY_CHOICE, KEY_TEXT, KEY_PATH, KEY_LIST } KeyType;
 
@@ -77,6 +77,8 @@ struct Parameters {
 const Value *parameter(const Parameters *parameters, const char *name);
 /* NULL in that case. */
 const Value *parameter_if_any(const Parameters *parameters, const char *name);
+/* Of the study's text files: UTF-8, unless the model has the key `encoding`. */
+Encoding parameter_encoding(const Parameters *parameters);
 /* The value of the study's key with that index, which is below `count`. */
 const Value *parameter_at(const Parameters *parameters, int index);
 const char *parameter_text(const Parameters *parameters, const char *name);

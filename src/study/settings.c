@@ -140,20 +140,13 @@ static Status read_column(const Study *study, const Table *table, int column, GP
   return PERCEPT_OK;
 }
 
-/* As the study's other files, if its model has a key for their encoding. */
-static Status read_text(const Study *study, const char *path, char **text) {
-  const Parameters parameters = design_parameters(study, 0);
-  const Value *named = parameter_if_any(&parameters, "encoding");
-  return named ? text_read_as(path, (Encoding){named->text, "the key encoding"}, text)
-               : text_read(path, text);
-}
-
 static Status read_table(Study *study, const Value *value, GPtrArray **columns) {
   char *path = value_path(value, value->text);
   g_ptr_array_add(study->paths, path);
   g_autofree char *text = NULL;
   g_autoptr(Table) table = NULL;
-  TRY(read_text(study, path, &text));
+  const Parameters parameters = design_parameters(study, 0);
+  TRY(text_read_as(path, parameter_encoding(&parameters), &text));
   TRY(table_parse(path, text, HEADER_ALWAYS, &table));
   int read = 0;
   for (int c = 0; c < table->columns; c++) {

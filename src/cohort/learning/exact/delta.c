@@ -22,7 +22,7 @@ static void learn_stretch(const Rule *rule, const int *rows, int count) {
   for (size_t i = 0; i < (size_t)count; i++)
     states_read(rule->learner->states, rows[i], rule->states + i * stride);
   blas_dots(count, words, stride, rule->states, rule->weights, rule->errors);
-  blas_gram(count, stride, rule->states, rule->overlaps, count);
+  blas_gram(count, stride, rule->states, rule->overlaps);
   for (int i = 0; i < count; i++) {
     float *errors = rule->errors + (size_t)i * words;
     for (int w = 0; w < words; w++)

@@ -21,7 +21,6 @@ typedef struct {
 Status training_begin(Training *training, CohortNetwork *network, const StateSource *sample,
                       Topology *topology);
 void training_clear(Training *training);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Training, training_clear)
 
 /* Whitens states in place, and rounds them into zeroed Coarse rows. */
 void whiten_and_round(const Whitening *whitening, float *states, int count, Coarse *rows);

@@ -22,7 +22,6 @@ typedef struct {
 
 TokenStream token_stream_create(const CohortNetwork *network);
 void token_stream_clear(TokenStream *stream);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenStream, token_stream_clear)
 int token_stream_sets(const TokenStream *stream);
 /* `training_tokens`, with NaN for auto resolved. */
 int tokens_of_each_word(const LearningOptions *options, double words);
