@@ -2,7 +2,9 @@
 #ifndef PERCEPT_MODELS_H
 #define PERCEPT_MODELS_H
 
-#include "percept/library.h"
+#include <stdint.h>
+
+#include "percept/results.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -24,7 +26,21 @@ PERCEPT_API PerceptStatus percept_kind_describe(const char *name, bool markdown,
 /* A commented study, which the caller frees with free(). */
 PERCEPT_API PerceptStatus percept_kind_example(const char *name, char **yaml);
 
-/* Each of these may be NULL. */
+/* A file that is in memory. An option or a table that has its name reads this, and not the disk. */
+typedef struct {
+  const char *name;
+  const void *data;
+  size_t bytes;
+} PerceptFile;
+
+/* Is handed arrays one at a time. Their values are floats or, if `is_text`, pointers to texts, and
+   last only for the call. */
+typedef struct {
+  void (*take)(const PerceptVariable *array, const void *values, void *context);
+  void *context;
+} PerceptReceiver;
+
+/* Each of these may be NULL or 0. */
 typedef struct {
   const char *trials;   /* a table of stimuli, or a folder of images */
   const char *variable; /* what to print: "trials" if there are any, "steps", or a result of the
@@ -35,7 +51,21 @@ typedef struct {
   const char *trace;           /* a file for what those give */
   const char *seed;            /* for the random draws of the test */
   bool csv, overwrite;
+  /* Any other number than 0 draws other noise from the same seed, but leaves a lesion as it is. */
+  uint64_t repeat;
+  /* These two need the library to have been started on one rank. */
+  const PerceptFile *files;           /* ends with an empty entry */
+  const PerceptReceiver *activations; /* of every layer, on each of the trials */
 } PerceptDecodeOptions;
+
+/* A letter or a word, in the terms of the columns `shown_...` of a study's trials. */
+typedef struct {
+  const char *text;
+  const char *font; /* NULL for the first face of training */
+  double size;      /* as a share of the usual */
+  double angle;     /* in degrees anticlockwise */
+  int right, down;  /* in pixels */
+} PerceptDrawing;
 
 typedef struct PerceptModel PerceptModel;
 
@@ -44,6 +74,11 @@ PERCEPT_API PerceptStatus percept_model_open(const char *path, PerceptModel **mo
 /* Collective. Presents it with something, and prints what it does. */
 PERCEPT_API PerceptStatus percept_model_present(PerceptModel *model,
                                                 const PerceptDecodeOptions *options, FILE *out);
+/* The texts `study`, which is YAML, and `key`, and the labels of the network's outputs. */
+PERCEPT_API void percept_model_describe(const PerceptModel *model, const PerceptReceiver *receiver);
+/* The array `image`, drawn as the network's training images were. */
+PERCEPT_API PerceptStatus percept_model_draw(PerceptModel *model, const PerceptDrawing *drawing,
+                                             const PerceptReceiver *receiver);
 /* Collective. Harmless on NULL; clears the pointer. */
 PERCEPT_API void percept_model_destroy(PerceptModel **model);
 

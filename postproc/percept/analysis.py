@@ -162,7 +162,8 @@ def decode(
         models: One or more files that `run` saved with `save_model`, or Datasets of them.
         trials: A table of stimuli, or a folder of images. Letters need the columns `item` and
             `image`; words need `word`, `phones` or `audio`. Paths start from the working
-            directory. Other columns are carried along.
+            directory. Other columns are carried along. `image`, `audio` and `masker` may hold
+            arrays, and sound then needs a column `rate`.
         steps: Return a row for each phone and named word, not one for each trial.
         seed: For the random draws of the test.
         set: Test keys to change, such as {"test_blur": 2} or {"trial_roles": ["rhyme"]}.
@@ -176,14 +177,13 @@ def decode(
     has_frame = any(isinstance(table, pd.DataFrame) for table in (trials, *changed.values()))
     if has_frame and models and not encoding:
         encoding = _encoding_of_model(models[0])
-    text = _csv("decode", models, named | options, quiet, encoding=encoding)
-    if isinstance(trials, pd.DataFrame) and options.get("variable") in (
-        None,
-        "trials",
-        "steps",
-        "scores",
-    ):
-        return tables.from_csv_of_trials(text, trials)
+    with temporary_folder() as folder:
+        inputs = Folder(folder.path, encoding)
+        words = [*file_words("runs", models, folder), *option_words(named | options, inputs)]
+        text = _call(folder, quiet, "decode", *words, "--csv")
+    has_own_columns = options.get("variable") in (None, "trials", "steps", "scores")
+    if isinstance(trials, pd.DataFrame) and has_own_columns:
+        return tables.from_csv_of_trials(text, tables.columns_of(trials), inputs.arrays)
     return tables.from_csv(text)
 
 

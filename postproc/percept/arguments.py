@@ -16,7 +16,7 @@ import pandas as pd
 import xarray as xr
 import yaml
 
-from . import tables
+from . import arrays, tables
 from .program import Error, PathLike, path_word
 from .threads import sole_use_of_libraries
 
@@ -26,23 +26,53 @@ Stored: TypeAlias = xr.Dataset | PathLike
 
 # The program looks for the files that such a table names from the working directory.
 PATHS_FROM_WORKING_DIRECTORY = ".dataframe.csv"
-TABLES_OF_PATHS = ("settings", "recordings", "test_corpus")
+TABLES_OF_PATHS = ("settings", "recordings", "test_corpus", "images", "test_folder")
+KEYS_OF_PICTURES = ("images", "test_folder")
+KEYS_WITHOUT_ARRAYS = ("trials", "test_masker")
+# The program looks for such a file beside the table that names it.
+ARRAY_PREFIX = "percept-array-"
 PATH_COLUMNS = "image|audio|posteriors|masker"
 
 
+def _checksum(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()[:12]
+
+
 class Folder:
-    """Holds DataFrames as files. They are named by their contents, so that a study which is given
-    the same table again resumes, and one which is given another is refused."""
+    """Holds DataFrames and their arrays as files. They are named by their contents, so that a
+    study which is given the same table again resumes, and one which is given another is refused.
+    """
+
+    largest_stack = 128e6  # well under the program's limit for a file
 
     def __init__(self, path: Path, encoding: object = None) -> None:
         """`encoding` is the one in which the program will read the files, if that is not UTF-8."""
         self.path = path
         self.encoding = str(encoding or "utf-8")
+        self.arrays: dict[str, object] = {}  # by the names that they were given
 
     def store(self, key: str, table: pd.DataFrame) -> str:
         if table.columns.nlevels > 1:
             raise Error(f"{key} has several rows of column names; give each column one name")
-        path, contents = self._file_for(key, table)
+        return self._store_plain(key, self._with_names_for_arrays(table))
+
+    def _with_names_for_arrays(self, table: pd.DataFrame) -> pd.DataFrame:
+        for name, cells in arrays.keep_columns(table, self).items():
+            self.arrays.update(zip(map(str, cells), table[name], strict=True))
+            table = table.copy(deep=False)
+            table[name] = cells
+        return table
+
+    def _store_plain(self, key: str, table: pd.DataFrame) -> str:
+        return self._write(*self._file_for(key, table))
+
+    def keep(self, name: str, suffix: str, contents: arrays.Contents) -> str:
+        whole = b"".join(contents)
+        path = self.path / f"{ARRAY_PREFIX}{_checksum(whole)}{suffix}"
+        self._write(path, whole)
+        return path.name
+
+    def _write(self, path: Path, contents: bytes) -> str:
         try:
             self.path.mkdir(exist_ok=True)
             if not path.exists() or path.read_bytes() != contents:
@@ -67,13 +97,16 @@ class Folder:
         return path, contents
 
     def _named_by_contents(self, key: str, table: pd.DataFrame, suffix: str) -> tuple[Path, bytes]:
+        contents = self.encoded(key, tables.to_csv(table))
+        return self.path / f"{key}-{_checksum(contents)}{suffix}", contents
+
+    def encoded(self, key: str, text: str) -> bytes:
         try:
-            contents = tables.to_csv(table).encode(self.encoding)
+            return text.encode(self.encoding)
         except (LookupError, UnicodeError) as error:
             raise Error(
                 f"{key} cannot be written in the encoding {self.encoding}: {error}"
             ) from None
-        return self.path / f"{key}-{hashlib.sha256(contents).hexdigest()[:12]}{suffix}", contents
 
     def store_dataset(self, dataset: xr.Dataset) -> str:
         """As it is now, since it may be a part of the file whose name it keeps."""
@@ -142,6 +175,10 @@ def _text(key: str, value: object, folder: Folder) -> str:
 
 def _plain(key: str, value: object, folder: Folder) -> object:
     """Only texts, lists and mappings, as YAML has."""
+    if key in KEYS_OF_PICTURES and (pictures := arrays.labelled_pictures(key, value)) is not None:
+        value = pictures
+    if isinstance(value, np.ndarray) and value.dtype.kind in "buif" and key in KEYS_WITHOUT_ARRAYS:
+        raise Error(f"{key} cannot be an array; put that in a column of a DataFrame of trials")
     if isinstance(value, Mapping):
         return {str(name): _plain(str(name), part, folder) for name, part in value.items()}
     if _is_list(value):
@@ -179,7 +216,7 @@ def _list_item(text: str) -> str:
 def _check_levels(vary: object) -> None:
     """The option --vary parts levels at every comma."""
     for key, levels in vary.items() if isinstance(vary, Mapping) else ():
-        written = levels if isinstance(levels, list | tuple) else ()
+        written = levels if isinstance(levels, list | tuple) and key not in KEYS_OF_PICTURES else ()
         if any(_is_list(level) or (isinstance(level, str) and "," in level) for level in written):
             raise Error(f"a level of {key} is a list or has a comma; put it in the study's vary")
 

@@ -67,7 +67,8 @@ def environment() -> dict[str, str]:
 def failure(status: int, said: str) -> Error:
     """Launchers add paragraphs of their own, which begin with a rule or with their name."""
     own = re.search(r"^percept: (.*?)(?=^-{20}|^srun: |\Z)", said, re.M | re.S)
-    message = own[1].strip() if own else f"percept ended with status {status}\n{said}".strip()
+    cause = f"on signal {-status}" if status < 0 else f"with status {status}"
+    message = own[1].strip() if own else f"percept ended {cause}\n{said}".strip()
     return (Stopped if status == STOPPED else Error)(message, status)
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,30 +20,44 @@ TEXT_COLUMNS = frozenset(
 NUMBER = re.compile(r"-?((0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]+)?|inf)")
 FORMULA = r"'*[=+\-@\t\r]"
 GUARD = re.compile(f"^'(?={FORMULA})")
+Columns = list[tuple[object, pd.Series]]
+# From this length of text on, pandas reads it sooner than the standard library does.
+LONG_TEXT = 50_000
 
 
-def _column(cells: NDArray[Any], is_text: bool) -> NDArray[Any]:
-    codes, distinct = pd.factorize(cells)
-    if not is_text and all(map(NUMBER.fullmatch, filter(None, distinct))):
-        whole = all(text.lstrip("-").isdigit() for text in distinct)
-        values = np.array([float(text or "nan") for text in distinct], np.int64 if whole else float)
-    else:
-        values = np.array([GUARD.sub("", text) or None for text in distinct], object)
-    return np.asarray(values[codes])
+def _column(cells: Sequence[str], is_text: bool) -> NDArray[Any]:
+    distinct = dict.fromkeys(cells)
+    if is_text or not all(map(NUMBER.fullmatch, filter(None, distinct))):
+        meanings = {text: GUARD.sub("", text) or None for text in distinct}
+        return np.fromiter(map(meanings.get, cells), object, len(cells))
+    whole = all(text.lstrip("-").isdigit() for text in distinct)
+    values = {text: float(text or "nan") for text in distinct}
+    return np.fromiter(map(values.get, cells), np.int64 if whole else float, len(cells))
 
 
 def header(text: str) -> list[str]:
     return [GUARD.sub("", name) for name in next(csv.reader(io.StringIO(text)), [])]
 
 
+def _cells(text: str) -> dict[str, Sequence[str]]:
+    names = header(text)
+    if len(text) < LONG_TEXT:
+        _, *rows = [*csv.reader(io.StringIO(text))] or [[]]
+        columns = list(zip(*(row or [""] for row in rows), strict=True)) or [()] * len(names)
+    else:
+        table = pd.read_csv(
+            io.StringIO(text), dtype=object, na_filter=False, skip_blank_lines=False
+        )
+        columns = table.to_numpy().T.tolist()
+    return dict(zip(names, columns, strict=True))
+
+
 def from_csv(text: str, text_columns: Iterable[str] = ()) -> pd.DataFrame:
     """Only an empty cell is missing. The apostrophes that guard formulas are taken off."""
-    if not text:
-        return pd.DataFrame()
-    cells = pd.read_csv(io.StringIO(text), dtype=object, na_filter=False, skip_blank_lines=False)
     as_text = TEXT_COLUMNS.union(text_columns)
-    columns = zip(header(text), cells.to_numpy().T, strict=True)
-    return pd.DataFrame({name: _column(column, name in as_text) for name, column in columns})
+    return pd.DataFrame(
+        {name: _column(cells, name in as_text) for name, cells in _cells(text).items()}
+    )
 
 
 def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -63,28 +77,38 @@ def to_csv(table: pd.DataFrame) -> str:
     return str(with_index_as_columns(table).to_csv(index=False, quoting=csv.QUOTE_ALL))
 
 
-def _with_type_of(given: pd.Series, cells: pd.Series) -> pd.Series:
+def columns_of(table: pd.DataFrame) -> Columns:
+    return [*with_index_as_columns(table).items()]
+
+
+def _with_type_of(given: pd.Series, cells: NDArray[Any], arrays: Mapping[str, object]) -> object:
     if given.dtype.kind not in "bO":
-        return cells.astype(given.dtype)
+        return pd.Series(cells).astype(given.dtype)
+    if any(text in arrays for text in cells):
+        return np.fromiter((arrays.get(text, text) for text in cells), object, len(cells))
     # The text of a flag or a category does not tell what it stands for.
     meanings = dict(zip(given.astype(str).str.strip(), given, strict=True))
-    values = [meanings.get(text, text) for text in cells]
-    return pd.Series(values, dtype=given.dtype)
+    return pd.Series([meanings.get(text, text) for text in cells], dtype=given.dtype)
 
 
-def from_csv_of_trials(text: str, trials: pd.DataFrame) -> pd.DataFrame:
+def from_csv_of_trials(
+    text: str, trials: Columns, arrays: Mapping[str, object], left_out: Container[object] = ()
+) -> pd.DataFrame:
     """As `from_csv`, but the columns that were carried from `trials` have the types they had.
 
     They end each row, in their order. One that has the name of a result is printed with `_given`.
+    `arrays` has what the names of files stand for.
     """
-    printed, carried = header(text), {}
-    for name, column in reversed([*with_index_as_columns(trials).items()]):
+    cells = _cells(text)
+    printed, carried = list(cells), {}
+    for name, column in reversed(trials):
         if printed and re.fullmatch(f"{re.escape(str(name).strip())}(_given)*", printed[-1]):
-            carried[printed.pop()] = column
-    rows = from_csv(text, carried)
-    for name, column in carried.items():
-        rows[name] = _with_type_of(column, rows[name])
-    return rows
+            carried[printed.pop()] = None if name in left_out else column
+    rows: dict[str, object] = {name: _column(cells[name], name in TEXT_COLUMNS) for name in printed}
+    for name, column in reversed(carried.items()):
+        if column is not None:
+            rows[name] = _with_type_of(column, _column(cells[name], True), arrays)
+    return pd.DataFrame(rows)
 
 
 def to_spreadsheet(table: pd.DataFrame) -> str:

@@ -2,6 +2,7 @@
 
 #include "api/library.h"
 #include "api/registry.h"
+#include "decode/inspection.h"
 #include "decode/saved_models.h"
 #include "study/describe.h"
 
@@ -56,6 +57,15 @@ PerceptStatus percept_model_present(PerceptModel *model, const PerceptDecodeOpti
   TRY(library_check_started());
   COMPUTE_IN_THIS_SCOPE;
   return loaded_model_decode(model, options, library_comm(), out);
+}
+
+void percept_model_describe(const PerceptModel *model, const PerceptReceiver *receiver) {
+  loaded_model_describe(model, receiver);
+}
+
+PerceptStatus percept_model_draw(PerceptModel *model, const PerceptDrawing *drawing,
+                                 const PerceptReceiver *receiver) {
+  return loaded_model_draw(model, drawing, receiver);
 }
 
 void percept_model_destroy(PerceptModel **model) { g_clear_pointer(model, loaded_model_destroy); }

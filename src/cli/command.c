@@ -3,9 +3,17 @@
 #include "base/comm.h"
 #include "base/setting.h"
 
-const Command *const COMMANDS[] = {
-    &RUN_COMMAND,    &PLAN_COMMAND,  &SUMMARY_COMMAND, &EXPORT_COMMAND, &CORRELATE_COMMAND,
-    &DECODE_COMMAND, &MERGE_COMMAND, &INIT_COMMAND,    &HELP_COMMAND,   NULL};
+const Command *const COMMANDS[] = {&RUN_COMMAND,
+                                   &PLAN_COMMAND,
+                                   &SUMMARY_COMMAND,
+                                   &EXPORT_COMMAND,
+                                   &CORRELATE_COMMAND,
+                                   &DECODE_COMMAND,
+                                   &SERVE_COMMAND,
+                                   &MERGE_COMMAND,
+                                   &INIT_COMMAND,
+                                   &HELP_COMMAND,
+                                   NULL};
 
 char **study_sets, **study_factors;
 

@@ -14,6 +14,7 @@
 #include "cohort/learning/margin/margin.h"
 #include "cohort/learning/softmax/softmax.h"
 #include "cohort/listeners/spoken_words.h"
+#include "cohort/measures/activations.h"
 #include "cohort/measures/measures.h"
 #include "cohort/measures/recorded_speech.h"
 #include "cohort/measures/trials.h"
@@ -170,6 +171,7 @@ const Model COHORT_MODEL = {
     .save = cohort_save,
     .load = cohort_load,
     .answer = answer,
+    .describe = activations_describe,
     .destroy = cohort_network_destroy,
     .read_trials = word_trials_read,
     .trial_keys = VOCABULARY_KEYS " phone_confusions store_scores decoder " PLAYLIST_KEYS,

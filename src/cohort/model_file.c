@@ -261,6 +261,15 @@ static Status unpack_words(Range words, void *message, void *context) {
   return PERCEPT_OK;
 }
 
+static Status read_dictionary(Dataset *file, CohortNetwork *network) {
+  g_autofree char *lines = NULL;
+  if (dataset_has(file, "dictionary"))
+    TRY(dataset_read_all(file, "dictionary", VALUE_BYTE, &(size_t){0}, &lines));
+  REQUIRE(!lines || g_utf8_validate(lines, -1, NULL), "the model's dictionary is damaged");
+  network->dictionary = dictionary_create(lines ? g_steal_pointer(&lines) : g_strdup(""));
+  return PERCEPT_OK;
+}
+
 Status cohort_load(const Run *run, Dataset *file, void **loaded) {
   const CohortOptions options = cohort_options(run->parameters);
   const size_t side = options.field.side;
@@ -271,6 +280,7 @@ Status cohort_load(const Run *run, Dataset *file, void **loaded) {
   if (comm_rank(run->comm) == 0)
     status = read_labels_and_field(file, side * side, options.learning.decoder == DECODER_SOFTMAX,
                                    network->texts);
+  if (comm_rank(run->comm) == 0 && status == PERCEPT_OK) status = read_dictionary(file, network);
   TRY(comm_agree(run->comm, status));
   comm_broadcast(run->comm, 0, &network->texts);
   TRY(ear_load(run->comm, file, &network->ear));

@@ -62,6 +62,9 @@ static Status check_options(const Decoder *self, const char *path, const Model *
   REQUIRE(self->asked.variable || model->answer, "give %s something to do: --trials or --variable",
           path);
   REQUIRE(!self->asked.trials || model->present, "the %s model takes no trials", model->name);
+  REQUIRE(!self->asked.activations || self->asked.trials, "activations need trials");
+  REQUIRE(comm_size(self->comm) == 1 || !(self->asked.activations || self->asked.files),
+          "activations and files in memory need a network on one rank");
   if (!self->asked.variable || tidy_table_axis(self->asked.variable)) return PERCEPT_OK;
   const Output *output = model_output(model, self->asked.variable);
   REQUIRE(output && output->layout != PER_CELL,
@@ -158,7 +161,8 @@ static Status change_study(const Decoder *self, const SavedModel *saved, Study *
                             : PERCEPT_OK;
 }
 
-static Status prepare(Decoder *self, const SavedModel *saved, Study *study) {
+static Status prepare(Decoder *self, const LoadedModel *loaded, Study *study) {
+  const SavedModel *saved = loaded->saved;
   TRY(check_options(self, saved->path, study->model));
   TRY(change_study(self, saved, study));
   if (!is_first(self)) return PERCEPT_OK;
@@ -169,7 +173,8 @@ static Status prepare(Decoder *self, const SavedModel *saved, Study *study) {
     TRY(experiment_prepare(study->model, &parameters, self->assets));
     design_warn_of_idle_keys(study, self->assets);
   } else {
-    TRY(experiment_prepare_trials(study->model, &parameters, self->assets, saved->file));
+    TRY(experiment_prepare_trials(study->model, &parameters, self->assets,
+                                  loaded->trained.network));
   }
   fputs(assets_notes(self->assets) + noted, stderr);
   return PERCEPT_OK;
@@ -180,6 +185,7 @@ static void renew_assets(Decoder *self, const char *checksums) {
   assets_destroy(self->assets);
   g_free(self->checksums);
   self->assets = assets_create();
+  assets_lend(self->assets, self->asked.files);
   self->checksums = g_strdup(checksums);
 }
 
@@ -208,12 +214,15 @@ static Status print_record(Decoder *self, const SavedModel *saved, const Paramet
   return PERCEPT_OK;
 }
 
-static Status choose_test_key(const Decoder *self, Run *run) {
-  if (!self->asked.seed) return PERCEPT_OK;
-  g_autoptr(Value) seed = NULL;
-  TRY_AT(value_parse(parameter(run->parameters, "seed")->key, self->asked.seed, NULL, NULL, &seed),
-         "--");
-  run->test_key.seed = (uint64_t)seed->number;
+static Status choose_test_keys(const Decoder *self, Run *run) {
+  if (self->asked.seed) {
+    g_autoptr(Value) seed = NULL;
+    const Key *key = parameter(run->parameters, "seed")->key;
+    TRY_AT(value_parse(key, self->asked.seed, NULL, NULL, &seed), "--");
+    run->steady_key.seed = (uint64_t)seed->number;
+  }
+  run->test_key = run->steady_key;
+  if (self->asked.repeat) run->test_key.seed = hash_pair(run->test_key.seed, self->asked.repeat);
   return PERCEPT_OK;
 }
 
@@ -224,12 +233,15 @@ static Status decode_model(Decoder *self, const LoadedModel *loaded) {
   g_autoptr(Study) study = study_copy(saved->study);
   for (int key = 0; key < study->key_count; key++) study->keys[key].stated = false;
   renew_assets(self, bundle_text(saved->attributes, "input_checksums"));
-  TRY(comm_agree(self->comm, prepare(self, saved, study)));
+  TRY(comm_agree(self->comm, prepare(self, loaded, study)));
   assets_share(self->assets, self->comm);
   const Parameters parameters = design_parameters(study, 0);
   Run run = run_alone(&parameters, self->assets, design_run_key(&parameters, saved->run));
   run.comm = self->comm;
-  TRY(choose_test_key(self, &run));
+  run.lasting = loaded->lasting;
+  run.activations = self->asked.activations;
+  run.tables_only = self->asked.variable && tidy_table_axis(self->asked.variable);
+  TRY(choose_test_keys(self, &run));
   if (!self->asked.variable) {
     const Request request = {.options = self->own_options,
                              .file = saved->file,

@@ -1,6 +1,6 @@
 /* The letter model's keys for the network, its stimuli and its training. */
 #include "letters/letters.h"
-#include "letters/stimuli/picture_folder.h"
+#include "letters/stimuli/picture_listing.h"
 
 static const char *unless_fonts(const Parameters *parameters, const Assets *assets G_GNUC_UNUSED) {
   return parameter_is(parameters, "images", "none") ? NULL : "the letters come from images";
@@ -56,8 +56,8 @@ const Key LETTERS_KEYS[] = {
      .idle = unless_hybrid, .help = "Learning rate of the hybrid's delta rule; auto is bp_rate."},
     {"alphabet", KEY_TEXT, "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
      .help = "The letters, in any script; with spaces, each word is a label. With `images`, the "
-             "default is the names of its folders.",
-     .fixed = true, .found = alphabet_of_folders},
+             "default is the names of its folders or items.",
+     .fixed = true, .found = alphabet_of_images},
     {"case", KEY_CHOICE, "written", .words = "written upper lower both", .idle = unless_any_fonts,
      .help = "The case in which fonts draw the alphabet."},
     {"labels", KEY_CHOICE, "drawn", .words = "drawn written", .earlier = "written", .fixed = true,
@@ -69,7 +69,7 @@ const Key LETTERS_KEYS[] = {
          "Font families (regular, bold and italic faces), full names of single faces, or files."},
     {"images", KEY_PATH, "none", .words = "none",
      .help = "A folder with a folder of PNG images for each letter, or with train/ and test/ of "
-             "that kind, in place of fonts."},
+             "that kind, in place of fonts; or a table of `item`, `image` and perhaps `split`."},
     {"held_out", KEY_CHOICE, "auto", .words = "auto files variants none", .earlier = "variants",
      .idle = unless_undivided,
      .help = "What is kept out of training for the test: a fifth of each letter's files or faces, "

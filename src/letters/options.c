@@ -80,7 +80,8 @@ TestOptions test_options(const Run *run, TestKind kind) {
                   .sampled = parameter_is(parameters, "test_sampling", "yes") &&
                              ends_with_rbm_units(architecture_of(parameters)),
                   .lesion = parameter_real(parameters, "lesion"),
-                  .key = run->test_key},
+                  .key = run->test_key,
+                  .lesion_key = run->steady_key},
       .storage = trial_storage(parameters, kind),
       .training_noise = training_noise,
       .with_matrices = is_detail_run(parameters, run->key.run),

@@ -34,7 +34,7 @@ const Key LETTERS_TEST_KEYS[] = {
     {"test_fonts", KEY_LIST, "none", .words = "none", .test = true,
      .help = "Fonts to test on, in place of the held-out images."},
     {"test_folder", KEY_PATH, "none", .words = "none", .test = true,
-     .help = "A folder like `images` to test on, in place of the held-out images."},
+     .help = "A folder or table like `images` to test on, in place of the held-out images."},
     {"trials", KEY_PATH, "none", .words = "none", .test = true,
      .help =
          "A table of further trials with the columns `item` and `image`, or a folder of pictures."},

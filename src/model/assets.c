@@ -7,6 +7,7 @@
 struct Assets {
   GHashTable *products; /* recipe and values -> Bundle */
   GHashTable *findings;
+  GHashTable *lent; /* name -> PerceptFile */
   GTree *checksums; /* label -> checksum */
   GPtrArray *paths;
   GString *notes;
@@ -25,6 +26,7 @@ Assets *assets_create(void) {
   assets->products =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)bundle_destroy);
   assets->findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  assets->lent = g_hash_table_new(g_str_hash, g_str_equal);
   assets->checksums = g_tree_new_full(compare_labels, NULL, g_free, g_free);
   assets->paths = g_ptr_array_new_with_free_func(g_free);
   assets->notes = g_string_new(NULL);
@@ -37,6 +39,7 @@ void assets_destroy(Assets *assets) {
   assets_cache(assets, NULL, NULL, NULL);
   g_hash_table_unref(assets->products);
   g_hash_table_unref(assets->findings);
+  g_hash_table_unref(assets->lent);
   g_tree_unref(assets->checksums);
   g_ptr_array_unref(assets->paths);
   g_string_free(assets->notes, TRUE);
@@ -129,7 +132,27 @@ void assets_record(Assets *assets, const char *label, const void *data, size_t b
                  hash_checksum(data, bytes));
 }
 
+void assets_lend(Assets *assets, const PerceptFile *files) {
+  for (const PerceptFile *file = files; file && file->name; file++)
+    g_hash_table_insert(assets->lent, (char *)file->name, (void *)file);
+}
+
+const PerceptFile *assets_lent(const Assets *assets, const char *path) {
+  const PerceptFile *file = g_hash_table_lookup(assets->lent, path);
+  if (file || !g_str_has_prefix(path, "./")) return file;
+  return g_hash_table_lookup(assets->lent, path + strlen("./"));
+}
+
+GBytes *lent_contents(const PerceptFile *file) {
+  return g_string_free_to_bytes(g_string_new_len(file->data, (gssize)file->bytes));
+}
+
 Status assets_read(Assets *assets, const char *path, const char *label, GBytes **contents) {
+  const PerceptFile *lent = assets_lent(assets, path);
+  if (lent) {
+    *contents = lent_contents(lent);
+    return PERCEPT_OK;
+  }
   TRY(file_read(path, contents));
   assets_record(assets, label, g_bytes_get_data(*contents, NULL), g_bytes_get_size(*contents));
   g_ptr_array_add(assets->paths, g_strdup(path));

@@ -4,6 +4,7 @@
 
 #include "base/comm.h"
 #include "model/parameters.h"
+#include "percept/models.h"
 
 Assets *assets_create(void);
 void assets_destroy(Assets *assets);
@@ -35,6 +36,14 @@ void assets_cache(Assets *assets, const char *name, void *data, GDestroyNotify d
 void assets_remember(Assets *assets, const char *name, const void *data, size_t bytes);
 /* That copy, or NULL. */
 const void *assets_recall(const Assets *assets, const char *name);
+
+/* Files in memory, which are read in place of those on the disk. They must outlast the assets, and
+   the list, which may be NULL, ends with an empty entry. */
+void assets_lend(Assets *assets, const PerceptFile *files);
+/* The one that a path names, or NULL. */
+const PerceptFile *assets_lent(const Assets *assets, const char *path);
+/* A copy, as file_read would give it. */
+GBytes *lent_contents(const PerceptFile *file);
 
 /* Reads a file and records its checksum under `label`, which does not change if the study moves. */
 Status assets_read(Assets *assets, const char *path, const char *label, GBytes **contents);

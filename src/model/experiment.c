@@ -70,7 +70,7 @@ Status experiment_read_trials_table(const Parameters *parameters, Assets *assets
 }
 
 static Status read_stimuli(const Model *model, const Parameters *parameters, Assets *assets,
-                           Dataset *file, Bundle *stimuli) {
+                           void *loaded, Bundle *stimuli) {
   const Value *value = experiment_trials(parameters);
   g_autoptr(Table) table = NULL;
   TRY(experiment_read_trials_table(parameters, assets, &table));
@@ -79,19 +79,19 @@ static Status read_stimuli(const Model *model, const Parameters *parameters, Ass
   const Trials trials = {.table = table, .folder = folder, .label = value->text};
   if (table_left_out(table))
     assets_note(assets, "Trials %s: rows left out: %s.", value->text, table_left_out(table));
-  TRY(model->read_trials(parameters, assets, file, &trials, stimuli));
+  TRY(model->read_trials(parameters, assets, loaded, &trials, stimuli));
   return carried_add(assets, value->text, table, bundle_get(stimuli, REPEATED_COLUMNS, NULL),
                      bundle_count(stimuli, REPEATED_COLUMNS, sizeof(int)));
 }
 
 Status experiment_prepare_trials(const Model *model, const Parameters *parameters, Assets *assets,
-                                 Dataset *file) {
+                                 void *loaded) {
   const Value *value = experiment_trials(parameters);
   if (!value) return PERCEPT_OK;
   const Recipe recipe = stimuli_recipe(model);
   if (assets_has(assets, &recipe, parameters)) return PERCEPT_OK;
   g_autoptr(Bundle) stimuli = bundle_create();
-  TRY(value_blame(value, read_stimuli(model, parameters, assets, file, stimuli)));
+  TRY(value_blame(value, read_stimuli(model, parameters, assets, loaded, stimuli)));
   assets_put(assets, &recipe, parameters, g_steal_pointer(&stimuli));
   return PERCEPT_OK;
 }

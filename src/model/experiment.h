@@ -7,9 +7,9 @@
 const Value *experiment_trials(const Parameters *parameters);
 /* On rank 0: that table, or a row for each image of that folder. */
 Status experiment_read_trials_table(const Parameters *parameters, Assets *assets, Table **table);
-/* On rank 0: reads the cell's trials, if it has any. `file` is the saved model, or NULL. */
+/* On rank 0: reads the cell's trials, if it has any. `loaded` is a saved network, or NULL. */
 Status experiment_prepare_trials(const Model *model, const Parameters *parameters, Assets *assets,
-                                 Dataset *file);
+                                 void *loaded);
 /* On rank 0: every input of a cell. */
 Status experiment_prepare(const Model *model, const Parameters *parameters, Assets *assets);
 

@@ -39,5 +39,6 @@ Run run_alone(const Parameters *parameters, Assets *assets, RunKey key) {
                .key = key,
                .comm = MPI_COMM_SELF,
                .host = host_alone(),
-               .test_key = key};
+               .test_key = key,
+               .steady_key = key};
 }

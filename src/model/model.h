@@ -8,8 +8,8 @@
 #include "base/random.h"
 #include "model/assets.h"
 #include "model/estimate.h"
+#include "model/receiver.h"
 #include "model/trials.h"
-#include "percept/models.h"
 
 /* The key, if a model has it, that says how many of a cell's first runs keep details. */
 #define DETAIL_RUNS_KEY "detail_runs"
@@ -58,7 +58,13 @@ typedef struct {
   RunKey key;
   MPI_Comm comm;
   Host *host;
-  RunKey test_key; /* for draws in testing: `key`, unless `decode --seed` chose another */
+  RunKey test_key; /* for draws in testing: `key`, unless `decode` chose another */
+  /* For those, such as a lesion's, that stay the same when a test is repeated with fresh noise. */
+  RunKey steady_key;
+  /* The rest are only for a loaded network. */
+  Assets *lasting;             /* or NULL; kept as long as the network is */
+  const Receiver *activations; /* or NULL; `present` gives it every layer's. There is one rank. */
+  bool tables_only;            /* `present` may leave out what is in no table */
 } Run;
 
 typedef PerceptModelOption Option;
@@ -131,12 +137,17 @@ typedef struct {
   Status (*load)(const Run *run, Dataset *file, void **network);
   /* Optional: answers the model's own `options` for a loaded network. */
   Status (*answer)(const Run *run, void *network, const Request *request);
+  /* Optional, on one rank: gives the labels of the dimensions of its activations. */
+  void (*describe)(const Parameters *parameters, const void *network, const Receiver *receiver);
+  /* Likewise: gives the "image" of a stimulus, as training draws it. Nothing is prepared. */
+  Status (*draw)(const Parameters *parameters, Assets *assets, const PerceptDrawing *drawing,
+                 const Receiver *receiver);
   /* Also after a failure of `train` or `load`, unless that left the network NULL. */
   void (*destroy)(void *network);
 
-  /* On rank 0: checks the user's trials for a cell, and makes stimuli of them. `file` is the saved
-     model if there is one; otherwise the cell is prepared. */
-  Status (*read_trials)(const Parameters *parameters, Assets *assets, Dataset *file,
+  /* On rank 0: checks the user's trials for a cell, and makes stimuli of them. `loaded` is the
+     saved network if there is one; otherwise the cell is prepared. */
+  Status (*read_trials)(const Parameters *parameters, Assets *assets, void *loaded,
                         const Trials *trials, Bundle *stimuli);
   /* The space-separated keys, besides `trials`, on which those stimuli depend. */
   const char *trial_keys;

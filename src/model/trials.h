@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/assets.h"
+#include "tables/frame_files.h"
 #include "tables/table.h"
 
 /* The ragged axes of those tables. The first output of each is a VALUE_INT whose column is "trial":
@@ -19,3 +20,8 @@ typedef struct {
   const char *folder; /* what paths in its cells start from */
   const char *label;  /* of the table, to put before the labels of the files that it names */
 } Trials;
+
+/* What the path in a cell starts from; g_free it. */
+static inline char *trials_folder(const Trials *trials, const char *cell) {
+  return folder_of_cell(trials->table->path, trials->folder, cell);
+}

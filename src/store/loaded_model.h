@@ -7,6 +7,7 @@
 typedef struct PerceptModel {
   SavedModel *saved;
   Trained trained;
+  Assets *lasting; /* as in a Run */
 } LoadedModel;
 
 /* Both are collective. */

@@ -58,7 +58,7 @@ static Status test(const Run *run, void *network, Bundle *record) {
 }
 
 static Status read_trials(const Parameters *parameters G_GNUC_UNUSED, Assets *assets G_GNUC_UNUSED,
-                          Dataset *file G_GNUC_UNUSED, const Trials *trials, Bundle *stimuli) {
+                          void *loaded G_GNUC_UNUSED, const Trials *trials, Bundle *stimuli) {
   const Table *table = trials->table;
   int column = 0;
   TRY(table_column(table, "item", "trials", &column));

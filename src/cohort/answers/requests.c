@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "cohort/input/playlist.h"
-#include "cohort/words/dictionary.h"
 #include "lexicon/sentences.h"
 
 typedef struct {
@@ -12,16 +11,13 @@ typedef struct {
   const Vocabulary *vocabulary;
   Bundle *input;
   Sequences checked;
-  Dictionary *dictionary; /* of `--word`; read on the first that the model has not learnt */
-  bool lacked_word;       /* why the last sentence failed */
+  Dictionary *dictionary;
+  bool lacked_word; /* why the last sentence failed */
 } Reader;
 
 typedef Status (*LineReader)(Reader *in, const char *line);
 
-static void reader_clear(Reader *in) {
-  sequences_clear(&in->checked);
-  dictionary_destroy(in->dictionary);
-}
+static void reader_clear(Reader *in) { sequences_clear(&in->checked); }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
 /* An option's values, composed as the text of a file is. */
@@ -32,12 +28,6 @@ static Status option_texts(const Request *request, const char *option, GStrv *te
   for (size_t i = 0; i < count; i++)
     TRY(text_decode("the command line", values[i], strlen(values[i]), &(*texts)[i]));
   return PERCEPT_OK;
-}
-
-static Status read_dictionary(Reader *in) {
-  g_auto(GStrv) words = NULL;
-  TRY(option_texts(in->request, "word", &words));
-  return dictionary_of_model(in->request->file, (const char *const *)words, &in->dictionary);
 }
 
 /* Takes over the text. */
@@ -56,7 +46,6 @@ static Status add_word(Reader *in, const char *spelling) {
   g_autofree char *folded = text_fold_trimmed(spelling);
   const int word = vocabulary_find(folded, in->vocabulary);
   if (word >= 0) return add_phones(in, in->vocabulary->pronunciations[word]);
-  if (!in->dictionary) TRY(read_dictionary(in));
   const GPtrArray *pronunciations = dictionary_find(in->dictionary, spelling);
   REQUIRE(pronunciations, "'%s' is not in the model's lexicon; give its phones with --phones",
           spelling);
@@ -140,6 +129,7 @@ Status requests_read(const Request *request, const CohortNetwork *network, Bundl
   const Run *run = network->run;
   g_auto(Reader) in = {.request = request,
                        .vocabulary = vocabulary,
+                       .dictionary = network->dictionary,
                        .input = input,
                        .checked = sequences_create(vocabulary->phones)};
   TRY(add_each(&in, "word", add_word));

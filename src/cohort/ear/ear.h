@@ -30,10 +30,10 @@ bool ear_wanted(const Parameters *parameters);
 /* On rank 0, after the vocabulary: reads the ear that `ear` names, or checks `recordings`. Every
    phone of the vocabulary is then one of the ear's. */
 Status ear_prepare(const Parameters *parameters, Assets *assets);
-/* On rank 0: the ear of a model file, or with NULL that of a prepared cell. One that is still to be
+/* On rank 0: the ear of a prepared cell. One that is still to be
    trained has its phones, lookahead, talkers and fingerprints, and NULL for the rest. `*ear` is
    NULL if there is none. */
-Status ear_preview(const Parameters *parameters, const Assets *assets, Dataset *file, Ear **ear);
+Status ear_preview(const Parameters *parameters, const Assets *assets, Ear **ear);
 /* Whether it has a network, or will have once it is trained. */
 bool ear_hears_sound(const Ear *ear);
 

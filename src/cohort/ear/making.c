@@ -69,7 +69,7 @@ static Status make_or_restore(const Run *run, Stages *stages, Bundle **arrays) {
 }
 
 Status ear_of_run(const Run *run, Stages *stages, const Vocabulary *vocabulary, Ear **ear) {
-  TRY(ear_preview(run->parameters, run->assets, NULL, ear));
+  TRY(ear_preview(run->parameters, run->assets, ear));
   if (!*ear) return PERCEPT_OK;
   /* Words that tie in rank differ between runs. */
   TRY(ear_check_words(*ear, vocabulary));

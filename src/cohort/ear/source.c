@@ -78,8 +78,7 @@ const Bundle *ear_prepared(const Parameters *parameters, const Assets *assets) {
   return assets_get(assets, is_named(parameters) ? &NAMED : &OWN, parameters);
 }
 
-Status ear_preview(const Parameters *parameters, const Assets *assets, Dataset *file, Ear **ear) {
-  if (file) return ear_load(MPI_COMM_SELF, file, ear);
+Status ear_preview(const Parameters *parameters, const Assets *assets, Ear **ear) {
   *ear = NULL;
   if (!ear_wanted(parameters)) return PERCEPT_OK;
   Bundle *arrays = bundle_create();
@@ -92,7 +91,7 @@ static Status prepare_and_check(const Parameters *parameters, Assets *assets) {
   TRY(assets_prepare(assets, is_named(parameters) ? &NAMED : &OWN, parameters));
   g_autoptr(Ear) ear = NULL;
   g_autoptr(Vocabulary) vocabulary = vocabulary_of_run(parameters, assets, (RunKey){0, 0});
-  TRY(ear_preview(parameters, assets, NULL, &ear));
+  TRY(ear_preview(parameters, assets, &ear));
   return ear_check_words(ear, vocabulary);
 }
 

@@ -33,7 +33,8 @@ static double score(const Listener *listener, const Percept *percept, int word) 
 static WordFit fit(Graded *graded, const Percept *end, Choice choice) {
   Softmax *self = (Softmax *)graded;
   const CohortNetwork *network = graded->listener.network;
-  const InputNoise noise = end->rows->listening->noise;
+  InputNoise noise = end->rows->listening->noise;
+  noise.key = network->run->steady_key;
   if (self->junk_noise != noise.deviation) {
     self->junk_noise = noise.deviation;
     self->spacing = distance_between_words(network);

@@ -94,7 +94,7 @@ Status portraits_record(Listener *listener, const Bundle *playlist, const Sequen
                         InputNoise noise, Bundle *record) {
   const CohortNetwork *network = listener->network;
   const int count = MIN(PORTRAITS, playlist_count(playlist));
-  if (!count || network->run->key.run != 0) return PERCEPT_OK;
+  if (!count || network->run->key.run != 0 || network->run->tables_only) return PERCEPT_OK;
   Status status = PERCEPT_OK;
   g_auto(Sequences) first = sequences_create(network->vocabulary->phones);
   for (int trial = 0; trial < count; trial++) {

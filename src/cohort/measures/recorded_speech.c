@@ -22,7 +22,7 @@ static Status list_tests(Playlist *playlist, const Recordings *corpus, Leaks *le
 static Status read_corpus(const Parameters *parameters, Assets *assets, Bundle *product) {
   const Value *value = parameter(parameters, "test_corpus");
   g_autoptr(Ear) ear = NULL;
-  TRY(ear_preview(parameters, assets, NULL, &ear));
+  TRY(ear_preview(parameters, assets, &ear));
   TRY(recordings_read(parameters, assets, value, FOR_TESTING, product));
   g_auto(Recordings) corpus = recordings_of(product);
   g_autoptr(Bundle) list = bundle_create();

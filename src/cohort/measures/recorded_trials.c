@@ -37,7 +37,8 @@ static Status add_recording(Reader *in, int row) {
   REQUIRE(audio[0] || posteriors[0], "the trial has no recording, though others in the table do");
   REQUIRE(!audio[0] || !posteriors[0], "the trial has both audio and posteriors; give only one");
   const char *written = audio[0] ? audio : posteriors;
-  g_autofree char *path = sound_path_from(in->trials->folder, written);
+  g_autofree char *folder = trials_folder(in->trials, written);
+  g_autofree char *path = sound_path_from(folder, written);
   g_autofree char *label = g_build_filename(in->trials->label, written, NULL);
   SoundFile file = {.path = path, .is_posteriors = !audio[0]};
   TRY(sound_channel_from(filled_cell(table, row, in->columns->audio_channel), &file.channel));
@@ -46,8 +47,10 @@ static Status add_recording(Reader *in, int row) {
   const double seconds = file.frames * FRAME_MS / 1000.0;
   REQUIRE(seconds <= LONGEST_TRIAL_SECONDS, "%s lasts %.0f s, and a trial may last %d", file.path,
           seconds, LONGEST_TRIAL_SECONDS);
-  const OwnMasker own = {.name = filled_cell(table, row, in->columns->masker),
-                         .folder = in->trials->folder,
+  const char *masker = filled_cell(table, row, in->columns->masker);
+  g_autofree char *masker_folder = trials_folder(in->trials, masker);
+  const OwnMasker own = {.name = masker,
+                         .folder = masker_folder,
                          .label = in->trials->label,
                          .onset = in->onsets ? in->onsets[row] : NAN,
                          .snr = in->ratios ? in->ratios[row] : NAN};
@@ -70,11 +73,13 @@ static void warn_of_leaks(const Trials *trials, const Bundle *stimuli, Assets *a
                 trials->label, leaks, trials->table->rows, table_line(trials->table, first));
 }
 
-Status recorded_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
+Status recorded_trials_read(const Parameters *parameters, Assets *assets, const Ear *loaded,
                             const Trials *trials, const TrialColumns *columns, Bundle *stimuli) {
   const Table *table = trials->table;
-  g_autoptr(Ear) ear = NULL;
-  TRY(ear_preview(parameters, assets, file, &ear));
+  g_autoptr(Ear) planned = NULL;
+  if (!loaded) TRY(ear_preview(parameters, assets, &planned));
+  const Ear *ear = loaded ? loaded : planned;
+  REQUIRE(ear, "the model's file has lost its ear");
   g_auto(Reader) in = {trials, columns, .playlist = {parameters, assets, ear, stimuli},
                        .leaks = leaks_create(ear)};
   if (columns->masker_onset >= 0) TRY(table_numbers(table, columns->masker_onset, &in.onsets));

@@ -11,8 +11,8 @@
 
 enum { LONGEST_TRIAL_SECONDS = 60 };
 
-/* On rank 0. `file` is as for Model's `read_trials`. */
-Status recorded_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
+/* On rank 0. `loaded` is the ear of a saved network; without one, the cell is prepared. */
+Status recorded_trials_read(const Parameters *parameters, Assets *assets, const Ear *loaded,
                             const Trials *trials, const TrialColumns *columns, Bundle *stimuli);
 
 /* Whether a trial may count as a test. One of phones always may. */

@@ -6,7 +6,6 @@
 #include "cohort/input/questions.h"
 #include "cohort/measures/final_scores.h"
 #include "cohort/measures/recorded_trials.h"
-#include "cohort/words/dictionary.h"
 #include "cohort/words/trial_columns.h"
 #include "cohort/words/vocabulary.h"
 
@@ -15,7 +14,7 @@ typedef struct {
   TrialColumns columns;
   Dictionary *dictionary;
   const char **phones;
-  GHashTable *learnt; /* the pronunciations of a saved model; NULL in a study, which learns all */
+  CohortNetwork *loaded; /* NULL in a study, which learns all the words */
   char *first_unlearnt;
   int unlearnt, forms, questions;
   bool graded;
@@ -23,21 +22,12 @@ typedef struct {
 
 static void reader_clear(Reader *in) {
   trial_columns_clear(&in->columns);
-  dictionary_destroy(in->dictionary);
-  g_free(in->phones);
-  g_clear_pointer(&in->learnt, g_hash_table_unref);
   g_free(in->first_unlearnt);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
-static Status open_saved_lexicon(Reader *in, Dataset *file, const char *const *named) {
-  g_autofree char **pronunciations = NULL;
-  size_t words = 0;
-  TRY(dataset_read_all(file, "pronunciation", VALUE_TEXT, &words, &pronunciations));
-  in->learnt = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t w = 0; w < words; w++) g_hash_table_add(in->learnt, pronunciations[w]);
-  TRY(dataset_read_all(file, "phone", VALUE_TEXT, &(size_t){0}, &in->phones));
-  return dictionary_of_model(file, named, &in->dictionary);
+static bool is_learnt(const Reader *in, const char *pronunciation) {
+  return !in->loaded || network_find_pronunciation(in->loaded, pronunciation) >= 0;
 }
 
 static const char *cell_or_empty(const Reader *in, int row, int column) {
@@ -51,11 +41,11 @@ static Status add_named_word(Reader *in, int row, int role, Bundle *stimuli) {
   REQUIRE(pronunciations || !spelling[0],
           "'%s', in the column '%s', is not in the lexicon; a pseudoword has only phones", spelling,
           in->table->header[g_array_index(in->columns.words, int, role)]);
-  bool learnt = !pronunciations || !in->learnt;
+  bool learnt = !pronunciations;
   for (guint p = 0; pronunciations && p < pronunciations->len; p++) {
     bundle_add_text(stimuli, "forms", pronunciations->pdata[p]);
     in->forms++;
-    learnt = learnt || g_hash_table_contains(in->learnt, pronunciations->pdata[p]);
+    learnt = learnt || is_learnt(in, pronunciations->pdata[p]);
   }
   if (!learnt && !in->first_unlearnt)
     in->first_unlearnt = g_strdup_printf("'%s' on line %d", spelling, table_line(in->table, row));
@@ -75,8 +65,8 @@ static const char *filled_cell(const Reader *in, int row, int column) {
 /* The pronunciation that a word without `phones` is spoken with. */
 static const char *spoken_form(const Reader *in, const char *word) {
   const GPtrArray *forms = dictionary_find(in->dictionary, word);
-  for (guint f = 0; in->learnt && f < forms->len; f++)
-    if (g_hash_table_contains(in->learnt, forms->pdata[f])) return forms->pdata[f];
+  for (guint f = 0; f < forms->len; f++)
+    if (is_learnt(in, forms->pdata[f])) return forms->pdata[f];
   return forms->pdata[0];
 }
 
@@ -115,8 +105,8 @@ static Status check_score_count(const Reader *in, const Parameters *parameters,
                                 const Assets *assets) {
   if (!parameter_is(parameters, "store_scores", "yes")) return PERCEPT_OK;
   g_autoptr(Vocabulary) vocabulary =
-      in->learnt ? NULL : vocabulary_of_run(parameters, assets, (RunKey){0, 0});
-  const int words = vocabulary ? vocabulary->word_count : (int)g_hash_table_size(in->learnt);
+      in->loaded ? NULL : vocabulary_of_run(parameters, assets, (RunKey){0, 0});
+  const int words = (in->loaded ? in->loaded->vocabulary : vocabulary)->word_count;
   REQUIRE((double)in->table->rows * words <= MOST_FINAL_SCORES,
           "store_scores would keep %d trials x %d words, and the limit is %d scores; with these "
           "words, give at most %d trials at a time",
@@ -136,25 +126,24 @@ static Status check_unrecorded(const Parameters *parameters, Assets *assets, con
   return PERCEPT_OK;
 }
 
-Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
+Status word_trials_read(const Parameters *parameters, Assets *assets, void *loaded,
                         const Trials *trials, Bundle *stimuli) {
   const Table *table = trials->table;
-  g_auto(Reader) in = {.table = table, .graded = parameter_is(parameters, "decoder", "softmax")};
+  g_auto(Reader) in = {
+      .table = table, .loaded = loaded, .graded = parameter_is(parameters, "decoder", "softmax")};
   TRY(trial_columns_find(table, parameters, &in.columns));
   if (in.columns.item >= 0) bundle_add_int(stimuli, REPEATED_COLUMNS, in.columns.item);
   for (guint role = 0; role < in.columns.roles->len; role++)
     bundle_add_text(stimuli, "roles", in.columns.roles->pdata[role]);
-  g_autofree const char **named = trial_words(table, &in.columns);
-  if (file) {
-    TRY(open_saved_lexicon(&in, file, named));
-  } else {
-    in.phones = vocabulary_phones(parameters, assets);
-    in.dictionary = dictionary_of_lexicon(parameters, assets, named);
-  }
+  g_autoptr(Dictionary) of_study = loaded ? NULL : dictionary_of_lexicon(parameters, assets);
+  g_autofree const char **phones_of_study = loaded ? NULL : vocabulary_phones(parameters, assets);
+  in.dictionary = loaded ? in.loaded->dictionary : of_study;
+  in.phones = loaded ? in.loaded->vocabulary->phones : phones_of_study;
   TRY(check_score_count(&in, parameters, assets));
   TRY(confusions_read(parameters, assets, IN_TESTS, in.phones, stimuli));
   if (trials_are_recorded(&in.columns))
-    TRY(recorded_trials_read(parameters, assets, file, trials, &in.columns, stimuli));
+    TRY(recorded_trials_read(parameters, assets, loaded ? in.loaded->ear : NULL, trials,
+                             &in.columns, stimuli));
   else
     TRY(check_unrecorded(parameters, assets, trials));
   bundle_add_int(stimuli, "form_starts", 0);
@@ -168,8 +157,8 @@ Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *f
                 trials->label);
   if (in.unlearnt)
     assets_warn(assets,
-                "%s: words that are in the lexicon but not among the %u learnt have no score, and "
+                "%s: words that are in the lexicon but not among the %d learnt have no score, and "
                 "are never the response: %d, such as %s.",
-                trials->label, g_hash_table_size(in.learnt), in.unlearnt, in.first_unlearnt);
+                trials->label, in.loaded->vocabulary->word_count, in.unlearnt, in.first_unlearnt);
   return PERCEPT_OK;
 }

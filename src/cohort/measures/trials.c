@@ -1,6 +1,8 @@
 #include "cohort/measures/trials.h"
 
 #include "cohort/input/confusions.h"
+#include "cohort/measures/activations.h"
+#include "cohort/measures/audience.h"
 #include "cohort/measures/courses.h"
 #include "cohort/measures/final_scores.h"
 #include "cohort/measures/judgements.h"
@@ -11,7 +13,7 @@ enum { TARGET = 0 };
 
 /* The user's trials as one network meets them. */
 typedef struct {
-  const CohortNetwork *network;
+  CohortNetwork *network;
   const Bundle *stimuli;
   bool recorded;
   size_t role_count;
@@ -20,8 +22,7 @@ typedef struct {
   const int *form_starts;
   const double *confusions;
   bool flat_prior;
-  TextIndex *word_of; /* by pronunciation */
-  int *named_words;   /* beside `named`; NO_WORD if there is none, or it was not learnt */
+  int *named_words; /* beside `named`; NO_WORD if there is none, or it was not learnt */
   Sequences spoken;
   Sequences heard; /* after any substitutions */
   Bundle *record;  /* NULL but on the first rank */
@@ -33,7 +34,6 @@ static void experiment_clear(Experiment *self) {
   g_free(self->files);
   g_free(self->named);
   g_free(self->forms);
-  text_index_destroy(self->word_of);
   g_free(self->named_words);
   sequences_clear(&self->heard);
   sequences_clear(&self->spoken);
@@ -56,7 +56,7 @@ static int choose_word(const Experiment *self, size_t named, int trial) {
   const Vocabulary *vocabulary = self->network->vocabulary;
   int chosen = NO_WORD, fewest = INT_MAX;
   for (int form = self->form_starts[named]; form < self->form_starts[named + 1]; form++) {
-    const int word = text_index_find(self->word_of, self->forms[form]);
+    const int word = network_find_pronunciation(self->network, self->forms[form]);
     if (word < 0) continue;
     if (trial == sequence_count(&self->spoken)) return word;
     const int length = sequence_at(&self->spoken, trial).count;
@@ -119,7 +119,7 @@ static double log_prior(const Experiment *self, size_t named) {
   const double *log_priors = self->network->log_priors;
   double share = 0;
   for (int form = self->form_starts[named]; form < self->form_starts[named + 1]; form++) {
-    const int word = text_index_find(self->word_of, self->forms[form]);
+    const int word = network_find_pronunciation(self->network, self->forms[form]);
     if (word < 0 || !log_priors) continue;
     if (self->flat_prior) return log_priors[word];
     share += exp(log_priors[word]);
@@ -288,7 +288,6 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
                              .form_starts = bundle_get(stimuli, "form_starts", NULL),
                              .confusions = bundle_get(stimuli, "confusions", NULL),
                              .flat_prior = has_flat_prior(network),
-                             .word_of = vocabulary_by_pronunciation(network->vocabulary),
                              .spoken = sequences_create(network->vocabulary->phones),
                              .heard = sequences_create(network->vocabulary->phones),
                              .record = comm_rank(network->run->comm) == 0 ? record : NULL};
@@ -301,21 +300,19 @@ Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle
   if (self.record && self.recorded) recorded_trials_describe(stimuli, record);
   if (self.record && network->options.test.store_scores)
     final_scores_label(network, sequence_count(&self.heard), record);
-  g_autoptr(Listener) model = NULL;
-  TRY(listener_create(network, &model));
-  if (!model->has_beliefs) return present_to(&self, model, &OF_MODEL);
-  TRY(present_to(&self, model, &OF_MODEL));
-  TRY(portraits_record(model, stimuli, &self.heard, test_noise(network, DRAW_TRIAL_NOISE),
-                       self.record));
-  const Judge field_judge = {model, network->channel, "trial_phone_response",
+  g_autoptr(Audience) audience = NULL;
+  TRY(audience_gather(network, self.confusions, self.recorded, &audience));
+  const InputNoise noise = test_noise(network, DRAW_TRIAL_NOISE);
+  if (network->run->activations) TRY(activations_give(audience->model, &self.heard, noise));
+  TRY(present_to(&self, audience->model, &OF_MODEL));
+  if (!audience->model->has_beliefs) return PERCEPT_OK;
+  TRY(portraits_record(audience->model, stimuli, &self.heard, noise, self.record));
+  const Judge field_judge = {audience->model, network->channel, "trial_phone_response",
                              "trial_phone_probability"};
   TRY(judgements_record(field_judge, stimuli, &self.heard, self.record));
-  if (!ideal_hears_the_test(network)) return PERCEPT_OK;
-  g_autoptr(Listener) ideal = NULL;
-  g_autoptr(Channel) in_test = channel_in_test(network->channel, self.confusions);
-  TRY(ideal_listener_create(network, self.recorded ? NULL : in_test, &ideal));
-  TRY(present_to(&self, ideal, &OF_IDEAL));
-  const Judge ideal_judge = {ideal, in_test, "trial_ideal_phone_response",
+  if (!audience->ideal) return PERCEPT_OK;
+  TRY(present_to(&self, audience->ideal, &OF_IDEAL));
+  const Judge ideal_judge = {audience->ideal, audience->channel, "trial_ideal_phone_response",
                              "trial_ideal_phone_probability"};
   return judgements_record(ideal_judge, stimuli, &self.heard, self.record);
 }

@@ -16,7 +16,7 @@
      "confusions"  those of `phone_confusions`, as in confusions.h
 
    recorded_trials.h adds more for recordings. */
-Status word_trials_read(const Parameters *parameters, Assets *assets, Dataset *file,
+Status word_trials_read(const Parameters *parameters, Assets *assets, void *loaded,
                         const Trials *trials, Bundle *stimuli);
 /* Collective: presents each from rest, and gives the rows of `trials` and `steps`. */
 Status word_trials_present(CohortNetwork *network, const Bundle *stimuli, Bundle *record);

@@ -27,6 +27,8 @@ void cohort_network_destroy(void *network) {
   prefix_tree_destroy(self->tree);
   vocabulary_destroy(self->vocabulary);
   bundle_destroy(self->texts);
+  dictionary_destroy(self->dictionary);
+  text_index_destroy(self->word_of);
   topology_destroy(self->topology);
   g_free(self->log_priors);
   channel_destroy(self->channel);
@@ -39,7 +41,7 @@ void network_resume(CohortNetwork *self, const Run *run, CohortOptions options) 
   self->options = options;
   self->stages = self->training_stages;
   self->stages.run = run;
-  field_lesion(self->field, options.test.lesion, random_stream(run->test_key, DRAW_LESION, 0));
+  field_lesion(self->field, options.test.lesion, random_stream(run->steady_key, DRAW_LESION, 0));
   stages_resume(&self->stages, STAGE_TEST);
 }
 
@@ -80,6 +82,11 @@ Status network_rejoin_lexicon(CohortNetwork *self) {
   if (!self->log_priors) self->log_priors = priors_from_frequencies(self->vocabulary);
   g_clear_pointer(&self->texts, bundle_destroy);
   return PERCEPT_OK;
+}
+
+int network_find_pronunciation(CohortNetwork *self, const char *pronunciation) {
+  if (!self->word_of) self->word_of = vocabulary_by_pronunciation(self->vocabulary);
+  return text_index_find(self->word_of, pronunciation);
 }
 
 double *network_priors(const CohortNetwork *self) {

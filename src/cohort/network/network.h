@@ -8,6 +8,7 @@
 #include "cohort/network/output_layer.h"
 #include "cohort/prefixes/targets.h"
 #include "cohort/run/draws.h"
+#include "cohort/words/dictionary.h"
 
 typedef struct {
   const Run *run;        /* of the call in progress */
@@ -16,9 +17,11 @@ typedef struct {
   Stages training_stages; /* from which each test counts its time and memory */
   Topology *topology;
   Vocabulary *vocabulary;
-  Bundle *texts;  /* the strings of a vocabulary that was loaded, or NULL */
-  Ear *ear;       /* NULL if it hears phone symbols */
-  Wiring *wiring; /* likewise */
+  Bundle *texts;          /* the strings of a vocabulary that was loaded, or NULL */
+  Dictionary *dictionary; /* of a network that was loaded, on the first rank; else NULL */
+  TextIndex *word_of;     /* from network_find_pronunciation */
+  Ear *ear;               /* NULL if it hears phone symbols */
+  Wiring *wiring;         /* likewise */
   Field *field;
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */
@@ -53,6 +56,8 @@ Status network_settle_prefixes(CohortNetwork *network, int copies);
    the same words. */
 Status network_rejoin_lexicon(CohortNetwork *network);
 
+/* The word that is pronounced so, or -1. */
+int network_find_pronunciation(CohortNetwork *network, const char *pronunciation);
 /* The logs of the words' priors, under the test's weight; g_free them. */
 double *network_priors(const CohortNetwork *network);
 

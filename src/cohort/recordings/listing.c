@@ -64,7 +64,8 @@ static Status list_row(Listing *listing, const Table *table, int row, const char
     lexicon_leave_out(listing->remarks, "rows without a file");
     return PERCEPT_OK;
   }
-  g_autofree char *path = sound_path_from(folder, written);
+  g_autofree char *own_folder = folder_of_cell(table->path, folder, written);
+  g_autofree char *path = sound_path_from(own_folder, written);
   Listed *listed = listing_add(listing, path, written, cell_of(table, row, TALKER));
   listed->origin = g_strdup_printf("%s:%d", table->path, table_line(table, row));
   listed->is_posteriors = posteriors[0];

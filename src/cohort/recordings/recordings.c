@@ -31,23 +31,6 @@ static void packer_clear(Packer *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packer, packer_clear)
 
-/* Every spelling that may be looked up, with the parts of those that have hyphens or spaces. */
-static Dictionary *dictionary_for(const Listing *listing) {
-  g_autoptr(GPtrArray) spellings = g_ptr_array_new_with_free_func(g_free);
-  for (guint i = 0; i < listing->listed->len; i++) {
-    const GPtrArray *own = g_array_index(listing->listed, Listed, i).spellings;
-    for (guint w = 0; w < own->len; w++) {
-      g_ptr_array_add(spellings, g_strdup(own->pdata[w]));
-      if (!strpbrk(own->pdata[w], "- ")) continue;
-      g_autofree char **parts = g_strsplit_set(own->pdata[w], "- ", -1);
-      for (char **part = parts; *part; part++) g_ptr_array_add(spellings, *part);
-    }
-  }
-  g_ptr_array_add(spellings, NULL);
-  return dictionary_of_lexicon(listing->parameters, listing->assets,
-                               (const char *const *)spellings->pdata);
-}
-
 /* In a transcript, a compound that the lexicon lacks is taken part by part. */
 static void split_compounds(const Packer *self, Listed *listed) {
   GPtrArray *spellings = g_ptr_array_new_with_free_func(g_free);
@@ -234,7 +217,7 @@ static Status read_corpus(Listing listing, GHashTable *taken, Bundle *product) {
   TRY(list(&listing));
   g_auto(Packer) packer = {&listing,
                            product,
-                           dictionary_for(&listing),
+                           dictionary_of_lexicon(listing.parameters, listing.assets),
                            text_index_of(listing.phones),
                            taken,
                            .talkers = text_index_create()};

@@ -37,6 +37,7 @@ static Status check(Assets *assets, const char *label, const char *const *phones
           "%s is not an ordinary file", file->path);
   g_autoptr(GBytes) contents = NULL;
   TRY(assets_read(assets, file->path, label, &contents));
+  file->lent = assets_lent(assets, file->path);
   file->checksum = checksum_of(contents);
   return file->is_posteriors ? check_posteriors(contents, phones, file)
                              : check_sound(contents, file);
@@ -81,15 +82,17 @@ Status sound_channel_from(const char *cell, int *channel) {
   return PERCEPT_OK;
 }
 
-static char *absolute_path(const char *path) {
-  if (g_path_is_absolute(path)) return g_strdup(path);
+static char *lasting_path(const SoundFile *file) {
+  const char *path = file->path;
+  if (!path) return g_strdup("");
+  if (file->lent || g_path_is_absolute(path)) return g_strdup(path);
   g_autofree char *here = g_get_current_dir();
   return g_build_filename(here, path, NULL);
 }
 
 void sound_files_add(Bundle *bundle, const char *name, const SoundFile *file) {
   g_autofree char *paths = g_strconcat(name, " paths", NULL);
-  g_autofree char *path = file->path ? absolute_path(file->path) : g_strdup("");
+  g_autofree char *path = lasting_path(file);
   SoundFile stored = *file;
   stored.path = NULL;
   bundle_add(bundle, name, &stored, sizeof stored);
@@ -107,6 +110,10 @@ SoundFile *sound_files_get(const Bundle *bundle, const char *name, int *count) {
 }
 
 static Status read_again(const SoundFile *file, GBytes **contents) {
+  if (file->lent) {
+    *contents = lent_contents(file->lent);
+    return PERCEPT_OK;
+  }
   TRY_AT(file_read(file->path, contents), "every node must be able to read the recordings: ");
   REQUIRE(checksum_of(*contents) == file->checksum, "%s has changed since the job started",
           file->path);

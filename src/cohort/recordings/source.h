@@ -11,7 +11,8 @@ typedef struct {
   bool is_posteriors;
   int channel; /* from 1, or ANY_CHANNEL */
   /* What the check finds. */
-  int frames; /* whole ones */
+  const PerceptFile *lent; /* or NULL for a file on the disk */
+  int frames;              /* whole ones */
   uint64_t checksum;
   Fingerprint fingerprint;
 } SoundFile;

@@ -7,7 +7,7 @@
 #include "model/experiment.h"
 
 /* Whether the lexicon has the word. */
-static bool add_word(const Dictionary *dictionary, const char *spelling, Bundle *product) {
+static bool add_word(Dictionary *dictionary, const char *spelling, Bundle *product) {
   const GPtrArray *pronunciations = dictionary_find(dictionary, spelling);
   for (guint p = 0; pronunciations && p < pronunciations->len; p++)
     bundle_add_text(product, "pronunciations", pronunciations->pdata[p]);
@@ -18,8 +18,7 @@ static bool add_word(const Dictionary *dictionary, const char *spelling, Bundle 
 static Status add_listed(const Value *value, const Parameters *parameters, const Assets *assets,
                          Bundle *product) {
   g_auto(GStrv) words = value_items(value);
-  g_autoptr(Dictionary) dictionary =
-      dictionary_of_lexicon(parameters, assets, (const char *const *)words);
+  g_autoptr(Dictionary) dictionary = dictionary_of_lexicon(parameters, assets);
   for (char **word = words; *word; word++)
     REQUIRE(add_word(dictionary, *word, product), "'%s' is not in the lexicon", *word);
   return PERCEPT_OK;
@@ -32,7 +31,7 @@ static Status add_trial_words(const Parameters *parameters, Assets *assets, Bund
   TRY(experiment_read_trials_table(parameters, assets, &table));
   TRY(trial_columns_find(table, parameters, &columns));
   g_autofree const char **words = trial_words(table, &columns);
-  g_autoptr(Dictionary) dictionary = dictionary_of_lexicon(parameters, assets, words);
+  g_autoptr(Dictionary) dictionary = dictionary_of_lexicon(parameters, assets);
   for (const char **word = words; *word; word++) add_word(dictionary, *word, product);
   return PERCEPT_OK;
 }

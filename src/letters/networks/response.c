@@ -20,7 +20,7 @@ Readout readout_create(ReadoutOptions options, NetworkShape shape) {
                      .noise = noise_from(random_stream(options.key, DRAW_TEST_UNITS, 0))};
   /* The same order at every size of lesion, so that a larger one contains a smaller. */
   for (int l = 0; readout.silenced_count && l < shape.depth; l++) {
-    Random random = random_stream(options.key, DRAW_LESION, l);
+    Random random = random_stream(options.lesion_key, DRAW_LESION, l);
     readout.silenced[l] = random_permutation(&random, shape.hidden_units);
   }
   return readout;

@@ -24,7 +24,8 @@ typedef struct {
   bool with_bias; /* in the drive */
   bool sampled;   /* hidden units pass on binary samples, not probabilities */
   double lesion;  /* the share of each hidden layer that is silenced */
-  RunKey key;     /* of the samples, the lesion and the races */
+  RunKey key;     /* of the samples and the races */
+  RunKey lesion_key;
 } ReadoutOptions;
 
 typedef struct {

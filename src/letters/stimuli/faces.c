@@ -11,9 +11,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcObjectSet, FcObjectSetDestroy)
 
 enum { STYLES = 4 };
 
-static void face_clear(void *face) {
-  g_free(((Face *)face)->path);
-  g_free(((Face *)face)->label);
+static const char *const STYLE_NAMES[STYLES] = {"regular", "bold", "italic", "bold italic"};
+
+void face_clear(Face *face) {
+  g_free(face->path);
+  g_free(face->label);
 }
 
 static int number(const FcPattern *font, const char *property) {
@@ -59,7 +61,6 @@ static bool is_preferred(const FcPattern *font, const FcPattern *other, bool for
 }
 
 static int add_installed(const char *property, const char *name, bool for_words, GArray *faces) {
-  static const char *const style_names[STYLES] = {"regular", "bold", "italic", "bold italic"};
   g_autoptr(FcFontSet) fonts = installed(property, name, true);
   const FcPattern *best[STYLES] = {NULL};
   for (int i = 0; i < fonts->nfont; i++) {
@@ -69,7 +70,7 @@ static int add_installed(const char *property, const char *name, bool for_words,
   for (int style = 0; style < STYLES; style++) {
     if (!best[style]) continue;
     const Face face = {g_strdup(text(best[style], FC_FILE)),
-                       g_strdup_printf("%s (%s)", name, style_names[style]),
+                       g_strdup_printf("%s (%s)", name, STYLE_NAMES[style]),
                        number(best[style], FC_INDEX)};
     g_array_append_val(faces, face);
   }
@@ -96,19 +97,50 @@ static bool looks_like_file(const char *name) {
   return strchr(name, '/');
 }
 
-Status faces_find(const Value *fonts, bool for_words, GArray **faces) {
-  *faces = g_array_new(FALSE, FALSE, sizeof(Face));
-  g_array_set_clear_func(*faces, face_clear);
-  g_auto(GStrv) names = value_items(fonts);
-  for (char **name = names; *name; name++) {
-    const bool is_file = looks_like_file(*name);
-    if (!is_file && (add_installed(FC_FAMILY, *name, for_words, *faces) ||
-                     add_installed(FC_FULLNAME, *name, for_words, *faces)))
-      continue;
-    g_autofree char *path = value_path(fonts, *name);
-    if (!is_file && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) return explain_absence(*name);
-    const Face face = {g_steal_pointer(&path), g_strdup(*name), 0};
-    g_array_append_val(*faces, face);
-  }
+static GArray *faces_create(void) {
+  GArray *faces = g_array_new(FALSE, FALSE, sizeof(Face));
+  g_array_set_clear_func(faces, (GDestroyNotify)face_clear);
+  return faces;
+}
+
+static Status add_named(const Value *fonts, const char *name, bool for_words, GArray *faces) {
+  const bool is_file = looks_like_file(name);
+  if (!is_file && (add_installed(FC_FAMILY, name, for_words, faces) ||
+                   add_installed(FC_FULLNAME, name, for_words, faces)))
+    return PERCEPT_OK;
+  g_autofree char *path = value_path(fonts, name);
+  if (!is_file && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) return explain_absence(name);
+  const Face face = {g_steal_pointer(&path), g_strdup(name), 0};
+  g_array_append_val(faces, face);
   return PERCEPT_OK;
+}
+
+Status faces_find(const Value *fonts, bool for_words, GArray **faces) {
+  *faces = faces_create();
+  g_auto(GStrv) names = value_items(fonts);
+  for (char **name = names; *name; name++) TRY(add_named(fonts, *name, for_words, *faces));
+  return PERCEPT_OK;
+}
+
+static char *without_style(const char *name) {
+  for (int style = 0; style < STYLES; style++) {
+    g_autofree char *ending = g_strdup_printf(" (%s)", STYLE_NAMES[style]);
+    if (g_str_has_suffix(name, ending)) return g_strndup(name, strlen(name) - strlen(ending));
+  }
+  return g_strdup(name);
+}
+
+Status face_find(const Value *fonts, const char *name, bool for_words, Face *face) {
+  g_auto(GStrv) names = value_items(fonts);
+  if (!name) name = names[0];
+  g_autofree char *font = without_style(name);
+  g_autoptr(GArray) faces = faces_create();
+  TRY(add_named(fonts, font, for_words, faces));
+  for (guint i = 0; i < faces->len; i++) {
+    const Face *found = &g_array_index(faces, Face, i);
+    if (!g_str_equal(font, name) && !g_str_equal(found->label, name)) continue;
+    *face = (Face){g_strdup(found->path), g_strdup(found->label), found->index};
+    return PERCEPT_OK;
+  }
+  return BAD_INPUT("the font '%s' is installed, but not as '%s'", font, name);
 }

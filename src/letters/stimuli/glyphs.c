@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/files.h"
 #include "base/random.h"
 #include "letters/stimuli/alphabet.h"
 #include "letters/stimuli/faces.h"
@@ -45,12 +46,11 @@ static Status find_ink_outside(TextOutline *text, int side, int cut, bool *found
 }
 
 /* `needed` becomes the side that the text needs, if it overflows the image. */
-static Status draw_pose(const DrawingSet *set, FT_Face face, const TextOutline *shaped, Pose pose,
-                        uint8_t *pixels, double *needed) {
-  const int side = set->side;
+static Status draw_pose(int side, double letter_size, FT_Face face, const TextOutline *shaped,
+                        Pose pose, uint8_t *pixels, double *needed) {
   g_auto(TextOutline) text = {0};
   TRY(text_outline_copy(shaped, &text));
-  const double em = set->letter_size * side * pose.scale;
+  const double em = letter_size * side * pose.scale;
   const double fixed = 0x10000 * SUBPIXELS * em / face->units_per_EM;
   const FT_Fixed c = lround(fixed * cos(pose.radians)), s = lround(fixed * sin(pose.radians));
   FT_Outline_Transform(&text.outline, &(FT_Matrix){c, -s, s, c});
@@ -87,13 +87,23 @@ static Status draw_alphabet(DrawingSet *set, FT_Face face, GBytes *file, const c
       TRY(text_outline_shape(face, *form, &shaped));
       double needed = 0;
       for (int pose = 0; pose < set->pose_count; pose++, count++)
-        TRY(draw_pose(set, face, &shaped, set->poses[pose], pixels + count * area, &needed));
+        TRY(draw_pose(set->side, set->letter_size, face, &shaped, set->poses[pose],
+                      pixels + count * area, &needed));
       if (needed <= overflow->pixels) continue;
       g_autofree char *label = g_strdup_printf("'%s' in %s", *form, face_label);
       *overflow = (Overflow){needed, g_intern_string(label)};
     }
     if (!overflow->label) TRY(drawing_set_add(set, letter, original, face_label, pixels, count));
   }
+  return PERCEPT_OK;
+}
+
+/* The contents must outlast the face. */
+static Status open_face(FT_Library library, const Face *found, GBytes *file, FT_Face *face) {
+  REQUIRE(!FT_New_Memory_Face(library, g_bytes_get_data(file, NULL),
+                              (FT_Long)g_bytes_get_size(file), found->index, face),
+          "%s is not a font", found->path);
+  REQUIRE(FT_IS_SCALABLE((*face)), "%s " NO_OUTLINES, found->label);
   return PERCEPT_OK;
 }
 
@@ -105,10 +115,7 @@ static Status draw_faces(DrawingSet *set, const GArray *faces, Overflow *overflo
     g_autoptr(GBytes) file = NULL;
     g_auto(FT_Face) face = NULL;
     TRY(assets_read(set->assets, found->path, found->label, &file));
-    REQUIRE(!FT_New_Memory_Face(library, g_bytes_get_data(file, NULL),
-                                (FT_Long)g_bytes_get_size(file), found->index, &face),
-            "%s is not a font", found->path);
-    REQUIRE(FT_IS_SCALABLE(face), "%s " NO_OUTLINES, found->label);
+    TRY(open_face(library, found, file, &face));
     TRY_AT(draw_alphabet(set, face, file, found->label, overflow), "%s: ", found->label);
   }
   return PERCEPT_OK;
@@ -119,13 +126,16 @@ static double size_that_fits(const DrawingSet *set, const Overflow *overflow) {
   return floor(100 * set->letter_size * set->side / overflow->pixels) / 100;
 }
 
+static bool has_words(char *const *labels) {
+  while (*labels && g_utf8_strlen(*labels, -1) == 1) labels++;
+  return *labels;
+}
+
 Status draw_from_fonts(DrawingSet *set, const Value *fonts) {
   g_autoptr(GArray) faces = NULL;
   Overflow overflow = {0};
-  bool has_words = false;
-  for (char **letter = set->letters; *letter; letter++) has_words |= g_utf8_strlen(*letter, -1) > 1;
   set->of_fonts = true;
-  TRY(faces_find(fonts, has_words, &faces));
+  TRY(faces_find(fonts, has_words(set->letters), &faces));
   const bool automatic = isnan(set->letter_size);
   if (automatic) set->letter_size = USUAL_SIZE;
   TRY(draw_faces(set, faces, &overflow));
@@ -142,5 +152,32 @@ Status draw_from_fonts(DrawingSet *set, const Value *fonts) {
           overflow.label, overflow.pixels, set->side, size_that_fits(set, &overflow));
   assets_note(set->assets, "Fonts: %u face%s of %s.", faces->len, faces->len > 1 ? "s" : "",
               fonts->text);
+  return PERCEPT_OK;
+}
+
+Status draw_text(const Parameters *parameters, const PerceptDrawing *drawing, double letter_size,
+                 uint8_t *pixels) {
+  const int side = parameter_int(parameters, "image_size");
+  g_autofree char *text = g_utf8_normalize(drawing->text, -1, G_NORMALIZE_NFC);
+  g_auto(GStrv) letters = alphabet_letters(parameters);
+  const bool for_words = has_words(letters) || has_words((char *[]){text, NULL});
+  g_auto(Face) found = {0};
+  TRY(face_find(parameter(parameters, "fonts"), drawing->font, for_words, &found));
+  g_auto(FT_Library) library = NULL;
+  g_autoptr(GBytes) file = NULL;
+  g_auto(FT_Face) face = NULL;
+  g_auto(TextOutline) shaped = {0};
+  ENSURE(!FT_Init_FreeType(&library), "FreeType cannot start");
+  TRY(file_read(found.path, &file));
+  TRY(open_face(library, &found, file, &face));
+  TRY_AT(text_outline_shape(face, text, &shaped), "%s: ", found.label);
+  const Pose pose = {drawing->size, remainder(drawing->angle, 360) * G_PI / 180};
+  double needed = 0;
+  TRY(draw_pose(side, isnan(letter_size) ? USUAL_SIZE : letter_size, face, &shaped, pose, pixels,
+                &needed));
+  REQUIRE(needed == 0,
+          "'%s' in %s does not fit the image: it needs %.1f pixels of %d; give a size of %.2f or "
+          "less",
+          text, found.label, needed, side, floor(100 * drawing->size * side / needed) / 100);
   return PERCEPT_OK;
 }

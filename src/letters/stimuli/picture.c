@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "letters/stimuli/picture_file.h"
 
 enum { MOST_SAMPLES = 8, GREYS = UINT8_MAX + 1 };
 
@@ -49,14 +48,14 @@ static int median_level(const int counts[GREYS], int total) {
   return level;
 }
 
-/* The median level within `margin` pixels of the edge. */
-static int find_ground(const Picture *picture, const uint8_t *levels, int margin) {
+/* The median level in a margin that is wider than a thin frame, except under INK_EACH. */
+static int find_ground(const PictureFile *file, const uint8_t *levels, InkRule ink) {
+  const int margin = ink == INK_EACH ? 1 : MAX(1, MIN(file->width, file->height) / 8);
   int counts[GREYS] = {0}, total = 0;
-  for (int y = 0; y < picture->height; y++)
-    for (int x = 0; x < picture->width; x++) {
-      if (MIN(x, picture->width - 1 - x) >= margin && MIN(y, picture->height - 1 - y) >= margin)
-        continue;
-      counts[levels[(size_t)y * picture->width + x]]++;
+  for (int y = 0; y < file->height; y++)
+    for (int x = 0; x < file->width; x++) {
+      if (MIN(x, file->width - 1 - x) >= margin && MIN(y, file->height - 1 - y) >= margin) continue;
+      counts[levels[(size_t)y * file->width + x]]++;
       total++;
     }
   return median_level(counts, total);
@@ -75,32 +74,43 @@ static void fill_clear_pixels(const PictureFile *file, uint8_t *levels) {
     if (is_clear(file->pixels[i])) levels[i] = (uint8_t)card;
 }
 
+/* Those of opacity if it is cut out, and otherwise of grey. */
+static uint8_t *levels_of(const PictureFile *file, bool cut_out, InkRule ink) {
+  const size_t area = (size_t)file->width * file->height;
+  uint8_t *levels = g_malloc0(area);
+  for (size_t i = 0; i < area; i++)
+    levels[i] = cut_out ? file->pixels[i].opacity : file->pixels[i].grey;
+  if (!cut_out && ink != INK_EACH) fill_clear_pixels(file, levels);
+  return levels;
+}
+
 /* Cubes of the contrast, so that neither a speck nor even noise outweighs the strokes. */
-static int lean_of(const uint8_t *levels, size_t area, int ground) {
+int picture_lean(const PictureFile *file) {
+  if (file->is_ink || is_cut_out(file, INK_AUTO)) return 0;
+  g_autofree uint8_t *levels = levels_of(file, false, INK_AUTO);
+  const int ground = find_ground(file, levels, INK_AUTO);
   int64_t skew = 0;
-  for (size_t i = 0; i < area; i++) {
+  for (size_t i = 0; i < (size_t)file->width * file->height; i++) {
     const int64_t contrast = ground - levels[i];
     skew += contrast * contrast * contrast;
   }
   return (skew > 0) - (skew < 0);
 }
 
-/* `levels` are those of grey or of opacity. The ground is taken from a margin that is wider than a
-   thin frame, except under INK_EACH. */
-static void separate_ink(Picture *picture, const uint8_t *levels, PictureRules rules) {
-  const size_t area = (size_t)picture->width * picture->height;
-  const bool each = rules.ink == INK_EACH;
-  const int margin = each ? 1 : MAX(1, MIN(picture->width, picture->height) / 8);
-  const int ground = find_ground(picture, levels, margin);
+/* The ink that each level stands for, under each rule. */
+typedef uint8_t Inks[GREY_RULES][GREYS];
+
+static void separate_ink(const PictureFile *file, const uint8_t *levels, InkRule ink, Inks inks) {
+  const bool each = ink == INK_EACH;
+  const int ground = find_ground(file, levels, ink);
   int lowest = UINT8_MAX, highest = 0;
-  for (size_t i = 0; i < area; i++) {
+  for (size_t i = 0; i < (size_t)file->width * file->height; i++) {
     lowest = MIN(lowest, levels[i]);
     highest = MAX(highest, levels[i]);
   }
-  const bool dark_ink = each ? 2 * ground > lowest + highest : rules.ink == INK_DARK;
+  const bool dark_ink = each ? 2 * ground > lowest + highest : ink == INK_DARK;
   const int twice_cut = each ? lowest + highest : ground + (dark_ink ? lowest : highest);
   const int room = MAX(1, dark_ink ? ground : UINT8_MAX - ground);
-  uint8_t inks[GREY_RULES][GREYS];
   for (int level = 0; level < GREYS; level++) {
     const int contrast = MAX(0, dark_ink ? ground - level : level - ground);
     const bool inked = (2 * level > twice_cut) != dark_ink && (each || contrast);
@@ -108,33 +118,42 @@ static void separate_ink(Picture *picture, const uint8_t *levels, PictureRules r
     inks[GREY_KEPT][level] = (uint8_t)((FULL_INK * contrast + room / 2) / room);
     inks[GREY_VALUE][level] = (uint8_t)(dark_ink ? FULL_INK - level : level);
   }
-  for (size_t i = 0; i < area; i++) {
-    picture->ink[i] = inks[GREY_CUT][levels[i]];
-    picture->grey |= picture->ink[i] != inks[GREY_KEPT][levels[i]];
-  }
-  picture->shape = ink_shape(picture->ink, picture->width, picture->height);
-  picture->lean = lean_of(levels, area, ground);
-  for (size_t i = 0; i < area; i++) picture->ink[i] = inks[rules.grey][levels[i]];
 }
 
-Status picture_decode(const char *path, GBytes *png, PictureRules rules, Picture *picture) {
-  g_auto(PictureFile) file = {0};
-  TRY(picture_file_decode(path, png, &file));
-  const size_t area = (size_t)file.width * file.height;
-  *picture = (Picture){.width = file.width,
-                       .height = file.height,
-                       .ink = g_malloc0(area),
-                       .sixteen_bit = file.sixteen_bit,
-                       .averaged = rules.grey == GREY_VALUE};
-  const bool cut_out = is_cut_out(&file, rules.ink);
-  g_autofree uint8_t *levels = g_malloc0(area);
-  for (size_t i = 0; i < area; i++)
-    levels[i] = cut_out ? file.pixels[i].opacity : file.pixels[i].grey;
-  if (!cut_out && rules.ink != INK_EACH) fill_clear_pixels(&file, levels);
+static void take_levels_for_ink(Inks inks) {
+  for (int level = 0; level < GREYS; level++) {
+    inks[GREY_CUT][level] = level >= GREYS / 2 ? FULL_INK : 0;
+    inks[GREY_KEPT][level] = (uint8_t)level;
+    inks[GREY_VALUE][level] = (uint8_t)level;
+  }
+}
+
+Picture picture_create(const PictureFile *file, PictureRules rules) {
+  const size_t area = (size_t)file->width * file->height;
+  if (file->is_ink) rules.ink = INK_EACH; /* it has no polarity to settle */
+  const bool cut_out = !file->is_ink && is_cut_out(file, rules.ink);
+  g_autofree uint8_t *levels = levels_of(file, cut_out, rules.ink);
   if (cut_out && rules.ink != INK_EACH) rules.ink = INK_LIGHT; /* which is to say opaque */
-  separate_ink(picture, levels, rules);
-  if (cut_out) picture->lean = 0;
-  return PERCEPT_OK;
+  Inks inks;
+  if (file->is_ink)
+    take_levels_for_ink(inks);
+  else
+    separate_ink(file, levels, rules.ink, inks);
+  uint8_t *ink = g_malloc0(area);
+  bool grey = false;
+  for (size_t i = 0; i < area; i++) {
+    ink[i] = inks[GREY_CUT][levels[i]];
+    grey |= ink[i] != inks[GREY_KEPT][levels[i]];
+  }
+  const uint64_t shape = ink_shape(ink, file->width, file->height);
+  for (size_t i = 0; i < area; i++) ink[i] = inks[rules.grey][levels[i]];
+  return (Picture){.width = file->width,
+                   .height = file->height,
+                   .ink = ink,
+                   .shape = shape,
+                   .grey = grey,
+                   .averaged = rules.grey == GREY_VALUE,
+                   .sixteen_bit = file->sixteen_bit};
 }
 
 static uint8_t mean(const uint8_t *values, int count) {
@@ -159,6 +178,10 @@ static uint8_t median(const uint8_t *values, int count) {
 }
 
 void picture_fit(const Picture *picture, Pose pose, int side, uint8_t *pixels) {
+  if (picture->width == side && picture->height == side && pose.scale == 1 && pose.radians == 0) {
+    memcpy(pixels, picture->ink, (size_t)side * side);
+    return;
+  }
   const double step = MAX(picture->width, picture->height) / (side * pose.scale);
   const double c = step * cos(pose.radians), s = step * sin(pose.radians);
   const int samples = (int)MIN(ceil(step), MOST_SAMPLES);

@@ -1,7 +1,7 @@
-/* A PNG file as ink on a ground, fitted to the network's square. */
+/* A picture as ink on a ground, fitted to the network's square. */
 #pragma once
 
-#include "base/error.h"
+#include "letters/stimuli/picture_file.h"
 
 /* Ink is a byte for each pixel, row by row, from 0 for none up to this. */
 enum { FULL_INK = UINT8_MAX };
@@ -36,12 +36,13 @@ typedef struct {
   uint8_t *ink;
   uint64_t shape; /* ink_shape under GREY_CUT */
   bool grey;      /* whether GREY_KEPT and GREY_CUT give different ink */
-  int lean;       /* 1 if it looks dark on light, -1 for the reverse, and 0 if neither */
   bool averaged;  /* in fitting, in place of the median */
   bool sixteen_bit;
 } Picture;
 
-Status picture_decode(const char *path, GBytes *png, PictureRules rules, Picture *picture);
+/* 1 if it looks dark on light, -1 for the reverse, and 0 if neither. */
+int picture_lean(const PictureFile *file);
+Picture picture_create(const PictureFile *file, PictureRules rules);
 void picture_clear(Picture *picture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 

@@ -3,15 +3,15 @@
 #include <libexif/exif-data.h>
 #include <png.h>
 
-enum { LONGEST_SIDE = 8192, LONGEST_EXIF = 65533, UNTURNED = 1, ORIENTATIONS = 8 };
+enum { LONGEST_EXIF = 65533, UNTURNED = 1, ORIENTATIONS = 8 };
 
 static Status open_png(const char *path, const void *data, size_t bytes, png_image *png) {
   *png = (png_image){.version = PNG_IMAGE_VERSION};
   REQUIRE(png_image_begin_read_from_memory(png, data, bytes), "%s: not a readable PNG image (%s)",
           path, png->message);
-  const bool fits = png->width <= LONGEST_SIDE && png->height <= LONGEST_SIDE;
+  const bool fits = png->width <= LONGEST_PICTURE_SIDE && png->height <= LONGEST_PICTURE_SIDE;
   if (!fits) png_image_free(png);
-  REQUIRE(fits, "%s: larger than the limit of %d pixels a side", path, LONGEST_SIDE);
+  REQUIRE(fits, "%s: larger than the limit of %d pixels a side", path, LONGEST_PICTURE_SIDE);
   png->flags |=
       PNG_IMAGE_FLAG_16BIT_sRGB; /* libpng would otherwise take 16 bits for linear light */
   return PERCEPT_OK;

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+enum { LONGEST_PICTURE_SIDE = 8192 };
+
 typedef struct {
   uint8_t grey, opacity;
 } FilePixel;
@@ -11,6 +13,7 @@ typedef struct {
   int width, height;
   FilePixel *pixels; /* row by row */
   bool sixteen_bit;
+  bool is_ink; /* it came from an array, whose greys are ink already */
 } PictureFile;
 
 Status picture_file_decode(const char *path, GBytes *contents, PictureFile *file);
