@@ -83,8 +83,10 @@ static Status explain_absence(const char *name) {
   REQUIRE(!bitmap_family->nfont && !bitmap_face->nfont,
           "the font '%s' is installed, but " NO_OUTLINES, name);
   g_autoptr(FcFontSet) fonts = installed(NULL, NULL, true);
-  g_autofree const char **families = g_new0(const char *, fonts->nfont + 1);
-  for (int i = 0; i < fonts->nfont; i++) families[i] = text(fonts->fonts[i], FC_FAMILY);
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int i = 0; i < fonts->nfont; i++)
+    g_hash_table_add(seen, (char *)text(fonts->fonts[i], FC_FAMILY));
+  g_autofree const char **families = (const char **)g_hash_table_get_keys_as_array(seen, NULL);
   const char *nearest = text_nearest(name, families);
   REQUIRE(!nearest, "the font '%s' is not installed; did you mean '%s'?", name, nearest);
   return BAD_INPUT("the font '%s' is not installed; `fc-list : family` shows those that are", name);
