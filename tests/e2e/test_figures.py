@@ -15,6 +15,7 @@ from driver import INPUTS, SMALL_COHORT, SMALL_LETTERS, SYNTHETIC, TINY_LETTERS,
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
+from pages import assert_legible, assert_sound_in_a_browser
 
 import percept
 from percept.reports import glyphs, wording
@@ -24,26 +25,6 @@ LETTERS = list(string.ascii_uppercase)
 RANDOM = np.random.default_rng(1)
 HUMAN = pd.DataFrame({"letter": LETTERS, "rt": RANDOM.normal(500, 20, 26)})
 MATRIX = pd.DataFrame(RANDOM.integers(0, 9, (26, 26)) + 60 * np.eye(26), LETTERS, LETTERS)
-# What a page must satisfy once it is laid out. The verdict becomes its title.
-CHECK = """<script>onload = () => {
-  const faults = [...document.images].filter(i => !i.naturalWidth).map(i => "no image " + i.alt);
-  for (const a of document.links)
-    if (!document.getElementById(a.hash.slice(1))) faults.push("no anchor " + a.hash);
-  if (document.documentElement.scrollWidth > innerWidth) faults.push("wider than the window");
-  if (/\\b(nan|None|undefined)\\b/.test(document.body.innerText)) faults.push("a raw NaN");
-  document.title = faults.join("; ") || "sound";
-};</script>"""
-
-
-def assert_sound_in_a_browser(page: str) -> None:
-    browser = shutil.which("chromium") or pytest.skip("needs chromium")
-    checked = write("checked.html", Path(page).read_text() + CHECK).resolve()
-    options = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
-    options += " --disable-background-networking --disable-component-update"
-    options += " --no-sandbox" * (os.geteuid() == 0)
-    profile = f"--user-data-dir={checked.parent}/profile"
-    laid_out = execute([browser, *options.split(), profile, checked.as_uri()]).stdout
-    assert re.search("<title>(.*?)</title>", laid_out)[1] == "sound"
 
 
 def test_letter_figures_show_accuracy_share_linear_axes_and_keep_names_apart() -> None:
@@ -75,11 +56,10 @@ def test_letter_figures_show_accuracy_share_linear_axes_and_keep_names_apart() -
     assert len(names) == fits.human_n[1] > 20
     assert not any(a.padded(-1).overlaps(b.padded(-1)) for a, b in itertools.combinations(names, 2))
 
-    labels = [label.get_text() for label in report["run-map"].axes[0].get_yticklabels()]
-    assert labels == ["0.6, none", "1, none"]
     people = report["confusions-human"].axes[0].images[0].get_array()
     shares = MATRIX.div(MATRIX.sum(axis=1), axis=0)
     assert people[0, 1] == pytest.approx(50 * (shares.A.B + shares.B.A))
+    assert_legible(report)
 
 
 def test_of_too_many_cells_the_panels_show_a_level_at_which_the_model_works() -> None:
@@ -177,6 +157,7 @@ def test_words_have_the_users_items_the_ideal_listener_and_people() -> None:
     assert "every cell" not in report.sections[0].headline.partition("Trials of words")[0]
     assert not report["identification"].columns.str.startswith("runs_with").any()
     assert "different trials" in Path("r.html").read_text()
+    assert_legible(report)
     assert_sound_in_a_browser("r.html")
 
     words = ["cat", "cattle", "cap", "bat", "pat", "dog", "llama"]
@@ -187,9 +168,9 @@ def test_words_have_the_users_items_the_ideal_listener_and_people() -> None:
 
 
 def reduced(path: Path) -> dict[str, object]:
-    """The keys that shrink a shipped study. A factor keeps its first two levels."""
+    """The keys that shrink a shipped study. The first three factors keep all their levels."""
     study = yaml.load(path.read_text(), yaml.BaseLoader)
-    vary = {key: levels[:2] for key, levels in study.get("vary", {}).items()}
+    vary = dict(study.get("vary", {}))
     if study["model"] == "letters":
         small = {"presentations": 2000, "hidden_units": 16, "test_images": 5}
         small |= {key: vary[key][0] for key in list(vary)[3:] if key not in small}
@@ -201,7 +182,7 @@ def reduced(path: Path) -> dict[str, object]:
             else {}
         )
         small = {key: value for key, value in small.items() if key not in vary}
-        vary |= {"lexicon_size": [30, 60]} if "lexicon_size" in vary else {}
+        vary |= {"lexicon_size": [30, 60], "field_size": [8, 12]} if "lexicon_size" in vary else {}
     small |= {"runs": 2} | ({"samples": 4} if "sample" in study else {})
     small = {key: value for key, value in small.items() if key not in study.get("sample", {})}
     return {"set": small, "vary": {key: vary[key] for key in vary if key not in small}}
@@ -213,6 +194,8 @@ def test_every_shipped_study_has_a_sound_page(path: Path) -> None:
     report = percept.report("out.nc", "r.html")
     assert "%" in report.sections[0].headline
     assert not re.search(r"\bauto\b|\(s\)|not recorded|by the program| /\w", report.methods)
+    assert "Table 1" not in Path("r.html").read_text()
+    assert_legible(report)
     assert_sound_in_a_browser("r.html")
 
 
@@ -220,5 +203,17 @@ def test_degenerate_studies_have_a_sound_page() -> None:
     percept.run(SMALL_LETTERS | {"runs": 1, "vary": {"bp_rate": [100, 1.2]}}, "dead.nc")
     percept.run(SMALL_COHORT | {"threshold": 1000}, "silent.nc")
     percept.run(SMALL_COHORT, "empty.nc", shard="1/2")
-    percept.report(["dead.nc", "silent.nc", "empty.nc"], "r.html", human=HUMAN, human_matrix=MATRIX)
+    paths = ["dead.nc", "silent.nc", "empty.nc"]
+    assert_legible(percept.report(paths, "r.html", human=HUMAN, human_matrix=MATRIX))
+    assert_sound_in_a_browser("r.html")
+
+
+@pytest.mark.parametrize("release", ["format-1", "format-2"])
+def test_results_of_earlier_releases_have_a_sound_page(release: str) -> None:
+    studies = sorted((SYNTHETIC / release).glob("*.yaml"))
+    report = percept.report([study.with_suffix(".nc") for study in studies], "r.html")
+    assert len(report.sections) == len(studies)
+    assert all("%" in section.headline for section in report.sections)
+    assert "not recorded" not in report.methods
+    assert_legible(report)
     assert_sound_in_a_browser("r.html")

@@ -56,6 +56,7 @@ def test_a_letter_report_has_every_figure_and_the_programs_numbers() -> None:
         "time-frequency",
         "naming",
         "model-human",
+        "human-fit",
         "run-map",
         "learning-curves",
         "confusions",
@@ -74,7 +75,7 @@ def test_a_letter_report_has_every_figure_and_the_programs_numbers() -> None:
     latex = Path("r-files/table-1.tex").read_text()
     assert r"Frequency & Runs & Accuracy (\%) & Internal r & r with people" in latex
     page = Path("r.html").read_text()
-    assert page.count("data:image/png") == len(figures)
+    assert page.count("data:image/png") == len(figures - {"letter-times"})
     assert "http" not in page.replace("base64,", " ").split("<img")[0]
     assert "6,000 training images" in page
     assert "3 independent runs" in page
@@ -185,7 +186,7 @@ def test_shards_get_a_page_even_if_empty(settings: dict[str, object]) -> None:
 def test_the_program_says_whether_a_result_is_finished() -> None:
     run(SMALL_LETTERS)
     write("out.nc.journal", "")
-    assert "Table 1" in report("out.nc")
+    assert "Agreement between runs" in report("out.nc")
     endless = study(SMALL_LETTERS | {"runs": 10000})
     percept("run", endless, "-o", "stopped.nc", "--max-time", 0.2, status=75)
     assert "is unfinished" in execute([REPORT, "stopped.nc", "-o", "s.html"], status=2).stderr
@@ -223,7 +224,8 @@ def test_means_have_the_programs_intervals(settings: dict[str, object], name: st
     expected = table("summary", "out.nc", "--csv")[columns]
     pd.testing.assert_frame_equal(pd.read_csv("r-files/measures.csv")[columns], expected)
     assert "{:.1f} [{:.1f},\xa0{:.1f}]".format(*100 * expected.iloc[0]) in page
-    assert f": {expected[name][0]:.0%}." in re.search("<strong>(.*)</strong>", page)[1]
+    headline = ": {:.1f}% [{:.1f},\xa0{:.1f}], over 4 runs.".format(*100 * expected.iloc[0])
+    assert headline in re.search("<strong>(.*)</strong>", page)[1]
 
 
 @pytest.mark.parametrize(
@@ -260,8 +262,10 @@ def test_a_model_without_a_report_of_its_own_gets_the_basic_one(
 
 
 def test_the_methods_name_every_key_that_was_changed() -> None:
-    run(SMALL_LETTERS | {"test_blur": 1.5, "vary": {"lesion": [0, 0.25]}})
-    assert "their defaults: test_blur 1.5; lesion 0 or 0.25." in report("out.nc")
+    run(SMALL_LETTERS | {"test_blur": 1.5, "leak": 0.1, "vary": {"test_shift": [0, 2]}})
+    page = report("out.nc")
+    assert "blur with an SD of 1.5 pixels" in page
+    assert "their defaults: test_shift 0 or 2; leak 0.1." in page
 
 
 def test_the_options_of_correlate_reach_it() -> None:

@@ -205,6 +205,8 @@ def test_the_report_has_the_fit(study: Study) -> None:
     fits = fit(study.path, people)
     page = report(study.path, "--human", "people.csv")
     assert "Gain in bits" in page
+    assert page.split("<h3")[1].startswith(' id="1-response-gain"')
+    assert f"The {fits.n['all', 'baseline']:,} responses of people" in page
     assert f"{fits.bits['all', 'baseline']:.1f}" in page
 
 

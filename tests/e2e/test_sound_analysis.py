@@ -8,6 +8,7 @@ import pytest
 import xarray as xr
 from driver import percept, run, table, write
 from looks import ROLES, WORDS, correlate
+from pages import assert_legible
 from sounds import say, sox
 
 import percept as package
@@ -172,6 +173,8 @@ def test_python_takes_frames_of_paths_and_reports_on_sound(
     assert list(report["talkers"].trials_trained_on) == [1, 1, 1]
     assert "heard by the ear of model.nc" in report.methods
     assert "was -30, 0 or 80 dB" in report.methods
+    assert next(iter(report)) == "by-test-snr"
+    assert_legible(report)
 
     own = trials.assign(masker="white", snr=np.resize([-30, 80], len(trials)))
     package.run(study | {"trials": own, "test_masker": None}, tmp_path / "own.nc", quiet=True)

@@ -1,46 +1,48 @@
-"""What a report can say of any model, from `summary`, `correlate` and `export`."""
+"""The parts from which the report on any model is put together."""
 
 import pandas as pd
 
-from .. import program
 from ..program import Error
-from . import figures, methods, style, wording
+from . import dots, figures, methods, style, wording
 from .page import Section
 from .source import (
     AFTER_LABELS,
     Request,
     Result,
     describe,
+    has,
     label_columns,
-    read_table,
     select,
-    shown_cells,
 )
 from .table_text import bounds
 
-INTERVALS = "Means over runs, with 95% intervals where a cell's runs differ."
-BESIDE_BASELINE = (
-    "The partial r takes out the controls. The gain is what the model adds to their R² on items "
-    "left out of the fit, and the gain by chance is that of its values dealt at random. Intervals "
-    "are 95%."
-)
 MOST_LINES_TO_CHOOSE_FROM = 60  # beyond it, the first few would say nothing of the design
-MOST_PANELS, MOST_MEASURES, MOST_VARIABLES = 12, 6, 4
+MOST_PANELS = 12
 
 
-def start(title: str, results: list[Result], request: Request, paragraph: str) -> Section:
+def start(title: str, results: list[Result], request: Request) -> Section:
+    """From now on, what the program says in answer to the request goes to this section."""
     notes = [remark for result in results for remark in result.remarks]
+    page = Section(title, notes=notes, readings=methods.readings(results))
     most_runs = sum(result.summary.runs.max() for result in results)
     if not most_runs:
         notes.append("There are no runs to show.")
     elif most_runs == 1:
         notes.append("Each cell has one run, so there are no intervals over runs.")
-    if most_runs and request.options:
-        options = [word.partition("=") for word in request.options]
+    options = [word.partition("=") for word in request.without("--human", "--human-matrix").options]
+    if most_runs and options:
         given = (f"{name} {wording.level(value)}".strip() for name, _, value in options)
-        notes.append(f"Correlations use {' '.join(given)}.")
-    request.remarks = notes
-    return Section(title, notes=notes, methods=paragraph)
+        page.readings.append(f"The options of percept correlate were {' '.join(given)}.")
+    request.notes, request.readings = page.notes, page.readings
+    return page
+
+
+def over_runs(table: pd.DataFrame) -> str:
+    """For a caption."""
+    if table.runs.max() <= 1:
+        return "Each value is that of one run."
+    runs = wording.counted(table.runs, "run")
+    return f"Means over {runs}, with 95% intervals where the runs differ."
 
 
 def measures(result: Result, names: list[str]) -> pd.DataFrame:
@@ -75,44 +77,22 @@ def correlations(
 
 
 def add_variance(page: Section, results: list[Result], request: Request) -> None:
+    table = correlations(page, results, request, "--table", "variance").dropna(axis=1, how="all")
+
+    def heading(name: str) -> str:
+        measure, _, item = name.partition("_with_")
+        words = wording.within_sentence(wording.heading(measure).partition(" (")[0])
+        return f"share of {words}{item and ' by '}{item}"
+
+    shares = table.select_dtypes("number")
     page.add(
         "variance",
         "What each factor explains",
         "Shares of variance (eta squared) in the values, in their pattern over items, and in the "
-        "cells' correlations.",
-        correlations(page, results, request, "--table", "variance").dropna(axis=1, how="all"),
+        "cells' correlations. They describe these runs, and have no intervals.",
+        table.rename(columns={name: heading(name) for name in shares}),
+        in_full=table,
     )
-
-
-def add_validation(page: Section, results: list[Result], request: Request) -> None:
-    if request.has("--cross-validate"):
-        page.add(
-            "cross-validation",
-            "Cross-validation",
-            "The best cell is chosen on some items, and its fit is measured on the others.",
-            request.correlate(results, "--table", "cross-validation"),
-        )
-
-
-def gain_as(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Renames a gain that is not one in R², so that it gets its own heading."""
-    return table.rename(columns={f"gain{end}": name + end for end in ("", "_low", "_high")})
-
-
-def add_responses(page: Section, fits: pd.DataFrame) -> None:
-    page.add(
-        "responses",
-        "Fit to people's responses",
-        "Each predictor is a conditional logit, judged on items that were left out of its fit. "
-        "Fewer bits are better, and the gain is the baseline's bits less the row's. A model adds "
-        "something if the gain of baseline+model lies above 0. Intervals are 95%.",
-        gain_as(columns(fits, ["n", "top_1", "top_10", "bits", "gain"]), "gain_in_bits"),
-        in_full=fits,
-    )
-
-
-def has(table: pd.DataFrame, name: str) -> bool:
-    return name in table and bool(table[name].notna().any())
 
 
 def columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -122,45 +102,38 @@ def columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return table[list(dict.fromkeys([*label_columns(table), *counts, *chosen]))]
 
 
-def headline(table: pd.DataFrame, factors: list[str], measure: str, subject: str) -> str:
-    """The range of a share over the cells, with the worst cell named."""
-    if not has(table, measure):
-        return ""
-    worst, best = table.loc[table[measure].idxmin()], table[measure].max()
-    if wording.percent(worst[measure]) == wording.percent(best):
-        measured = table[measure].count()
-        scope = " where it was measured"
-        if measured == len(table):
-            scope = " in every cell" if measured > 1 else ""
-        return f"{subject}: {wording.percent(best)}{scope}."
-    where = describe({key: worst[key] for key in factors if pd.notna(worst[key])})
-    lowest = wording.percent(worst[measure]) + (f" ({where})" if where else "")
-    return f"{subject}: from {lowest} to {wording.percent(best)}."
-
-
 def graded_factors(result: Result) -> list[str]:
-    """Those that make a curve: numbers with three levels or more, or two for a test key."""
-    return [
+    """Those that make a curve: numbers with three levels or more, or two for a test key.
+
+    The one with most levels comes first, since its curve has fewest lines.
+    """
+    graded = [
         key
         for key in result.factors
         if key not in ("seed", "setting")
         and figures.as_numbers(result.finished[key]) is not None
         and result.finished[key].nunique() >= (2 if key.startswith("test_") else 3)
     ]
+    return sorted(graded, key=lambda key: -int(result.finished[key].nunique()))
 
 
 def add_by_cell(
     page: Section,
     name: str,
+    title: str,
+    caption: str,
     table: pd.DataFrame,
     factors: list[str],
     shown: dict[str, str],
     label: str,
+    shows: list[str] | None = None,
 ) -> None:
-    if len(table) <= figures.MOST_ROWS:
-        figure = figures.by_cell(table, factors, shown, label)
+    """`shown` has each column's name in the legend. Those columns are the default of `shows`."""
+    shown = {column: words for column, words in shown.items() if has(table, column)}
+    if shown and len(table) <= dots.MOST_ROWS:
+        figure = dots.by_cell(table, factors, shown, label)
         style.legend(figure)
-        page.add(name, label.partition(" (")[0], INTERVALS, figure)
+        page.add(name, title, caption, figure, shows=shows or shown)
 
 
 def add_curve(
@@ -174,21 +147,35 @@ def add_curve(
 ) -> None:
     """Those of the measures that the table has, against a factor."""
     names = [measure for measure in names if has(table, measure)]
-    lines = len(figures.line_groups(table, factors, key))
-    if not names or lines > MOST_LINES_TO_CHOOSE_FROM:
+    lines = figures.line_groups(table, factors, key)
+    if not names or len(lines) > MOST_LINES_TO_CHOOSE_FROM:
         return
-    is_cost = names[0] in figures.COSTS
-    caption = "Memory is the most that one rank held alone." if is_cost else INTERVALS
+    is_cost, is_whole = names[0] in figures.COSTS, len(lines) <= figures.MOST_LINES
+    caption = "Memory is the most that one rank held alone." if is_cost else over_runs(table)
+    if figures.are_set_apart(table, lines, names):
+        caption += " The series are set slightly apart."
     if "seed" in factors and key != "seed":
         caption += " Each seed has a line of its own."
-    if lines > figures.MOST_LINES:
+    if not is_whole:
         caption += (
-            f" These are the first {figures.MOST_LINES} of {lines} lines; --cell chooses others."
+            f" These are the first {figures.MOST_LINES} of {len(lines)} lines; --cell chooses "
+            "others."
         )
     fixed = {name: table[name].iloc[0] for name in factors if table[name].nunique() == 1}
     caption += f" Shown for {describe(fixed)}." if fixed else ""
-    title = f"{'Computing cost' if is_cost else 'Results'} by {key.replace('_', ' ')}"
-    page.add(name, title, caption, figures.by_factor(table, factors, key, names, chance))
+    title = f"{'Computing cost' if is_cost else 'Results'} by {wording.spaced(key)}"
+    figure = figures.by_factor(table, factors, key, names, chance)
+    page.add(name, title, caption, figure, shows=names)
+
+
+def along(result: Result, request: Request, key: str) -> pd.DataFrame:
+    """The cells that --cell leaves for a curve over the key."""
+    others = [name for name in request.wanted if name != key and name in result.labels]
+    return select(result.finished, {name: request.wanted[name] for name in others})
+
+
+def curve_name(key: str) -> str:
+    return f"by-{key.replace('_', '-')}"
 
 
 def add_by_key(
@@ -204,56 +191,5 @@ def add_by_key(
             f"{name.capitalize()} against each key",
             "A dot for each cell, with its 95% interval. The other keys vary within each panel.",
             figures.by_key(table, keys, crossed, measure),
+            shows=[measure],
         )
-
-
-def _add_items(page: Section, result: Result, request: Request) -> None:
-    """A figure for each of the first variables that have a value for each run and item."""
-    leading = {*result.factors, "run"}
-    variables = [
-        (str(name), str(axis))
-        for name, values in result.data.data_vars.items()
-        if leading < set(values.dims) and values.ndim == len(leading) + 1
-        for axis in set(values.dims) - leading
-        if values.dtype.kind in "iuf"
-    ]
-    most = style.room_for(MOST_PANELS)
-    cells, _, only = shown_cells(result.finished, result.factors, request.wanted, most)
-    for name, axis in variables[:MOST_VARIABLES]:
-        rows = read_table(program.call("export", result.path, name).text, [axis])
-        page.add(
-            f"{name}-by-{axis}".replace("_", "-"),
-            f"{name} by {axis}".replace("_", " ").capitalize(),
-            f"A dot for each of up to {figures.MOST_RUNS} runs.{only}",
-            figures.by_item([(describe(cell), select(rows, cell)) for cell in cells], axis, name),
-        )
-
-
-def _section(result: Result, request: Request) -> Section:
-    title = f"Model {result.model}: {result.path.name}"
-    page = start(title, [result], request, methods.of_any_model(result))
-    if result.finished.empty:
-        return page
-    names = measure_names(result)
-    page.add("measures", "Measures", INTERVALS, measures(result, names))
-    if result.factors and names:
-        key = result.factors[0]
-        name = f"by-{key.replace('_', '-')}"
-        add_curve(page, name, result.finished, result.factors, key, names[:MOST_MEASURES])
-    table = correlations(page, [result], request, "--table", "cells")
-    page.add(
-        "correlations",
-        "Correlations",
-        "The internal correlation is the mean Pearson r between two runs' values for the items.",
-        table.dropna(axis="columns", how="all"),
-    )
-    add_by_key(page, "fit", result, table, ["human_correlation", "internal_correlation"])
-    if len(table) > 1:
-        add_variance(page, [result], request)
-    add_validation(page, [result], request)
-    _add_items(page, result, request)
-    return page
-
-
-def sections(results: list[Result], request: Request) -> list[Section]:
-    return [_section(result, request) for result in results]

@@ -69,7 +69,8 @@ def _choose_fonts(section: Section, results: list[Result]) -> None:
 def make(paths: list[Path], request: Request, one_column: bool = False) -> Report:
     results = [Result.open(path.absolute()) for path in paths]
     wanted = {key: level_named(results, key, typed) for key, typed in request.wanted.items()}
-    request = replace(request, wanted=wanted)
+    contrasts = request.value("--contrasts")
+    request = replace(request.without("--contrasts"), wanted=wanted, contrasts=contrasts)
     sections: list[Section] = []
     try:
         with style.applied(style.COLUMN if one_column else style.PAGE):

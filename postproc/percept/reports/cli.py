@@ -55,6 +55,14 @@ def _parse(arguments: list[str] | None) -> argparse.Namespace:
         help="draw a time course for each value of this column of the trials",
     )
     parser.add_argument(
+        "--contrasts",
+        dest="correlate",
+        action="append",
+        type="--contrasts={}".format,
+        metavar="FILE",
+        help="draw these differences between conditions, as for `percept summary`",
+    )
+    parser.add_argument(
         "--one-column", action="store_true", help="fit every figure into a column of 86 mm"
     )
     parser.add_argument("--overwrite", action="store_true", help="replace an existing report")

@@ -5,14 +5,17 @@ import textwrap
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
 
 from . import style, wording
-from .source import cells_of, describe, select
-from .style import COLOURS, COLUMN, DASHES, FAINT, GREY, PAGE, Figure, panels, series
+from .source import cells_of, describe, has, select
+from .style import COLOURS, DASHES, FAINT, GREY, PAGE, Figure, panels, series
 from .table_text import bounds
 
-MOST_LINES, MOST_RUNS, MOST_TICKS, MOST_ROWS = 14, 50, 26, 60
+MOST_LINES, MOST_RUNS, MOST_TICKS = 14, 50, 26
+POINTS_APART = 7  # from the first line to the last, where their intervals would hide each other
 MOST_LEVELS = 5
 COSTS = ("run_seconds", "peak_memory")
 
@@ -72,6 +75,15 @@ def line_groups(table: pd.DataFrame, factors: list[str], key: str) -> list[dict[
     return cells_of(table, [factor for factor in others if table[factor].nunique() > 1])
 
 
+def are_set_apart(table: pd.DataFrame, groups: list[dict[str, str]], measures: list[str]) -> bool:
+    return len(groups) > 1 and any(has(table, f"{name}_low") for name in set(measures) - set(COSTS))
+
+
+def _shift(axes: Axes, artists: list[Artist], points: float) -> None:
+    for artist in artists:
+        artist.set_transform(offset_copy(axes.transData, axes.figure, points, units="points"))
+
+
 def by_factor(
     table: pd.DataFrame,
     factors: list[str],
@@ -87,9 +99,11 @@ def by_factor(
     x = table[key].map(wording.level) if x is None else x
     groups = line_groups(table, factors, key)[:MOST_LINES]
     figure, all_axes = panels(len(measures), height=1.9)
+    reach = min(POINTS_APART, 2 * len(groups) - 2) / 2 * are_set_apart(table, groups, measures)
+    shifts = np.linspace(-reach, reach, len(groups))
     for axes, measure in zip(all_axes, measures, strict=True):
-        for group, look in zip(groups, _looks(groups), strict=True):
-            rows = select(table, group)
+        for group, look, shift in zip(groups, _looks(groups), shifts, strict=True):
+            rows, before = select(table, group), axes.get_children()
             for seed in cells_of(rows, ["seed"] if "seed" in factors and key != "seed" else []):
                 line = select(rows, seed)
                 line = line.loc[x[line.index].sort_values().index] if ordered else line
@@ -98,6 +112,7 @@ def by_factor(
                 axes.plot(x[line.index], values, label=describe(group), **look | joined)
                 if measure not in COSTS:
                     intervals(axes, x[line.index], line, measure, look["color"])
+            _shift(axes, [each for each in axes.get_children() if each not in before], shift)
         label = wording.heading(measure)
         if measure in wording.SHARES:
             axes.set_ylim(-3, 103)
@@ -124,54 +139,6 @@ def mark_cut_intervals(axes: Axes, x: pd.Series, rows: pd.DataFrame, name: str) 
         places = x[cut.values]
         if len(places):
             axes.plot(places, [edge] * len(places), ls="", marker=marker, color=GREY, scaley=False)
-
-
-def by_cell(
-    table: pd.DataFrame, factors: list[str], measures: dict[str, str], label: str
-) -> Figure:
-    """A row for each cell, with intervals. `measures` has each one's name in the legend. Where
-    there is one measure, the last factor has the colours if its levels are few."""
-    colouring = len(measures) == 1 and len(factors) > 1 and table[factors[-1]].nunique() <= 6
-    row_factors = factors[:-1] if colouring else factors
-    rows = cells_of(table, row_factors)
-    groups = [
-        (group, name)
-        for group in cells_of(table, factors[-1:] if colouring else [])
-        for name in measures
-    ]
-    names = [", ".join(map(wording.level, cell.values())) for cell in rows]
-    names = [textwrap.shorten(name, 44, placeholder="…") for name in names]
-    width = COLUMN if max(map(len, names)) < 24 else PAGE
-    figure = style.blank(width, 0.75 + len(rows) * (0.07 + 0.08 * len(groups)))
-    axes = figure.subplots()
-    for index, (group, measure) in enumerate(groups):
-        scale, look = wording.scale(measure), series(index)
-        for row, cell in enumerate(rows):
-            one = select(table, cell | group)
-            y = row + (index - (len(groups) - 1) / 2) * 0.7 / len(groups)
-            for low, high in (
-                one[bounds(one, measure)].dropna().values if bounds(one, measure) else []
-            ):
-                axes.hlines(y, scale * low, scale * high, color=look["color"], linewidth=1)
-            name = describe(group) or measures[measure]
-            axes.plot(scale * one[measure], [y] * len(one), linestyle="", label=name, **look)
-    axes.set_yticks(range(len(rows)), names)
-    axes.tick_params(axis="y", length=0)
-    most = wording.scale(next(iter(measures)))
-    least = max(-1, min(0, axes.get_xlim()[0]))
-    if most == 100:
-        least = min(90, 10 * (axes.get_xlim()[0] // 10)) if axes.get_xlim()[0] > 60 else 0
-    spare = 0.02 * (most - least)
-    axes.set(xlabel=label, xlim=(least - spare, most + spare), ylim=(len(rows) - 0.5, -0.5))
-    if row_factors:
-        heading = textwrap.fill(", ".join(row_factors).replace("_", " "), 40)
-        axes.annotate(
-            heading, (0, 1), (0, 3), "axes fraction", "offset points", ha="center", size=7
-        )
-    axes.grid(axis="x", color="#e5e5e5")
-    for row in range(1, len(rows), 2) if len(groups) > 1 else []:
-        axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=-1)
-    return figure
 
 
 def _side_by_side(axes: Axes, levels: pd.Series, numbers: pd.Series | None) -> pd.Series:

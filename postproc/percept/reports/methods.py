@@ -1,15 +1,20 @@
-"""A methods paragraph from the parameters that the results recorded."""
+"""The methods, from the parameters and counts that the results recorded."""
 
 import functools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+import pandas as pd
 
 from .. import program
 from . import wording
-from .source import Result, without_folders
+from .source import Result, label_columns, without_folders
 
 MOST_LISTED = 10
 DESIGN_KEYS = ("model", "runs", "seed", "settings", "samples")
+# Each comes with whether it applies. A key in braces stands for its levels.
+Sentences = list[tuple[bool, str]]
 
 
 def _is_number(level: str) -> bool:
@@ -20,6 +25,7 @@ def _is_number(level: str) -> bool:
 class Key:
     default: str
     auto: str  # what `auto` stands for, if the help says
+    test: bool  # whether its levels share their trainings
 
 
 @functools.cache
@@ -27,9 +33,14 @@ def keys_of(model: str) -> dict[str, Key]:
     found = re.findall(r"^  (\w+): (.*)\n.*\n +(.*)", program.call("help", model).text, re.M)
     rules = [re.search(r"auto is (.*?)\.( |$)", meaning) for _, _, meaning in found]
     return {
-        name: Key(default, rule[1] if rule else "chosen by the program")
-        for (name, default, _), rule in zip(found, rules, strict=True)
+        name: Key(default, rule[1] if rule else "chosen by the program", "Test key." in meaning)
+        for (name, default, meaning), rule in zip(found, rules, strict=True)
     }
+
+
+def literal(text: str) -> str:
+    """The user's text within a sentence, where braces would be taken for keys."""
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 class Levels(str):
@@ -69,43 +80,74 @@ class Settings(dict[str, str]):
         if len(levels) > MOST_LISTED and all(map(_is_number, levels)):
             least, *_, most = (self._worded(key, level) for level in sorted(levels, key=float))
             return Levels(f"{least} to {most}")
-        *others, last = [self._worded(key, level) for level in levels] or ["(not recorded)"]
-        joint = "; " if any(", " in level for level in (*others, last)) else ", "
-        return Levels(f"{joint.join(others)} or {last}" if others else last)
+        worded = [self._worded(key, level) for level in levels]
+        return Levels(wording.listed(worded, "or") or "(not recorded)")
 
 
-def _other_keys(settings: Settings, said: str, model: str) -> str:
+def _other_keys(settings: Settings, told: set[str]) -> str:
     """So that no key which was changed goes unmentioned."""
-    told = {*re.findall(r"{(\w+)", said), *DESIGN_KEYS}
     changed = [
         f"{name} {settings[name]}"
-        for name, key in keys_of(model).items()
+        for name, key in keys_of(settings.results[0].model).items()
         if name not in told and settings.uses(name, key.default)
     ]
     return f"Other keys that differed from their defaults: {'; '.join(changed)}." if changed else ""
 
 
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def test_keys(results: list[Result], cells: pd.DataFrame) -> list[str]:
+    """The labels at whose levels the same networks were tested again."""
+    keys = keys_of(results[0].model)
+    same_seeds = len({tuple(result.levels("seed")) for result in results}) == 1
+    return [
+        name
+        for name in label_columns(cells)
+        if name in keys and keys[name].test and cells[name].nunique() > 1
+        if same_seeds or any(name in result.labels for result in results)
+    ]
 
 
-def _design(results: list[Result]) -> str:
-    def words(keys: list[str]) -> str:
-        return _listed([key.replace("_", " ") for key in keys])
+def training_keys(results: list[Result], cells: pd.DataFrame) -> list[str]:
+    """The labels that tell one training from another."""
+    others = ["setting", *test_keys(results, cells)]
+    return [name for name in label_columns(cells) if name not in others]
 
-    factors = list(dict.fromkeys(key for result in results for key in result.factors))
+
+def _retesting(results: list[Result], cells: pd.DataFrame) -> str:
+    trained = training_keys(results, cells)
+    trainings = len(cells[trained].drop_duplicates()) if trained else 1
+    if trainings == len(cells) or not test_keys(results, cells):
+        return ""
+    retested = (
+        f"The same networks were tested at each level of {wording.keys(test_keys(results, cells))}"
+    )
+    if cells.runs.nunique() > 1:
+        return f"{retested}."
+    networks = wording.counted([trainings * cells.runs.iloc[0]], "network")
+    return f"{retested}, so the study trained {networks} in all."
+
+
+def _design(results: list[Result], cells: pd.DataFrame) -> list[str]:
+    """Its counts are those of `cells`, which the tables show."""
+    cells = cells[cells.runs > 0]
+    if cells.empty:
+        return ["No run had finished."]
     set_together = [key for key in results[0].labels if key not in results[0].factors]
+    factors = [wording.spaced(key) for key in label_columns(cells) if key not in set_together]
     if set_together:
-        count = results[0].data.sizes["setting"]
-        factors[factors.index("setting")] = f"{count} settings (of {words(set_together)})"
-    runs = "{runs:independent run}"
+        settings = wording.counted([cells.setting.nunique()], "setting")
+        factors[factors.index("setting")] = f"{settings} (of {wording.keys(set_together)})"
+    runs = wording.counted(cells.runs, "independent run" if cells.runs.max() > 1 else "run")
+    intervals = "Unless stated otherwise, 95% intervals took the run as their unit."
+    intervals = intervals if cells.runs.max() > 1 else ""
     if not factors:
-        return f"There was one condition, with {runs} from seed {{seed}}."
+        return [f"There was one condition, with {runs} from seed {{seed}}.", intervals]
     verb = "crossed" if len(factors) > 1 else "varied"
-    return f"The design {verb} {words(factors)}, with {runs} in each cell, from seed {{seed}}."
+    each = f"each of {len(cells):,} cells" if len(cells) > 1 else "one cell"
+    design = f"The design {verb} {wording.listed(factors)}, with {runs} in {each}"
+    return [literal(design) + ", from seed {seed}.", _retesting(results, cells), intervals]
 
 
-def _readings(results: list[Result]) -> list[str]:
+def readings(results: list[Result]) -> list[str]:
     """What the runs noted about their inputs, but for the inventory of phones."""
     paths = [level for result in results for key in result.study for level in result.levels(key)]
     lines = (line for result in results for line in result.data.attrs["notes"].splitlines())
@@ -116,23 +158,27 @@ def _readings(results: list[Result]) -> list[str]:
     ]
 
 
-def paragraph(results: list[Result], sentences: list[tuple[bool, str]]) -> str:
-    """Each sentence comes with whether it applies. How the inputs were read follows apart."""
-    said = [sentence for applies, sentence in sentences if applies]
-    settings = Settings(results)
+def paragraphs(
+    results: list[Result], cells: pd.DataFrame, *parts: Sentences, told: Iterable[str] = ()
+) -> list[str]:
+    """A paragraph on the design, and one for each part.
+
+    `told` has the keys for which the sentences give what came of them, such as a count.
+    """
     builds = dict.fromkeys(
         f"{r.data.attrs['version']} (commit {r.data.attrs['commit']})" for r in results
     )
-    parts = [
-        f"Simulations used percept {' and '.join(builds)}.",
-        *(sentence.format_map(settings) for sentence in (_design(results), *said)),
-        _other_keys(settings, " ".join(said), results[0].model),
-    ]
-    paragraphs = " ".join(filter(None, parts)), " ".join(_readings(results))
-    return "\n\n".join(filter(None, paragraphs))
+    settings = Settings(results)
+    said = [[sentence for applies, sentence in part if applies] for part in parts]
+    texts = [" ".join(filter(None, each)) for each in (_design(results, cells), *said)]
+    others = _other_keys(settings, {*told, *re.findall(r"{(\w+)", " ".join(texts)), *DESIGN_KEYS})
+    first, *rest = (text.format_map(settings) for text in texts)
+    rest[-1] = f"{rest[-1]} {others}".strip()
+    return [f"Simulations used percept {' and '.join(builds)}. {first}", *rest]
 
 
-def of_any_model(result: Result) -> str:
+def of_any_model(result: Result) -> list[str]:
     keys = [key for key in keys_of(result.model) if key not in DESIGN_KEYS]
     listed = "; ".join(f"{key} {{{key}}}" for key in keys)
-    return paragraph([result], [(bool(keys), f"The model {{model}} had {listed}.")])
+    sentences = [(bool(keys), f"The model {{model}} had {listed}.")]
+    return paragraphs([result], result.summary, sentences)

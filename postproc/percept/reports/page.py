@@ -2,20 +2,17 @@
 
 import base64
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import jinja2
 import pandas as pd
 
 from .. import tables
-from . import table_text
-from .source import describe, label_columns
+from . import table_text, table_view
 from .style import Figure
 
-MOST_NOTES = 5  # in view; the others are folded away
-ROWS_IN_VIEW = 18  # a longer table scrolls
-LONGEST_TABLE = 60  # rows on the page; the files have them all
+MOST_NOTES = 3  # in view; the others are folded away
 
 
 @dataclass
@@ -25,17 +22,16 @@ class Item:
     caption: str
     content: Figure | pd.DataFrame
     in_full: pd.DataFrame | None  # for CSV, where the printed table is a choice of its columns
-
-    def panels(self) -> list[table_text.Panel]:
-        assert isinstance(self.content, pd.DataFrame)
-        labels = label_columns(self.content) or list(self.content)[:1]
-        return table_text.panels(self.content, labels)
+    shows: frozenset[str]
+    under: str  # the figure below which it is folded away, if any
+    on_page: bool  # otherwise it is had only by its name, and as a file
 
     def file(self, kind: str) -> bytes:
         if isinstance(self.content, Figure):
             return self.content.rendered(kind)
         if kind == "tex":
-            return table_text.latex(self.panels()).encode()
+            labels = table_view.labels_of(self.content)
+            return table_text.latex(table_text.panels(self.content, labels)).encode()
         return tables.to_spreadsheet(
             self.content if self.in_full is None else self.in_full
         ).encode()
@@ -45,9 +41,12 @@ class Item:
 class Section:
     title: str
     items: list[Item] = field(default_factory=list)
-    headline: str = ""  # how well the model does its task
+    headlines: list[str] = field(default_factory=list)  # the answers, each in a sentence
     notes: list[str] = field(default_factory=list)
-    methods: str = ""
+    # The methods: paragraphs on the simulations, and sentences on the fits and on the inputs.
+    simulation: list[str] = field(default_factory=list)
+    analysis: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)
 
     def add(
         self,
@@ -55,29 +54,50 @@ class Section:
         title: str,
         caption: str,
         content: Figure | pd.DataFrame | None,
+        *,
         in_full: pd.DataFrame | None = None,
+        shows: Iterable[str] = (),
+        under: str = "",
+        on_page: bool = True,
     ) -> None:
-        if isinstance(content, Figure) or (content is not None and not content.empty):
-            self.items.append(Item(name, title, caption, content, in_full))
+        """`shows` names the results in the item, so that the page has each of them once.
+
+        A figure whose results have all been drawn stays off the page. A table of results that
+        have been drawn is folded away under their figure.
+        """
+        if content is None or (isinstance(content, pd.DataFrame) and content.empty):
+            return
+        results = frozenset(shows)
+        earlier = [item for item in self._figures() if item.shows & results]
+        if earlier and isinstance(content, Figure):
+            on_page = on_page and bool(results.difference(*(item.shows for item in earlier)))
+        elif earlier:
+            under = earlier[0].name
+        self.items.append(Item(name, title, caption, content, in_full, results, under, on_page))
+
+    def _figures(self) -> list[Item]:
+        return [item for item in self.folded_under("") if isinstance(item.content, Figure)]
+
+    def folded_under(self, name: str) -> list[Item]:
+        """With an empty name, the items that are in view."""
+        return [item for item in self.items if item.on_page and item.under == name]
+
+    @property
+    def headline(self) -> str:
+        return " ".join(filter(None, self.headlines))
+
+    @property
+    def paragraphs(self) -> list[str]:
+        fits, inputs = (" ".join(dict.fromkeys(each)) for each in (self.analysis, self.readings))
+        inputs = inputs and f"The inputs were read as follows. {inputs}"
+        return list(filter(None, [*self.simulation, fits, inputs]))
 
 
-def _shown(item: Item) -> dict[str, object]:
-    if isinstance(item.content, Figure):
-        picture = base64.b64encode(item.content.rendered("png", 220)).decode()
-        return {"picture": picture, "width": round(125 * item.content.get_figwidth())}
-    rows, more = item.content[:LONGEST_TABLE], len(item.content) - LONGEST_TABLE
-    shared: dict[str, str] = {}
-    if more > 0:
-        # The labels of a large design would leave no room for its results.
-        labels = rows[label_columns(rows)[:-1]].dropna(axis="columns")
-        shared = {key: labels[key].iloc[0] for key in labels if labels[key].nunique() == 1}
-    panels = replace(item, content=rows.drop(columns=list(shared))).panels()
-    return {
-        "panels": [(panel, table_text.rows(panel)) for panel in panels],
-        "scrolled": len(rows) if len(rows) > ROWS_IN_VIEW else 0,
-        "shared": describe(shared),
-        "more": max(0, more),
-    }
+def _shown(item: Item) -> dict[str, object] | table_view.View:
+    if not isinstance(item.content, Figure):
+        return table_view.of(item.content)
+    picture = base64.b64encode(item.content.rendered("png", 220)).decode()
+    return {"picture": picture, "width": round(125 * item.content.get_figwidth())}
 
 
 class Report(Mapping[str, Figure | pd.DataFrame]):
@@ -106,8 +126,8 @@ class Report(Mapping[str, Figure | pd.DataFrame]):
 
     @property
     def methods(self) -> str:
-        """For each section, a paragraph, and another on how its inputs were read."""
-        return "\n\n".join(section.methods for section in self.sections)
+        """For each section, paragraphs on the simulations, the fits and the inputs."""
+        return "\n\n".join(text for section in self.sections for text in section.paragraphs)
 
     def files(self, figure_kinds: Iterable[str], table_kinds: Iterable[str]) -> dict[str, bytes]:
         return {

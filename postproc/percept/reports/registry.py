@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import basic
+from . import any_model
 from .cohort import sections as cohort
 from .letters import sections as letters
 from .page import Section
@@ -15,4 +15,6 @@ WRITERS: dict[str, Writer] = {"letters": letters.sections, "cohort": cohort.sect
 def writers_for(results: list[Result]) -> list[tuple[Writer, list[Result]]]:
     models = dict.fromkeys([*WRITERS, *(result.model for result in results)])
     groups = {model: [result for result in results if result.model == model] for model in models}
-    return [(WRITERS.get(model, basic.sections), group) for model, group in groups.items() if group]
+    return [
+        (WRITERS.get(model, any_model.sections), group) for model, group in groups.items() if group
+    ]

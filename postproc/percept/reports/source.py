@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,15 +17,29 @@ from ..program import Error
 from . import wording
 
 Cell = dict[str, str]
-SELF_NAMING = ("architecture", "decoder")  # keys whose levels need no other word
-ACCURACIES = ("accuracy", "word_accuracy", "identification_accuracy")
-AFTER_LABELS = ("runs", "run", "matched_words", "n", "folds")
+SELF_NAMING = ("architecture", "decoder", "items")  # keys whose levels need no other word
+ACCURACIES = (
+    "accuracy",
+    "word_accuracy",
+    "identification_accuracy",
+    "trials_accuracy",
+    "recorded_words_named",
+)
+AFTER_LABELS = ("runs", "run", "matched_words", "n", "folds", "confusion_runs")
+# Those of the notes of `correlate` that belong with the methods, besides how it read each file.
+READINGS = re.compile(r"The choice is |\d+ responses are fitted|The model's trials have no|Each '")
+# Its advice, which is for the command line.
+ADVICE = re.compile(r"The fit is to the trials|A single curve's floor")
 
 
 def label_columns(names: Iterable[str]) -> list[str]:
     """The columns that say what a row is about, which the program puts before a count."""
     names = list(names)
     return next((names[:i] for i, name in enumerate(names) if name in AFTER_LABELS), [])
+
+
+def has(table: pd.DataFrame, name: str) -> bool:
+    return name in table and bool(table[name].notna().any())
 
 
 def read_table(text: str, labels: Iterable[str] = ()) -> pd.DataFrame:
@@ -89,6 +103,15 @@ class Result:
         labels = [*self.labels, *([by] if by else [])]
         return tables.from_csv(done.text, labels).fillna({by: ""} if by else {})
 
+    def contrasts(self, request: "Request") -> pd.DataFrame:
+        words = [f"--contrasts={request.contrasts}", *request.only("--encoding").options]
+        done = program.call("summary", self.path, "--csv", *words)
+        return tables.from_csv(done.text, [*self.labels, "effect"])
+
+    def counts(self, name: str) -> list[float]:
+        """The different values of a variable that counts something; empty if there is none."""
+        return list(np.unique(self.data[name].values)) if name in self.data else []
+
     def trials_by(self, column: str) -> pd.DataFrame:
         """Empty if the trials have no such column."""
         try:
@@ -143,6 +166,18 @@ def file_names(results: list[Result]) -> dict[str, str]:
     return {str(result.path): os.path.relpath(result.path, shared) for result in results}
 
 
+def stacked(results: list[Result], parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """A table of each result, as one. Several are told apart by their files' names."""
+    if len(results) == 1:
+        return parts[0].reset_index(drop=True)
+    names = file_names(results).values()
+    table = pd.concat(
+        [part.assign(file=name) for name, part in zip(names, parts, strict=True)], ignore_index=True
+    )
+    labels = dict.fromkeys(["file", *(key for result in results for key in result.labels)])
+    return table[[*labels, *(name for name in table if name not in labels)]]
+
+
 @dataclass
 class Request:
     """What the user asks of the results of one model."""
@@ -150,33 +185,63 @@ class Request:
     options: list[str] = field(default_factory=list)  # for `correlate`
     wanted: Cell = field(default_factory=dict)
     steps_by: str | None = None
-    remarks: list[str] = field(default_factory=list)  # the notes of the section being written
+    contrasts: str = ""  # a file, for `summary`
+    # Those of the section being written.
+    notes: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)
 
     def correlate(self, results: list[Result], *words: object) -> pd.DataFrame:
         paths = [result.path for result in results]
         done = program.call("correlate", *paths, *self.options, "--csv", *words)
         given = [word.partition("=")[2] for word in self.options]
-        self.remarks += without_folders(done.notes, [*paths, *given]).splitlines()
+        files = [f"{path}: " for path in self.values("--human", "--human-matrix")]
+        for line in done.notes.splitlines():
+            is_reading = READINGS.match(line) or any(name in line for name in files)
+            is_reading = is_reading and not line.startswith("Warning")
+            if not ADVICE.match(line):
+                kept = self.readings if is_reading else self.notes
+                kept.append(without_folders(line, [*paths, *given]))
         table = read_table(done.text, ["factor", *results[0].labels])
         return table.replace({"input_files": file_names(results)})
 
-    def value(self, option: str) -> str:
-        given = dict(word.partition("=")[::2] for word in self.options)
-        return given.get(option, "")
+    def values(self, *names: str) -> list[str]:
+        return [word.partition("=")[2] for word in self.only(*names).options]
+
+    def value(self, name: str) -> str:
+        return "".join(self.values(name)[-1:])
+
+    def has(self, *names: str) -> bool:
+        return bool(self.values(*names))
+
+    def only(self, *names: str) -> "Request":
+        kept = [word for word in self.options if word.partition("=")[0] in names]
+        return replace(self, options=kept)
+
+    def without(self, *names: str) -> "Request":
+        dropped = self.only(*names).options
+        return replace(self, options=[word for word in self.options if word not in dropped])
+
+    def without_people(self) -> "Request":
+        return self.only("--measure", "--transform")
 
     def group_columns(self, table: pd.DataFrame) -> list[str]:
         """Those of --group-column, which follow the labels of the cell."""
-        count = sum(word.partition("=")[0] == "--group-column" for word in self.options)
-        labels = [name for name in label_columns(table) if name not in ("predictor", "letter")]
-        return labels[len(labels) - count :]
+        own = ("predictor", "letter", "items", "responses", "listener")
+        labels = [name for name in label_columns(table) if name not in own]
+        return labels[len(labels) - len(self.values("--group-column")) :]
 
-    def has(self, option: str) -> bool:
-        return any(word.partition("=")[0] == option for word in self.options)
+
+def cell_options(cell: Cell) -> list[str]:
+    """For `correlate`, which knows input files by their whole paths and so is left to keep all."""
+    known = {key: level for key, level in cell.items() if key != "input_files" and pd.notna(level)}
+    return [f"--cell={key}={level}" for key, level in known.items()]
 
 
 def describe(cell: Cell) -> str:
     def named(key: str, level: str) -> str:
-        name = "" if key in SELF_NAMING else key.replace("_", " ")
+        if key == "responses":
+            return f"{level} responses"
+        name = "" if key in SELF_NAMING else wording.spaced(key)
         return f"{name} {wording.level(level)}".strip()
 
     return ", ".join(named(key, level) for key, level in cell.items())
@@ -191,6 +256,12 @@ def cells_of(table: pd.DataFrame, factors: list[str]) -> list[Cell]:
     ]
 
 
+def telling(cells: list[Cell]) -> list[str]:
+    """Each cell's name, from the levels that tell it from the others."""
+    keys = [key for key in cells[0] if len({cell[key] for cell in cells}) > 1] if cells else []
+    return [describe({key: cell[key] for key in keys}) for cell in cells]
+
+
 def select(table: pd.DataFrame, cell: Cell) -> pd.DataFrame:
     for key, level in cell.items():
         table = table[table[key] == level]
@@ -198,10 +269,10 @@ def select(table: pd.DataFrame, cell: Cell) -> pd.DataFrame:
 
 
 def _accuracy_in(cells: pd.DataFrame) -> str | None:
-    return next((name for name in ACCURACIES if name in cells and cells[name].count()), None)
+    return next((name for name in ACCURACIES if name in cells and cells[name].nunique() > 1), None)
 
 
-def _most_accurate_level(cells: pd.DataFrame, key: str) -> str:
+def most_accurate_level(cells: pd.DataFrame, key: str) -> str:
     """By its worst cell, or else the first. A cell that fails would give figures of nothing."""
     measure = _accuracy_in(cells)
     if measure is None:
@@ -237,7 +308,7 @@ def shown_cells(table: pd.DataFrame, factors: list[str], wanted: Cell, most: int
     for key in reversed(factors):
         cells = select(table, fixed)
         if len(cells) > most and cells[key].nunique() < len(cells):
-            fixed[key] = _most_accurate_level(cells, key)
+            fixed[key] = most_accurate_level(cells, key)
     shown = cells_of(select(table, fixed), factors)[:most]
     which = describe(fixed) or f"the first {len(shown)} cells"
     if fixed != wanted and _accuracy_in(table):

@@ -1,5 +1,6 @@
 """Tables as they are printed: with headings in words, intervals in brackets, and a page's width."""
 
+import math
 import textwrap
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ LATEX_ESCAPES = str.maketrans(
 )
 PAGE_LETTERS, HEADING_LETTERS, GAP = 100, 12, 3
 MOST_COLUMNS = 8
+DECIMALS = {"rms_error": 4, "gain_in_error": 4, "error_saved": 4, "sharpness": 3}
 
 
 @dataclass
@@ -63,6 +65,8 @@ def _decimals(name: str, values: pd.Series) -> int:
         return 2
     if name.endswith("_by_participant"):
         return 2
+    if name in DECIMALS:
+        return DECIMALS[name]
     if pd.api.types.is_integer_dtype(values):
         return 0
     largest = values.abs().max()
@@ -82,22 +86,33 @@ def _numbers(table: pd.DataFrame, name: str) -> list[str]:
 
     if not bounds(table, name):
         return [text(value) for value in table[name]]
+
+    def interval(low: float, high: float) -> str:
+        is_point = pd.isna(low) or math.isclose(low, high, rel_tol=1e-5)
+        return "" if is_point else f" [{text(low)},\xa0{text(high)}]"
+
     return [
-        text(mean) + ("" if pd.isna(low) or low == high else f" [{text(low)},\xa0{text(high)}]")
-        for mean, low, high in table[[name, *bounds(table, name)]].values
+        text(mean) + interval(*ends) for mean, *ends in table[[name, *bounds(table, name)]].values
     ]
+
+
+def estimate(row: pd.DataFrame, name: str) -> str:
+    """Of a table's first row, for a sentence."""
+    mean, gap, interval = _numbers(row, name)[0].partition(" ")
+    return mean + "%" * (name in wording.SHARES) + gap + interval
 
 
 def _column(table: pd.DataFrame, name: str, is_label: bool) -> Column:
     if pd.api.types.is_numeric_dtype(table[name]):
         return Column(wording.heading(name), _numbers(table, name), numeric=True)
-    words = {"predictor": wording.spaced, "factor": wording.spaced, "fit": wording.fit}
-    word = words.get(name, wording.level)
-    cells = ["–" if pd.isna(value) else word(value) if is_label else value for value in table[name]]
+    cells = [
+        "–" if pd.isna(value) else wording.label(name, value) if is_label else value
+        for value in table[name]
+    ]
     return Column(wording.heading(name), cells, numeric=False)
 
 
-def panels(table: pd.DataFrame, labels: list[str]) -> list[Panel]:
+def panels(table: pd.DataFrame, labels: list[str], room: int = PAGE_LETTERS) -> list[Panel]:
     """A wide table is cut into panels that each repeat the labels, or turned if it has one row."""
     folded = {bound for name in table for bound in bounds(table, name)}
     leading = [_column(table, name, True) for name in labels]
@@ -105,7 +120,7 @@ def panels(table: pd.DataFrame, labels: list[str]) -> list[Panel]:
     cut = [list(leading)]
     for column in rest:
         panel = [*cut[-1], column]
-        fits = len(panel) <= MOST_COLUMNS and sum(each.width for each in panel) <= PAGE_LETTERS
+        fits = len(panel) <= MOST_COLUMNS and sum(each.width for each in panel) <= room
         if not fits and len(cut[-1]) > len(leading) + (len(leading) >= MOST_COLUMNS // 2):
             cut.append(list(leading))
         cut[-1].append(column)

@@ -1,6 +1,7 @@
 """Readers' words for the program's names."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -50,6 +51,7 @@ SHARES = {
     "human_accuracy": "People's accuracy",
     "top_1": "First choice",
     "top_10": "In the first ten",
+    "share_missing": "Rows without a value",
     "chosen_share": "Folds that chose it",
 }
 # The braces take the aspect of a confusion matrix that is fitted.
@@ -63,7 +65,6 @@ MATRIX_FITS = {
 }
 HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "rt": "Time (steps)",
-    "rt_with_letter": "Time by letter",
     "n": "n",
     "p": "p",
     "internal_correlation": "Internal r",
@@ -86,6 +87,12 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "confusion_correlation": "Network's r",
     "confusion_partial_correlation": "Network's r given the template",
     "template_partial_correlation": "Template's r given the network",
+    "confusion_runs": "Runs with confusions",
+    "confusion_pairs": "Pairs",
+    "letter_pairs": "Pairs",
+    "human_slope": "Slope",
+    "human_intercept": "Intercept",
+    "identification_tokens": "Tokens tested",
     "asymmetry_n": "Pairs",
     "letter_accuracy_n": "Letters",
     **{
@@ -100,6 +107,8 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "matrix_ceiling": "Ceiling",
     "best_correlation": "r on all items",
     "cross_validated_correlation": "Held-out r",
+    "words": "Words with a value in any run",
+    "left_out": "Left out",
     "word_count": "Words",
     "prefix_count": "Prefixes",
     "speech_precision": "Precision",
@@ -129,6 +138,7 @@ HEADINGS = {name: f"{words} (%)" for name, words in SHARES.items()} | {
     "test_channels": "Channels of the vocoder",
     "recorded_words": "Words spoken",
     "trials_trained_on": "Trials trained on",
+    "ideal": "Ideal listener",
     "rt_ms": "Time (ms)",
     "test_blur": "Blur (pixels)",
     "test_contrast": "Contrast",
@@ -155,11 +165,35 @@ FITS = {
 
 
 def spaced(name: str) -> str:
-    return name.replace("_", " ")
+    return re.sub(r"\bsnr\b", "SNR", name.replace("_", " "))
 
 
-def fit(name: str) -> str:
-    return FITS.get(name, spaced(name))
+def label(column: str, text: str) -> str:
+    """A row's label. Only the program's own names are reworded."""
+    if column == "fit":
+        return FITS.get(text, spaced(text))
+    return spaced(text) if column in ("predictor", "factor", "listener") else level(text)
+
+
+def listed(words: list[str], joint: str = "and") -> str:
+    has_commas = any(", " in word for word in words)
+    gap, last_gap = ("; ", f"; {joint} ") if has_commas else (", ", f" {joint} ")
+    return last_gap.join(filter(None, [gap.join(words[:-1]), *words[-1:]]))
+
+
+def keys(names: Iterable[str]) -> str:
+    return listed([spaced(name) for name in names])
+
+
+def counted(counts: Iterable[float], noun: str, most_listed: int = 3) -> str:
+    """Such as "1 run", "5 or 10 runs" or "2 to 50 runs"."""
+    texts = [f"{count:,.0f}" for count in sorted({count for count in counts if count > 0})] or ["0"]
+    number = listed(texts, "or") if len(texts) <= most_listed else f"{texts[0]} to {texts[-1]}"
+    return f"{number} {noun}{'' if number == '1' else 's'}"
+
+
+def within_sentence(words: str) -> str:
+    return words[:1].lower() + words[1:]
 
 
 def heading(name: str) -> str:
@@ -181,8 +215,10 @@ def time_unit(times: pd.Series) -> str:
     return "ms" if times.abs().max() > 20 else "s"
 
 
-def level(text: str) -> str:
+def level(text: str | None) -> str:
     """A factor's level, with a sampled number rounded and an absolute path cut to its last name."""
+    if not isinstance(text, str):
+        return "–"
     if re.fullmatch(r"-?\d+\.\d{5,}(e-?\d+)?", text):
         return f"{float(text):.4g}"
     return ", ".join(re.sub(r"^/.+/([^/]+)/?$", r"\1", part) for part in text.split(", "))

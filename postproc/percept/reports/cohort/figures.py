@@ -24,7 +24,9 @@ def against_human(matched: pd.DataFrame, fits: pd.DataFrame, cells: list[Cell]) 
             axes.sharex(all_axes[place % len(predictors)])
         axes.set_xlabel(wording.heading(predictor))
         style.title(axes, describe(cell), scatter.correlation_text(fit, "human", fit.n))
-    figure.supylabel(f"Human time ({wording.time_unit(matched.human)})", fontsize=8)
+    of_accuracy = fits.human_measure.iloc[0] == "accuracy"
+    label = "Human accuracy" if of_accuracy else f"Human time ({wording.time_unit(matched.human)})"
+    figure.supylabel(label, fontsize=8)
     return figure
 
 
@@ -54,7 +56,7 @@ def settling(result: Result, cell: dict[str, str]) -> Figure | None:
     parts = {
         "example_previous": "Previous",
         "example_input": "+ input",
-        "example_settled": "→ settled",
+        "example_settled": "→ next state",
     }
     for axes, (name, label) in zip(all_axes, parts.items(), strict=True):
         image = axes.imshow(rows[name].values.reshape(side, side), cmap="viridis", vmin=0, vmax=1)

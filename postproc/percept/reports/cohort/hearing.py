@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .. import basic, figures, style
+from .. import basic, figures, style, wording
+from ..headlines import of_range
 from ..page import Section
-from ..source import Cell, Request, Result, describe, select, shown_cells
+from ..source import Cell, Request, Result, describe, has, select, shown_cells
 from ..style import GREY, Figure, series
+from .identification import has_ear
 
 ACCURACIES = ["trials_accuracy", "ideal_trials_accuracy"]
 BY_TALKER = [
@@ -29,10 +31,11 @@ UTTERANCES = [
 HEADLINES = {
     "unheard_talkers_accuracy": "Recorded words named, of talkers who are new to the ear",
     "heard_talkers_accuracy": "New recordings named, of talkers whom it learnt from",
-    "recorded_words_named": "Words named in recorded utterances",
+    "trials_accuracy": "Recorded words named",
 }
 KEYS = ("test_snr", "test_channels")
 FRAME_MS, MOST_PHONES, MOST_WORDS, MOST_RATIOS = 10, 12, 5, 15
+ROWS = ("Frequency (kHz)", "Phone", "Word's probability")
 HERTZ_TICKS = (250, 1000, 2500, 6000)
 
 
@@ -112,18 +115,38 @@ def _portraits(result: Result, cell: Cell) -> Figure | None:
         style.title(
             top, f"Trial {number}, {item}: " + (f"“{response}”" if response else "no response")
         )
-        for axes in (top, middle, bottom):
+        for axes, label in zip((top, middle, bottom), ROWS, strict=True):
+            axes.set_ylabel(label)
             axes.axvline(0, color=GREY, linewidth=0.6)
             axes.use_sticky_edges = axes is not bottom
         bottom.autoscale(axis="x")
-    for axes, label in zip(
-        grid[:, 0], ("Frequency (kHz)", "Phone", "Word's probability"), strict=True
-    ):
-        axes.set_ylabel(label)
     return figure
 
 
-def add_portraits(page: Section, result: Result, cell: Cell) -> None:
+def was_tested(result: Result) -> bool:
+    names = ("trials_accuracy", "recorded_words_named")
+    return has_ear(result) and any(has(result.finished, name) for name in names)
+
+
+def _by_talker(result: Result) -> list[str]:
+    """Empty unless there were talkers of both kinds."""
+    names = [name for name in BY_TALKER if name.endswith("accuracy")]
+    apart = [name for name in names if has(result.finished, name)]
+    return apart if len(apart) > 2 else []
+
+
+def measures(result: Result) -> list[str]:
+    return [*(_by_talker(result) or ACCURACIES), "recorded_words_named"]
+
+
+def add_figures(page: Section, result: Result, cell: Cell) -> None:
+    table = result.finished
+    if was_tested(result) and result.factors:
+        shown = {name: wording.within_sentence(wording.SHARES[name]) for name in measures(result)}
+        title, caption = "Recorded words named", basic.over_runs(table)
+        basic.add_by_cell(
+            page, "heard", title, caption, table, result.factors, shown, "Words named (%)"
+        )
     page.add(
         "recordings",
         "From sound to words",
@@ -137,49 +160,49 @@ def add_portraits(page: Section, result: Result, cell: Cell) -> None:
     )
 
 
-def _add_own_ratios(page: Section, result: Result, request: Request) -> None:
+def add_own_ratios(page: Section, result: Result, request: Request) -> None:
     """For trials that give their own ratios."""
-    by_ratio = result.trials_by("snr")
+    by_ratio = result.trials_by("snr") if has_ear(result) else pd.DataFrame()
     if by_ratio.empty or not 2 <= by_ratio.snr.nunique() <= MOST_RATIOS:
         return
     factors = result.factors
     by_ratio = select(by_ratio, shown_cells(result.finished, factors, request.wanted, 4).fixed)
-    names = [name for name in ("accuracy", "ideal_accuracy") if basic.has(by_ratio, name)]
+    names = [name for name in ("accuracy", "ideal_accuracy") if has(by_ratio, name)]
     if names:
         figure = figures.by_factor(by_ratio, [*factors, "snr"], "snr", names)
-        page.add("by-snr", "Results by the trials' own ratios", basic.INTERVALS, figure)
-
-
-def add_curves(page: Section, result: Result, request: Request) -> None:
-    table = result.finished
-    apart = [name for name in BY_TALKER if name.endswith("accuracy") and basic.has(table, name)]
-    names = [*(apart if len(apart) > 2 else ACCURACIES), "recorded_words_named"]
-    for key in (key for key in KEYS if key in result.factors):
-        others = {other: level for other, level in request.wanted.items() if other != key}
-        name = f"by-{key.replace('_', '-')}"
-        basic.add_curve(page, name, select(table, others), result.factors, key, names)
-    if "rival_row_count" in result.data:
-        _add_own_ratios(page, result, request)
+        page.add("by-snr", "Results by the trials' own ratios", basic.over_runs(by_ratio), figure)
 
 
 def headlines(result: Result) -> list[str]:
-    return [basic.headline(result.finished, result.labels, *line) for line in HEADLINES.items()]
+    """Empty if no recording was scored."""
+    if not was_tested(result):
+        return []
+    table, factors = result.finished, result.factors
+    names = [name for name in HEADLINES if has(table, name)]
+    lines = [of_range(table, factors, name, HEADLINES[name]) for name in names[:-1] or names]
+    utterances = "Words named in recorded utterances"
+    return [*lines, of_range(table, factors, "recorded_words_named", utterances)]
 
 
 def add_tables(page: Section, result: Result) -> None:
-    if any(basic.has(result.finished, name) for name in BY_TALKER):
+    over_runs = basic.over_runs(result.finished)
+    if any(has(result.finished, name) for name in BY_TALKER):
+        counts = [name for name in BY_TALKER if name.startswith("trials")]
         page.add(
             "talkers",
             "Heard and unheard talkers",
             "A talker is heard if the ear learnt from other recordings of theirs. A recording that "
-            "it learnt from counts in no accuracy. " + basic.INTERVALS,
-            basic.measures(result, BY_TALKER),
+            "it learnt from counts in no accuracy. " + over_runs,
+            basic.measures(result, BY_TALKER if _by_talker(result) else counts),
+            in_full=basic.measures(result, BY_TALKER),
+            shows=measures(result),
         )
-    if basic.has(result.finished, "recorded_words"):
+    if has(result.finished, "recorded_words"):
         page.add(
             "recorded-utterances",
             "Recorded utterances",
             "A word is named if the best parse has it in its order. The errors are the words that "
-            "the parse changed, dropped or added, for each that was spoken. " + basic.INTERVALS,
+            "the parse changed, dropped or added, for each that was spoken. " + over_runs,
             basic.measures(result, UTTERANCES),
+            shows=UTTERANCES,
         )

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from .. import basic
+from ..headlines import of_range
 from ..page import Section
-from ..source import Result
+from ..source import Result, has
 
 GIVEN_LENGTH = "_given_length"
 CURVES = [
@@ -33,29 +34,22 @@ RESPONSES = [
     "ideal_trials_accuracy",
     "ideal_trials_share_without_rt",
 ]
-OF_TRIALS = {
-    "trials_accuracy": "Trials of words answered correctly",
-    "trials_share_without_rt": "Trials of words without a time",
-}
+RESPONSE_CURVES = RESPONSES[:4]
 BYPASSING_THE_EAR = {"identification_accuracy": "Tokens of phone symbols named, without the ear"}
 HEADLINES = {
     "identification_accuracy": "Tokens named without the prior, intact ones included",
-    "ideal_identification_accuracy": "By the ideal listener",
-    "changed_identification_accuracy": "Of those in which something was misheard",
-    "ideal_changed_identification_accuracy": "By the ideal listener",
+    "ideal_identification_accuracy": "The same for the ideal listener",
     "identification_accuracy" + GIVEN_LENGTH: (
         "Tokens named among the words of their length, intact ones included"
     ),
     "ideal_identification_accuracy" + GIVEN_LENGTH: "By the ideal listener, without any test noise",
-    "clean_accuracy_with_prior": "Clean words named with the study's prior",
-    "clean_share_without_rt": "Clean words without a time",
-    **OF_TRIALS,
+    "trials_accuracy": "Trials of words answered correctly",
 }
 
 
 def as_counted(result: Result) -> Result:
     """Release 1.1.0 stored other figures under the same names, so those get names of their own."""
-    if basic.has(result.summary, "changed_identification_tokens"):
+    if has(result.summary, "changed_identification_tokens"):
         return result
     summary = result.summary.rename(
         columns=lambda name: re.sub("(identification_accuracy)", rf"\1{GIVEN_LENGTH}", name)
@@ -64,7 +58,7 @@ def as_counted(result: Result) -> Result:
 
 
 def was_given_length(result: Result) -> bool:
-    return basic.has(result.summary, "identification_accuracy" + GIVEN_LENGTH)
+    return has(result.summary, "identification_accuracy" + GIVEN_LENGTH)
 
 
 def has_ear(result: Result) -> bool:
@@ -73,19 +67,30 @@ def has_ear(result: Result) -> bool:
 
 def headlines(result: Result) -> list[str]:
     """With an ear, the tests of phone symbols would pass for tests of hearing."""
-    subjects = HEADLINES
-    if has_ear(result):
-        subjects = OF_TRIALS if basic.has(result.finished, "trials_accuracy") else BYPASSING_THE_EAR
-    return [basic.headline(result.finished, result.labels, *line) for line in subjects.items()]
+    subjects = BYPASSING_THE_EAR if has_ear(result) else HEADLINES
+    return [of_range(result.finished, result.factors, *line) for line in subjects.items()]
 
 
 def add_figure(page: Section, result: Result) -> None:
     table = result.finished
-    shown = {name: words for name, words in WITHOUT_PRIOR.items() if basic.has(table, name)}
-    if shown and not has_ear(result):
-        graded = table.dropna(subset=list(shown), how="all")
-        label = "Named, given the length (%)" if was_given_length(result) else "Words named (%)"
-        basic.add_by_cell(page, "ideal-listener", graded, result.factors, shown, label)
+    names = [name for name in WITHOUT_PRIOR if has(table, name)]
+    if not names or has_ear(result):
+        return
+    graded = table.dropna(subset=names, how="all")
+    same = len(graded) == len(table) and len(graded[names].drop_duplicates()) == 1
+    caption = "Without the prior. A changed token is one in which something was misheard. "
+    caption += basic.over_runs(table) + " It is the same in every cell." * (same and len(table) > 1)
+    basic.add_by_cell(
+        page,
+        "ideal-listener",
+        "Words named",
+        caption,
+        graded.head(1) if same else graded,
+        result.factors,
+        WITHOUT_PRIOR,
+        "Named, given the length (%)" if was_given_length(result) else "Words named (%)",
+        shows=[name for name in names if name in CURVES],
+    )
 
 
 def add_tables(page: Section, result: Result) -> None:
@@ -98,18 +103,21 @@ def add_tables(page: Section, result: Result) -> None:
         "misheard at random, so some tokens are intact; a changed token differs from its word. The "
         "ideal listener is missing under test noise, which it cannot hear. "
     )
+    over_runs = basic.over_runs(result.finished)
     if has_ear(result):
         counted += "These tokens, like the clean words, are phone symbols that bypass the ear. "
-    if any(basic.has(result.finished, name) for name in WITHOUT_PRIOR):
-        table = basic.measures(result, list(WITHOUT_PRIOR))
-        page.add("identification", "Identification", counted + basic.INTERVALS, table)
-    if any(basic.has(result.finished, name) for name in RESPONSES):
+    if any(has(result.finished, name) for name in WITHOUT_PRIOR):
+        table = basic.measures(result, ["identification_tokens", *WITHOUT_PRIOR])
+        title = "Identification of phone symbols" if has_ear(result) else "Identification"
+        page.add("identification", title, counted + over_runs, table, shows=WITHOUT_PRIOR)
+    if any(has(result.finished, name) for name in RESPONSES):
         page.add(
-            "responses",
+            "response-times",
             "Responses and times",
             "Responses have the study's prior, and giving none counts as wrong. A time is missing "
             "if there was no response, or it was never recognised. Clean words are all the learnt "
             "pronunciations, once each and without noise. Word trials are those of your trials "
-            "that name a word. " + basic.INTERVALS,
+            "that name a word. " + over_runs,
             basic.measures(result, RESPONSES),
+            shows=RESPONSES,
         )

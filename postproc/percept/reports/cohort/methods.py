@@ -1,12 +1,12 @@
-"""The methods paragraph for the cohort model."""
+"""The methods for the cohort model."""
 
-from .. import basic
-from ..methods import Settings, paragraph
-from ..source import Result
+from .. import wording
+from ..methods import MOST_LISTED, Sentences, Settings, paragraphs
+from ..source import Result, has
 from .identification import has_ear, was_given_length
 
 
-def _hearing(result: Result, settings: Settings) -> list[tuple[bool, str]]:
+def _hearing(result: Result, settings: Settings) -> Sentences:
     uses = settings.uses
     return [
         (
@@ -23,12 +23,12 @@ def _hearing(result: Result, settings: Settings) -> list[tuple[bool, str]]:
             "phones, so no word had to be recorded.",
         ),
         (
-            "trial_end_ms" in result.data and basic.has(result.summary, "trials_trained_on"),
+            "trial_end_ms" in result.data and has(result.summary, "trials_trained_on"),
             "The trials were recordings, and their times count from the word's onset. Any that "
             "the ear had learnt from was left out of accuracies and fits.",
         ),
         (
-            basic.has(result.summary, "recorded_words"),
+            has(result.summary, "recorded_words"),
             "The recorded utterances of {test_corpus} were heard whole and parsed.",
         ),
         (
@@ -47,113 +47,173 @@ def _hearing(result: Result, settings: Settings) -> list[tuple[bool, str]]:
     ]
 
 
-def methods(result: Result) -> str:
-    settings = Settings([result])
+def _lexicon(result: Result, settings: Settings) -> Sentences:
+    uses = settings.uses
+    words = wording.counted(result.counts("word_count"), "distinct pronunciation", MOST_LISTED)
+    is_added_to = uses("trials", "none") or uses("extra_words", "none")
+    return [
+        (
+            True,
+            f"The model followed Valenti, Oosterveld and Scheutz. It learnt {words} from "
+            "{lexicon} (stress: {stress}; phone map: {phone_map}).",
+        ),
+        (
+            is_added_to and uses("lexicon_size", "all"),
+            "That number includes the words that the trials or the study named, besides the "
+            "lexicon's first {lexicon_size}.",
+        ),
+        (settings.has("lexicon", "cmudict"), "CMUdict is a dictionary of American English."),
+        (
+            settings.has("word_ranking", "scowl"),
+            "Words were ranked by SCOWL's bands of familiarity in English.",
+        ),
+        (
+            uses("word_ranking", "none", "scowl"),
+            "Words were ranked by the frequencies in {word_ranking}.",
+        ),
+        (
+            settings.has("word_ranking", "none") and uses("lexicon_size", "all"),
+            "Without a ranking, each run drew its words at random.",
+        ),
+    ]
+
+
+def _field(settings: Settings) -> Sentences:
+    is_automatic = settings.has("dynamics", "auto")
+    moving = settings.has("dynamics", "continuous")
+    moving |= is_automatic and settings.has("decoder", "softmax")
+    settled = not settings.uses("dynamics", "settled") or settings.has("dynamics", "settled")
+    settled |= is_automatic and settings.uses("decoder", "softmax")
+    return [
+        (
+            True,
+            "The field was a torus of {field_size} units a side, with Gaussian excitation of "
+            "strength {excitation} and width {excitation_width}, inhibition of strength "
+            "{inhibition} and width {inhibition_width}, and a bias of {field_bias}.",
+        ),
+        (
+            settled,
+            "A settled field ran in steps of {settle_rate} after each phone, until no rate of "
+            "change exceeded {settle_tolerance}.",
+        ),
+        (
+            moving,
+            "A continuous field kept its state times {retention}, added the input times "
+            "{input_gain}, and then moved for {input_steps:step} of {input_rate}.",
+        ),
+        (
+            True,
+            "The paper leaves the field's constants unstated. percept's defaults for them are "
+            "a fit, from a search for accuracy on noisy or misheard input.",
+        ),
+    ]
+
+
+def _decoder(result: Result, settings: Settings) -> Sentences:
     uses, graded = settings.uses, settings.has("decoder", "softmax")
-    exact = uses("decoder", "softmax")
-    given_length = was_given_length(result)
-    moving = settings.has("dynamics", "continuous") or (graded and settings.has("dynamics", "auto"))
-    settled = not uses("dynamics", "settled") or settings.has("dynamics", "settled")
-    settled |= exact and settings.has("dynamics", "auto")
+    exact, given_length = uses("decoder", "softmax"), was_given_length(result)
     frequencies = result.data.get("word_frequency")
     no_frequencies = frequencies is not None and not (frequencies > 0).any()
-    return paragraph(
+    return [
+        (True, "The output layer was trained with the {decoder} decoder."),
+        (
+            exact and settings.has("threshold", "auto") and settings.has("decoder", "margin"),
+            "The margin decoder chose its thresholds from its training data.",
+        ),
+        (exact and settings.uses("threshold", "auto"), "The threshold was {threshold}."),
+        (
+            graded and has_ear(result),
+            "The softmax decoder is not the paper's. The number of tokens of each word was "
+            "{training_tokens}. A word was recognised at a probability of "
+            "{response_criterion}. Apart from sound, it was tested on phone symbols, of which "
+            "a share of {confusion_rate} was misheard (phone features: {phone_features}).",
+        ),
+        (
+            graded and not has_ear(result),
+            "The softmax decoder is not the paper's. It learnt from fresh tokens in which "
+            "a share of {confusion_rate} of the phones was misheard (phone features: "
+            "{phone_features}). The number of tokens of each word was {training_tokens}. A "
+            "word was recognised at a probability of {response_criterion}.",
+        ),
+        (
+            graded and not given_length,
+            "A share of {deletion_rate} of the phones was dropped, and phones were added at a "
+            "rate of {insertion_rate}. A silence ended each token, and the response was then "
+            "chosen among all words, each with the sum over its pronunciations.",
+        ),
+        (
+            graded and not given_length and uses("twice_share", "0"),
+            "A share of {twice_share} of the training tokens was misheard twice over.",
+        ),
+        (given_length, "The response was chosen among the words as long as the stimulus."),
+        (
+            graded and not no_frequencies,
+            "Log frequency, where known, had a weight of {frequency_weight} as a prior.",
+        ),
+        (graded and no_frequencies, "The words had no frequencies, so the prior was flat."),
+        (
+            uses("train_noise", "0"),
+            "Training added {noise_copies} copies of each prefix with input noise of standard "
+            "deviation {train_noise}.",
+        ),
+    ]
+
+
+def _tests(result: Result, settings: Settings) -> Sentences:
+    uses, graded = settings.uses, settings.has("decoder", "softmax")
+    exact, given_length = uses("decoder", "softmax"), was_given_length(result)
+    tokens = wording.counted(result.counts("identification_tokens"), "fresh token")
+    trials = wording.counted(result.counts("trial_row_count"), "trial")
+    return [
+        (
+            has(result.summary, "identification_tokens"),
+            f"Identification was a forced choice of the likeliest word, tested on {tokens}.",
+        ),
+        (
+            graded,
+            "The baseline was an ideal listener, which had no field. It applied Bayes' rule to the "
+            "same input, knowing the lexicon and the chances of mishearing.",
+        ),
+        (
+            uses("test_noise", "0"),
+            "Tests had fresh input noise of standard deviation {test_noise}.",
+        ),
+        (
+            graded and not given_length and uses("test_noise", "0"),
+            "The ideal listener cannot hear that noise, and was not tested under it.",
+        ),
+        (
+            uses("phone_confusions", "none"),
+            "Phones were substituted in tests according to {phone_confusions}.",
+        ),
+        (
+            exact,
+            "Every word was tested from rest, and after each, the first phone of a next word "
+            "tested boundary detection.",
+        ),
+        (
+            "false_boundaries" in result.summary,
+            "A boundary counted only after a word that was active at its end.",
+        ),
+        (
+            has(result.summary, "exact_listener_f_score"),
+            "In running speech, the baseline was an exact listener, which applied the same rule "
+            "to the true cohorts.",
+        ),
+        (uses("lesion", "0"), "At test, a share of {lesion} of the field's units was dead."),
+        (uses("trials", "none"), f"A run heard the {trials} of {{trials}}, each from rest."),
+        (uses("trial_roles", "none"), "Their competitors had the roles {trial_roles}."),
+    ]
+
+
+def methods(result: Result) -> list[str]:
+    settings = Settings([result])
+    return paragraphs(
         [result],
-        [
-            (
-                True,
-                "The model followed Valenti, Oosterveld and Scheutz. It learnt {lexicon_size} "
-                "distinct pronunciations of {lexicon} (ranking: {word_ranking}; stress: {stress}; "
-                "phone map: {phone_map}).",
-            ),
-            (
-                True,
-                "The field was a torus of {field_size} units a side, with Gaussian excitation of "
-                "strength {excitation} and width {excitation_width}, inhibition of strength "
-                "{inhibition} and width {inhibition_width}, and a bias of {field_bias}.",
-            ),
-            (
-                settled,
-                "A settled field ran in steps of {settle_rate} after each phone, until no rate of "
-                "change exceeded {settle_tolerance}.",
-            ),
-            (
-                moving,
-                "A continuous field kept its state times {retention}, added the input times "
-                "{input_gain}, and then moved for {input_steps:step} of {input_rate}.",
-            ),
-            (
-                True,
-                "The paper leaves the field's constants unstated. percept's defaults for them are "
-                "a fit, from a search for accuracy on noisy or misheard input.",
-            ),
-            *_hearing(result, settings),
-            (True, "The output layer was trained with the {decoder} decoder."),
-            (
-                exact and settings.has("threshold", "auto") and settings.has("decoder", "margin"),
-                "The margin decoder chose its thresholds from its training data.",
-            ),
-            (exact and settings.uses("threshold", "auto"), "The threshold was {threshold}."),
-            (
-                graded and has_ear(result),
-                "The softmax decoder is not the paper's. The number of tokens of each word was "
-                "{training_tokens}. A word was recognised at a probability of "
-                "{response_criterion}. Apart from sound, it was tested on phone symbols, of which "
-                "a share of {confusion_rate} was misheard (phone features: {phone_features}).",
-            ),
-            (
-                graded and not has_ear(result),
-                "The softmax decoder is not the paper's. It learnt from fresh tokens in which "
-                "a share of {confusion_rate} of the phones was misheard (phone features: "
-                "{phone_features}). The number of tokens of each word was {training_tokens}. A "
-                "word was recognised at a probability of {response_criterion}.",
-            ),
-            (
-                graded and not given_length,
-                "A share of {deletion_rate} of the phones was dropped, and phones were added at a "
-                "rate of {insertion_rate}. A silence ended each token, and the response was then "
-                "chosen among all words, each with the sum over its pronunciations.",
-            ),
-            (
-                graded and not given_length and uses("twice_share", "0"),
-                "A share of {twice_share} of the training tokens was misheard twice over.",
-            ),
-            (given_length, "The response was chosen among the words as long as the stimulus."),
-            (
-                graded and not no_frequencies,
-                "Log frequency, where known, had a weight of {frequency_weight} as a prior.",
-            ),
-            (graded and no_frequencies, "The words had no frequencies, so the prior was flat."),
-            (
-                uses("train_noise", "0"),
-                "Training added {noise_copies} copies of each prefix with input noise of standard "
-                "deviation {train_noise}.",
-            ),
-            (
-                uses("test_noise", "0"),
-                "Tests had fresh input noise of standard deviation {test_noise}.",
-            ),
-            (
-                graded and not given_length and uses("test_noise", "0"),
-                "The ideal listener cannot hear that noise, and was not tested under it.",
-            ),
-            (
-                uses("phone_confusions", "none"),
-                "Phones were substituted in tests according to {phone_confusions}.",
-            ),
-            (
-                exact,
-                "Every word was tested from rest, and after each, the first phone of a next word "
-                "tested boundary detection.",
-            ),
-            (
-                "false_boundaries" in result.summary,
-                "A boundary counted only after a word that was active at its end.",
-            ),
-            (
-                uses("trials", "none"),
-                "The words of {trials} were learnt too, and each trial was heard from rest.",
-            ),
-            (uses("trial_roles", "none"), "Their competitors had the roles {trial_roles}."),
-        ],
+        result.summary,
+        _lexicon(result, settings) + _field(settings),
+        _hearing(result, settings),
+        _decoder(result, settings),
+        _tests(result, settings),
+        told=["lexicon_size", "word_ranking", "test_tokens"],
     )

@@ -1,16 +1,12 @@
-"""What the report on the cohort model shows, in order."""
-
-import contextlib
-from dataclasses import replace
+"""What the report on the cohort model shows, in order: people's data, the design, the details."""
 
 import pandas as pd
 
-from ...program import Error
-from .. import basic, style
+from .. import basic, effects, headlines
 from ..figures import COSTS
 from ..page import Section
-from ..source import Cell, Request, Result, cells_of, describe, select, shown_cells
-from . import course, hearing, identification
+from ..source import Cell, Request, Result, cells_of, describe, has, select, shown_cells
+from . import course, fits, hearing, identification
 from . import figures as draw
 from .methods import methods
 
@@ -23,14 +19,13 @@ MEASURES = [
     "state_collisions",
 ]
 ACCURACIES = ["word_accuracy", "word_recognition", "boundary_detection"]
-NO_PART_IN_ACCURACY = ("frequency_weight", "response_criterion", *hearing.KEYS)
+OF_RESPONSES = ("frequency_weight", "response_criterion")  # keys with no part in identification
 DEFINITIONS = (
     " A word is exact if the active set equals its true cohort after every phone. False boundaries "
     "are the share of phones within words at which the rule fires."
 )
 AGREEMENT = ["internal_correlation", "internal_partial_correlation", "reliability", "words"]
-GAINS = ["gain", "null_gain"]
-MOST_FAILURES, MOST_CURVES, MOST_CELLS = 20, 3, 4
+MOST_FAILURES, MOST_CURVES = 20, 4
 
 
 def _failures(result: Result, cell: dict[str, str]) -> pd.DataFrame | None:
@@ -46,23 +41,25 @@ def _failures(result: Result, cell: dict[str, str]) -> pd.DataFrame | None:
 
 
 def _add_measures(page: Section, result: Result) -> None:
-    names = basic.measure_names(result)
+    names, over_runs = basic.measure_names(result), basic.over_runs(result.finished)
     speech = [name for name in names if name.startswith(("speech_", "exact_listener_"))]
     boundaries = [name for name in names if "boundar" in name and name not in speech]
-    page.add(
-        "measures",
-        "Measures",
-        basic.INTERVALS + (DEFINITIONS if basic.has(result.finished, "word_accuracy") else ""),
-        basic.measures(result, MEASURES + boundaries),
-    )
+    is_exact = has(result.finished, "word_accuracy")
     hearing.add_tables(page, result)
     identification.add_tables(page, result)
+    page.add(
+        "measures",
+        "Words and boundaries" if is_exact else "The lexicon",
+        over_runs + DEFINITIONS * is_exact,
+        basic.measures(result, MEASURES + boundaries),
+        shows=ACCURACIES,
+    )
     if len(speech) > 1:
         page.add(
             "running-speech",
             "Running speech",
             "Boundaries found in whole utterances, beside a listener that uses the same rule "
-            f"with the true cohorts. {basic.INTERVALS}",
+            f"with the true cohorts. {over_runs}",
             basic.measures(result, speech),
         )
 
@@ -70,17 +67,14 @@ def _add_measures(page: Section, result: Result) -> None:
 def _add_correlations(page: Section, result: Result, request: Request) -> None:
     if result.summary.runs.max() < 2 or "recognition_point" not in result.data:
         return
-    # Human data have tables of their own.
-    options = [word for word in request.options if word.startswith(("--measure", "--transform"))]
-    table = basic.correlations(
-        page, [result], replace(request, options=options), "--table", "cells"
-    )
+    table = basic.correlations(page, [result], request.without_people(), "--table", "cells")
     if not table.empty and table.internal_correlation.notna().any():
         page.add(
             "internal-correlation",
             "Agreement between runs",
-            "The mean Pearson r between two runs over their common words, with a 95% interval. "
-            "Much of it is the lexicon's own, so the partial r takes out the uniqueness point.",
+            "The mean Pearson r between two runs over their common words, with a 95% interval "
+            "if there are more runs than two. Much of it is the lexicon's own, so the partial r "
+            "takes out the uniqueness point.",
             basic.columns(table, AGREEMENT),
             in_full=table,
         )
@@ -91,89 +85,44 @@ def _add_correlations(page: Section, result: Result, request: Request) -> None:
         )
 
 
-def _add_word_times(page: Section, result: Result, request: Request, fits: pd.DataFrame) -> None:
-    page.add(
-        "human",
-        "Human reaction times",
-        basic.BESIDE_BASELINE,
-        basic.columns(
-            fits, ["n", "human_correlation", "p", "controls", "partial_correlation", *GAINS]
-        ),
-        in_full=fits,
-    )
-    matched = request.correlate([result], "--table", "matched")
-    cells, _, only = shown_cells(
-        result.finished, result.factors, request.wanted, style.room_for(MOST_CELLS)
-    )
-    groups = cells_of(fits, request.group_columns(fits))
-    cells = [cell | group for cell in cells for group in groups][: style.room_for(MOST_CELLS)]
-    if not matched.empty:
-        page.add(
-            "model-human",
-            "Model against human",
-            "A dot for each word, with the least-squares line, and Pearson's r with its 95% "
-            "interval. The controls are not taken out here." + only,
-            draw.against_human(matched, fits, cells),
-        )
-    last = select(fits, {"predictor": fits.predictor.iloc[min(1, fits.predictor.nunique() - 1)]})
-    basic.add_by_key(page, "fit", result, last, ["human_correlation"])
-
-
-def _add_human(page: Section, result: Result, request: Request) -> None:
-    if not request.options:
-        return
-    # Without --cross-validate, the program picks the table that suits the human data.
-    options = [word for word in request.options if not word.startswith("--cross-validate")]
-    fits = replace(request, options=options).correlate([result])
-    if "listener" in fits:
-        course.add_fixations(page, result, request, fits)
-    elif "responses" in fits:
-        basic.add_responses(page, fits)
-    elif "items" in fits:
-        page.add(
-            "human-trials",
-            "Human times for the trials",
-            "Held-out R² is that of each predictor alone. " + basic.BESIDE_BASELINE,
-            basic.columns(fits, ["human_correlation", "held_out_r2", *GAINS, "controls"]),
-            in_full=fits,
-        )
-        # The learnt words have a fit of their own, unless people heard only pseudowords.
-        with contextlib.suppress(Error):
-            words = request.correlate([result], "--table", "predictors")
-            _add_word_times(page, result, request, words)
-    elif "predictor" in fits:
-        _add_word_times(page, result, request, fits)
-    basic.add_validation(page, [result], request)
-
-
 def _curves(result: Result) -> list[str]:
-    """The factors to draw along x: sizes and noise, and then any other numbers."""
-    known = [key for key in ("lexicon_size", "field_size", "test_noise") if key in result.factors]
-    others = [key for key in basic.graded_factors(result) if key not in NO_PART_IN_ACCURACY]
-    return list(dict.fromkeys([*known, *others]))[:MOST_CURVES]
+    """The factors to draw along x: noise and sizes, and then any other numbers."""
+    known = (*hearing.KEYS, "lexicon_size", "field_size", "test_noise")
+    keys = [*(key for key in known if key in result.factors), *basic.graded_factors(result)]
+    return list(dict.fromkeys(keys))[:MOST_CURVES]
 
 
-def _add_accuracy(page: Section, result: Result, request: Request) -> None:
-    table, factors = result.finished, result.factors
-    lines = [
-        basic.headline(table, result.labels, "word_accuracy", "Words with exact cohorts"),
-        *hearing.headlines(result),
-        *identification.headlines(result),
-    ]
-    page.headline = " ".join(filter(None, lines))
-    hearing.add_curves(page, result, request)
+def _add_curves(page: Section, result: Result, request: Request) -> None:
     for key in _curves(result):
-        name = "noise" if key == "test_noise" else f"by-{key.replace('_', '-')}"
-        rows = select(
-            table, {other: level for other, level in request.wanted.items() if other != key}
-        )
-        basic.add_curve(page, name, rows, factors, key, ACCURACIES + identification.CURVES)
-    basic.add_by_key(page, "accuracy", result, table, ["word_accuracy", *identification.CURVES])
+        if key in hearing.KEYS or hearing.was_tested(result):
+            names = hearing.measures(result)
+        elif key in OF_RESPONSES:
+            names = identification.RESPONSE_CURVES
+        else:
+            names = ACCURACIES + identification.CURVES
+        name = "noise" if key == "test_noise" else basic.curve_name(key)
+        basic.add_curve(page, name, basic.along(result, request, key), result.factors, key, names)
+    hearing.add_own_ratios(page, result, request)
+    names = hearing.measures(result) if hearing.was_tested(result) else []
+    names += ["word_accuracy", *identification.CURVES]
+    basic.add_by_key(page, "accuracy", result, result.finished, names)
+
+
+def _add_accuracy(page: Section, result: Result) -> None:
+    table, factors = result.finished, result.factors
+    exact = headlines.of_range(table, factors, "word_accuracy", "Words with exact cohorts")
+    page.headlines += [exact, *(hearing.headlines(result) or identification.headlines(result))]
     identification.add_figure(page, result)
-    if basic.has(table, "word_accuracy") and factors and not _curves(result):
-        exact = table.dropna(subset="word_accuracy")
+    if has(table, "word_accuracy") and factors and not _curves(result):
         basic.add_by_cell(
-            page, "accuracy", exact, factors, {"word_accuracy": ""}, "Words exact (%)"
+            page,
+            "accuracy",
+            "Words exact",
+            basic.over_runs(table),
+            table.dropna(subset="word_accuracy"),
+            factors,
+            {"word_accuracy": ""},
+            "Words exact (%)",
         )
 
 
@@ -226,21 +175,25 @@ def _add_examples(page: Section, result: Result, best: Cell, has_trials: bool) -
     )
 
 
+def _section(result: Result, request: Request) -> Section:
+    page = basic.start(f"Spoken words: {result.path.name}", [result], request)
+    page.simulation = methods(result)
+    if result.finished.empty:
+        return page
+    shown_cells(result.finished, result.factors, request.wanted, 1)  # words a wrong --cell
+    best = _best_cell(result, request.wanted)
+    fits.add(page, result, request)
+    effects.add(page, [result], request)
+    _add_curves(page, result, request)
+    hearing.add_figures(page, result, best)
+    has_trials = course.add_trials(page, result, request)
+    _add_accuracy(page, result)
+    _add_measures(page, result)
+    _add_correlations(page, result, request)
+    _add_examples(page, result, best, has_trials)
+    _add_cost(page, result)
+    return page
+
+
 def sections(results: list[Result], request: Request) -> list[Section]:
-    pages = []
-    for result in map(identification.as_counted, results):
-        page = basic.start(f"Spoken words: {result.path.name}", [result], request, methods(result))
-        pages.append(page)
-        if result.finished.empty:
-            continue
-        shown_cells(result.finished, result.factors, request.wanted, 1)  # words a wrong --cell
-        _add_accuracy(page, result, request)
-        _add_measures(page, result)
-        best = _best_cell(result, request.wanted)
-        hearing.add_portraits(page, result, best)
-        has_trials = course.add_trials(page, result, request)
-        _add_human(page, result, request)
-        _add_correlations(page, result, request)
-        _add_examples(page, result, best, has_trials)
-        _add_cost(page, result)
-    return pages
+    return [_section(identification.as_counted(result), request) for result in results]

@@ -4,8 +4,9 @@ import pandas as pd
 
 from .. import basic, figures, style
 from ..page import Section
-from ..source import Cell, Result, describe, select
+from ..source import Cell, describe, has, select
 from ..style import Figure, label_axes, panels, series, title
+from .design import Design
 
 PERCENTS = (10, 30, 50, 70, 90)
 KINDS = {"correct": "right", "error": "wrong"}
@@ -46,17 +47,30 @@ def _quantiles(cells: list[tuple[str, pd.Series]]) -> Figure:
     return figure
 
 
-def add(page: Section, result: Result, cells: list[tuple[str, Cell]], only: str) -> None:
-    table = result.finished
-    if not basic.has(table, "correct_rt_50") or result.levels("decision_noise") == ["0"]:
+def _has_wrong_times(design: Design) -> bool:
+    result = design.results[0]
+    is_noisy = result.levels("decision_noise") != ["0"]
+    return len(design.results) == 1 and is_noisy and has(result.finished, "correct_rt_50")
+
+
+def add_trade_off(page: Section, design: Design) -> None:
+    table, factors = design.results[0].finished, design.results[0].factors
+    if not _has_wrong_times(design) or THRESHOLD not in factors:
         return
-    if THRESHOLD in result.factors:
-        groups = figures.line_groups(table, result.factors, THRESHOLD)
-        most = len(style.COLOURS)
-        first = f" These are the first {most} of {len(groups)} lines." * (len(groups) > most)
-        caption = f"A point for each spike threshold.{first}"
-        figure = _trade_off(table, groups[:most])
-        page.add("trade-off", "Speed against accuracy", f"{caption} {basic.INTERVALS}", figure)
-    rows = [(name, select(table, cell).iloc[0]) for name, cell in cells]
-    caption = f"Five quantiles of each run's times, over all letters. {basic.INTERVALS}{only}"
-    page.add("time-quantiles", "Right and wrong times", caption, _quantiles(rows))
+    groups = figures.line_groups(table, factors, THRESHOLD)
+    most = len(style.COLOURS)
+    first = f" These are the first {most} of {len(groups)} lines." * (len(groups) > most)
+    caption = f"A point for each spike threshold.{first} {basic.over_runs(table)}"
+    figure = _trade_off(table, groups[:most])
+    page.add("trade-off", "Speed against accuracy", caption, figure, shows=ACCURACIES)
+
+
+def add_quantiles(page: Section, design: Design) -> None:
+    if not _has_wrong_times(design):
+        return
+    table = design.results[0].finished
+    rows = [(name, select(table, cell).iloc[0]) for name, cell in design.panels]
+    caption = f"Five quantiles of each run's times, over all letters. {basic.over_runs(table)}"
+    page.add(
+        "time-quantiles", "Right and wrong times", caption + design.shown.note, _quantiles(rows)
+    )

@@ -1,5 +1,6 @@
 """Figures of the letter networks' times and correlations."""
 
+import textwrap
 from dataclasses import dataclass
 
 import matplotlib
@@ -7,8 +8,6 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
-from numpy.typing import NDArray
 
 from .. import scatter, style, wording
 from ..figures import intervals, mark_cut_intervals
@@ -16,7 +15,7 @@ from ..scatter import Named
 from ..source import cells_of, describe, select
 from ..style import COLOURS, FAINT, GREY, PAGE, Figure, label_axes, panels, series, title
 
-MOST_LABELLED_BLOCKS, MOST_MARKS = 24, 200
+MOST_LABELLED_BLOCKS = 24
 
 
 @dataclass
@@ -27,33 +26,6 @@ class Times:
     accuracy: str
     letters: pd.DataFrame
     fit: pd.Series
-
-
-def _mark_cells(axes: Axes, row: int, marked: NDArray[np.bool_], colour: str) -> None:
-    """Marks that would overlap are blended, or else every row would be one solid bar."""
-    strip = np.tile(to_rgba(colour), (1, min(len(marked), MOST_MARKS), 1))
-    strip[0, :, 3] = [part.mean() for part in np.array_split(marked, strip.shape[1])]
-    axes.imshow(strip, aspect="auto", extent=(-0.5, len(marked) - 0.5, row + 0.35, row - 0.35))
-
-
-def specification_curve(table: pd.DataFrame, factors: list[str]) -> Figure:
-    levels = [(key, level) for key in factors for level in table[key].unique()[:12]]
-    ordered = table.dropna(subset="internal_correlation").sort_values("internal_correlation")
-    figure = style.blank(PAGE, 3.2 + 0.14 * len(levels))
-    heights = [1.8, 1, 0.14 * len(levels)]
-    top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=heights)
-    x = np.arange(len(ordered))
-    for axes, measure in ((top, "internal_correlation"), (middle, "accuracy")):
-        intervals(axes, pd.Series(x), ordered, measure, FAINT)
-        values, size = wording.scale(measure) * ordered[measure], 2 if len(x) < 2000 else 0.7
-        axes.plot(x, values, ".", color="black", markersize=size, markeredgewidth=size / 2)
-        axes.set_ylabel(wording.heading(measure))
-    middle.set_ylim(-3, 103)
-    for row, (key, level) in enumerate(levels):
-        _mark_cells(bottom, row, (ordered[key] == level).values, COLOURS[factors.index(key) % 3])
-    bottom.set_yticks(range(len(levels)), [describe({key: level})[:40] for key, level in levels])
-    bottom.set(xlabel="Cells, in order of internal r", ylim=(len(levels) - 0.5, -0.5))
-    return figure
 
 
 def _limit_times(axes: Axes, cells: list[Times]) -> None:
@@ -98,7 +70,7 @@ def letter_times(cells: list[Times], label: str) -> Figure:
     return figure
 
 
-def against_frequency(cells: list[Times], label: str) -> Figure | None:
+def against_frequency(cells: list[Times], label: str, across: str) -> Figure | None:
     counted = [
         Times(cell.name, cell.accuracy, cell.letters[cell.letters.letter_frequency > 0], cell.fit)
         for cell in cells
@@ -110,7 +82,7 @@ def against_frequency(cells: list[Times], label: str) -> Figure | None:
     _limit_times(all_axes[0], counted)
     percents = [100 * cell.letters.letter_frequency for cell in counted]
     all_axes[0].set_xlim(0.6 * pd.concat(percents).min(), 2 * pd.concat(percents).max())
-    across = style.logarithmic(all_axes[0], "x", "Letter frequency (%)")
+    across = style.logarithmic(all_axes[0], "x", across)
     points = []
     for axes, cell, percent in zip(all_axes, counted, percents, strict=True):
         _draw_times(axes, percent, cell, FAINT)
@@ -166,13 +138,14 @@ def _label_blocks(axes: Axes, runs: pd.DataFrame, factors: list[str]) -> None:
             break
     else:
         axes.set(xlabel="Run", ylabel="Run")
+        axes.locator_params(integer=True)
         return
     middles = (starts + np.append(starts[1:], len(runs)) - 1) / 2
     names = [", ".join(map(wording.level, row))[:32] for row in levels.values[starts]]
     axes.set_yticks(middles, names, fontsize=6)
     axes.set_xticks(middles, names, fontsize=6, rotation=90)
     axes.tick_params(length=0)
-    axes.set_xlabel("Runs by " + ", ".join(key.replace("_", " ") for key in levels))
+    axes.set(xlabel=textwrap.fill(f"Runs by {wording.keys(levels)}", 44), ylabel="The same runs")
     for edge in starts[1:] - 0.5:
         axes.axhline(edge, color="white", linewidth=0.5)
         axes.axvline(edge, color="white", linewidth=0.5)
@@ -183,7 +156,7 @@ def run_map(matrix: xr.Dataset, table: pd.DataFrame, factors: list[str]) -> Figu
         figure = style.blank(PAGE, 5.6)
         left, right = (half.subplots() for half in figure.subfigures(2, height_ratios=[1.1, 1]))
     else:
-        figure = style.blank(PAGE, 3.9)
+        figure = style.blank(PAGE, 3.9 if factors else 2.8)
         left, right = figure.subplots(1, 2, width_ratios=[1.6, 1])
     colours = matplotlib.colormaps["RdBu_r"].with_extremes(bad="#bbbbbb")
     values = matrix.correlation.values.astype("float32")
@@ -193,8 +166,13 @@ def run_map(matrix: xr.Dataset, table: pd.DataFrame, factors: list[str]) -> Figu
     groups = cells_of(table, factors[:1])
     for index, group in enumerate(groups if len(groups) <= 6 else [{}]):
         members = np.isin(matrix.cell.values, select(table, group).index)
-        look = series(index) | {"linestyle": "", "markersize": 2, "alpha": 0.7}
+        look = series(index) | {
+            "linestyle": "",
+            "markersize": 2 if len(values) > 50 else 3,
+            "alpha": 0.7,
+        }
         right.plot(*matrix.eigenvector.values[:2, members], label=describe(group), **look)
+    right.locator_params(axis="x", nbins=4)
     right.axhline(0, color=GREY, linewidth=0.4)
     right.set(xlabel="Loading on eigenvector 1", ylabel="Loading on eigenvector 2", box_aspect=1)
     if 1 < len(groups) <= 6:

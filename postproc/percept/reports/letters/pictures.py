@@ -9,14 +9,16 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .. import style
+from ..page import Section
 from ..source import Result
 from ..style import COLOURS, PAGE, Figure, label_axes, panels, title
+from .design import Design
 
 Held = list[tuple[str, dict[str, str], Result]]
 MOST_CURVES, MOST_FEATURES, MOST_STIMULI = 10, 24, 52
 
 
-def learning_curves(held: Held) -> Figure | None:
+def _learning_curves(held: Held) -> Figure | None:
     held = [(name, cell, result) for name, cell, result in held if result.rows(cell, "curve_point")]
     if not held:
         return None
@@ -58,7 +60,7 @@ def _first_confusions(result: Result, cell: dict[str, str]) -> xr.DataArray | No
     return ordered
 
 
-def confusions(held: Held) -> Figure | None:
+def _confusions(held: Held) -> Figure | None:
     matrices = [(name, _first_confusions(result, cell)) for name, cell, result in held]
     found = [(name, matrix) for name, matrix in matrices if matrix is not None]
     if not found:
@@ -93,7 +95,7 @@ def _tiles(values: NDArray[np.float64], side: int, most: int, columns: int) -> N
     )
 
 
-def stimuli(held: Held) -> Figure | None:
+def _stimuli(held: Held) -> Figure | None:
     for _, cell, result in held:
         for rows in result.rows(cell, "stimulus_pixel"):
             tiles = _tiles(
@@ -105,7 +107,7 @@ def stimuli(held: Held) -> Figure | None:
     return None
 
 
-def features(held: Held) -> Figure | None:
+def _features(held: Held) -> Figure | None:
     found = [
         (name, int(result.value("image_size", cell)), rows)
         for name, cell, result in held
@@ -122,3 +124,34 @@ def features(held: Held) -> Figure | None:
         axes.set_axis_off()
         title(axes, name)
     return figure
+
+
+def add(page: Section, design: Design) -> None:
+    results, cells, only = design.results, design.panels, design.shown.note
+    holders = [
+        next((result for result in results if result.has_runs(cell)), None) for _, cell in cells
+    ]
+    held = [(*named, result) for named, result in zip(cells, holders, strict=True) if result]
+    page.add(
+        "learning-curves",
+        "Learning curves",
+        "Accuracy during training, under the cell's test condition, with a line for each of "
+        f"up to {MOST_CURVES} runs.{only}",
+        _learning_curves(held),
+    )
+    page.add(
+        "confusions",
+        "Confusions",
+        "Responses to each letter's test images in the cell's first run. What a row lacks of 100% "
+        "was silence." + only,
+        _confusions(held),
+        shows=["confusions"],
+    )
+    page.add("stimuli", "Sample stimuli", "A test image of each letter.", _stimuli(held))
+    page.add(
+        "features",
+        "Learnt features",
+        "Weights from the pixels to the first hidden units, in each cell's first run: red excites "
+        "and blue inhibits." + only,
+        _features(held),
+    )
