@@ -23,13 +23,18 @@ GUARD = re.compile(f"^'(?={FORMULA})")
 Columns = list[tuple[object, pd.Series]]
 # From this length of text on, pandas reads it sooner than the standard library does.
 LONG_TEXT = 50_000
+PLAIN_TYPES = frozenset(map(np.dtype, (object, bool, np.int64, np.float64)))
+
+
+def _objects(values: Iterable[object], count: int) -> NDArray[Any]:
+    return np.fromiter(values, object, count)
 
 
 def _column(cells: Sequence[str], is_text: bool) -> NDArray[Any]:
     distinct = dict.fromkeys(cells)
     if is_text or not all(map(NUMBER.fullmatch, filter(None, distinct))):
         meanings = {text: GUARD.sub("", text) or None for text in distinct}
-        return np.fromiter(map(meanings.get, cells), object, len(cells))
+        return _objects(map(meanings.get, cells), len(cells))
     whole = all(text.lstrip("-").isdigit() for text in distinct)
     values = {text: float(text or "nan") for text in distinct}
     return np.fromiter(map(values.get, cells), np.int64 if whole else float, len(cells))
@@ -72,23 +77,36 @@ def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
     return named.set_axis(list(table.columns), axis="columns").reset_index(allow_duplicates=True)
 
 
-def to_csv(table: pd.DataFrame) -> str:
-    """For the program. Every cell is quoted, so that text stays text; a missing one is empty."""
-    return str(with_index_as_columns(table).to_csv(index=False, quoting=csv.QUOTE_ALL))
-
-
 def columns_of(table: pd.DataFrame) -> Columns:
     return [*with_index_as_columns(table).items()]
 
 
+def to_csv(table: pd.DataFrame) -> str:
+    """For the program. Every cell is quoted, so that text stays text; a missing one is empty."""
+    columns = columns_of(table)
+    if not all(type(name) is str and column.dtype in PLAIN_TYPES for name, column in columns):
+        return str(with_index_as_columns(table).to_csv(index=False, quoting=csv.QUOTE_ALL))
+    # The same text, without the time that pandas takes to start.
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow([name for name, _ in columns])
+    arrays = [column.to_numpy(object) for _, column in columns]
+    writer.writerows(zip(*(np.where(pd.isna(cells), "", cells) for cells in arrays), strict=True))
+    return text.getvalue()
+
+
 def _with_type_of(given: pd.Series, cells: NDArray[Any], arrays: Mapping[str, object]) -> object:
+    is_numpys = isinstance(given.dtype, np.dtype)
     if given.dtype.kind not in "bO":
-        return pd.Series(cells).astype(given.dtype)
+        is_number = is_numpys and given.dtype.kind in "iuf"
+        return cells.astype(given.dtype) if is_number else pd.Series(cells).astype(given.dtype)
     if any(text in arrays for text in cells):
-        return np.fromiter((arrays.get(text, text) for text in cells), object, len(cells))
+        return _objects((arrays.get(text, text) for text in cells), len(cells))
     # The text of a flag or a category does not tell what it stands for.
-    meanings = dict(zip(given.astype(str).str.strip(), given, strict=True))
-    return pd.Series([meanings.get(text, text) for text in cells], dtype=given.dtype)
+    meanings = {str(value).strip(): value for value in given.tolist()}
+    values = _objects((meanings.get(text, text) for text in cells), len(cells))
+    is_text = given.dtype == object and all(isinstance(value, str) for value in values)
+    return values if is_text else pd.Series(values, dtype=given.dtype)
 
 
 def from_csv_of_trials(
@@ -108,7 +126,7 @@ def from_csv_of_trials(
     for name, column in reversed(carried.items()):
         if column is not None:
             rows[name] = _with_type_of(column, _column(cells[name], True), arrays)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, copy=False)
 
 
 def to_spreadsheet(table: pd.DataFrame) -> str:

@@ -32,6 +32,7 @@ SECTIONS = {
     "hearing": hearing.speed,
     "commands": commands.analysis,
     "notebook": notebook.decode_loops,
+    "live": notebook.live_calls,
 }
 
 if __name__ == "__main__":

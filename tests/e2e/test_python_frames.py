@@ -1,5 +1,6 @@
 """A DataFrame is read as the same CSV is. The words and people's times here are synthetic."""
 
+import csv
 import hashlib
 import os
 import shutil
@@ -178,3 +179,18 @@ def test_a_comma_never_parts_an_item_or_a_level() -> None:
     assert percept.plan(LETTERS, set={"fonts": ["Face[wdth,wght].ttf"]}).cells == 1
     with pytest.raises(percept.Error, match="put it in the study's vary"):
         percept.plan(LETTERS, vary={"fonts": ["DejaVu Sans, DejaVu Serif", "DejaVu Sans"]})
+
+
+def test_a_table_is_written_as_pandas_writes_it() -> None:
+    """Stored studies know their tables by these bytes."""
+    frame = pd.DataFrame(
+        {
+            "text": ['a "b"', "two\nlines", None, ""],
+            "mixed": [Path("a/b"), np.float32(0.1), pd.NA, (1, 2)],
+            "real": [0.1 + 0.2, 1e22, np.nan, -np.inf],
+            "whole": [1, -2, 2**62, 0],
+            "flag": [True, False, True, True],
+        }
+    )
+    for some in (frame, frame[:0], *(frame[[name]] for name in frame)):
+        assert percept.tables.to_csv(some) == some.to_csv(index=False, quoting=csv.QUOTE_ALL)

@@ -13,7 +13,15 @@
 #include "cohort/run/stages.h"
 
 /* Stimuli that advance together. Each place or word has their values side by side. */
-enum { ABREAST = 8 };
+enum { ABREAST = 8, FEW_ABREAST = 2 };
+
+/* The products and the values, for so many stimuli. Those for a few give the same bits sooner. */
+typedef struct {
+  int count;
+  Mat drops; /* NULL if nothing is dropped */
+  Mat paths;
+  Vec arrived, there, begun;
+} Lanes;
 
 struct Forward {
   const Channel *channel;
@@ -22,9 +30,7 @@ struct Forward {
   int *last_places;        /* of each word */
   double *offsets[2];      /* of each word, by whether the stimulus has ended */
   double *stays, *entries; /* of this moment, for SILENT_PHONE and each phone, and each lane */
-  Mat drops;               /* NULL if nothing is dropped */
-  Mat paths;
-  Vec arrived, there, begun;
+  Lanes few, many;
 };
 
 /* Some neighbours among the Heards, which start at the same sound and do not get shorter. */
@@ -36,14 +42,13 @@ typedef struct {
 /* A row for each of `ends`, with ratio ^ the phones between it and each of its prefixes. */
 static PetscErrorCode assemble(const Forward *self, const int *ends, int count, double ratio,
                                Mat *matrix) {
-  Mat one_lane = NULL;
   PetscFunctionBeginUser;
   g_autofree PetscInt *sizes = g_new(PetscInt, count + 1);
   for (int row = 0; row < count; row++) {
     sizes[row] = 1;
     for (int place = ends[row]; place; place = self->parents[place]) sizes[row]++;
   }
-  PetscCall(MatCreateSeqAIJ(PETSC_COMM_SELF, count, self->places, 0, sizes, &one_lane));
+  PetscCall(MatCreateSeqAIJ(PETSC_COMM_SELF, count, self->places, 0, sizes, matrix));
   for (PetscInt row = 0; row < count; row++) {
     PetscInt columns[LONGEST_CHAIN + 1];
     PetscScalar values[LONGEST_CHAIN + 1];
@@ -53,24 +58,43 @@ static PetscErrorCode assemble(const Forward *self, const int *ends, int count, 
       values[i] = value;
       value *= ratio;
     }
-    PetscCall(MatSetValues(one_lane, 1, &row, sizes[row], columns, values, INSERT_VALUES));
+    PetscCall(MatSetValues(*matrix, 1, &row, sizes[row], columns, values, INSERT_VALUES));
   }
-  PetscCall(MatAssemblyBegin(one_lane, MAT_FINAL_ASSEMBLY));
-  PetscCall(MatAssemblyEnd(one_lane, MAT_FINAL_ASSEMBLY));
-  PetscCall(MatCreateMAIJ(one_lane, ABREAST, matrix));
-  PetscCall(MatDestroy(&one_lane));
+  PetscCall(MatAssemblyBegin(*matrix, MAT_FINAL_ASSEMBLY));
+  PetscCall(MatAssemblyEnd(*matrix, MAT_FINAL_ASSEMBLY));
   PetscFunctionReturn(0);
 }
 
+static PetscErrorCode lanes_create(Mat drops, Mat paths, int count, Lanes *lanes) {
+  PetscFunctionBeginUser;
+  lanes->count = count;
+  if (drops) PetscCall(MatCreateMAIJ(drops, count, &lanes->drops));
+  PetscCall(MatCreateMAIJ(paths, count, &lanes->paths));
+  PetscCall(MatCreateVecs(lanes->paths, &lanes->arrived, &lanes->begun));
+  PetscCall(VecDuplicate(lanes->arrived, &lanes->there));
+  PetscFunctionReturn(0);
+}
+
+static void lanes_clear(Lanes *lanes) {
+  (void)MatDestroy(&lanes->drops);
+  (void)MatDestroy(&lanes->paths);
+  (void)VecDestroy(&lanes->arrived);
+  (void)VecDestroy(&lanes->there);
+  (void)VecDestroy(&lanes->begun);
+}
+
 static PetscErrorCode assemble_all(Forward *self) {
+  Mat drops = NULL, paths = NULL;
   PetscFunctionBeginUser;
   g_autofree int *every_place = g_new(int, self->places);
   for (int place = 0; place < self->places; place++) every_place[place] = place;
   const double dropped = alignments_dropped(self->channel);
-  if (dropped > 0) PetscCall(assemble(self, every_place, self->places, dropped, &self->drops));
-  PetscCall(assemble(self, self->last_places, self->words, 1, &self->paths));
-  PetscCall(MatCreateVecs(self->paths, &self->arrived, &self->begun));
-  PetscCall(VecDuplicate(self->arrived, &self->there));
+  if (dropped > 0) PetscCall(assemble(self, every_place, self->places, dropped, &drops));
+  PetscCall(assemble(self, self->last_places, self->words, 1, &paths));
+  PetscCall(lanes_create(drops, paths, FEW_ABREAST, &self->few));
+  PetscCall(lanes_create(drops, paths, ABREAST, &self->many));
+  PetscCall(MatDestroy(&drops));
+  PetscCall(MatDestroy(&paths));
   PetscFunctionReturn(0);
 }
 
@@ -120,11 +144,8 @@ void forward_destroy(Forward *self) {
   void *arrays[] = {self->parents,       self->phones, self->last_places, self->offsets[false],
                     self->offsets[true], self->stays,  self->entries};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_free(arrays[i]);
-  (void)MatDestroy(&self->drops);
-  (void)MatDestroy(&self->paths);
-  (void)VecDestroy(&self->arrived);
-  (void)VecDestroy(&self->there);
-  (void)VecDestroy(&self->begun);
+  lanes_clear(&self->few);
+  lanes_clear(&self->many);
   g_free(self);
 }
 
@@ -134,11 +155,12 @@ typedef struct {
   float *scores;
   Pass *passes; /* each loses its Heards as they are scored */
   int count;
+  Lanes *lanes;
   int powers[ABREAST];
 } Batch;
 
 /* Without drops, what has arrived is what is there, and the two vectors trade places. */
-static PetscErrorCode allow_for_drops(Forward *self) {
+static PetscErrorCode allow_for_drops(Lanes *self) {
   if (self->drops) return MatMult(self->drops, self->arrived, self->there);
   Vec spent = self->there;
   self->there = self->arrived;
@@ -146,37 +168,40 @@ static PetscErrorCode allow_for_drops(Forward *self) {
   return 0;
 }
 
-static PetscErrorCode start(Forward *self, Batch *batch) {
+static PetscErrorCode start(Batch *batch) {
+  Lanes *lanes = batch->lanes;
   PetscFunctionBeginUser;
-  PetscCall(VecZeroEntries(self->arrived));
-  for (int lane = 0; lane < ABREAST; lane++) {
+  PetscCall(VecZeroEntries(lanes->arrived));
+  for (int lane = 0; lane < lanes->count; lane++) {
     batch->powers[lane] = FIRST_POWER;
-    PetscCall(VecSetValue(self->arrived, lane, ldexp(1, FIRST_POWER), INSERT_VALUES));
+    PetscCall(VecSetValue(lanes->arrived, lane, ldexp(1, FIRST_POWER), INSERT_VALUES));
   }
-  PetscCall(allow_for_drops(self));
+  PetscCall(allow_for_drops(lanes));
   PetscFunctionReturn(0);
 }
 
 static size_t moves_of(int phone) { return (size_t)(phone - SILENT_PHONE) * ABREAST; }
 
-static void arrive(const Forward *self, const double *restrict there, double *restrict arrived) {
-  for (int lane = 0; lane < ABREAST; lane++) arrived[lane] = self->stays[lane] * there[lane];
+static inline void arrive(const Forward *self, int abreast, const double *restrict there,
+                          double *restrict arrived) {
+  for (int lane = 0; lane < abreast; lane++) arrived[lane] = self->stays[lane] * there[lane];
   for (size_t place = 1; place < (size_t)self->places; place++) {
     const double *stays = self->stays + moves_of(self->phones[place]);
     const double *entries = self->entries + moves_of(self->phones[place]);
-    const double *parent = there + (size_t)self->parents[place] * ABREAST;
+    const double *parent = there + (size_t)self->parents[place] * abreast;
 #pragma omp simd
-    for (int lane = 0; lane < ABREAST; lane++)
-      arrived[place * ABREAST + lane] =
-          stays[lane] * there[place * ABREAST + lane] + entries[lane] * parent[lane];
+    for (int lane = 0; lane < abreast; lane++)
+      arrived[place * abreast + lane] =
+          stays[lane] * there[place * abreast + lane] + entries[lane] * parent[lane];
   }
 }
 
 /* Each lane hears its moment number `t`, from 0. One that has none left runs idle. */
 static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
+  Lanes *lanes = batch->lanes;
   PetscScalar *there = NULL, *arrived = NULL;
   PetscFunctionBeginUser;
-  for (int lane = 0; lane < ABREAST; lane++) {
+  for (int lane = 0; lane < lanes->count; lane++) {
     const bool idle = lane >= batch->count || t >= batch->passes[lane].length;
     const Heard *heard = idle ? NULL : &batch->heard[batch->passes[lane].heard.first];
     for (int phone = SILENT_PHONE; phone < self->phone_count; phone++) {
@@ -185,27 +210,31 @@ static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
       self->entries[moves_of(phone) + lane] = moves.enter;
     }
   }
-  PetscCall(VecGetArray(self->there, &there));
-  PetscCall(VecGetArrayWrite(self->arrived, &arrived));
-  for (int lane = 0; t && t % RAISED_EVERY == 0 && lane < ABREAST; lane++)
-    chances_raise(there + lane, self->places, ABREAST, &batch->powers[lane]);
-  arrive(self, there, arrived);
-  PetscCall(VecRestoreArrayWrite(self->arrived, &arrived));
-  PetscCall(VecRestoreArray(self->there, &there));
-  PetscCall(allow_for_drops(self));
+  PetscCall(VecGetArray(lanes->there, &there));
+  PetscCall(VecGetArrayWrite(lanes->arrived, &arrived));
+  for (int lane = 0; t && t % RAISED_EVERY == 0 && lane < lanes->count; lane++)
+    chances_raise(there + lane, self->places, lanes->count, &batch->powers[lane]);
+  if (lanes->count == ABREAST) /* a constant lets the compiler use vectors */
+    arrive(self, ABREAST, there, arrived);
+  else
+    arrive(self, FEW_ABREAST, there, arrived);
+  PetscCall(VecRestoreArrayWrite(lanes->arrived, &arrived));
+  PetscCall(VecRestoreArray(lanes->there, &there));
+  PetscCall(allow_for_drops(lanes));
   PetscFunctionReturn(0);
 }
 
 static PetscErrorCode read_scores(const Forward *self, const Batch *batch, int lane, int index) {
+  const Lanes *lanes = batch->lanes;
   const bool ended = batch->heard[index].ended;
-  Vec source = ended ? self->there : self->begun;
+  Vec source = ended ? lanes->there : lanes->begun;
   float *scores = batch->scores + (size_t)index * self->words;
   const PetscScalar *chances = NULL;
   PetscFunctionBeginUser;
   PetscCall(VecGetArrayRead(source, &chances));
   for (int word = 0; word < self->words; word++) {
     const size_t row = ended ? self->last_places[word] : word;
-    scores[word] = (float)(chance_log(chances[row * ABREAST + lane], batch->powers[lane]) +
+    scores[word] = (float)(chance_log(chances[row * lanes->count + lane], batch->powers[lane]) +
                            self->offsets[ended][word]);
   }
   PetscCall(VecRestoreArrayRead(source, &chances));
@@ -214,6 +243,7 @@ static PetscErrorCode read_scores(const Forward *self, const Batch *batch, int l
 
 /* Scores the Heards that have `count` moments. */
 static PetscErrorCode read_due(Forward *self, Batch *batch, int count) {
+  const Lanes *lanes = batch->lanes;
   bool has_begun = false;
   PetscFunctionBeginUser;
   for (int lane = 0; lane < batch->count; lane++)
@@ -221,7 +251,8 @@ static PetscErrorCode read_due(Forward *self, Batch *batch, int count) {
          left->count && heard_moments(batch->heard[left->first]) == count;
          left->first++, left->count--) {
       if (!batch->heard[left->first].ended && !has_begun) {
-        PetscCall(MatMult(self->paths, self->drops ? self->arrived : self->there, self->begun));
+        PetscCall(
+            MatMult(lanes->paths, lanes->drops ? lanes->arrived : lanes->there, lanes->begun));
         has_begun = true;
       }
       PetscCall(read_scores(self, batch, lane, left->first));
@@ -231,7 +262,7 @@ static PetscErrorCode read_due(Forward *self, Batch *batch, int count) {
 
 static PetscErrorCode follow(Forward *self, Batch *batch) {
   PetscFunctionBeginUser;
-  PetscCall(start(self, batch));
+  PetscCall(start(batch));
   for (int t = 0; t < batch->passes[0].length; t++) {
     PetscCall(advance(self, batch, t));
     PetscCall(read_due(self, batch, t + 1));
@@ -257,8 +288,11 @@ Status forward_score(Forward *self, const Heard *heard, int count, float *scores
   qsort(passes, total, sizeof(Pass), longest_first);
   PetscErrorCode error = 0;
   petsc_event_begin(EVENT_ALIGN);
-  for (int first = 0; first < total && !error; first += ABREAST)
-    error = follow(self, &(Batch){heard, scores, passes + first, MIN(ABREAST, total - first)});
+  for (int first = 0; first < total && !error; first += ABREAST) {
+    const int abreast = MIN(ABREAST, total - first);
+    Lanes *lanes = abreast > FEW_ABREAST ? &self->many : &self->few;
+    error = follow(self, &(Batch){heard, scores, passes + first, abreast, lanes});
+  }
   petsc_event_end(EVENT_ALIGN, 0);
   return petsc_status(error);
 }

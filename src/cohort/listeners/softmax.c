@@ -15,7 +15,8 @@ static Status multiply(Graded *graded, const Heard *heard G_GNUC_UNUSED, const f
                        int count, float *scores) {
   const OutputLayer *layer = graded->listener.network->layer;
   const int words = layer->words.count;
-  g_autofree float *scratch = aligned_new(float, (size_t)SCORED_AT_ONCE * layer->stride);
+  g_autofree float *scratch =
+      aligned_new(float, (size_t)round_up(count, 4 * LANES) * layer->stride);
   belief_kernels()->multiply((Vectors){states, count}, (Vectors){layer->weights, words},
                              layer->stride, scratch, scores);
   for (size_t step = 0; step < (size_t)count; step++)

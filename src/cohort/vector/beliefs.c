@@ -5,7 +5,7 @@
 #include "kernels/vector/vector.h"
 
 enum { TILE_WORDS = 6, TILE_VECTORS = WIDTH == 16 ? 4 : 2, TILE_STATES = TILE_VECTORS * WIDTH };
-enum { CACHED_WORDS = 16 * TILE_WORDS };
+enum { NARROW_WORDS = 8, CACHED_WORDS = 2 * NARROW_WORDS * TILE_WORDS };
 /* Terms under exp(this) add less to the total than its rounding does. */
 static const float NEGLIGIBLE = -30;
 
@@ -17,47 +17,66 @@ INLINE Floats multiply_add(Floats a, Floats b, Floats c) {
   return a * b + c;
 }
 
+/* The sums that are held in registers: for so many words, and so many vectors of states. */
+typedef struct {
+  int words, vectors;
+} TileShape;
+
 /* `tile` is [unit][state]. Rows of the products are `weights.count` apart. */
-static void multiply_tile(const Floats *tile, int states, Vectors weights, int first_word,
-                          size_t stride, float *products) {
-  const int words = at_most(weights.count - first_word, TILE_WORDS);
-  const float *rows[TILE_WORDS];
+INLINE void multiply_tile(TileShape shape, const Floats *tile, int states, Vectors weights,
+                          int first_word, size_t stride, float *products) {
+  const int words = at_most(weights.count - first_word, shape.words);
+  const float *rows[NARROW_WORDS];
   UNROLL
-  for (int w = 0; w < TILE_WORDS; w++)
+  for (int w = 0; w < shape.words; w++)
     rows[w] = weights.rows + (first_word + (w < words ? w : 0)) * stride;
-  Floats sums[TILE_WORDS][TILE_VECTORS] = {0};
+  Floats sums[NARROW_WORDS][TILE_VECTORS] = {0};
+  /* A narrow tile waits on memory, so it fetches the next one's weights as it goes. */
+  const bool fetches = shape.vectors == 1 && first_word + 2 * shape.words <= weights.count;
+  const float *next = rows[0] + (fetches ? shape.words * stride : 0);
   for (size_t unit = 0; unit < stride; unit++) {
+    if (fetches) __builtin_prefetch(next + unit * shape.words, 0, 2);
     UNROLL
-    for (int w = 0; w < TILE_WORDS; w++) {
+    for (int w = 0; w < shape.words; w++) {
       UNROLL
-      for (int v = 0; v < TILE_VECTORS; v++)
-        sums[w][v] = multiply_add(tile[unit * TILE_VECTORS + v], splat(rows[w][unit]), sums[w][v]);
+      for (int v = 0; v < shape.vectors; v++)
+        sums[w][v] = multiply_add(tile[unit * shape.vectors + v], splat(rows[w][unit]), sums[w][v]);
     }
   }
-  _Alignas(Floats) float by_word[TILE_WORDS][TILE_STATES];
+  _Alignas(Floats) float by_word[NARROW_WORDS][TILE_STATES];
   UNROLL
-  for (int w = 0; w < TILE_WORDS; w++) {
+  for (int w = 0; w < shape.words; w++) {
     UNROLL
-    for (int v = 0; v < TILE_VECTORS; v++) ((Floats *)by_word[w])[v] = sums[w][v];
+    for (int v = 0; v < shape.vectors; v++) ((Floats *)by_word[w])[v] = sums[w][v];
   }
   for (size_t s = 0; s < (size_t)states; s++)
     for (int w = 0; w < words; w++) products[s * weights.count + first_word + w] = by_word[w][s];
 }
 
-static void multiply(Vectors states, Vectors weights, int width, float *scratch, float *products) {
-  const size_t stride = width;
+INLINE void multiply_in_tiles(TileShape shape, Vectors states, Vectors weights, size_t stride,
+                              float *scratch, float *products) {
+  const int abreast = shape.vectors * WIDTH;
   for (size_t s = 0; s < (size_t)states.count; s++) {
-    float *column = scratch + s / TILE_STATES * TILE_STATES * stride + s % TILE_STATES;
+    float *column = scratch + s / abreast * abreast * stride + s % abreast;
     for (size_t unit = 0; unit < stride; unit++)
-      column[unit * TILE_STATES] = states.rows[s * stride + unit];
+      column[unit * abreast] = states.rows[s * stride + unit];
   }
   for (int block = 0; block < weights.count; block += CACHED_WORDS)
-    for (int s = 0; s < states.count; s += TILE_STATES)
+    for (int s = 0; s < states.count; s += abreast)
       for (int word = block; word < at_most(weights.count, block + CACHED_WORDS);
-           word += TILE_WORDS)
-        multiply_tile((const Floats *)(scratch + s * stride),
-                      at_most(states.count - s, TILE_STATES), weights, word, stride,
+           word += shape.words)
+        multiply_tile(shape, (const Floats *)(scratch + s * stride),
+                      at_most(states.count - s, abreast), weights, word, stride,
                       products + (size_t)s * weights.count);
+}
+
+/* The steps of a single word would leave most of a usual tile empty. */
+static void multiply(Vectors states, Vectors weights, int stride, float *scratch, float *products) {
+  if (states.count <= WIDTH)
+    multiply_in_tiles((TileShape){NARROW_WORDS, 1}, states, weights, stride, scratch, products);
+  else
+    multiply_in_tiles((TileShape){TILE_WORDS, TILE_VECTORS}, states, weights, stride, scratch,
+                      products);
 }
 
 static Terms exponentiate(const float *scores, const double *priors, int count, float *terms) {
