@@ -8,6 +8,7 @@ import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
@@ -226,9 +227,19 @@ def value_text(key: str, value: object, folder: Folder) -> str:
     return ",".join(map(_list_item, plain)) if isinstance(plain, list) else str(plain)
 
 
+def check_settings(settings: object) -> None:
+    """The program would read [1, 5] as 1,5 with a decimal comma."""
+    for key, value in settings.items() if isinstance(settings, Mapping) else ():
+        levels = value if isinstance(value, list | tuple | range | np.ndarray) else ()
+        is_numbers = np.iterable(levels) and all(isinstance(level, Real) for level in levels)
+        if is_numbers and len(levels) > 1 and key not in KEYS_WITHOUT_ARRAYS:
+            raise Error(f"set gives {key} several numbers, but a key has one value at a time")
+
+
 def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:
     """True is a flag, a list repeats the option, and a mapping gives it for each KEY=VALUE."""
 
+    check_settings(options.get("set"))
     words = []
     for key, value in options.items():
         name = f"--{key.replace('_', '-')}"

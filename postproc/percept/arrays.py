@@ -136,7 +136,8 @@ def _wav(name: str, given: object, rate: object) -> Contents:
     if not isinstance(rate, numbers.Real) or not 0 < float(rate) < 1e7 or float(rate) % 1:
         raise Error(f"the rate of {name} must be a whole number of Hz, not {rate!r}")
     is_pcm = samples.dtype.str[1:] in ("u1", "i2", "i4")
-    samples = samples.astype(samples.dtype.newbyteorder("<") if is_pcm else "<f4", copy=False)
+    with np.errstate(over="ignore"):  # the program refuses what is infinite
+        samples = samples.astype(samples.dtype.newbyteorder("<") if is_pcm else "<f4", copy=False)
     if samples.nbytes > LONGEST_WAV:
         raise Error(f"{name} is far longer than a trial may be")
     hertz, frame = int(float(rate)), channels * samples.itemsize

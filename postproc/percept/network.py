@@ -18,7 +18,15 @@ import yaml
 from numpy.typing import NDArray
 
 from . import arrays, program, tables
-from .arguments import Folder, Stored, Table, file_words, temporary_folder, value_text
+from .arguments import (
+    Folder,
+    Stored,
+    Table,
+    check_settings,
+    file_words,
+    temporary_folder,
+    value_text,
+)
 from .program import Error
 from .resident import Answer, Array, Parts, Resident, text_parts
 from .trials import gather_trials
@@ -56,7 +64,9 @@ def _plainly(said: str, has_table: bool) -> str:
     if has_table:
         return said
     said = re.sub(r"<trials>:\d+: (?=<\w+>)|<trials>: ", "", said)
-    return re.sub(r"<trials>:(\d+)", lambda line: f"trial {int(line[1]) - 1}", said)
+    return re.sub(
+        r"(?:<trials>:|(?<= on )line )(\d+)", lambda line: f"trial {int(line[1]) - 1}", said
+    )
 
 
 class Network:
@@ -140,6 +150,8 @@ class Network:
             coordinates["position"] = ("position", np.arange(lengths["position"]) + 1)
         taken = {*layers, *coordinates, *lengths} - {"trial"}
         for name, column in rows.items():
+            if column.dtype == object and any(map(arrays.is_array, column)):
+                continue  # NetCDF could not store it
             while name in taken:
                 name = f"{name}_given"
             taken.add(name)
@@ -231,7 +243,9 @@ class Network:
             (word,) = file_words("model", [self._model], folder)
             is_copy = isinstance(self._model, xr.Dataset)
             place = str(folder.path) if is_copy else self._folder
-            self._resident = Resident(f"./{Path(word).name}" if is_copy else word, place)
+            self._resident = Resident(
+                program.path_word(Path(word).name) if is_copy else word, place
+            )
             return self._pass_on(self._resident.ask(None))
 
     def _ask(self, request: Parts, has_table: bool = True) -> Answer:
@@ -263,6 +277,7 @@ class Network:
         seed: int | None,
     ) -> tuple[pd.DataFrame, Answer]:
         changes = changes or {}
+        check_settings(changes)
         if keys := self._keys.intersection(columns) - {"images", "labels"}:
             raise Error(f"{min(keys)} is a key of the study; give it as set={{{min(keys)!r}: ...}}")
         side = int(self.study["image_size"]) if "image_size" in self.study else None

@@ -98,6 +98,7 @@ def test_every_form_of_a_picture_is_the_same_picture(
     for one in (drawn[1], drawn[1].tolist(), pd.DataFrame(drawn[1])):
         assert np.array_equal(network.activations(images=one).input, drawn[1:2])
     frame = pd.DataFrame({"image": list(drawn)}, index=pd.Index(LETTERS, name="item"))
+    network.activations(frame).to_netcdf("layers.nc")
     assert network.present(frame).correct.tolist() == [1] * 6
     assert network.present({"image": drawn}).response.tolist() == network.labels == LETTERS
 
@@ -194,6 +195,7 @@ def spoilt(value: float, kind: type = float) -> np.ndarray:
         ({"images": spoilt(1), "labels": "A", "item": "B"}, "a column is given twice"),
         ({"images": spoilt(1), "lesion": 0.2}, r"give it as set=\{'lesion'"),
         ({"images": spoilt(1), "set": {"hidden_units": 3}}, "hidden_units is not a test key"),
+        ({"images": spoilt(1), "set": {"test_blur": [1, 5]}}, "one value at a time"),
         ({"audio": np.ones(800), "rate": 8000}, "a letter network is shown pictures"),
         ({"trials": spoilt(1)}, "name the stimuli"),
         ({}, "there is nothing to present"),
