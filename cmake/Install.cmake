@@ -23,7 +23,7 @@ install(DIRECTORY postproc/percept DESTINATION ${data}/python PATTERN __pycache_
 file(MAKE_DIRECTORY "${generated}/python")
 file(CREATE_LINK ../../../${data}/python/percept "${generated}/python/percept" SYMBOLIC)
 install(FILES "${generated}/python/percept" DESTINATION lib/python3/dist-packages)
-install(DIRECTORY examples DESTINATION ${data} FILES_MATCHING PATTERN *.ipynb PATTERN *.R)
+install(DIRECTORY examples DESTINATION ${data} FILES_MATCHING PATTERN *.ipynb PATTERN *.R PATTERN *.wav)
 install(DIRECTORY inputs DESTINATION ${data} FILES_MATCHING PATTERN *.yaml PATTERN *.csv PATTERN *.txt PATTERN *.flac)
 install(DIRECTORY ears DESTINATION ${data} USE_SOURCE_PERMISSIONS)
 install(PROGRAMS jobs/submit jobs/job.sh DESTINATION ${data}/jobs)

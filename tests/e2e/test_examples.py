@@ -1,5 +1,6 @@
 """The examples, run away from the checkout with each kind of installation."""
 
+import io
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from driver import PERCEPT, ROOT, execute, write
 
@@ -26,12 +28,16 @@ finally:
     manager.shutdown_kernel(now=True)
 print(json.dumps([output for cell in notebook.cells for output in cell.get("outputs", [])]))
 """
+NOTEBOOKS = ["letters", "psychophysics", "recordings", "words"]
 
 
 def run_notebooks(python: object, examples: Path, program: Path, env: dict[str, str]) -> None:
+    """In a copy of their folder, as a user would."""
     pytest.importorskip("nbclient")
-    for name in ("letters", "words"):
-        command = [python, "-c", RUN_NOTEBOOK, examples / f"{name}.ipynb"]
+    shutil.copytree(examples, Path.cwd(), dirs_exist_ok=True)
+    said = {}
+    for name in NOTEBOOKS:
+        command = [python, "-c", RUN_NOTEBOOK, f"{name}.ipynb"]
         own_settings = {"IPYTHONDIR": os.path.abspath("ipython")}
         *outputs, found = json.loads(execute(command, env=PLAIN | own_settings | env).stdout)
         assert found["text"].strip() == str(program)
@@ -40,14 +46,19 @@ def run_notebooks(python: object, examples: Path, program: Path, env: dict[str, 
         assert any(
             '<progress max="100" value="100">' in data.get("text/html", "") for data in shown
         )
-        assert not re.search(r"\wWarning", "".join(output.get("text", "") for output in outputs))
-        assert Path(f"{name}.html").exists()
+        said[name] = "".join(output.get("text", "") for output in outputs)
+        assert not re.search(r"\wWarning", said[name])
+    assert Path("letters.html").exists() and Path("words.html").exists()
+    assert re.search(r"Named 1[0-2] of 12 recordings", said["recordings"])
+    recording = "recordings/synthetic-rms/brand.wav"
+    hear = [program, "decode", "recordings-network.nc", "--audio", recording, "--csv"]
+    assert pd.read_csv(io.StringIO(execute(hear, env=PLAIN).stdout)).response.iloc[-1] == "brand"
 
 
 def test_notebooks_are_stored_without_outputs() -> None:
-    notebooks = [json.loads(path.read_text()) for path in EXAMPLES.glob("*.ipynb")]
-    assert len(notebooks) == 2
-    assert not any(cell.get("outputs") for notebook in notebooks for cell in notebook["cells"])
+    notebooks = {path.stem: json.loads(path.read_text()) for path in EXAMPLES.glob("*.ipynb")}
+    assert sorted(notebooks) == NOTEBOOKS
+    assert not any(cell.get("outputs") for book in notebooks.values() for cell in book["cells"])
 
 
 def test_the_debian_package_runs_the_notebooks() -> None:
@@ -79,11 +90,18 @@ def pip() -> list[object]:
     ]
 
 
-def test_pip_builds_the_source_distribution_and_runs_the_notebooks(pip: list[object]) -> None:
+def test_pip_builds_from_a_git_url_and_runs_the_notebooks(pip: list[object]) -> None:
+    """The repository holds just the source distribution, so that one build tests that too."""
     make = "import os, setuptools.build_meta as meta; os.chdir('source'); meta.build_sdist('..')"
     execute([sys.executable, "-c", make])
-    execute([*pip, *Path().glob("percept-*.tar.gz")])
     shutil.rmtree("source")
+    shutil.unpack_archive(*Path().glob("percept-*.tar.gz"), "unpacked")
+    (repository,) = Path("unpacked").resolve().iterdir()
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for step in (["init"], ["add", "."], ["commit", "--message", "Release"]):
+        execute([*git, *step])
+    execute([*pip, f"git+{repository.as_uri()}"])
+    shutil.rmtree("unpacked")
     scripts = Path("venv/bin").resolve()
     run_notebooks(scripts / "python", EXAMPLES, scripts / "percept", {})
     execute([scripts / "percept-report", "words.nc", "-o", "again.html"], env=PLAIN)
@@ -129,6 +147,6 @@ def test_the_same_steps_in_r() -> None:
 
 def test_the_script_in_the_manual() -> None:
     page = (ROOT / "docs" / "python.md").read_text()
-    (script,) = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
+    script = "\n".join(re.findall(r"^```python\n(.*?)^```", page, re.M | re.S))
     execute([sys.executable, "-c", script], env={"PYTHONPATH": str(ROOT / "postproc")})
     assert Path("course.pdf").exists()
