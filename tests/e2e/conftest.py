@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from driver import ENVIRONMENT
+from driver import ENVIRONMENT, PERCEPT
 from hosts import Slurm, slurm_cluster
 
 
@@ -27,4 +27,6 @@ def mpi_environment() -> Iterator[None]:
     with pytest.MonkeyPatch.context() as patch:
         for name, value in ENVIRONMENT.items():
             patch.setenv(name, value)
+        if "PERCEPT_BUILD" in ENVIRONMENT:
+            patch.setenv("PERCEPT", str(PERCEPT))
         yield
