@@ -259,14 +259,19 @@ static double between(double one, double other, double share) {
   return one + share * (other - one);
 }
 
-double choices_at(const Choices *self, double place, double position, int role) {
-  if (role >= self->roles) return NAN;
+void choices_at(const Choices *self, double place, double position, const int *roles, int count,
+                double *chosen) {
   position = CLAMP(position, 0, self->positions - 1);
   const int p = MIN((int)place, SHARPNESSES - 2), n = (int)position;
-  const double *values = self->values;
-  return between(between(values[index_of(self, p, n, role)], values[index_of(self, p, n + 1, role)],
-                         position - n),
-                 between(values[index_of(self, p + 1, n, role)],
-                         values[index_of(self, p + 1, n + 1, role)], position - n),
-                 place - p);
+  const double *blunt = self->values + index_of(self, p, n, 0);
+  const double *blunt_next = self->values + index_of(self, p, n + 1, 0);
+  const double *sharp = self->values + index_of(self, p + 1, n, 0);
+  const double *sharp_next = self->values + index_of(self, p + 1, n + 1, 0);
+  for (int i = 0; i < count; i++) {
+    const int role = roles[i];
+    chosen[i] = role >= self->roles
+                    ? NAN
+                    : between(between(blunt[role], blunt_next[role], position - n),
+                              between(sharp[role], sharp_next[role], position - n), place - p);
+  }
 }

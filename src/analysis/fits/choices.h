@@ -50,5 +50,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepRows, step_rows_clear)
 /* Among the rows that `chosen` numbers, in their order. NULL if the run lacks that listener. */
 Choices *choices_of_rows(const StepRows *rows, const int *chosen, int count, ListenerKind listener);
 Choices *choices_mean(const Choices *const *runs, int count);
-/* Interpolated in both; past the last position it stays as it was. */
-double choices_at(const Choices *choices, double place, double position, int role);
+/* Fills the choice of each of `roles`, which number the trials' roles. It is interpolated in place
+   and position, and past the last position stays as it was. */
+void choices_at(const Choices *choices, double place, double position, const int *roles, int count,
+                double *chosen);

@@ -10,20 +10,19 @@ static const double SMALLEST_SIMPLEX = 1e-3, LEAST_VARIATION = 1e-9;
 
 static double last_time(const Curves *people) { return people->times[people->time_count - 1]; }
 
-/* The lag is integrated exactly over each tick, for the choice at its middle. */
-static void follow_role(const Gaze *gaze, const Choices *choices, const Curves *people, int role,
-                        double *shares) {
+/* Fills (TICKS + 1) x roles. The lag is integrated exactly over each tick, for the choice at its
+   middle. */
+static void follow_ticks(const Gaze *gaze, const Choices *choices, const Curves *people,
+                         double *course) {
   const double tick = last_time(people) / TICKS, kept = exp(-tick / gaze->lag);
-  const int named = people->roles.in_trials[role];
-  double course[TICKS + 1] = {choices_at(choices, gaze->place, 0, named)};
-  for (int i = 0; i < TICKS; i++) {
+  const int roles = people->roles.count, *named = people->roles.in_trials;
+  choices_at(choices, gaze->place, 0, named, roles, course);
+  for (int i = 0; i < TICKS; i++, course += roles) {
     const double heard = ((i + 0.5) * tick - gaze->delay) / gaze->phone_time;
-    course[i + 1] = kept * course[i] + (1 - kept) * choices_at(choices, gaze->place, heard, named);
-  }
-  for (size_t t = 0; t < (size_t)people->time_count; t++) {
-    const double at = fmax(0, people->times[t] / tick);
-    const int i = MIN((int)at, TICKS - 1);
-    shares[t * people->roles.count + role] = course[i] + (at - i) * (course[i + 1] - course[i]);
+    double *next = course + roles;
+    choices_at(choices, gaze->place, heard, named, roles, next);
+    for (int role = 0; role < roles; role++)
+      next[role] = kept * course[role] + (1 - kept) * next[role];
   }
 }
 
@@ -37,8 +36,9 @@ static void scale_to_looks(const Curves *people, int fitted, const double *poole
       looking += people->shares[at];
       total += pooled[at];
     }
-    for (size_t at = t * roles; at < (t + 1) * roles; at++)
-      shares[at] = isnormal(total) ? shares[at] * (looking / total) : shares[at] + looking / fitted;
+    const double scale = isnormal(total) ? looking / total : 1;
+    const double rest = isnormal(total) ? 0 : looking / fitted;
+    for (size_t at = t * roles; at < (t + 1) * roles; at++) shares[at] = shares[at] * scale + rest;
   }
 }
 
@@ -68,11 +68,20 @@ static bool people_have(const Curves *people, int role) {
 
 static void follow_roles(const Gaze *gaze, const Choices *choices, const Curves *people,
                          double *shares) {
-  for (int role = 0; role < people->roles.count; role++) {
-    follow_role(gaze, choices, people, role, shares);
-    if (!people_have(people, role))
-      for (size_t at = role; at < curves_points(people); at += people->roles.count)
-        shares[at] = NAN;
+  const size_t roles = people->roles.count;
+  const double tick = last_time(people) / TICKS;
+  double course[(TICKS + 1) * MOST_ROLES];
+  follow_ticks(gaze, choices, people, course);
+  for (size_t t = 0; t < (size_t)people->time_count; t++) {
+    const double at = people->times[t] > 0 ? people->times[t] / tick : 0;
+    const int i = MIN((int)at, TICKS - 1);
+    const double *before = course + i * roles, *after = before + roles;
+    for (size_t role = 0; role < roles; role++)
+      shares[t * roles + role] = before[role] + (at - i) * (after[role] - before[role]);
+  }
+  for (size_t role = 0; role < roles; role++) {
+    if (people_have(people, (int)role)) continue;
+    for (size_t at = role; at < curves_points(people); at += roles) shares[at] = NAN;
   }
 }
 
@@ -110,9 +119,10 @@ GazeRange gaze_range(const Gaze *gaze, const Choices *choices, const Curves *peo
 
 double gaze_error(const double *shares, const Curves *people, int role) {
   double sum = 0, count = 0;
-  for (int at = 0; at < people->time_count * people->roles.count; at++) {
+  const size_t points = curves_points(people), step = role < 0 ? 1 : people->roles.count;
+  for (size_t at = MAX(role, 0); at < points; at += step) {
     const double error = shares[at] - people->shares[at];
-    if (isnan(error) || (role >= 0 && at % people->roles.count != role)) continue;
+    if (isnan(error)) continue;
     sum += error * error;
     count++;
   }

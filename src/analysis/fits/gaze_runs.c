@@ -132,3 +132,12 @@ GPtrArray *gaze_runs_choices(const GazeRuns *self, const Cell *cell, int group,
       g_ptr_array_add(runs, (void *)g_bytes_get_data(cell->kept->pdata[i], NULL));
   return runs;
 }
+
+bool gaze_runs_same(const GazeRuns *self, const Cell *one, const Cell *other, int group,
+                    ListenerKind listener) {
+  const guint stride = (guint)self->groups * LISTENER_KINDS;
+  if (one->kept->len != other->kept->len) return false;
+  for (guint i = group * LISTENER_KINDS + listener; i < one->kept->len; i += stride)
+    if (!g_bytes_equal(one->kept->pdata[i], other->kept->pdata[i])) return false;
+  return true;
+}

@@ -17,3 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GazeRuns, gaze_runs_clear)
 /* The Choices of the cell's runs that have the listener. */
 GPtrArray *gaze_runs_choices(const GazeRuns *runs, const Cell *cell, int group,
                              ListenerKind listener);
+/* Whether that listener chooses alike in two cells, as a baseline often does. */
+bool gaze_runs_same(const GazeRuns *runs, const Cell *one, const Cell *other, int group,
+                    ListenerKind listener);

@@ -93,21 +93,41 @@ static void add_point(const Tables *tables, const Fits *fits, int role, int time
   sheet_end_row(sheet);
 }
 
-static void add_rows(const Tables *tables, const Cell *cell, int group, bool curves) {
-  const Curves *people = &tables->people->curves[group];
-  Fits fits = {.cell = cell, .group = group};
+/* Takes the fits on to another cell. A listener that is the same there keeps its fit. */
+static void fit_cell(const Tables *tables, const Cell *cell, bool scored, Fits *fits) {
+  const Curves *people = &tables->people->curves[fits->group];
   for (ListenerKind listener = 0; listener < LISTENER_KINDS; listener++) {
-    g_autoptr(GPtrArray) runs = gaze_runs_choices(tables->runs, cell, group, listener);
-    fits.of[listener] = gaze_fit_runs(runs, people, !curves);
+    if (fits->cell && gaze_runs_same(tables->runs, fits->cell, cell, fits->group, listener))
+      continue;
+    g_autoptr(GPtrArray) runs = gaze_runs_choices(tables->runs, cell, fits->group, listener);
+    gaze_fit_clear(&fits->of[listener]);
+    fits->of[listener] = gaze_fit_runs(runs, people, scored);
   }
+  fits->cell = cell;
+}
+
+static void add_rows(const Tables *tables, const Fits *fits, bool curves) {
+  const Curves *people = &tables->people->curves[fits->group];
   for (ListenerKind listener = 0; !curves && listener < LISTENER_KINDS; listener++)
-    if (fits.of[listener].runs) add_fit(tables, &fits, listener);
+    if (fits->of[listener].runs) add_fit(tables, fits, listener);
   for (int role = 0; curves && role < people->roles.count; role++) {
-    if (!gaze_fit_has_role(&fits.of[BY_MODEL], role)) continue;
-    for (int time = 0; time < people->time_count; time++) add_point(tables, &fits, role, time);
+    if (!gaze_fit_has_role(&fits->of[BY_MODEL], role)) continue;
+    for (int time = 0; time < people->time_count; time++) add_point(tables, fits, role, time);
   }
-  for (ListenerKind listener = 0; listener < LISTENER_KINDS; listener++)
-    gaze_fit_clear(&fits.of[listener]);
+}
+
+static void add_cells(const Tables *tables, bool curves) {
+  const GazeRuns *runs = tables->runs;
+  g_autofree Fits *fits = g_new0(Fits, runs->groups);
+  for (int c = 0; c < cell_count(runs->ensemble); c++)
+    for (int group = 0; group < runs->groups; group++) {
+      fits[group].group = group;
+      fit_cell(tables, cell_at(runs->ensemble, c), !curves, &fits[group]);
+      add_rows(tables, &fits[group], curves);
+    }
+  for (int group = 0; group < runs->groups; group++)
+    for (ListenerKind listener = 0; listener < LISTENER_KINDS; listener++)
+      gaze_fit_clear(&fits[group].of[listener]);
 }
 
 static Status check_options(const PerceptCorrelateOptions *options, const Table *table) {
@@ -148,8 +168,6 @@ Status print_fixations(const Sources *sources, const PerceptCorrelateOptions *op
   if (!curves) note_limits(&people.curves->roles, sources->notes);
   g_autoptr(Sheet) sheet = sheet_create(out, options->csv);
   const Tables tables = {&runs, &people, find_baseline(&people.curves->roles), sheet};
-  for (int c = 0; c < cell_count(runs.ensemble); c++)
-    for (int group = 0; group < runs.groups; group++)
-      add_rows(&tables, cell_at(runs.ensemble, c), group, curves);
+  add_cells(&tables, curves);
   return PERCEPT_OK;
 }
