@@ -1,6 +1,7 @@
 """The command line of percept-report."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -100,6 +101,8 @@ def _write(options: argparse.Namespace) -> None:
 def main(arguments: list[str] | None = None) -> int:
     # Finished results never change, and some file systems have no locks.
     os.environ["HDF5_USE_FILE_LOCKING"] = "FALSE"
+    # Figures are a great many small objects, and none is garbage before the page is written.
+    gc.set_threshold(100_000)
     try:
         _write(_parse(arguments))
     except (program.Error, OSError) as error:
