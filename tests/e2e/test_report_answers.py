@@ -16,6 +16,7 @@ from driver import INPUTS, SMALL_COHORT, SMALL_LETTERS, TINY_LETTERS
 from pages import assert_legible, assert_sound_in_a_browser
 
 import percept
+from percept.reports import headlines
 from percept.reports.page import Report
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning:percept")
@@ -227,3 +228,10 @@ def test_a_factor_without_effect_on_a_table_does_not_repeat_its_rows() -> None:
     assert "Test noise" not in lexicon
     assert "the same at every level of test noise" in lexicon
     assert len(report["measures"]) == 2
+
+
+def test_the_headline_passes_over_a_fit_to_a_few_letters() -> None:
+    fits = pd.DataFrame({"deadline": ["5", "50", "99"], "human_n": [3, 20, 26]})
+    fits["human_correlation"] = [1, 0.4, 0.3]
+    (best,) = headlines.best_fits(fits, ["deadline"], [], "human_correlation")
+    assert "best of 2 cells (deadline 50)" in best.choice

@@ -152,7 +152,7 @@ def add_curve(
         return
     is_cost, is_whole = names[0] in figures.COSTS, len(lines) <= figures.MOST_LINES
     caption = "Memory is the most that one rank held alone." if is_cost else over_runs(table)
-    if figures.are_set_apart(table, lines, names):
+    if len(lines) > 1:
         caption += " The series are set slightly apart."
     if "seed" in factors and key != "seed":
         caption += " Each seed has a line of its own."

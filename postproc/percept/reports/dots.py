@@ -95,7 +95,7 @@ def by_cell(
     axes = figure.subplots()
     _draw(axes, table, row_factors, drawn)
     _limit(axes, next(iter(measures)))
-    axes.set_xlabel(textwrap.fill(label, 34 if figure.get_figwidth() < PAGE else 70))
+    axes.set_xlabel(textwrap.fill(label, 36 if figure.get_figwidth() < PAGE else 70))
     _name_factors(axes, row_factors)
     return figure
 

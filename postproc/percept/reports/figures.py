@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
 from . import style, wording
-from .source import cells_of, describe, has, select
+from .source import cells_of, describe, select
 from .style import COLOURS, DASHES, FAINT, GREY, PAGE, Figure, panels, series
 from .table_text import bounds
 
 MOST_LINES, MOST_RUNS, MOST_TICKS = 14, 50, 26
-POINTS_APART = 7  # from the first line to the last, where their intervals would hide each other
+POINTS_APART = 7  # from the first line to the last, so that none hides another
 MOST_LEVELS = 5
 COSTS = ("run_seconds", "peak_memory")
 
@@ -75,10 +75,6 @@ def line_groups(table: pd.DataFrame, factors: list[str], key: str) -> list[dict[
     return cells_of(table, [factor for factor in others if table[factor].nunique() > 1])
 
 
-def are_set_apart(table: pd.DataFrame, groups: list[dict[str, str]], measures: list[str]) -> bool:
-    return len(groups) > 1 and any(has(table, f"{name}_low") for name in set(measures) - set(COSTS))
-
-
 def _shift(axes: Axes, artists: list[Artist], points: float) -> None:
     for artist in artists:
         artist.set_transform(offset_copy(axes.transData, axes.figure, points, units="points"))
@@ -99,7 +95,7 @@ def by_factor(
     x = table[key].map(wording.level) if x is None else x
     groups = line_groups(table, factors, key)[:MOST_LINES]
     figure, all_axes = panels(len(measures), height=1.9)
-    reach = min(POINTS_APART, 2 * len(groups) - 2) / 2 * are_set_apart(table, groups, measures)
+    reach = min(POINTS_APART, 2 * len(groups) - 2) / 2
     shifts = np.linspace(-reach, reach, len(groups))
     for axes, measure in zip(all_axes, measures, strict=True):
         for group, look, shift in zip(groups, _looks(groups), shifts, strict=True):

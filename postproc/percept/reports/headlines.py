@@ -41,11 +41,16 @@ class Best(NamedTuple):
 def best_fits(
     fits: pd.DataFrame, factors: list[str], groups: list[str], measure: str, lowest: bool = False
 ) -> Iterator[Best]:
-    """For each of the first groups of people, the cell that fits them best."""
+    """For each of the first groups of people, the cell that fits them best.
+
+    As in cross-validation, a cell with under half as many items as another does not compete.
+    """
     fits = fits.dropna(subset=measure)
     found: list[Cell] = cells_of(fits, groups) if len(fits) else []
     for group in found[:MOST_GROUPS]:
         rows = select(fits, group)
+        for count in {"n", "human_n"} & set(rows):
+            rows = rows[rows[count] >= rows[count].max() / 2]
         row = rows.sort_values(measure, ascending=lowest).head(1)
         choice = (
             f" This is the best of {len(rows):,} cells{_where(row, factors)}, and was chosen on "

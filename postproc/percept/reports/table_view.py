@@ -64,7 +64,7 @@ def _panels(rows: pd.DataFrame, labels: list[str]) -> list[table_text.Panel]:
 
 def of(table: pd.DataFrame) -> View:
     labels, remark = labels_of(table), ""
-    if len(table) <= LONGEST_TABLE and (idle := _idle_labels(table)):
+    if idle := _idle_labels(table):
         table = table.drop(columns=idle).drop_duplicates()
         remark += f" These are the same at every level of {wording.keys(idle)}."
     rows, more = table[:LONGEST_TABLE], len(table) - LONGEST_TABLE

@@ -87,6 +87,8 @@ def _figure(curves: pd.DataFrame, groups: list[Cell]) -> Figure:
 
 def _caption(curves: pd.DataFrame, fits: pd.DataFrame) -> str:
     caption = "Markers are people's fixations, and lines are each listener's fit to them."
+    if curves.role.nunique() > 2:
+        caption += " Competitors that a listener does not tell apart share one line."
     if _has_low_competitors(curves):
         caption += " The competitors are drawn below the target, on a larger scale."
     if has(curves, "human_low"):

@@ -46,8 +46,10 @@ def _table_one_in_full(table: pd.DataFrame) -> pd.DataFrame:
 
 def _add_figure(page: Section, design: Design) -> None:
     table, factors = design.table, design.factors
+    if table.runs.max() < 2:
+        return
     if not has(table, MEASURE):
-        page.notes.append("No cell has an internal correlation, which takes two runs with times.")
+        page.notes.append("No two runs of a cell have times for enough letters to be correlated.")
     elif "setting" in factors:
         name = "agreement" if design.request.has("--human", "--human-matrix") else "fit"
         basic.add_by_key(page, name, design.results[0], table, [MEASURE])

@@ -47,6 +47,11 @@ INTERVALS = "The 95% intervals leave out one letter at a time."
 Shown = list[tuple[str, pd.DataFrame, pd.Series]]
 
 
+def _of_confusions(fits: pd.DataFrame | pd.Series) -> bool:
+    """Only people's confusions have asymmetries, though their columns may be empty."""
+    return "asymmetry_correlation" in fits
+
+
 def _numbers(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """With the runs that stored their confusions, which may be fewer than the cell's."""
     numbers = basic.columns(table, ["confusion_runs", *names])
@@ -144,9 +149,10 @@ def _pairs(shown: Shown, stem: str) -> Figure:
     if are_confusions:
         style.label_axes(all_axes, "Networks' confusions (%)", "People's confusions (%)")
     else:
-        style.label_axes(
-            all_axes, "Distance in the top hidden layer", "Human dissimilarity (z score)"
-        )
+        label = "Human dissimilarity (z score)"
+        if _of_confusions(shown[0][2]):
+            label = "People's confusions (share)"
+        style.label_axes(all_axes, "Distance in the top hidden layer", label)
     scatter.name_points(figure, points)
     return figure
 
@@ -155,7 +161,9 @@ def _add_pairs(page: Section, design: Design, stem: str) -> None:
     """For the cells that fit best."""
     measure, most = f"{stem}_correlation", style.room_for(MOST_CELLS)
     wanted = design.request.wanted
-    best = select(design.table, wanted).dropna(subset=measure).nlargest(most, measure)
+    # Keys of the read-out, such as the deadline, leave the matrices as they are.
+    distinct = select(design.table, wanted).dropna(subset=measure).drop_duplicates(measure)
+    best = distinct.nlargest(most, measure)
     if best.empty:
         return
     cells = cells_of(best, design.factors)
@@ -167,13 +175,14 @@ def _add_pairs(page: Section, design: Design, stem: str) -> None:
     ]
     only = f" Shown for {describe(shared)}." if shared else ""
     if len(cells) < len(design.table):
-        only += " The cells that fit best are shown; --cell chooses others."
+        only += " Of the cells that differ, those that fit best are shown; --cell chooses others."
     if stem == "confusion":
         page.add(
             "confusions-human",
             "Confusions beside people's",
-            "Forced choices, as shares of each letter's trials, with the two orders of a pair "
-            "averaged and correct answers left out. The panels share their scale." + only,
+            "All answers are forced choices. They are shares of each letter's trials, with the "
+            "two orders of a pair averaged and correct answers left out. The panels share "
+            "their scale." + only,
             _matrices(shown),
             shows=["confusions"],
         )
@@ -204,7 +213,7 @@ def _methods(design: Design, stem: str, pairs: str) -> list[str]:
     table, request = design.table, design.request
     files = people.files(request, "--human-matrix") or people.files(request, "--human")
     count = table.human_matrices.iloc[0]
-    kind = "confusions" if stem == "confusion" else "dissimilarities"
+    kind = "confusions" if _of_confusions(table) else "dissimilarities"
     source = f"the mean of the {count} matrices {files}" if count > 1 else f"the matrix {files}"
     runs = wording.counted(table.confusion_runs, "run")
     sentences = {
@@ -220,6 +229,8 @@ def _methods(design: Design, stem: str, pairs: str) -> list[str]:
         said.append(
             "People's values were also correlated with the letters' distances in the top hidden "
             "layer and, as a baseline, between their mean test images."
+            + " Few confusions counted as a great distance."
+            * _of_confusions(table)
         )
     return [f"People's {kind} of {pairs} were {source}.", *said, INTERVALS]
 
@@ -238,8 +249,7 @@ def add(page: Section, design: Design) -> None:
     table = design.table
     if "human_matrices" not in table:
         return
-    # Only confusions have asymmetries, though their columns may be empty.
-    are_confusions = "asymmetry_correlation" in table and has(table, "confusion_correlation")
+    are_confusions = _of_confusions(table) and has(table, "confusion_correlation")
     stem = "confusion" if are_confusions else "hidden"
     measure = f"{stem}_correlation"
     if not has(table, measure):

@@ -66,10 +66,11 @@ class LetterTimes:
 def _add_fits(page: Section, design: Design, groups: list[str]) -> None:
     fits, factors = design.fits, [*design.factors, *groups]
     for best in headlines.best_fits(fits, design.factors, groups, FIT):
+        gain = f" The gain in R² over the baseline is {estimate(best.row, 'gain')}."
         page.headlines.append(
             f"People's {people.measure_of(fits)} for {best.row.human_n.iloc[0]:.0f} letters"
-            f"{best.group} correlate with the networks' at r = {estimate(best.row, FIT)}. The gain "
-            f"in R² over the baseline is {estimate(best.row, 'gain')}.{best.choice}"
+            f"{best.group} correlate with the networks' at r = {estimate(best.row, FIT)}."
+            f"{gain if has(best.row, 'gain') else ''}{best.choice}"
         )
     title = "Fit to people, by cell"
     if "setting" in factors and not design.request.has("--human-matrix"):
@@ -129,11 +130,15 @@ def add_letters(page: Section, times: LetterTimes) -> None:
     """Against frequency if training followed it, and otherwise in the order of the alphabet."""
     design, settings = times.design, Settings(times.design.results)
     panels = [times.panel(name, cell | times.groups[0]) for name, cell in design.panels]
-    runs = wording.counted([panel.fit.runs for panel in panels], "run")
-    caption = (
-        f"Means over correct trials, with 95% intervals over those of the {runs} that named the "
-        f"letter. An arrowhead marks an interval that goes on.{design.shown.note}"
-    )
+    runs = [panel.fit.runs for panel in panels]
+    caption = "Means over the correct trials of one run."
+    if max(runs) > 1:
+        caption = (
+            "Means over correct trials, with 95% intervals over those of the "
+            f"{wording.counted(runs, 'run')} that named the letter. An arrowhead marks an interval "
+            "that goes on."
+        )
+    caption += design.shown.note
     table = design.request.value("--frequency-table")
     tables = [table] if table else settings.levels("frequency_table")
     is_known = len(tables) == 1 and (table or not settings.uses("frequency_text", "none"))
