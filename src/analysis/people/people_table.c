@@ -27,6 +27,11 @@ bool same_value(const char *cell, const char *other) {
   return text_same_folded(cell, other);
 }
 
+char *compared_form(const char *cell) {
+  double number = 0;
+  return table_to_number(cell, &number) ? text_from_number(number + 0.0) : text_fold(cell);
+}
+
 /* Divides an option such as --where COLUMN=VALUE into its two trimmed parts. */
 static GStrv split_option(const char *given) {
   g_autofree char *valid = g_utf8_make_valid(given, -1);
@@ -111,10 +116,7 @@ static Grouping rows_by_value(const Table *table, int column) {
   g_autofree int *level_of = g_new0(int, rows.count + 1);
   for (int row = 0, known = 0; row < table->rows; row++) {
     if (rows.of_row[row] == known) {
-      const char *cell = table_cell(table, row, column);
-      double number = 0;
-      g_autofree char *value =
-          table_to_number(cell, &number) ? text_from_number(number) : text_fold(cell);
+      g_autofree char *value = compared_form(table_cell(table, row, column));
       level_of[known++] = text_index_add(values, value);
     }
     rows.of_row[row] = level_of[rows.of_row[row]];

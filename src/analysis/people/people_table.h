@@ -25,6 +25,8 @@ Grouping rows_by_column(const Table *table, int column);
 bool cell_is_blank(const Table *table, int row, int column);
 /* Whether two cells hold the same number, or the same text in either case. */
 bool same_value(const char *cell, const char *other);
+/* A text that is the same for all such cells. */
+char *compared_form(const char *cell);
 
 /* The groups or conditions that --group-column keeps apart; one of all rows without it. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/experiment.h"
 #include "model/record.h"
 
 const Output *stored_column(const Results *results, const char *axis, const char *name) {
@@ -9,6 +10,12 @@ const Output *stored_column(const Results *results, const char *axis, const char
     if (!g_strcmp0(output->column, name) && !g_strcmp0(output->axes[0], axis))
       return dataset_has(results->dataset, output->name) ? output : NULL;
   return NULL;
+}
+
+Carried carried_of_cell(const Results *results, int cell) {
+  const Parameters parameters = design_parameters(results->study, cell);
+  const Value *trials = experiment_trials(&parameters);
+  return carried_find(results->manifest, trials ? trials->text : "");
 }
 
 Column column_of_record(const Bundle *record, const Output *output) {

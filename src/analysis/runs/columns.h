@@ -1,6 +1,7 @@
 /* One output of a record, read row by row whatever its type. */
 #pragma once
 
+#include "model/carried.h"
 #include "store/results.h"
 
 typedef struct {
@@ -28,3 +29,6 @@ static inline bool output_gives_texts(const Output *output) {
 double column_number(const Column *column, size_t row);
 const char *column_text(const Column *column, size_t row);
 bool column_has_numbers(const Column *column);
+
+/* The user's own columns, in the table of trials of one of the study's cells. */
+Carried carried_of_cell(const Results *results, int cell);

@@ -1,6 +1,7 @@
 #include "analysis/runs/item_outputs.h"
 
 #include "analysis/runs/columns.h"
+#include "model/record.h"
 
 static const Derived *find_derived(const Model *model, const char *name) {
   for (const Derived *derived = model->items->derived; derived && derived->name; derived++)
@@ -73,7 +74,7 @@ void item_output_need(const Model *model, const char *name, GPtrArray *needed) {
 
 static int stored_count(const Model *model, const Bundle *record, const char *name) {
   const Output *output = model_output(model, name);
-  return output ? (int)bundle_count(record, name, value_bytes(output->type)) : 0;
+  return output ? (int)record_count(record, output) : 0;
 }
 
 bool *items_trained_on(const Model *model, const Bundle *record, int *marked) {

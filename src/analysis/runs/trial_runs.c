@@ -1,9 +1,9 @@
 #include "analysis/runs/trial_runs.h"
 
 #include "analysis/runs/chosen_cells.h"
+#include "analysis/runs/columns.h"
 #include "analysis/runs/item_outputs.h"
 #include "analysis/runs/pooling.h"
-#include "model/experiment.h"
 
 typedef struct {
   Ensemble *ensemble;
@@ -37,10 +37,8 @@ bool *trials_trained_on(const Model *model, const Bundle *record) {
 }
 
 static Status show_columns(const Gatherer *self, int job) {
-  const Study *study = self->results->study;
-  const Parameters parameters = design_parameters(study, job / design_runs(study));
-  const Value *trials = experiment_trials(&parameters);
-  g_auto(Carried) columns = carried_find(self->results->manifest, trials ? trials->text : "");
+  const int cell = job / design_runs(self->results->study);
+  g_auto(Carried) columns = carried_of_cell(self->results, cell);
   return self->reader->see_columns(&columns, self->reader->context);
 }
 

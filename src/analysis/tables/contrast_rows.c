@@ -1,5 +1,6 @@
 #include "analysis/tables/contrast_rows.h"
 
+#include "analysis/people/people_table.h"
 #include "analysis/tables/row_labels.h"
 #include "model/trials.h"
 
@@ -17,11 +18,6 @@ struct ContrastRows {
   int *codes; /* for each column and row, its value's place among those */
   bool *last; /* whether a step is at the last position of its trial */
 };
-
-static char *compared_form(const char *value) {
-  double number = 0;
-  return table_to_number(value, &number) ? text_from_number(number + 0.0) : text_fold(value);
-}
 
 static Status add_labels(ContrastRows *self, const Table *table, const Contrast *contrast) {
   for (guint i = 0; i < contrast->restrictions->len; i++) {

@@ -5,7 +5,6 @@
 #include "analysis/tables/tidy.h"
 #include "base/text.h"
 #include "model/carried.h"
-#include "model/experiment.h"
 
 typedef struct {
   char *name;    /* as printed */
@@ -151,10 +150,8 @@ void row_labels_need(const RowLabels *self, GPtrArray *names) {
 }
 
 void row_labels_start_cell(RowLabels *self, int cell) {
-  const Parameters parameters = design_parameters(self->results->study, cell);
-  const Value *trials = experiment_trials(&parameters);
   carried_clear(&self->carried);
-  self->carried = carried_find(self->results->manifest, trials ? trials->text : "");
+  self->carried = carried_of_cell(self->results, cell);
   for (guint i = 0; i < self->labels->len; i++) {
     Label *label = label_at(self, i);
     label->place = tidy_given_place(&self->carried, label->written);

@@ -46,4 +46,3 @@ static inline void add_interval(Sheet *sheet, const char *column, Interval inter
 }
 /* STEM_correlation, with STEM_low and STEM_high. */
 void add_correlation(Sheet *sheet, const char *stem, Interval r);
-static inline Interval interval_of(Correlation c) { return (Interval){c.r, c.low, c.high}; }

@@ -2,6 +2,8 @@
    `trials` for the user's trials, and their points in `matched`. */
 #include "analysis/tables/tables.h"
 
+static Interval interval_of(Correlation c) { return (Interval){c.r, c.low, c.high}; }
+
 /* Every fit has these columns. */
 static void add_evidence(const Joins *joins, Question question, Sheet *sheet) {
   const Evidence found = fit_evidence(question);
