@@ -235,3 +235,13 @@ def test_the_headline_passes_over_a_fit_to_a_few_letters() -> None:
     fits["human_correlation"] = [1, 0.4, 0.3]
     (best,) = headlines.best_fits(fits, ["deadline"], [], "human_correlation")
     assert "best of 2 cells (deadline 50)" in best.choice
+
+
+def test_a_large_design_of_single_runs_leads_with_its_accuracy() -> None:
+    vary = {"leak": [0.01, 0.02, 0.03, 0.04], "deadline": [None, *range(20, 40)]}
+    percept.run(TINY_LETTERS | {"runs": 1, "vary": vary | {"hidden_units": [8, 16]}}, "out.nc")
+    report = percept.report("out.nc")
+    drawn = report["accuracy"].axes[0].lines[0].get_ydata()
+    np.testing.assert_allclose(drawn, np.sort(100 * percept.summary("out.nc").accuracy))
+    assert "measures" not in in_view(report)
+    assert_legible(report)

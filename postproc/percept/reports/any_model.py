@@ -2,8 +2,9 @@
 
 from .. import program
 from . import basic, effects, figures, methods, people, style
+from .cells import describe, select, shown_cells
 from .page import Section
-from .source import Request, Result, describe, read_table, select, shown_cells
+from .source import Request, Result, read_table
 
 MOST_MEASURES, MOST_VARIABLES = 6, 4
 

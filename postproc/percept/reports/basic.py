@@ -4,16 +4,9 @@ import pandas as pd
 
 from ..program import Error
 from . import dots, figures, methods, style, wording
+from .cells import AFTER_LABELS, describe, has, label_columns, select
 from .page import Section
-from .source import (
-    AFTER_LABELS,
-    Request,
-    Result,
-    describe,
-    has,
-    label_columns,
-    select,
-)
+from .source import Request, Result
 from .table_text import bounds
 
 MOST_LINES_TO_CHOOSE_FROM = 60  # beyond it, the first few would say nothing of the design

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from . import style, wording
-from .source import Cell, cells_of, describe, select
+from .cells import Cell, cells_of, describe, select
 from .style import COLUMN, GREY, PAGE, Figure, series
 from .table_text import bounds
 

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from . import basic, dots, style, wording
+from .cells import has, select, shown_cells
 from .page import Section
-from .source import Request, Result, has, select, shown_cells, stacked
+from .source import Request, Result, stacked
 from .table_text import bounds
 
 LISTENERS = {"model": "model", "ideal": "ideal listener"}

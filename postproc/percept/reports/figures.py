@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
 from . import style, wording
-from .source import cells_of, describe, select
+from .cells import cells_of, describe, select
 from .style import COLOURS, DASHES, FAINT, GREY, PAGE, Figure, panels, series
 from .table_text import bounds
 

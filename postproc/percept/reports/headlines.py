@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from . import wording
-from .source import Cell, cells_of, describe, has, select
+from .cells import Cell, cells_of, describe, has, select
 from .table_text import estimate
 
 MOST_NAMED_FACTORS, MOST_GROUPS = 3, 3

@@ -9,7 +9,8 @@ import pandas as pd
 
 from .. import program
 from . import wording
-from .source import Result, label_columns, without_folders
+from .cells import label_columns
+from .source import Result, without_folders
 
 MOST_LISTED = 10
 DESIGN_KEYS = ("model", "runs", "seed", "settings", "samples")

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from . import basic, headlines, wording
+from .cells import has, label_columns, select
 from .page import Section
-from .source import Request, Result, has, label_columns, select
+from .source import Request, Result
 from .table_text import estimate
 
 BESIDE_BASELINE = (

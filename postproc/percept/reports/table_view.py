@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from . import table_text, wording
-from .source import describe, label_columns
+from .cells import describe, label_columns
 
 SCREEN_LETTERS = 112
 ROWS_IN_VIEW = 18  # a longer table scrolls

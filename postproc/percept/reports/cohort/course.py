@@ -4,8 +4,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .. import basic, style, wording
+from ..cells import Cell, cells_of, has, select, shown_cells, telling
 from ..page import Section
-from ..source import Cell, Request, Result, cells_of, has, select, shown_cells, telling
+from ..source import Request, Result
 from ..style import GREY, Figure, panels, series, title
 
 MOST_CELLS, MOST_ROWS = 3, 8

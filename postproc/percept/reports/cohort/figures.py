@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from .. import scatter, style, wording
-from ..source import Cell, Result, describe, select
+from ..cells import Cell, describe, select
+from ..source import Result
 from ..style import COLOURS, GREY, PAGE, Figure, panels, series
 
 

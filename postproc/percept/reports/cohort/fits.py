@@ -6,8 +6,9 @@ import pandas as pd
 
 from ...program import Error
 from .. import basic, headlines, people, style, wording
+from ..cells import cells_of, select, shown_cells
 from ..page import Section
-from ..source import Request, Result, cell_options, cells_of, select, shown_cells
+from ..source import Request, Result, cell_options
 from ..table_text import estimate
 from . import figures as draw
 from . import fixations

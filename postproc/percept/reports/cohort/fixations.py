@@ -6,8 +6,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .. import basic, headlines, people, style, wording
+from ..cells import Cell, has, label_columns, select, telling
 from ..page import Section
-from ..source import Cell, Request, Result, has, label_columns, select, telling
+from ..source import Request, Result
 from ..style import Figure, panels, series, title
 from ..table_text import estimate
 from .course import curve, groups_shown

@@ -5,9 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .. import basic, figures, style, wording
+from ..cells import Cell, describe, has, select, shown_cells
 from ..headlines import of_range
 from ..page import Section
-from ..source import Cell, Request, Result, describe, has, select, shown_cells
+from ..source import Request, Result
 from ..style import GREY, Figure, series
 from .identification import has_ear
 

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 from .. import basic
+from ..cells import has
 from ..headlines import of_range
 from ..page import Section
-from ..source import Result, has
+from ..source import Result
 
 GIVEN_LENGTH = "_given_length"
 CURVES = [

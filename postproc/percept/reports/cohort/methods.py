@@ -1,8 +1,9 @@
 """The methods for the cohort model."""
 
 from .. import wording
+from ..cells import has
 from ..methods import MOST_LISTED, Sentences, Settings, paragraphs
-from ..source import Result, has
+from ..source import Result
 from .identification import has_ear, was_given_length
 
 

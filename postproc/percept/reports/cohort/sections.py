@@ -3,9 +3,10 @@
 import pandas as pd
 
 from .. import basic, effects, headlines
+from ..cells import Cell, cells_of, describe, has, select, shown_cells
 from ..figures import COSTS
 from ..page import Section
-from ..source import Cell, Request, Result, cells_of, describe, has, select, shown_cells
+from ..source import Request, Result
 from . import course, fits, hearing, identification
 from . import figures as draw
 from .methods import methods

@@ -1,9 +1,10 @@
 """How often the networks name their letters, by what the design varied."""
 
-from .. import basic, headlines
+from .. import basic, dots, headlines
+from ..cells import has, label_columns
 from ..page import Section
-from ..source import label_columns, stacked
-from . import decision
+from ..source import stacked
+from . import decision, specification
 from .design import Design
 
 MOST_CURVES = 4
@@ -18,6 +19,9 @@ def _add_figures(page: Section, design: Design) -> None:
         basic.add_curve(page, basic.curve_name(key), rows, result.factors, key, CURVES, chance)
     if "setting" in design.factors:
         basic.add_by_key(page, "accuracy", result, table, ["accuracy"])
+    elif len(table) > dots.MOST_ROWS and not has(table, "internal_correlation"):
+        figure = specification.curve(table, design.factors, "accuracy")
+        page.add("accuracy", "Accuracy", specification.CAPTION, figure, shows=["accuracy"])
     elif design.factors:
         caption = basic.over_runs(table)
         if len(design.results) > 1:

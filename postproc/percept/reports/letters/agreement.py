@@ -7,8 +7,9 @@ import pandas as pd
 import xarray as xr
 
 from .. import basic, headlines, methods, wording
+from ..cells import Cell, describe, has, label_columns, most_accurate_level, select
 from ..page import Section
-from ..source import Cell, cell_options, describe, has, label_columns, most_accurate_level, select
+from ..source import cell_options
 from . import figures as draw
 from . import specification
 from .design import Design

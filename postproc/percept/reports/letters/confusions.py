@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from .. import basic, dots, headlines, people, scatter, style, wording
+from ..cells import cells_of, describe, has, select, telling
 from ..page import Section
-from ..source import cell_options, cells_of, describe, has, select, telling
+from ..source import cell_options
 from ..style import COLOURS, GREY, Figure, panels, title
 from ..table_text import estimate
 from . import specification

@@ -3,14 +3,14 @@
 import pandas as pd
 
 from .. import basic, figures, style
+from ..cells import Cell, describe, has, select
 from ..page import Section
-from ..source import Cell, describe, has, select
 from ..style import Figure, label_axes, panels, series, title
 from .design import Design
 
 PERCENTS = (10, 30, 50, 70, 90)
 KINDS = {"correct": "right", "error": "wrong"}
-QUANTILES = "(correct|error)_rt_"
+QUANTILES = "(runs_with_)?(correct|error)_rt_"
 THRESHOLD = "spike_threshold"
 ACCURACIES = {"answered_accuracy": "Of the answers given", "accuracy": "Silence counts as an error"}
 

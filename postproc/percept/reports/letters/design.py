@@ -5,18 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from .. import basic, style
-from ..source import (
-    Cell,
-    Request,
-    Result,
-    Shown,
-    cells_of,
-    describe,
-    file_names,
-    label_columns,
-    select,
-    shown_cells,
-)
+from ..cells import Cell, Shown, cells_of, describe, label_columns, select, shown_cells
+from ..source import Request, Result, file_names
 
 PAPERS_FACTORS = ("architecture", "frequency")
 

@@ -10,9 +10,9 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .. import scatter, style, wording
+from ..cells import cells_of, describe, select
 from ..figures import intervals, mark_cut_intervals
 from ..scatter import Named
-from ..source import cells_of, describe, select
 from ..style import COLOURS, FAINT, GREY, PAGE, Figure, label_axes, panels, series, title
 
 MOST_LABELLED_BLOCKS = 24

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from .. import wording
+from ..cells import has
 from ..methods import Sentences, Settings, literal, paragraphs
-from ..source import Result, has
+from ..source import Result
 
 LANGUAGES = {"french": "French", "english": "English"}
 CORPORA = {"french": "film subtitles (OpenSubtitles 2018)", "english": "Google Books (Norvig 2012)"}

@@ -7,15 +7,15 @@ from matplotlib.colors import to_rgba
 from numpy.typing import NDArray
 
 from .. import style, wording
+from ..cells import describe
 from ..figures import intervals
-from ..source import describe
 from ..style import COLOURS, FAINT, PAGE, Figure
 
 FROM_CELLS, MOST_MARKS = 60, 200
 CAPTION = (
-    "Every cell, sorted by its correlation, with its 95% interval. The marks below show each "
-    "cell's levels; where the cells are many, a stronger shade means that more of them have the "
-    "level."
+    "Every cell, sorted by the top panel's measure, with its 95% interval. The marks below show "
+    "each cell's levels; where the cells are many, a stronger shade means that more of them have "
+    "the level."
 )
 
 
@@ -30,17 +30,18 @@ def curve(table: pd.DataFrame, factors: list[str], fit: str) -> Figure:
     levels = [(key, level) for key in factors for level in table[key].unique()[:12]]
     ordered = table.dropna(subset=fit).sort_values(fit)
     figure = style.blank(PAGE, 3.2 + 0.14 * len(levels))
-    heights = [1.8, 1, 0.14 * len(levels)]
-    top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=heights)
+    measures = list(dict.fromkeys([fit, "accuracy"]))
+    heights = [1.8, 1][: len(measures)] + [0.14 * len(levels)]
+    *upper, bottom = figure.subplots(len(heights), sharex=True, height_ratios=heights)
     x = np.arange(len(ordered))
-    for axes, measure in ((top, fit), (middle, "accuracy")):
+    for axes, measure in zip(upper, measures, strict=True):
         intervals(axes, pd.Series(x), ordered, measure, FAINT)
         values, size = wording.scale(measure) * ordered[measure], 2 if len(x) < 2000 else 0.7
         axes.plot(x, values, ".", color="black", markersize=size, markeredgewidth=size / 2)
         axes.set_ylabel(wording.heading(measure))
-    middle.set_ylim(-3, 103)
+    upper[-1].set_ylim(-3, 103)
     for row, (key, level) in enumerate(levels):
         _mark_cells(bottom, row, (ordered[key] == level).values, COLOURS[factors.index(key) % 3])
     bottom.set_yticks(range(len(levels)), [describe({key: level})[:40] for key, level in levels])
-    bottom.set(xlabel="Cells, in order of the correlation", ylim=(len(levels) - 0.5, -0.5))
+    bottom.set(xlabel="Cells, in order of the top panel", ylim=(len(levels) - 0.5, -0.5))
     return figure

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from .. import basic, headlines, people, style, wording
+from ..cells import Cell, cells_of, describe, has, select
 from ..methods import Settings
 from ..page import Section
-from ..source import Cell, cell_options, cells_of, describe, has, select
+from ..source import cell_options
 from ..table_text import estimate
 from . import figures as draw
 from . import specification
