@@ -3,8 +3,8 @@
 model: cohort
 lexicon: cmudict
 recordings: recordings.csv
-ear_units: 256
-ear_epochs: 45
+ear_units: 320
+ear_epochs: 70
 ear_adversity: 0.6
 lexicon_size: 50
 field_size: 16

@@ -95,15 +95,23 @@ static void change_pitch(float *frame, float factor) {
   }
 }
 
+static Frames copy_of_frames(const Frames *spectrogram, int first, int count) {
+  const Frames copy = {g_new(float, (size_t)count *FINE_BANDS), count, FINE_BANDS};
+  for (int t = 0; t < count; t++) {
+    const bool within = first + t >= 0 && first + t < spectrogram->count;
+    for (int band = 0; band < FINE_BANDS; band++)
+      frames_row(&copy, t)[band] = within ? frames_row(spectrogram, first + t)[band] : FAINTEST;
+  }
+  return copy;
+}
+
 static Frames speak(const Frames *spectrogram, double pitch, Passage passage, double strangeness,
                     Random *random) {
   MelFilters voice;
   draw_voice(&voice, pitch, strangeness, random);
-  const int first = (int)passage.first;
-  const int last = MIN(passage_frame(passage, passage.count - 1) + 1, spectrogram->count - 1);
-  g_auto(Frames) part = {
-      g_memdup2(frames_row(spectrogram, first), sizeof(float) * (last - first + 1) * FINE_BANDS),
-      last - first + 1, FINE_BANDS};
+  const int first = (int)floor(passage.first);
+  const int last = passage_frame(passage, passage.count - 1) + 1;
+  g_auto(Frames) part = copy_of_frames(spectrogram, first, last - first + 1);
   if (happens(random, 0.5)) {
     const float factor =
         (float)(pow(MIDDLE_PITCH / pitch, 1 - FORMANT_POWER) * factor_within(random, 1.45));
@@ -127,6 +135,30 @@ static void change_contrast(Frames *powers, Random *random) {
   const float exponent = (float)factor_within(random, 1.1);
   for (size_t i = 0; i < (size_t)powers->count * MEL_BANDS; i++)
     powers->values[i] = powf(powers->values[i], exponent);
+}
+
+/* Weak sounds are weaker still from some talkers, and after a noise gate. */
+static void change_dynamics(Frames *powers, Random *random) {
+  const float exponent = (float)between(random, -0.25, 0.75), level = mel_level(powers);
+  for (int t = 0; t < powers->count; t++) {
+    float *row = frames_row(powers, t), total = 0;
+    for (int band = 0; band < MEL_BANDS; band++) total += row[band];
+    const float gain = powf(CLAMP(total / level, 1e-3F, 1), exponent);
+    for (int band = 0; band < MEL_BANDS; band++) row[band] *= gain;
+  }
+}
+
+/* Some talkers release a stop without a burst. A burst is a peak in a band, which rises within two
+   frames and falls within three. */
+static void remove_bursts(Frames *powers) {
+  for (int t = 0; t + 1 < powers->count; t++)
+    for (int band = 0; band < MEL_BANDS; band++) {
+      float *power = frames_row(powers, t) + band, later = INFINITY;
+      if (t >= 2 && *power <= 4 * frames_row(powers, t - 2)[band]) continue;
+      for (int next = t + 1; next < MIN(t + 4, powers->count); next++)
+        later = MIN(later, frames_row(powers, next)[band]);
+      *power = MIN(*power, 2 * later);
+    }
 }
 
 /* A colouring that glides into another every tenth of a second or so. */
@@ -251,6 +283,8 @@ Frames distorted_frames(const Frames *spectrogram, double pitch, Passage passage
   const double own_pitch = isnan(pitch) ? MIDDLE_PITCH : CLAMP(pitch, 100, 240);
   Frames powers = speak(spectrogram, own_pitch, passage, distortion->strangeness, random);
   if (happens(random, 0.5)) change_contrast(&powers, random);
+  if (happens(random, 0.5)) change_dynamics(&powers, random);
+  if (happens(random, 0.25)) remove_bursts(&powers);
   waver(&powers, distortion->strangeness, random);
   if (happens(random, distortion->adversity / 3))
     reverberate(&powers, &distortion->noises.white, random);

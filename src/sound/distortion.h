@@ -2,8 +2,13 @@
    of bands, where a fresh distortion costs little beside the training that it feeds. */
 #pragma once
 
+#include <math.h>
+
 #include "base/random.h"
 #include "sound/mel.h"
+
+/* A little power in every band keeps digital silence clear of denormal numbers, which are slow. */
+static const float FAINTEST = 1e-12F;
 
 /* What noises are made of. */
 typedef struct {
@@ -24,7 +29,7 @@ typedef struct {
 double distortion_speed(Random *random);
 /* The frame of the spectrogram that is nearest to frame t of the passage. */
 static inline int passage_frame(Passage passage, int t) {
-  return (int)(passage.first + t * passage.speed + 0.5);
+  return (int)floor(passage.first + t * passage.speed + 0.5);
 }
 
 typedef struct {
@@ -35,7 +40,7 @@ typedef struct {
       strangeness; /* how far a voice and a microphone may stray, where 1 is as far as is common */
 } Distortion;
 
-/* The log-mel frames of a passage, which lies within a spectrogram at a level of 1. `pitch` is
-   its talker's, or NaN. */
+/* The log-mel frames of a passage of a spectrogram at a level of 1, beyond which is silence.
+   `pitch` is its talker's, or NaN. */
 Frames distorted_frames(const Frames *spectrogram, double pitch, Passage passage,
                         const Distortion *distortion, Random *random);

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 import xarray as xr
 from driver import percept, refusal, run, start, study, table, wait_until, write
+from ear_reference import mel_frames, phone_probabilities
 from scipy.io import wavfile
 from sounds import say, sox
-from test_manual import blocks
 from test_recordings import write_textgrid
 
 LEARNT = {
@@ -101,11 +101,9 @@ def test_transcripts_teach_it_the_words_of_a_new_voice_that_it_never_heard() -> 
     assert named_rightly("out.nc").mean() <= 0.25
 
 
-def test_the_manuals_numpy_gives_the_frames_and_the_output() -> None:
-    manual: dict = {}
-    exec(blocks("ear.md", "python")[0], manual)
-    frames = manual["mel_frames"](wavfile.read("seat.wav")[1] / 32768)
-    expected = manual["phone_probabilities"]("model.nc", frames)
+def test_numpy_gives_the_frames_and_the_output() -> None:
+    frames = mel_frames(wavfile.read("seat.wav")[1] / 32768)
+    expected = phone_probabilities("model.nc", frames)
     results = xr.load_dataset("first.nc")
     played = results[["played_trial", "played_time", "played_level"]].to_dataframe()
     played = played[played.played_trial == 1]

@@ -77,11 +77,33 @@ TEST(a_frame_depends_on_what_follows_only_up_to_the_delay) {
   int first = 0;
   while (first < FRAMES && frames_row(&before, first)[0] == frames_row(&after, first)[0]) first++;
   assert_int_equal(first, CHANGED - DELAY_FRAMES);
+}
 
-  const Frames later = {frames_row(&frames, 700), FRAMES - 700, MEL_BANDS};
-  g_auto(Frames) shifted = ear_network_phones(network, &later);
-  assert_memory_equal(frames_row(&shifted, 30), frames_row(&after, 730),
-                      sizeof(float) * 70 * (PHONES + 1));
+/* A silence erases the background, so what follows is heard as if the recording began there. */
+TEST(a_frame_is_heard_alike_in_any_block_of_rows) {
+  enum { FRAMES = 800, START = 700, SILENT_FRAMES = 80 };
+  Random random = seeded(1);
+  g_autoptr(EarNetwork) network = random_network(&random);
+  g_auto(Frames) frames = {random_floats(&random, (size_t)FRAMES * MEL_BANDS, 1), FRAMES,
+                           MEL_BANDS};
+  for (int i = 0; i < FRAMES * MEL_BANDS; i++)
+    frames.values[i] = MAX(frames.values[i], MEL_SILENCE);
+  for (int i = -SILENT_FRAMES * MEL_BANDS; i < 5 * MEL_BANDS; i++)
+    frames_row(&frames, START)[i] = MEL_SILENCE;
+  const Frames later = {frames_row(&frames, START), FRAMES - START, MEL_BANDS};
+  g_auto(Frames) whole = ear_network_phones(network, &frames);
+  g_auto(Frames) part = ear_network_phones(network, &later);
+  for (int i = 30 * part.width; i < part.count * part.width; i++)
+    assert_near(part.values[i], frames_row(&whole, START)[i], 1e-4);
+}
+
+TEST(the_background_keeps_the_noise_from_before_a_word) {
+  enum { FRAMES = 60, ONSET = 20 };
+  g_auto(Frames) frames = {g_new(float, (size_t)FRAMES *MEL_BANDS), FRAMES, MEL_BANDS};
+  for (int i = 0; i < FRAMES * MEL_BANDS; i++) frames.values[i] = i < ONSET * MEL_BANDS ? 0.5F : 2;
+  g_auto(Frames) background = background_of(&frames);
+  assert_near(frames_row(&background, ONSET - 1)[3], 0.5, 1e-6);
+  assert_near(frames_row(&background, FRAMES - 1)[3], 0.5 + 0.004 * (FRAMES - ONSET), 1e-5);
 }
 
 /* Two words: 0 or 1 2, and then 2. */
@@ -192,6 +214,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_gradient_agrees_with_finite_differences),
       cmocka_unit_test(a_frame_depends_on_what_follows_only_up_to_the_delay),
+      cmocka_unit_test(a_frame_is_heard_alike_in_any_block_of_rows),
+      cmocka_unit_test(the_background_keeps_the_noise_from_before_a_word),
       cmocka_unit_test(the_alignment_is_the_best_of_all_paths),
       cmocka_unit_test(given_phones_are_cut_in_thirds),
       cmocka_unit_test(the_bank_prefers_stretches_with_the_same_neighbours),

@@ -42,9 +42,8 @@ static Status read_spectrogram(const SoundFile *file, double *pitch, Frames *spe
   *spectrogram = spectrogram_of(&audio);
   g_auto(Frames) powers = mel_powers(spectrogram, mel_filters_plain());
   const float gain = 1 / mel_level(&powers);
-  /* A little in every band keeps digital silence clear of denormal numbers, which are slow. */
   for (size_t i = 0; i < (size_t)spectrogram->count * spectrogram->width; i++)
-    spectrogram->values[i] = spectrogram->values[i] * gain + 1e-12F;
+    spectrogram->values[i] = spectrogram->values[i] * gain + FAINTEST;
   return PERCEPT_OK;
 }
 

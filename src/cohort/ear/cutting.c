@@ -52,7 +52,9 @@ static int phone_end(const Speech *speech, int begin) {
 static void cut_hearing(Cutter *self, const Speech *speech, Passage passage, const Frames *heard,
                         Random *random) {
   const int phone_count = self->corpus->phone_count;
-  for (int begin = 0, end = 0, t = 0; begin < speech->frames.count; begin = end) {
+  int t = 0;
+  while (passage_frame(passage, t) < 0) t++;
+  for (int begin = 0, end = 0; begin < speech->frames.count; begin = end) {
     end = phone_end(speech, begin);
     const int first = t;
     while (t < passage.count && passage_frame(passage, t) < end) t++;

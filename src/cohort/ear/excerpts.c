@@ -6,6 +6,7 @@
 enum { MOST_ROWS = 48, LEADING_ROWS = 3 };
 /* The frames of silence that are kept on each side, and that are added beyond them. */
 enum { MOST_MARGIN = 30, TIGHT_MARGIN = 3, ADDED_BEFORE = 15, ADDED_AFTER = 6 };
+enum { MOST_CLIPPED = 4, SHORTEST_CLIPPED = 25 };
 
 double *excerpts_chances(const Part *part, int phone_count) {
   double *chances = g_new(double, part->count), total = 0;
@@ -19,11 +20,14 @@ double *excerpts_chances(const Part *part, int phone_count) {
 
 Passage excerpts_passage(const Speech *speech, int phone_count, Random *random) {
   const Range span = speech_span(speech, phone_count);
-  /* Many stimuli are trimmed to the word. */
+  /* Many stimuli are trimmed to the word, and some a little way into it. */
   const int margin = random_below(random, 3) ? MOST_MARGIN : TIGHT_MARGIN;
-  const int before = random_below(random, margin), after = random_below(random, margin);
-  const int first = MAX(span.first - before, 0);
-  const int last = MIN(span.first + span.count + after, speech->frames.count) - 1;
+  int before = random_below(random, margin), after = random_below(random, margin);
+  if (margin == TIGHT_MARGIN && span.count > SHORTEST_CLIPPED) {
+    before -= random_below(random, MOST_CLIPPED + 1);
+    after -= random_below(random, MOST_CLIPPED + 1);
+  }
+  const int first = span.first - before, last = span.first + span.count + after - 1;
   const double speed = distortion_speed(random);
   return (Passage){first, speed, (int)((last - first) / speed) + 1};
 }
@@ -55,11 +59,13 @@ static int add_excerpt(const Distortion *distortion, const Speech *speech, int p
   const Passage passage = {whole.first + begin * whole.speed, whole.speed, end - begin};
   g_auto(Frames) frames =
       distorted_frames(&speech->frames, speech->pitch, passage, distortion, random);
+  g_auto(Frames) background = background_of(&frames);
   for (int r = 0; r < used.count; r++) {
     const int t = used.first + r * ROW_FRAMES;
-    stack_frames(pass->inputs + (size_t)(row + r) * INPUTS, &frames, t - begin);
-    int state = silent_state(phone_count);
-    if (t >= 0 && t < whole.count) state = speech->states[passage_frame(whole, t)];
+    stack_frames(pass->inputs + (size_t)(row + r) * INPUTS, &frames, &background, t - begin);
+    const int own = t >= 0 && t < whole.count ? passage_frame(whole, t) : -1;
+    const bool spoken = own >= 0 && own < speech->frames.count;
+    const int state = spoken ? speech->states[own] : silent_state(phone_count);
     states[row + r] = (int16_t)(r < LEADING_ROWS ? NO_STATE : state);
   }
   return used.count;

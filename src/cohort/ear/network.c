@@ -48,17 +48,6 @@ void ear_network_draw(EarNetwork *self, Random random) {
   }
 }
 
-/* Neighbouring frames are so alike that their differences are much easier to learn from. */
-void stack_frames(float *input, const Frames *frames, int t) {
-  for (int i = 0; i < STACKED_FRAMES; i++) {
-    const int at = t + DELAY_FRAMES - i;
-    const bool within = at >= 0 && at < frames->count;
-    for (int band = 0; band < MEL_BANDS; band++)
-      input[i * MEL_BANDS + band] = within ? frames_row(frames, at)[band] : MEL_SILENCE;
-  }
-  for (int i = INPUTS - 1; i >= MEL_BANDS; i--) input[i] = 2 * (input[i] - input[i - MEL_BANDS]);
-}
-
 static size_t padded_count(const EarNetwork *network, int rows) {
   return (size_t)(rows + TAPS - 1) * network->units;
 }
@@ -198,6 +187,7 @@ void ear_network_backward(const EarNetwork *self, const float *transposed, Pass 
 /* Each of the three sequences is heard a block at a time, after the rows that lead up to it. */
 Frames ear_network_states(const EarNetwork *self, const Frames *frames) {
   enum { MOST_ROWS = 248 };
+  g_auto(Frames) background = background_of(frames);
   const size_t outputs = self->layers[OUTPUT_LAYER].outputs;
   const Frames heard = {g_new(float, (size_t)frames->count * self->states), frames->count,
                         self->states};
@@ -206,7 +196,8 @@ Frames ear_network_states(const EarNetwork *self, const Frames *frames) {
     g_auto(Pass) pass = pass_create(self, round_up(REACH + divide_up(end - start, ROW_FRAMES), 4));
     for (int first = start; first < start + ROW_FRAMES; first++) {
       for (int r = 0; r < pass.rows; r++)
-        stack_frames(pass.inputs + (size_t)r * INPUTS, frames, first + (r - REACH) * ROW_FRAMES);
+        stack_frames(pass.inputs + (size_t)r * INPUTS, frames, &background,
+                     first + (r - REACH) * ROW_FRAMES);
       ear_network_forward(self, &pass);
       for (int t = first, r = REACH; t < end; t += ROW_FRAMES, r++)
         memcpy(frames_row(&heard, t), pass.probabilities + r * outputs,

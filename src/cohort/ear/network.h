@@ -4,18 +4,16 @@
        s_l[r] = s_l-1[r] + b_l + sum over taps j of relu(s_l-1[r - 2 + j]) W_lj
        p[r]   = softmax(relu(s_last[r]) W + b)
 
-   x[r] is a stack of log-mel frames, and rows are ROW_FRAMES frames apart. Training therefore needs
-   only every third frame, while hearing runs three such sequences to have them all. p has three
-   states for each phone, and then one for silence. */
+   x[r] is a stack of log-mel frames (inputs.h), and rows are ROW_FRAMES frames apart. Training
+   therefore needs only every third frame, while hearing runs three such sequences to have them all.
+   p has three states for each phone, and then one for silence. */
 #pragma once
 
 #include "base/random.h"
-#include "sound/mel.h"
+#include "cohort/ear/inputs.h"
 
-enum { STACKED_FRAMES = 7, INPUTS = STACKED_FRAMES * MEL_BANDS, ROW_FRAMES = 3, TAPS = 3 };
+enum { ROW_FRAMES = 3, TAPS = 3 };
 enum { HIDDEN_LAYERS = 4, LAYERS = HIDDEN_LAYERS + 2, OUTPUT_LAYER = LAYERS - 1 };
-/* The newest frame of a stack is this far past the frame that its row tells of. */
-enum { DELAY_FRAMES = 8 };
 enum { PHONE_STATES = 3, NO_STATE = -1 };
 
 static inline int silent_state(int phone_count) { return PHONE_STATES * phone_count; }
@@ -38,9 +36,6 @@ void ear_network_destroy(EarNetwork *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EarNetwork, ear_network_destroy)
 int ear_network_size(int units, int phone_count);
 void ear_network_draw(EarNetwork *network, Random random);
-
-/* The input of the row that tells of frame t. Silence lies beyond the frames. */
-void stack_frames(float *input, const Frames *frames, int t);
 
 /* The values of some rows, on their way through the network and back. */
 typedef struct {
