@@ -49,22 +49,27 @@ static bool knows(const Ear *self, int column) {
 }
 
 Status ear_check_words(const Ear *self, const Vocabulary *vocabulary) {
-  g_autofree bool *known = g_new0(bool, vocabulary->phone_count);
+  g_autofree bool *dealt_with = g_new0(bool, vocabulary->phone_count);
   for (int phone = 0; phone < vocabulary->phone_count; phone++) {
     const int column = ear_column(self, vocabulary->phones[phone]);
     g_autofree char *own = column < 0 ? g_strjoinv(" ", (char **)self->phones) : NULL;
     REQUIRE(column >= 0, "the lexicon has the phone %s, which the ear lacks; its phones are %s",
             vocabulary->phones[phone], own);
-    known[phone] = knows(self, column);
+    dealt_with[phone] = knows(self, column);
   }
+  g_autoptr(GString) lacking = g_string_new(NULL);
   for (int word = 0; word < vocabulary->word_count; word++)
     for (int i = 0; i < word_length(vocabulary, word); i++) {
       const int phone = word_phones(vocabulary, word)[i];
-      REQUIRE(
-          known[phone],
-          "the ear's recordings have too little speech for the phone %s, as in '%s'; it must be "
-          "spoken at least %d times, in several recordings",
-          vocabulary->phones[phone], vocabulary->words[word], LEAST_PHONE_TOKENS);
+      if (dealt_with[phone]) continue;
+      dealt_with[phone] = true;
+      g_string_append_printf(lacking, "the phone %s, as in '%s'; ", vocabulary->phones[phone],
+                             vocabulary->words[word]);
     }
+  REQUIRE(!lacking->len,
+          "the ear's recordings have too little speech for %sa phone must be spoken at least %d "
+          "times, in several recordings, in words that cannot be said without it. Add such speech, "
+          "or merge it with another phone through phone_map",
+          lacking->str, LEAST_PHONE_TOKENS);
   return PERCEPT_OK;
 }
