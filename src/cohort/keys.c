@@ -119,8 +119,8 @@ const Key COHORT_KEYS[] = {
      .help = "continuous: how much of the retained state moves along the field at each input, "
              "which helps to tell the order of the phones.",
      .idle = unless_continuous},
-    {"input_gain", KEY_REAL, "0.1", 0.001, 100, WITH_EAR("0.14"),
-     .help = "continuous: multiplies each input.", .idle = unless_continuous},
+    {"input_gain", KEY_REAL, "0.1", 0.001, 100, .help = "continuous: multiplies each input.",
+     .idle = unless_continuous},
     {"input_steps", KEY_INTEGER, "1", 1, 1000,
      .help = "continuous: the steps for which each input moves the field.",
      .idle = unless_continuous},

@@ -1,6 +1,7 @@
 """The field and its decoder in NumPy, from the manual's equations and a saved model alone."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -8,8 +9,15 @@ import yaml
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Sound = str | Floats
 SILENCE = "silence"
+
+
+class Stretch(NamedTuple):
+    shares: Floats
+    strength: float
+
+
+Sound = str | Stretch
 
 
 class PlainField:
@@ -36,10 +44,10 @@ class PlainField:
         return np.asarray(-u + near - far + self.keys["field_bias"])
 
     def input(self, sound: Sound) -> Floats:
-        """A phone, a blend such as B+P:0.3, ?, SILENCE, or a share for each phone."""
+        """A phone, a blend such as B+P:0.3, ?, SILENCE, or a stretch of a recording."""
         weights = self.model.input_weights.values.astype(float)
         if not isinstance(sound, str):
-            return np.asarray(sound @ weights)
+            return np.asarray(sound.shares @ weights)
         if sound == SILENCE:
             return np.asarray(self.model.silence_weights.values, dtype=float)
         if sound == "?":
@@ -60,6 +68,8 @@ class PlainField:
             drift = self.keys["drift"]
             kept = (1 - drift) * state + drift * np.roll(state, -5 * self.side)
             u = self.keys["input_gain"] * self.input(sound) + self.keys["retention"] * kept
+            if isinstance(sound, Stretch):
+                u = sound.strength * u + (1 - sound.strength) * state / (1 - state)
             for _ in range(self.keys["input_steps"]):
                 u += self.keys["input_rate"] * self.bracket(u, alive)
         return np.asarray(alive * np.maximum(u, 0) / (1 + np.maximum(u, 0)))

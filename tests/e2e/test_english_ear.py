@@ -80,4 +80,4 @@ def test_a_trials_own_masker_is_mixed_as_a_file_would_be() -> None:
 def test_real_digits_stay_as_accurate_as_the_manual_says() -> None:
     trials = hear(real_data("speech/digits/recordings.csv"))
     np.testing.assert_array_equal(trials.heard_talker, 0)
-    assert trials.correct.mean() >= 0.76
+    assert trials.correct.mean() >= 0.78

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import xarray as xr
 from driver import percept, refusal, run, study, table, write
-from field_reference import SILENCE, PlainField
+from field_reference import SILENCE, PlainField, Stretch
 from test_listener import PHONES, synthetic_lexicon
 
 COLUMNS = [*sorted(PHONES), "sil"]
@@ -18,11 +18,13 @@ WORDS, TESTED = 40, 20
 
 
 def recognise(path: str, phones: list[str], lead: int = 8) -> None:
-    """Each phone lasts 4 to 11 frames, and is mixed with others."""
+    """Each phone lasts 4 to 11 frames, and is mixed with others. So is the last silence."""
     random = np.random.default_rng(list(path.encode()))
     said = ["sil"] * lead + [p for p in phones for _ in range(random.integers(4, 12))] + ["sil"] * 6
     frames = 0.3 * random.dirichlet([0.2] * len(COLUMNS), len(said))
     frames[np.arange(len(said)), [COLUMNS.index(p) for p in said]] += 0.7
+    frames[:lead] *= 0.1
+    frames[:lead, -1] += 0.9
     times = {"time": np.arange(len(said)) / 100}
     write(path, pd.DataFrame(frames, columns=COLUMNS).assign(**times).to_csv(index=False))
 
@@ -61,24 +63,30 @@ def frames_of(path: str) -> np.ndarray:
     return pd.read_csv(path)[COLUMNS].to_numpy()
 
 
+def weighed(frames: np.ndarray) -> np.ndarray:
+    """Each phone's total, in which unclear frames count for less."""
+    phones = frames[:, :-1]
+    clarity = np.linalg.norm(phones, axis=1) / phones.sum(axis=1)
+    return np.minimum(1, clarity / 0.55) ** 3 @ phones
+
+
 def stretches(frames: np.ndarray) -> list[range]:
     found, first = [], 0
     for t, frame in enumerate([*frames, np.ones(len(COLUMNS))]):
-        so_far, silent = frames[first:t, :-1].sum(axis=0), frame[-1] > 0.5
-        unlike = t - first >= 2 and np.sqrt(
-            so_far / so_far.sum() * frame[:-1]
-        ).sum() < 0.7 * np.sqrt(frame[:-1].sum())
-        if silent or unlike or t - first == 30:
-            if t - first >= 2:
+        so_far, silent = weighed(frames[first:t]), frame[-1] > 0.95
+        shared = np.sqrt(so_far * frame[:-1]).sum()
+        if silent or shared < 0.7 * np.sqrt(so_far.sum() * frame[:-1].sum()) or t - first == 30:
+            if so_far.sum() >= 0.2:
                 found.append(range(first, t))
             first = t + silent
     return found
 
 
-def shares(frames: np.ndarray) -> np.ndarray:
-    mean = frames[:, :-1].mean(axis=0)
-    mean[mean < 0.03 * mean.max()] = 0
-    return mean / mean.sum() * min(1, len(frames) / 4)
+def sound_of(frames: np.ndarray) -> Stretch:
+    totals = weighed(frames)
+    shares = np.maximum((totals / totals.max()) ** 0.3 - 0.002**0.3, 0)
+    shares /= np.linalg.norm(shares)
+    return Stretch(shares - shares.mean() + 1 / len(shares), min(1, totals.sum() / 4))
 
 
 def markov_scores(model: xr.Dataset, frames: np.ndarray) -> np.ndarray:
@@ -120,8 +128,9 @@ def test_numpy_reproduces_both_listeners_and_their_times(ranks: int) -> None:
     for number, trial in enumerate(trials.head(5).itertuples(), 1):
         frames, own = frames_of(trial.posteriors), steps[steps.trial == number]
         cut, word = stretches(frames), list(field.model.word.values).index(trial.word)
-        sounds = [shares(frames[stretch]) for stretch in cut]
-        assert trial.heard.split() == list(own.phone) == [COLUMNS[s.argmax()] for s in sounds]
+        sounds = [sound_of(frames[stretch]) for stretch in cut]
+        likeliest = [COLUMNS[sound.shares.argmax()] for sound in sounds]
+        assert trial.heard.split() == list(own.phone) == likeliest
         times = [10 * (stretch.stop + 1) - 80 for stretch in cut]
         np.testing.assert_allclose(own.time, times)
         course = field.probabilities(field.states([*sounds, SILENCE]))[:, word]

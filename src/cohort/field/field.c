@@ -44,6 +44,7 @@ Field *field_create(const FieldOptions *options, int phones) {
   field->silence = options->hears_silence ? field->resting + field->stride : NULL;
   field->scratch = aligned_new(float, settle_scratch(dynamics->side));
   field->drifted = aligned_new(float, field->stride);
+  field->unmoved = aligned_new(float, field->stride);
   return field;
 }
 
@@ -53,6 +54,7 @@ void field_destroy(Field *field) {
   g_free(field->dead_units);
   g_free(field->scratch);
   g_free(field->drifted);
+  g_free(field->unmoved);
   g_free(field);
 }
 
@@ -100,11 +102,24 @@ static void retain(const Field *field, const float *previous, float *u) {
     kernels.add_scaled(u, field->retention * field->drift, field->drifted, field->stride);
 }
 
+/* The potentials from which a state came, with 0 for those below 0. */
+static void find_potentials(const Field *field, const float *state, float *u) {
+#pragma omp simd
+  for (int i = 0; i < field->stride; i++) u[i] = state[i] / (1 - state[i]);
+}
+
 void field_present(const Field *field, Sound sound, const float *previous, float *u) {
-  retain(field, previous ? previous : field->resting, u);
+  const float faintness = sound_faintness(sound);
+  if (!previous) previous = field->resting;
+  if (faintness > 0) find_potentials(field, previous, field->unmoved);
+  retain(field, previous, u);
   if (!sound.mixture) add_phone(field, (PhoneShare){sound.phone, 1}, u);
   for (int i = 0; sound.mixture && i < sound.mixture->count; i++)
     add_phone(field, sound.mixture->parts[i], u);
+  if (faintness > 0) {
+    settle_kernels()->retain(u, 1 - faintness, u, field->stride);
+    kernels.add_scaled(u, faintness, field->unmoved, field->stride);
+  }
   for (int i = 0; i < field->dead_count; i++) u[field->dead_units[i]] = DEAD_UNIT;
 }
 

@@ -12,7 +12,8 @@
    hat W_mh. The settled field is the paper's: gain and retention are 1, and it repeats until the
    largest bracket is under the tolerance. The continuous field takes a few steps at a rate of its
    own, and is still moving when the next input comes. In it, the share `drift` of F_t-1 may first
-   move DRIFT_ROWS along the field. */
+   move DRIFT_ROWS along the field, and a faint sound takes the potentials only part of the way from
+   where they were to where it would put them. */
 #pragma once
 
 #include "cohort/input/sound.h"
@@ -45,7 +46,7 @@ typedef struct {
   float *resting;
   float *silence; /* its input weights, or NULL if the field never hears it */
   int *dead_units, dead_count;
-  float *scratch, *drifted;
+  float *scratch, *drifted, *unmoved;
 } Field;
 
 /* With input weights of zero. */

@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
   Placement placement; /* its `end` is 0 in a blend that was written */
+  float faintness;     /* the share of a whole step that the field does not take */
   int count;
   PhoneShare parts[];
 } Mixture;
@@ -38,6 +39,10 @@ enum { SILENT_PHONE = -1 };
 static inline Sound sound_of_silence(void) { return (Sound){.phone = SILENT_PHONE}; }
 static inline bool sound_is_silence(Sound sound) {
   return !sound.mixture && sound.phone == SILENT_PHONE;
+}
+
+static inline float sound_faintness(Sound sound) {
+  return sound.mixture ? sound.mixture->faintness : 0;
 }
 
 /* NULL unless it was cut from a recording. */

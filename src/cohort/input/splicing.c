@@ -8,7 +8,9 @@ static const double FASTEST = 0.9;
 static const double SLOWEST = 2.2;
 /* A new talker makes the ear lean to some phones. So a token multiplies each phone's probability
    by up to this, or divides it. */
-static const double GREATEST_LEANING = 8;
+static const double GREATEST_LEANING = 3;
+/* The share of tokens that have what the ear made of a silence, which may be noisy, at each end. */
+static const double SURROUNDED_SHARE = 0.5;
 
 /* Evenly on a scale of logarithms. */
 static double draw_between(Random *random, double least, double most) {
@@ -31,10 +33,12 @@ static void lean(const Frames *probabilities, Random *random) {
 
 void splice_token(const Wiring *wiring, const int *phones, int length, Random *random,
                   GArray *frames, GPtrArray *mixtures) {
-  g_autofree int *columns = g_new(int, length);
-  for (int i = 0; i < length; i++) columns[i] = wiring->columns[phones[i]];
+  g_autofree int *columns = g_new(int, length + 2);
+  columns[0] = columns[length + 1] = wiring->columns[wiring->phone_count];
+  for (int i = 0; i < length; i++) columns[i + 1] = wiring->columns[phones[i]];
+  const int silences = random_uniform(random) < SURROUNDED_SHARE;
   g_array_set_size(frames, 0);
-  bank_splice(wiring->ear->bank, columns, length, random, frames);
+  bank_splice(wiring->ear->bank, columns + 1 - silences, length + 2 * silences, random, frames);
   const int width = wiring->ear->phone_count + 1;
   const Frames token = {(float *)frames->data, (int)frames->len / width, width};
   lean(&token, random);

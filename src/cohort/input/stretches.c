@@ -3,14 +3,18 @@
 #include <float.h>
 #include <math.h>
 
-/* In frames. A stretch that is shorter than FULL_FRAMES may be no phone, and is a weaker input. */
-static const int SHORTEST = 2;
-static const int LONGEST = 30;
-static const int FULL_FRAMES = 4;
+/* A frame with a greater chance of silence is left out. */
+static const float MOST_SILENCE = 0.95F;
+/* A frame whose phones are less distinct than this counts for less; see frame_weight. */
+static const float CLEAR_FRAME = 0.55F;
 /* A frame that is less like the stretch than this begins another. */
 static const double LEAST_LIKENESS = 0.7;
-/* Phones with less than this of the likeliest one's share are left out. */
-static const double LEAST_SHARE = 0.03;
+static const int LONGEST_FRAMES = 30;
+/* In clear frames: a stretch that is a whole step, and the least that is a step at all. */
+static const float FULL_WEIGHT = 4, LEAST_WEIGHT = 0.2F;
+/* The input follows this power of each probability, which lets the unlikely phones count, down to
+   this share of the likeliest one's. */
+static const float COMPRESSION = 0.3F, LEAST_SHARE = 0.002F;
 /* Neighbouring frames tell much the same, so the log of each likelihood counts for this much. */
 static const double FRAME_WEIGHT = 0.125;
 static const float LEAST_PROBABILITY = 1e-6F;
@@ -28,41 +32,69 @@ Wiring *wiring_create(const Ear *ear, const char *const *phones) {
   return self;
 }
 
-static bool is_silent(const Frames *probabilities, int t) {
-  return frames_row(probabilities, t)[probabilities->width - 1] > 0.5F;
+static float silence_at(const Frames *probabilities, int t) {
+  return frames_row(probabilities, t)[probabilities->width - 1];
 }
 
 /* The stretch that is being heard. */
 typedef struct {
   const Wiring *wiring;
   int frames;
-  float *sums; /* of each phone's probability */
+  float weight; /* the total of the sums */
+  float *sums;  /* of each phone's probability, times its frame's weight */
 } Stretching;
 
+/* In noise the ear spreads its belief over all phones, and such a frame tells little. */
+static float frame_weight(const Wiring *wiring, const float *frame) {
+  float squares = 0, total = FLT_MIN;
+  for (int phone = 0; phone < wiring->phone_count; phone++) {
+    const float probability = frame[wiring->columns[phone]];
+    squares += probability * probability;
+    total += probability;
+  }
+  const float clarity = MIN(1, sqrtf(squares) / total / CLEAR_FRAME);
+  return clarity * clarity * clarity;
+}
+
 static void add_frame(Stretching *self, const float *frame) {
-  for (int phone = 0; phone < self->wiring->phone_count; phone++)
-    self->sums[phone] += frame[self->wiring->columns[phone]];
+  const float weight = frame_weight(self->wiring, frame);
+  for (int phone = 0; phone < self->wiring->phone_count; phone++) {
+    const float part = weight * frame[self->wiring->columns[phone]];
+    self->sums[phone] += part;
+    self->weight += part;
+  }
   self->frames++;
 }
 
 /* Bhattacharyya's coefficient: 1 for the same probabilities, and 0 if they share no phone. */
 static float likeness(const Stretching *self, const float *frame) {
-  float shared = 0, in_stretch = 0, in_frame = 0;
+  float shared = 0, in_frame = 0;
   for (int phone = 0; phone < self->wiring->phone_count; phone++) {
     const float probability = frame[self->wiring->columns[phone]];
     shared += sqrtf(self->sums[phone] * probability);
-    in_stretch += self->sums[phone];
     in_frame += probability;
   }
-  return shared / sqrtf(in_stretch * in_frame);
+  return shared / sqrtf(self->weight * in_frame);
 }
 
 static bool ends_before(const Stretching *self, const float *frame) {
-  if (self->frames < SHORTEST) return false;
-  return self->frames >= LONGEST || likeness(self, frame) < LEAST_LIKENESS;
+  if (!self->frames) return false;
+  return self->frames >= LONGEST_FRAMES || likeness(self, frame) < LEAST_LIKENESS;
 }
 
-/* The shares add up to 1, or to less in a brief stretch. */
+/* Scales the shares to a length of 1, and then lowers all alike until they add up to 1, so that
+   every sound drives the field as hard as one phone does. */
+static void standardise(Mixture *mixture) {
+  float squares = 0, total = 0;
+  for (int i = 0; i < mixture->count; i++) {
+    squares += mixture->parts[i].share * mixture->parts[i].share;
+    total += mixture->parts[i].share;
+  }
+  const float length = sqrtf(squares), excess = (total / length - 1) / (float)mixture->count;
+  for (int i = 0; i < mixture->count; i++)
+    mixture->parts[i].share = mixture->parts[i].share / length - excess;
+}
+
 static Mixture *mixture_of(const Stretching *self, int end) {
   const int phones = self->wiring->phone_count;
   Mixture *mixture = mixture_create(phones);
@@ -70,33 +102,32 @@ static Mixture *mixture_of(const Stretching *self, int end) {
   for (int phone = 0; phone < phones; phone++)
     if (self->sums[phone] > self->sums[likeliest]) likeliest = phone;
   mixture->placement = (Placement){.end = end, .phone = likeliest};
-  mixture->count = 0;
-  float total = 0;
+  mixture->faintness = MAX(0, 1 - self->weight / FULL_WEIGHT);
+  const float least = powf(LEAST_SHARE, COMPRESSION);
   for (int phone = 0; phone < phones; phone++) {
     const float share = (self->sums[phone] + FLT_MIN) / (self->sums[likeliest] + FLT_MIN);
-    if (share < LEAST_SHARE) continue;
-    mixture->parts[mixture->count++] = (PhoneShare){phone, share};
-    total += share;
+    const float compressed = share > LEAST_SHARE ? powf(share, COMPRESSION) - least : 0;
+    mixture->parts[phone] = (PhoneShare){phone, compressed};
   }
-  const float strength = MIN(1, (float)self->frames / (float)FULL_FRAMES);
-  for (int i = 0; i < mixture->count; i++) mixture->parts[i].share *= strength / total;
+  standardise(mixture);
   return mixture;
 }
 
 static void end_stretch(Stretching *self, int end, GPtrArray *mixtures) {
-  if (self->frames >= SHORTEST) g_ptr_array_add(mixtures, mixture_of(self, end));
+  if (self->weight >= LEAST_WEIGHT) g_ptr_array_add(mixtures, mixture_of(self, end));
   memset(self->sums, 0, self->wiring->phone_count * sizeof(float));
+  self->weight = 0;
   self->frames = 0;
 }
 
 void stretches_cut(const Wiring *wiring, const Frames *probabilities, double slowing,
                    GPtrArray *mixtures) {
   g_autofree float *sums = g_new0(float, wiring->phone_count);
-  Stretching stretch = {wiring, 0, sums};
+  Stretching stretch = {.wiring = wiring, .sums = sums};
   const guint before = mixtures->len;
   for (int played = 0; played / slowing < probabilities->count; played++) {
     const int t = (int)(played / slowing);
-    const bool silent = is_silent(probabilities, t);
+    const bool silent = silence_at(probabilities, t) > MOST_SILENCE;
     if (silent || ends_before(&stretch, frames_row(probabilities, t)))
       end_stretch(&stretch, t, mixtures);
     if (!silent) add_frame(&stretch, frames_row(probabilities, t));
@@ -145,7 +176,7 @@ void stretches_of_recording(const Wiring *wiring, const Frames *probabilities, d
 
 double stretches_onset(const Frames *probabilities) {
   for (int t = 0; t < probabilities->count; t++)
-    if (!is_silent(probabilities, t)) return t * FRAME_MS;
+    if (silence_at(probabilities, t) <= 0.5F) return t * FRAME_MS;
   return 0;
 }
 

@@ -1,8 +1,8 @@
-/* Turns an ear's frames into the field's sounds. Frames in which silence is likelier than not are
-   left out. The others are joined into stretches that sound alike: a stretch ends when the next
-   frame is unlike it, so the field takes about a step a phone however fast the talker is, and no
-   step waits for more than one later frame. A phone's share of a sound is in proportion to its mean
-   probability in the stretch. */
+/* Turns an ear's frames into the field's sounds. Frames that are surely silence are left out. The
+   others are joined into stretches that sound alike: a stretch ends when the next frame is unlike
+   it, so the field takes about a step a phone however fast the talker is, and no step waits for
+   more than one later frame. A stretch that is brief, unclear or mostly silence is a faint sound.
+ */
 #pragma once
 
 #include "cohort/ear/ear.h"
@@ -26,7 +26,7 @@ void stretches_cut(const Wiring *wiring, const Frames *probabilities, double slo
  */
 void stretches_of_recording(const Wiring *wiring, const Frames *probabilities, double onset,
                             Sequences *sequences);
-/* In ms: where the first frame that is not silent begins. */
+/* In ms: where the first frame begins that is likelier speech than silence. */
 double stretches_onset(const Frames *probabilities);
 /* The time in ms of a recorded sequence after so many steps, whole or not, of which its silence is
    the last. */

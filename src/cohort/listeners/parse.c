@@ -42,6 +42,23 @@ static void extend_chains(Candidate *best, Candidate link, double before) {
   if (link.strength > best[link.first + link.count].strength) best[link.first + link.count] = link;
 }
 
+/* A sound that belongs to no word. One that is mostly faint is not worth reporting. */
+static Candidate stray_sound(const Sequences *utterances, int at, double unknown) {
+  const float faintness = sound_faintness(sound_at(utterances, at));
+  return (Candidate){.first = at,
+                     .count = 1,
+                     .word = faintness > 0.5F ? WORD_GOES_ON : UNKNOWN_WORD,
+                     .strength = (1 - faintness) * unknown};
+}
+
+/* Faint sounds before an utterance's first word join that word. */
+static void start_with_a_word(int *parse, int count) {
+  int first = 0;
+  while (first < count && parse[first] == WORD_GOES_ON) first++;
+  parse[0] = first < count ? parse[first] : UNKNOWN_WORD;
+  if (first > 0 && first < count) parse[first] = WORD_GOES_ON;
+}
+
 /* The Viterbi algorithm. */
 static void choose_words(Lattice *self, const Sequences *utterances, int *parse) {
   const int sounds = (int)utterances->sounds->len;
@@ -58,9 +75,7 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
     for (int at = range.first; at < end; at++) {
       const double before = at == range.first ? 0 : best[at].strength;
       parse[at] = WORD_GOES_ON;
-      extend_chains(best,
-                    (Candidate){.first = at, .count = 1, .word = UNKNOWN_WORD, .strength = unknown},
-                    before);
+      extend_chains(best, stray_sound(utterances, at, unknown), before);
       for (; next < self->candidates->len &&
              g_array_index(self->candidates, Candidate, next).first == at;
            next++)
@@ -72,6 +87,7 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
           best[at].word == UNKNOWN_WORD && first > range.first && best[first].word == UNKNOWN_WORD;
       parse[first] = goes_on ? WORD_GOES_ON : best[at].word;
     }
+    if (range.count) start_with_a_word(parse + range.first, range.count);
   }
 }
 

@@ -34,16 +34,24 @@ static void spans_clear(Spans *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spans, spans_clear)
 
+/* A faint sound counts as part of a phone. */
+static double phones_in(Heard heard, int count) {
+  double phones = 0;
+  for (int i = 0; i < count; i++) phones += 1 - sound_faintness(heard.sounds[i]);
+  return MAX(phones, 1);
+}
+
 /* The strongest of the words that are active or likeliest after the span's last sound. */
 static Candidate choose_word(Spans *self, const Percept *last, Range sounds) {
   float profile[PROFILE_WORDS];
   profile_of_state(&self->profiles, states_row(last->rows->states, last->ended->row), profile);
+  const double phones = phones_in(last->rows->heard[last->row], sounds.count);
   Candidate best = {sounds.first, sounds.count, NO_WORD, -INFINITY};
   for (int i = 0; i <= last->active_count; i++) {
     const int word = i < last->active_count ? last->active[i].word : last->belief->leader.word;
     if (word == NO_WORD) continue;
     const double distance = profile_distance(&self->profiles, profile, word);
-    const double strength = self->priors[word] - WORD_COST - MISFIT_COST * sounds.count * distance;
+    const double strength = self->priors[word] - WORD_COST - MISFIT_COST * phones * distance;
     if (strength <= best.strength) continue;
     best.word = word;
     best.strength = strength;

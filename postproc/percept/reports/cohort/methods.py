@@ -20,8 +20,8 @@ def _hearing(result: Result, settings: Settings) -> Sentences:
             has_ear(result),
             "The ear gave the probability of each phone every 10 ms, from log-mel frames unless "
             "the input was a table of posteriors. The field took a step for each stretch of frames "
-            "that were alike. Training tokens were spliced from the ear's output for single "
-            "phones, so no word had to be recorded.",
+            "that were alike, and a smaller step if it was brief or unclear. Training tokens were "
+            "spliced from the ear's output for single phones, so no word had to be recorded.",
         ),
         (
             "trial_end_ms" in result.data and has(result.summary, "trials_trained_on"),
