@@ -2,8 +2,9 @@
 
 #include "cohort/listeners/spans.h"
 
-/* How much less likely than the rarest word it is that a phone belongs to none, as a log. */
-static const double UNKNOWN_PHONE = -10;
+/* How much less likely than the rarest word it is that a phone belongs to none, as a log. Words fit a
+   recording less well, and so it must be less likely there. */
+static const double UNKNOWN_PHONE = -10, UNKNOWN_STRETCH = -20;
 
 typedef struct {
   const Vocabulary *vocabulary;
@@ -62,9 +63,10 @@ static void start_with_a_word(int *parse, int count) {
 /* The Viterbi algorithm. */
 static void choose_words(Lattice *self, const Sequences *utterances, int *parse) {
   const int sounds = (int)utterances->sounds->len;
+  const double cost = sequences_are_recorded(utterances) ? UNKNOWN_STRETCH : UNKNOWN_PHONE;
   double unknown = 0;
   for (int word = 0; word < self->vocabulary->word_count; word++)
-    unknown = MIN(unknown, self->priors[word] + UNKNOWN_PHONE);
+    unknown = MIN(unknown, self->priors[word] + cost);
   g_array_sort(self->candidates, by_place);
   g_autofree Candidate *best = g_new0(Candidate, sounds + 1);
   for (int at = 0; at <= sounds; at++) best[at].strength = -INFINITY;

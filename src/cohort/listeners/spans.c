@@ -1,13 +1,16 @@
 /* The field after a span and a silence is compared with the state that the word leaves when it is
    heard right, for the reason that likeness.h gives:
 
-       fit = -WORD_COST - MISFIT_COST x phones in the span x distance between their profiles */
+       fit = -costs.word - costs.misfit x phones in the span x distance between their profiles */
 #include "cohort/listeners/spans.h"
 
 #include "cohort/listeners/profiles.h"
 
-/* These parsed clean and misheard sentences best. */
-static const double WORD_COST = 4, MISFIT_COST = 16;
+typedef struct {
+  double word, misfit;
+} Costs;
+/* These parsed clean and misheard sentences best, and recorded ones. */
+static const Costs SYMBOL_COSTS = {4, 16}, RECORDING_COSTS = {12, 26};
 /* A span is hopeless if it has this many phones or more, and no word scores over that share of the
    mean clean score. A field is given up after some in a row. */
 static const double HOPELESS_SHARE = 0.6;
@@ -45,13 +48,15 @@ static double phones_in(Heard heard, int count) {
 static Candidate choose_word(Spans *self, const Percept *last, Range sounds) {
   float profile[PROFILE_WORDS];
   profile_of_state(&self->profiles, states_row(last->rows->states, last->ended->row), profile);
-  const double phones = phones_in(last->rows->heard[last->row], sounds.count);
+  const Heard heard = last->rows->heard[last->row];
+  const Costs costs = sound_placement(heard.sounds[0]) ? RECORDING_COSTS : SYMBOL_COSTS;
+  const double phones = phones_in(heard, sounds.count);
   Candidate best = {sounds.first, sounds.count, NO_WORD, -INFINITY};
   for (int i = 0; i <= last->active_count; i++) {
     const int word = i < last->active_count ? last->active[i].word : last->belief->leader.word;
     if (word == NO_WORD) continue;
     const double distance = profile_distance(&self->profiles, profile, word);
-    const double strength = self->priors[word] - WORD_COST - MISFIT_COST * phones * distance;
+    const double strength = self->priors[word] - costs.word - costs.misfit * phones * distance;
     if (strength <= best.strength) continue;
     best.word = word;
     best.strength = strength;
