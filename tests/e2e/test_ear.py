@@ -171,14 +171,28 @@ def test_a_saved_ear_serves_another_study_and_is_checked() -> None:
 
 
 def test_too_little_speech_is_named_before_any_training() -> None:
+    write_lexicon(LEARNT | {"zoo": "Z UW", "fee": "F IY"})
+    message = refusal("plan", study(OWN))
+    assert "the phone Z, as in 'zoo'" in message
+    assert "the phone F, as in 'fee'" in message
     write_lexicon(LEARNT | {"zoo": "Z UW"})
-    assert "too little speech for the phone Z, as in 'zoo'" in refusal("plan", study(OWN))
     rows = [f"{say('zoo ' + word, f'z/{word}.wav')},slt,zoo {word}\n" for word in list(LEARNT)[:6]]
     rows.append(f"seat.wav,rms,{'team ' * 20}\n")
     write("corpus.csv", Path("corpus.csv").read_text() + "".join(rows))
     notes = "".join(percept("plan", study(OWN)).stdout + percept("plan", "study.yaml").stderr)
     assert "few tokens of Z (6)" in notes
     assert "less than 30 ms for each phone of their transcripts: 1, such as" in notes
+
+
+def test_an_elision_is_taken_as_two_words_but_a_possessive_is_not() -> None:
+    write_lexicon(LEARNT | {"s'": "S", "tom'": "T AA M", "s": "IY S"})
+    write(
+        "corpus.csv",
+        Path("corpus.csv").read_text() + "seat.wav,rms,S\u2019eat\nsuit.wav,rms,Tom's\n",
+    )
+    planned = percept("plan", study(OWN))
+    assert "a word that the lexicon lacks: 1." in planned.stderr
+    assert "lacks is 'tom's'" in planned.stderr
 
 
 def test_given_boundaries_are_kept_even_in_one_long_recording() -> None:

@@ -31,13 +31,16 @@ static void packer_clear(Packer *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packer, packer_clear)
 
-/* In a transcript, a compound that the lexicon lacks is taken part by part. */
+/* In a transcript, a compound that the lexicon lacks is taken part by part. So is an elision before
+   a vowel, such as "l'été", which dictionaries list as "l'" and "été". */
 static void split_compounds(const Packer *self, Listed *listed) {
+  static const char JOINT[] = "[- ]|(?<=')(?=[aeiouyhàâéèêìîòôœùû])";
   GPtrArray *spellings = g_ptr_array_new_with_free_func(g_free);
   for (guint w = 0; w < listed->spellings->len; w++) {
     const char *spelling = listed->spellings->pdata[w];
     const bool whole = dictionary_find(self->dictionary, spelling);
-    g_auto(GStrv) parts = g_strsplit_set(spelling, "- ", whole ? 1 : -1);
+    g_auto(GStrv) parts = whole ? g_strdupv((char *[]){(char *)spelling, NULL})
+                                : g_regex_split_simple(JOINT, spelling, G_REGEX_CASELESS, 0);
     for (char **part = parts; *part; part++)
       if (**part) g_ptr_array_add(spellings, g_strdup(*part));
   }
