@@ -68,34 +68,7 @@ static Status write_words(Range words, void *message, void *context) {
   return PERCEPT_OK;
 }
 
-/* Collective. Of the clean scores and all that they follow from: they are kept in a file to save
-   time, and found again if someone has edited it. A double holds it exactly. */
-static double clean_checksum(MPI_Comm comm, const CohortNetwork *network) {
-  const Vocabulary *vocabulary = network->vocabulary;
-  const OutputLayer *layer = network->layer;
-  const Field *field = network->field;
-  const size_t row_bytes = field->stride * sizeof(float);
-  uint64_t sum = 0;
-  for (int word = layer->words.first; word < layer->words.first + layer->words.count; word++) {
-    const uint64_t parts[] = {
-        hash_bytes(word_phones(vocabulary, word), word_length(vocabulary, word) * sizeof(int)),
-        hash_bytes(word_weights(layer, word), row_bytes),
-        hash_bytes(&word_thresholds(layer, word)->threshold, sizeof(float)),
-        hash_bytes(&network->clean_scores[word], sizeof(float))};
-    sum += hash_bytes(parts, sizeof parts);
-  }
-  comm_reduce(comm, &sum, 1, MPI_UINT64_T, MPI_SUM);
-  sum += hash_bytes(&field->dynamics, sizeof field->dynamics);
-  sum += hash_pair(hash_bytes(&field->retention, sizeof(float)),
-                   hash_bytes(&field->gain, sizeof(float)));
-  sum += hash_bytes(&field->drift, sizeof(float));
-  sum +=
-      hash_bytes(field->input_weights, (field->phones + 2) * row_bytes); /* with rest and silence */
-  return (double)(sum >> 11);
-}
-
-static void write_labels_and_field(const Run *run, const CohortNetwork *network,
-                                   const double *checksum) {
+static void write_labels_and_field(const Run *run, const CohortNetwork *network) {
   const Vocabulary *v = network->vocabulary;
   const Field *field = network->field;
   g_autoptr(GString) dictionary = vocabulary_dictionary(run->parameters, run->assets);
@@ -132,20 +105,14 @@ static void write_labels_and_field(const Run *run, const CohortNetwork *network,
                    extent_whole("heard_phone", field->phones)},
        .data = network->channel ? network->channel->chances : NULL},
       block_vector("word_clean_score", "word", v->word_count, VALUE_FLOAT, network->clean_scores,
-                   "the word's score at its end, when it is heard right"),
-      {.name = "word_clean_checksum",
-       .help = "of word_clean_score and its sources; if any is edited, it is found again",
-       .type = VALUE_DOUBLE,
-       .data = checksum}};
+                   "the word's score at its end, when it is heard right")};
   for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++)
     if (blocks[b].data) run->host->save_model(run->host, &blocks[b]);
 }
 
 Status cohort_save(const Run *run, const void *saved) {
   const CohortNetwork *network = saved;
-  const double checksum = network->clean_scores ? clean_checksum(run->comm, network) : 0;
-  if (comm_rank(run->comm) == 0)
-    write_labels_and_field(run, network, network->clean_scores ? &checksum : NULL);
+  if (comm_rank(run->comm) == 0) write_labels_and_field(run, network);
   if (comm_rank(run->comm) == 0 && network->ear) ear_save(network->ear, run->host);
   Transfer transfer = {.network = network, .host = run->host};
   const Relay relay = word_relay(run->comm, pack_words, write_words, &transfer);
@@ -176,10 +143,6 @@ static Status read_labels_and_field(Dataset *file, size_t units, bool graded, Bu
     TRY(take(file, "unsettled_in_training", VALUE_INT, &(size_t){1}, bundle));
   if (dataset_has(file, "word_log_prior"))
     TRY(take(file, "word_log_prior", VALUE_DOUBLE, &words, bundle));
-  if (dataset_has(file, "word_clean_score") && dataset_has(file, "word_clean_checksum")) {
-    TRY(take(file, "word_clean_score", VALUE_FLOAT, &words, bundle));
-    TRY(take(file, "word_clean_checksum", VALUE_DOUBLE, &(size_t){1}, bundle));
-  }
   if (graded) TRY(take(file, "phone_confusion", VALUE_DOUBLE, &(size_t){phones * phones}, bundle));
   if (dataset_has(file, "silence_weights"))
     TRY(take(file, "silence_weights", VALUE_FLOAT, &units, bundle));
@@ -195,7 +158,6 @@ static void *copy_of(const Bundle *bundle, const char *name) {
 }
 
 static Status unpack_labels_and_field(CohortNetwork *network) {
-
   const Bundle *texts = network->texts;
   size_t phones = 0, words = 0, entries = 0;
   Vocabulary *v = g_new0(Vocabulary, 1);
@@ -209,7 +171,6 @@ static Status unpack_labels_and_field(CohortNetwork *network) {
   v->word_count = (int)words;
   v->entry_count = (int)entries;
   network->log_priors = copy_of(texts, "word_log_prior");
-  network->clean_scores = copy_of(texts, "word_clean_score");
 
   const LearningOptions *learning = &network->options.learning;
   const double *chances = bundle_get(texts, "phone_confusion", NULL);
@@ -292,9 +253,5 @@ Status cohort_load(const Run *run, Dataset *file, void **loaded) {
                                        network->field->stride);
   Transfer transfer = {.network = network, .file = file};
   const Relay relay = word_relay(run->comm, unpack_words, read_words, &transfer);
-  TRY(relay_from_first_rank(&relay));
-  const double *checksum = bundle_get(network->texts, "word_clean_checksum", NULL);
-  if (checksum && *checksum != clean_checksum(run->comm, network))
-    g_clear_pointer(&network->clean_scores, g_free);
-  return PERCEPT_OK;
+  return relay_from_first_rank(&relay);
 }

@@ -44,7 +44,6 @@ Status words_speak_clearly(CohortNetwork *network) {
   network->field->dead_count = dead_count;
   TRY(status);
   comm_reduce(network->run->comm, scores, count, MPI_FLOAT, MPI_SUM);
-  g_free(network->clean_scores);
   network->clean_scores = g_steal_pointer(&scores);
   return PERCEPT_OK;
 }

@@ -26,7 +26,7 @@ typedef struct {
   OutputLayer *layer;
   double *log_priors;  /* for each word; NULL in a model that was saved without them */
   Channel *channel;    /* of the softmax's training; else NULL */
-  float *clean_scores; /* of the softmax: each word's at its end, when it is heard right */
+  float *clean_scores; /* for a softmax's file: each word's at its end, when it is heard right */
   Criterion criterion; /* of the layer's present thresholds */
   bool has_thresholds;
   int unsettled_in_training, restored_words;
