@@ -238,7 +238,6 @@ def check_settings(settings: object) -> None:
 
 def option_words(options: Mapping[str, object], folder: Folder) -> list[str]:
     """True is a flag, a list repeats the option, and a mapping gives it for each KEY=VALUE."""
-
     check_settings(options.get("set"))
     words = []
     for key, value in options.items():

@@ -76,14 +76,14 @@ Comparison compare_correlations(const double *y, const double *first, const doub
   const double *kept = cases.values, *a = complete_series(&cases, 1),
                *b = complete_series(&cases, 2);
   const double r1 = pearson(kept, a, n).r, r2 = pearson(kept, b, n).r, r12 = pearson(a, b, n).r;
-  if (n < 4) return (Comparison){r1, r2, NAN, NAN};
+  if (n < 4) return (Comparison){r2, NAN, NAN};
   /* Steiger (1980), equation 7. */
   const double determinant = 1 - r1 * r1 - r2 * r2 - r12 * r12 + 2 * r1 * r2 * r12;
   const double t =
       (r1 - r2) *
       sqrt((n - 1) * (1 + r12) /
            (2.0 * (n - 1) / (n - 3) * determinant + pow((r1 + r2) / 2, 2) * pow(1 - r12, 3)));
-  return (Comparison){r1, r2, t, two_sided(t, n - 3)};
+  return (Comparison){r2, t, two_sided(t, n - 3)};
 }
 
 void holm_correct(double *p, int count) {

@@ -22,7 +22,7 @@ Correlation partial_correlation(const double *x, const double *y, const double *
 void rank_values(double *values, int count);
 
 typedef struct {
-  double r_first, r_second, t, p;
+  double r_second, t, p;
 } Comparison;
 
 /* Williams' test, two-sided, of whether y correlates equally with `first` and with `second`. */

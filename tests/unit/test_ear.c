@@ -180,7 +180,7 @@ TEST(the_bank_prefers_stretches_with_the_same_neighbours) {
     for (int t = 0; t < STRETCHES[s][3]; t++) bundle_add(arrays, "ear_bank", frame, sizeof frame);
   }
   Bank *bank = bank_create(arrays, PHONES + 1);
-  assert_near(bank_mean_frames(bank, 0), 2, 0);
+  assert_int_equal(bank_stretches(bank, 0), 3);
   Random random = seeded(2);
   double shares[3] = {0};
   for (int token = 0; token < 20000; token++) {

@@ -111,10 +111,3 @@ void bank_splice(const Bank *self, const int *phones, int count, Random *random,
 }
 
 int bank_stretches(const Bank *self, int phone) { return whole_pool(self, phone).count; }
-
-double bank_mean_frames(const Bank *self, int phone) {
-  const Pool pool = whole_pool(self, phone);
-  double frames = 0;
-  for (int i = 0; i < pool.count; i++) frames += pool.first[i].frames;
-  return frames / MAX(pool.count, 1);
-}

@@ -12,8 +12,6 @@ typedef struct Bank Bank;
    after, though phone_count may stand among the phones for a stretch of it. */
 void bank_splice(const Bank *bank, const int *phones, int count, Random *random,
                  GArray *probabilities);
-/* The mean number of frames in a phone's stretches. */
-double bank_mean_frames(const Bank *bank, int phone);
 /* How many stretches a phone has. One that has none adds nothing to a token. */
 int bank_stretches(const Bank *bank, int phone);
 

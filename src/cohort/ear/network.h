@@ -4,9 +4,9 @@
        s_l[r] = s_l-1[r] + b_l + sum over taps j of relu(s_l-1[r - 2 + j]) W_lj
        p[r]   = softmax(relu(s_last[r]) W + b)
 
-   x[r] is a stack of log-mel frames (inputs.h), and rows are ROW_FRAMES frames apart. Training
-   therefore needs only every third frame, while hearing runs three such sequences to have them all.
-   p has three states for each phone, and then one for silence. */
+   x[r] is a stack of log-mel frames and their background (inputs.h), and rows are ROW_FRAMES frames
+   apart. Training therefore needs only every third frame, while hearing runs three such sequences
+   to have them all. p has three states for each phone, and then one for silence. */
 #pragma once
 
 #include "base/random.h"

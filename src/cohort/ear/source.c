@@ -102,6 +102,5 @@ Status ear_prepare(const Parameters *parameters, Assets *assets) {
     return value_blame(value, BAD_INPUT("this names an ear, and recordings would train another; "
                                         "give only one of the two"));
   if (!is_named(parameters)) TRY(recordings_prepare(parameters, assets));
-  const Status status = prepare_and_check(parameters, assets);
-  return status == PERCEPT_OK ? status : value_blame(value, status);
+  return value_blame(value, prepare_and_check(parameters, assets));
 }

@@ -196,7 +196,7 @@ static Status open_table(const Parameters *parameters, Assets *assets, Table **t
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   const Value *value = parameter(parameters, "phone_features");
-  if (!value_is_file(parameter(parameters, "phone_features"))) {
+  if (!value_is_file(value)) {
     *table = arpabet_features();
   } else {
     TRY(input_read(parameters, assets, "phone_features", &path, &text));

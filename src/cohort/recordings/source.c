@@ -84,7 +84,6 @@ Status sound_channel_from(const char *cell, int *channel) {
 
 static char *lasting_path(const SoundFile *file) {
   const char *path = file->path;
-  if (!path) return g_strdup("");
   if (file->lent || g_path_is_absolute(path)) return g_strdup(path);
   g_autofree char *here = g_get_current_dir();
   return g_build_filename(here, path, NULL);
@@ -104,7 +103,7 @@ SoundFile *sound_files_get(const Bundle *bundle, const char *name, int *count) {
   size_t listed = 0;
   g_autofree const char **paths = bundle_texts(bundle, paths_name, &listed);
   SoundFile *files = g_memdup2(bundle_get(bundle, name, NULL), listed * sizeof *files);
-  for (size_t i = 0; i < listed; i++) files[i].path = paths[i][0] ? paths[i] : NULL;
+  for (size_t i = 0; i < listed; i++) files[i].path = paths[i];
   if (count) *count = (int)listed;
   return files;
 }

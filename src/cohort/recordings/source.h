@@ -7,7 +7,7 @@
 #include "sound/frames.h"
 
 typedef struct {
-  const char *path; /* absolute, once it is in a list; NULL for a place that has no file */
+  const char *path; /* absolute once it is in a list, unless it is lent */
   bool is_posteriors;
   int channel; /* from 1, or ANY_CHANNEL */
   /* What the check finds. */
