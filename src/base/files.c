@@ -117,6 +117,12 @@ const char *path_below(const char *folder, const char *path) {
   return path + length + strspn(path + length, "/");
 }
 
+char *path_from(const char *folder, const char *written) {
+  if (g_str_has_prefix(written, "~/")) return g_build_filename(g_get_home_dir(), written + 2, NULL);
+  if (!folder || g_path_is_absolute(written)) return g_strdup(written);
+  return g_build_filename(folder, written, NULL);
+}
+
 bool path_exists(const char *path) { return g_file_test(path, G_FILE_TEST_EXISTS); }
 
 Status path_probe(const char *path, bool *exists) {

@@ -16,6 +16,8 @@ Status folder_list(const char *folder, GPtrArray **paths);
 bool path_has_extension(const char *path, const char *extension);
 /* The part of a listed path that follows its folder. */
 const char *path_below(const char *folder, const char *path);
+/* A path as a user wrote it, which starts from `folder` unless that is NULL. "~/" is home. */
+char *path_from(const char *folder, const char *written);
 bool path_exists(const char *path);
 /* As path_exists, but a failure to find out is an error and not a no. */
 Status path_probe(const char *path, bool *exists);

@@ -1,5 +1,6 @@
 /* The cohort model's outputs. */
 #include "cohort/cohort.h"
+#include "model/responses.h"
 
 #define OF_RUN(name, type, units, decimals, text)                                                  \
   { name, type, PER_RUN, {NULL}, units, text, .summary_decimals = (decimals) }
@@ -202,16 +203,16 @@ const Output COHORT_OUTPUTS[] = {
     COLUMN(STEP_AXIS, "step_in_cohort", "in_cohort", VALUE_FLOAT, "1",
            "whether it begins with the phones heard so far"),
 
-    COLUMN("score_row", "score_trial", "trial", VALUE_INT, NULL, "row of the trials, from 1"),
-    {"score_word", VALUE_INT, RAGGED, .axes = {"score_row"}, .help = "index among scored_word",
+    COLUMN(SCORE_AXIS, "score_trial", "trial", VALUE_INT, NULL, "row of the trials, from 1"),
+    {"score_word", VALUE_INT, RAGGED, .axes = {SCORE_AXIS}, .help = "index among scored_word",
      .source = "scored_word", .column = "word"},
-    COLUMN("score_row", "score_final", "score", VALUE_FLOAT, "1",
+    COLUMN(SCORE_AXIS, "score_final", "score", VALUE_FLOAT, "1",
            "store_scores: the pronunciation's output less its threshold, at the trial's end"),
-    COLUMN("score_row", "score_probability", "probability", VALUE_FLOAT, "1",
+    COLUMN(SCORE_AXIS, "score_probability", "probability", VALUE_FLOAT, "1",
            "softmax: the word's probability with the prior, in the row of its first pronunciation"),
-    COLUMN("score_row", "score_ideal", "ideal_score", VALUE_FLOAT, "1",
+    COLUMN(SCORE_AXIS, "score_ideal", "ideal_score", VALUE_FLOAT, "1",
            "softmax: the ideal listener's score, a log likelihood"),
-    COLUMN("score_row", "score_ideal_probability", "ideal_probability", VALUE_FLOAT, "1",
+    COLUMN(SCORE_AXIS, "score_ideal_probability", "ideal_probability", VALUE_FLOAT, "1",
            "its probability"),
 
     LABEL("scored_word_row", "scored_word", VALUE_TEXT, NULL, "store_scores: best-known spelling"),

@@ -1,4 +1,5 @@
 /* The user's own pictures, from a table of trials or from `decode --image`. */
+#include "base/files.h"
 #include "base/text.h"
 #include "letters/letters.h"
 #include "letters/stimuli/alphabet.h"
@@ -44,7 +45,7 @@ static void survey_row(TrialReader *reader, int row) {
   const char *image = table_cell(trials->table, row, reader->image_column);
   if (text_index_add(reader->numbers, image) < (int)reader->paths->len) return;
   g_autofree char *folder = trials_folder(trials, image);
-  char *path = value_path(&(Value){.folder = folder}, image);
+  char *path = path_from(folder, image);
   char *label = g_build_filename(trials->label, image, NULL);
   g_ptr_array_add(reader->paths, path);
   g_ptr_array_add(reader->labels, label);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/files.h"
 #include "base/text.h"
 
 #define DIGITS "0123456789"
@@ -204,9 +205,7 @@ bool value_is_file(const Value *value) { return !text_listed(value->key->words, 
 
 char *value_path(const Value *value, const char *written) {
   if (value->moved_to && g_str_equal(written, value->text)) return g_strdup(value->moved_to);
-  if (g_str_has_prefix(written, "~/")) return g_build_filename(g_get_home_dir(), written + 2, NULL);
-  if (!value->folder || g_path_is_absolute(written)) return g_strdup(written);
-  return g_build_filename(value->folder, written, NULL);
+  return path_from(value->folder, written);
 }
 
 Status value_blame(const Value *value, Status status) {

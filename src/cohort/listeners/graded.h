@@ -31,5 +31,12 @@ void graded_begin(Graded *graded, CohortNetwork *network);
 void graded_clear(Graded *graded);
 /* As a Listener's. It lists a word once, and only for LIST_ACTIVE. */
 Status graded_judge(Listener *listener, Rows *rows, Range range);
+static inline const Variants *graded_variants(const Listener *listener) {
+  return &((const Graded *)listener)->variants;
+}
+/* Whether an answer is any pronunciation of the word that was spoken. */
+static inline bool graded_names(const Listener *listener, int answer, int spoken) {
+  return pronunciations_include(variants_of_word(graded_variants(listener), spoken), answer);
+}
 /* This rank's part of a word's probability. */
 double graded_probability(const Listener *listener, const Percept *percept, Pronunciations word);

@@ -16,7 +16,7 @@ static double *course_of_response(const Follower *self, size_t sequence, int fir
 }
 
 static Pronunciations named_word(const Courses *self, size_t named) {
-  return variants_of_spelling(&((const Graded *)self->listener)->variants, self->spellings[named]);
+  return variants_of_spelling(graded_variants(self->listener), self->spellings[named]);
 }
 
 static void note_role(const Courses *self, const Percept *percepts, int count, size_t role) {
@@ -39,7 +39,7 @@ static void note_response(const Follower *self, const Percept *percepts, int cou
   const size_t sequence = percepts->sequence;
   Pronunciations word = named_word(self->courses, sequence * self->courses->role_count);
   if (!pronunciations_include(word, response))
-    word = variants_of_word(&((const Graded *)listener)->variants, response);
+    word = variants_of_word(graded_variants(listener), response);
   double *course = course_of_response(self, sequence, percepts->sound);
   for (int i = 0; i < word.count; i++)
     if (layer_owns(listener->network->layer, word.words[i]))

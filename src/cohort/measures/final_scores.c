@@ -53,7 +53,7 @@ void final_scores_record(const Listener *listener, const GArray *own, const char
     }
     bundle_add(record, score_output, row, words * sizeof(float));
     if (!listener->has_beliefs) continue;
-    const Scores scores = {&((const Graded *)listener)->variants, words, row, listener->priors};
+    const Scores scores = {graded_variants(listener), words, row, listener->priors};
     record_probabilities(&scores, probability_output, record);
   }
 }

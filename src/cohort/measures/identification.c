@@ -8,17 +8,12 @@
 
 enum { TOKENS_AT_ONCE = 1 << 15 };
 
-/* Any pronunciation of the word will do. */
-static bool names(const Listener *listener, int answer, int spoken) {
-  return pronunciations_include(variants_of_word(&((const Graded *)listener)->variants, spoken),
-                                answer);
-}
-
 static void record_clean_shares(const Courses *courses, int count, Bundle *record) {
   double named = 0, named_with_prior = 0, untimed = 0;
   for (int s = 0; s < count; s++) {
-    named += names(courses->listener, courses->tops[s], courses->named[s]);
-    named_with_prior += names(courses->listener, courses->responses[s].word, courses->named[s]);
+    named += graded_names(courses->listener, courses->tops[s], courses->named[s]);
+    named_with_prior +=
+        graded_names(courses->listener, courses->responses[s].word, courses->named[s]);
     untimed += isnan(courses->responses[s].time) != 0;
   }
   bundle_add_double(record, "clean_identification_accuracy", named / count);
@@ -31,7 +26,8 @@ static void record_recognition_points(const Courses *courses, int count, Bundle 
   for (int s = 0; s < count; s++) {
     const Response *response = &courses->responses[s];
     const int word = courses->named[s];
-    points[word] = names(courses->listener, response->word, word) ? (float)response->time : NAN;
+    points[word] =
+        graded_names(courses->listener, response->word, word) ? (float)response->time : NAN;
   }
   bundle_add(record, "recognition_point", points, count * sizeof(float));
 }
@@ -70,7 +66,8 @@ typedef struct {
 static Status name_token(const Percept *percepts, int count, void *context) {
   Tally *self = context;
   const Token token = self->tokens[percepts->sequence];
-  const bool named = names(self->listener, percepts[count - 1].ended->belief->top.word, token.word);
+  const bool named =
+      graded_names(self->listener, percepts[count - 1].ended->belief->top.word, token.word);
   self->count++;
   self->named += named;
   self->changed += token.changed;

@@ -33,9 +33,7 @@ typedef struct {
 
 /* From a graded listener, any pronunciation of the word will do. */
 static bool names(const Listener *listener, int answer, int spoken) {
-  if (!listener->has_beliefs) return answer == spoken;
-  return pronunciations_include(variants_of_word(&((const Graded *)listener)->variants, spoken),
-                                answer);
+  return listener->has_beliefs ? graded_names(listener, answer, spoken) : answer == spoken;
 }
 
 static Score score_parse(const Listener *listener, const Utterances *utterances, const int *parse) {

@@ -61,13 +61,9 @@ Status sound_file_check(Assets *assets, const char *label, const char *const *ph
 }
 
 char *sound_path_from(const char *folder, const char *cell) {
-  g_autofree char *path = NULL;
-  if (g_str_has_prefix(cell, "~/"))
-    path = g_build_filename(g_get_home_dir(), cell + 2, NULL);
-  else
-    path = g_build_filename(g_path_is_absolute(cell) ? "" : folder ? folder : ".", cell, NULL);
+  char *path = path_from(folder ? folder : ".", cell);
   if (!path_exists(path)) g_strdelimit(path, "\\", '/');
-  return g_steal_pointer(&path);
+  return path;
 }
 
 Status sound_channel_from(const char *cell, int *channel) {

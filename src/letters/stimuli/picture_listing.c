@@ -81,7 +81,7 @@ static Status list_row(PictureListing *self, const Table *table, int row, const 
   if (self->divided && !text_same_folded(split, division)) return PERCEPT_OK;
   g_autofree char *usual = folder_of_paths_in(table->path);
   g_autofree char *folder = folder_of_cell(table->path, usual, image);
-  g_autofree char *path = value_path(&(Value){.folder = folder}, image);
+  g_autofree char *path = path_from(folder, image);
   add_picture(self, path, image, item);
   return PERCEPT_OK;
 }
