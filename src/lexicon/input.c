@@ -6,10 +6,8 @@ const char *input_choice(const Parameters *parameters, const char *key) {
 
 Status input_read_value(Assets *assets, const Value *value, Encoding encoding, char **path,
                         char **text) {
-  g_autoptr(GBytes) contents = NULL;
   *path = value_path(value, value->text);
-  TRY(value_blame(value, assets_read(assets, *path, value->text, &contents)));
-  return value_blame(value, text_convert(*path, contents, encoding, text));
+  return value_blame(value, assets_read_encoded(assets, *path, value->text, encoding, text));
 }
 
 Status input_read(const Parameters *parameters, Assets *assets, const char *key, char **path,

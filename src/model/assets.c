@@ -165,6 +165,13 @@ Status assets_read_text(Assets *assets, const char *path, const char *label, cha
   return text_decode(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), text);
 }
 
+Status assets_read_encoded(Assets *assets, const char *path, const char *label, Encoding encoding,
+                           char **text) {
+  g_autoptr(GBytes) contents = NULL;
+  TRY(assets_read(assets, path, label, &contents));
+  return text_convert(path, contents, encoding, text);
+}
+
 static gboolean append_checksum(void *label, void *checksum, void *lines) {
   g_string_append_printf(lines, "%s  %s\n", (char *)checksum, (char *)label);
   return FALSE;

@@ -48,6 +48,8 @@ GBytes *lent_contents(const PerceptFile *file);
 /* Reads a file and records its checksum under `label`, which does not change if the study moves. */
 Status assets_read(Assets *assets, const char *path, const char *label, GBytes **contents);
 Status assets_read_text(Assets *assets, const char *path, const char *label, char **text);
+Status assets_read_encoded(Assets *assets, const char *path, const char *label, Encoding encoding,
+                           char **text);
 void assets_record(Assets *assets, const char *label, const void *data, size_t bytes);
 /* "checksum  label" lines, sorted by label. */
 char *assets_checksums(const Assets *assets);

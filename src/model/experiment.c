@@ -59,10 +59,8 @@ Status experiment_read_trials_table(const Parameters *parameters, Assets *assets
   if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
     TRY(list_images(assets, path, value->text, table));
   } else {
-    g_autoptr(GBytes) contents = NULL;
     g_autofree char *text = NULL;
-    TRY(assets_read(assets, path, value->text, &contents));
-    TRY(text_convert(path, contents, parameter_encoding(parameters), &text));
+    TRY(assets_read_encoded(assets, path, value->text, parameter_encoding(parameters), &text));
     TRY(table_parse(path, text, HEADER_ALWAYS, table));
   }
   REQUIRE((*table)->rows <= MOST_TRIALS, "%s: more than the limit of %d trials", path, MOST_TRIALS);

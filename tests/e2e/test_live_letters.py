@@ -301,6 +301,15 @@ def test_a_table_may_set_pictures_aside_for_the_test(
             percept.run(OF_PICTURES | {"images": wrong}, "b.nc")
 
 
+def test_a_table_of_pictures_is_in_the_encoding_of_its_study(
+    examples: tuple[np.ndarray, list[str]],
+) -> None:
+    pictures, labels = examples
+    accented = [label.replace("C", "Ç") for label in labels]
+    study = OF_PICTURES | {"images": (pictures, accented), "encoding": "latin1"}
+    assert "Ç" in percept.run(study, "out.nc").letter.values
+
+
 @pytest.mark.sanitized
 def test_the_command_line_reads_what_numpy_saves(model: Path, drawn: np.ndarray) -> None:
     np.save("stack.npy", np.asfortranarray(drawn))

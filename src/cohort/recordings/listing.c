@@ -74,9 +74,8 @@ static Status list_row(Listing *listing, const Table *table, int row, const char
 }
 
 static Status read_text(Listing *listing, const char *path, const char *label, char **text) {
-  g_autoptr(GBytes) contents = NULL;
-  TRY(assets_read(listing->assets, path, label, &contents));
-  return text_convert(path, contents, parameter_encoding(listing->parameters), text);
+  return assets_read_encoded(listing->assets, path, label, parameter_encoding(listing->parameters),
+                             text);
 }
 
 static bool is_sound(const char *path) {

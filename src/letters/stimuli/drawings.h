@@ -63,7 +63,7 @@ static inline const Source *drawing_source(const Drawings *drawings, int drawing
 
 /* Those of `fonts` or `images`, which depend on these keys. */
 #define TRAINING_DRAWING_KEYS                                                                      \
-  "alphabet case fonts images image_size letter_size size_variation rotation"
+  "alphabet case fonts images encoding image_size letter_size size_variation rotation"
 Status training_drawings_prepare(const Parameters *parameters, Assets *assets);
 Drawings training_drawings(const Parameters *parameters, const Assets *assets);
 

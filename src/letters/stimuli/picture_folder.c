@@ -57,8 +57,8 @@ static Status refuse_absence(const PictureListing *listing, const char *division
 Status draw_from_folder(DrawingSet *set, const Value *value, const char *division,
                         PictureRules rules) {
   g_auto(PictureListing) listing = {0};
-  TRY(picture_listing_read(value, (const char *const *)set->letters, division, set->assets,
-                           &listing));
+  TRY(picture_listing_read(value, parameter_encoding(set->parameters),
+                           (const char *const *)set->letters, division, set->assets, &listing));
   g_auto(PictureSet) pictures = picture_set_create(set->parameters, set->assets, rules);
   const Drawer self = {set, value, &listing, &pictures};
   g_autofree int *letters = survey(&self);

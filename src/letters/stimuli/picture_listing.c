@@ -86,15 +86,15 @@ static Status list_row(PictureListing *self, const Table *table, int row, const 
   return PERCEPT_OK;
 }
 
-static Status list_table(PictureListing *self, const char *label, const char *division,
-                         Assets *assets) {
+static Status list_table(PictureListing *self, const char *label, Encoding encoding,
+                         const char *division, Assets *assets) {
   REQUIRE(path_has_extension(self->root, "csv") || path_has_extension(self->root, "tsv"),
           "%s is a file; give a folder that has a folder of PNG images for each letter, or a .csv "
           "table with the columns item and image",
           self->root);
   g_autofree char *text = NULL;
   g_autoptr(Table) table = NULL;
-  TRY(assets_read_text(assets, self->root, label, &text));
+  TRY(assets_read_encoded(assets, self->root, label, encoding, &text));
   TRY(table_load(self->root, text, HEADER_ALWAYS, ROLES, ROLE_COUNT, &table));
   self->divided = table_has(table, SPLIT);
   for (int row = 0; row < table->rows; row++)
@@ -102,13 +102,13 @@ static Status list_table(PictureListing *self, const char *label, const char *di
   return PERCEPT_OK;
 }
 
-Status picture_listing_read(const Value *value, const char *const *letters, const char *division,
-                            Assets *assets, PictureListing *self) {
+Status picture_listing_read(const Value *value, Encoding encoding, const char *const *letters,
+                            const char *division, Assets *assets, PictureListing *self) {
   *self = (PictureListing){.root = value_path(value, value->text),
                            .pictures = g_array_new(FALSE, FALSE, sizeof(ListedPicture))};
   g_array_set_clear_func(self->pictures, listed_picture_clear);
   self->is_table = g_file_test(self->root, G_FILE_TEST_IS_REGULAR);
-  return self->is_table ? list_table(self, value->text, division, assets)
+  return self->is_table ? list_table(self, value->text, encoding, division, assets)
                         : list_folder(self, letters, division);
 }
 
@@ -117,7 +117,8 @@ char *alphabet_of_images(const Parameters *parameters) {
   if (!value_is_file(images)) return NULL;
   g_autoptr(Assets) unused = assets_create();
   g_auto(PictureListing) listing = {0};
-  if (picture_listing_read(images, (const char *[]){NULL}, "train", unused, &listing) != PERCEPT_OK)
+  if (picture_listing_read(images, parameter_encoding(parameters), (const char *[]){NULL}, "train",
+                           unused, &listing) != PERCEPT_OK)
     return NULL; /* which drawing them will report */
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GPtrArray) items = g_ptr_array_new();

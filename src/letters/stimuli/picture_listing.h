@@ -18,8 +18,8 @@ typedef struct {
 } PictureListing;
 
 /* If the pictures are divided, it lists those of `division`. `letters` may be empty. */
-Status picture_listing_read(const Value *value, const char *const *letters, const char *division,
-                            Assets *assets, PictureListing *listing);
+Status picture_listing_read(const Value *value, Encoding encoding, const char *const *letters,
+                            const char *division, Assets *assets, PictureListing *listing);
 void picture_listing_clear(PictureListing *listing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PictureListing, picture_listing_clear)
 
