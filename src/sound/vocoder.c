@@ -37,28 +37,30 @@ static double envelope_gain(double hertz, const void *unused G_GNUC_UNUSED) {
   return 1 / (1 + square * square);
 }
 
-static Audio filtered(const Audio *audio, int size, Gain gain, const void *context) {
-  g_auto(Spectrum) spectrum = spectrum_of(audio, size);
-  return spectrum_filter(&spectrum, gain, context, audio->count);
+static Audio filtered(const Audio *audio, Spectrum *room, Gain gain, const void *context) {
+  spectrum_renew(room, audio);
+  return spectrum_filter(room, gain, context, audio->count);
 }
 
-static void add_band(Audio *sum, const Spectrum *speech, const Band *band, Random *random) {
+static void add_band(Audio *sum, Spectrum *speech, Spectrum *room, const Band *band,
+                     Random *random) {
   g_auto(Audio) part = spectrum_filter(speech, band_gain, band, sum->count);
   const double power = audio_power(&part, (Samples){0, part.count});
   for (int i = 0; i < part.count; i++) part.samples[i] = fabsf(part.samples[i]);
-  g_auto(Audio) envelope = filtered(&part, speech->size, envelope_gain, NULL);
+  g_auto(Audio) envelope = filtered(&part, room, envelope_gain, NULL);
   g_auto(Audio) noise = noise_white(sum->count, random);
   for (int i = 0; i < noise.count; i++) noise.samples[i] *= MAX(envelope.samples[i], 0);
-  g_auto(Audio) channel = filtered(&noise, speech->size, band_gain, band);
+  g_auto(Audio) channel = filtered(&noise, room, band_gain, band);
   audio_set_power(&channel, power);
   for (int i = 0; i < sum->count; i++) sum->samples[i] += channel.samples[i];
 }
 
 void audio_vocode(Audio *audio, int channels, Random *random) {
   g_auto(Spectrum) speech = spectrum_of(audio, spectrum_size_for(audio->count + RINGING_SAMPLES));
+  g_auto(Spectrum) room = spectrum_of(audio, speech.size);
   memset(audio->samples, 0, audio->count * sizeof(float));
   for (int c = 0; c < channels; c++) {
     const Band band = {band_edge(c, channels), band_edge(c + 1, channels)};
-    add_band(audio, &speech, &band, random);
+    add_band(audio, &speech, &room, &band, random);
   }
 }
