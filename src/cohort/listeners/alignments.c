@@ -56,14 +56,18 @@ double alignments_offset(const Channel *channel, int length, bool ended) {
   return (ended ? log1p(-channel->insertion) : 0) - channel_log_nonempty(channel, length);
 }
 
-void chances_raise(double *chances, size_t count, size_t stride, int *power) {
-  double greatest = 0;
-  for (size_t i = 0; i < count; i++) greatest = MAX(greatest, chances[i * stride]);
-  if (greatest == 0) return;
-  const int rise = FIRST_POWER - MAX(0, ilogb(greatest));
-  const double factor = ldexp(1, rise);
-  for (size_t i = 0; i < count; i++) chances[i * stride] *= factor;
-  *power += rise;
+void chances_raise(double *chances, size_t count, int lanes, int *powers) {
+  double greatest[ABREAST] = {0}, factors[ABREAST];
+  const double *end = chances + count * lanes;
+  for (const double *row = chances; row < end; row += lanes)
+    for (int lane = 0; lane < lanes; lane++) greatest[lane] = MAX(greatest[lane], row[lane]);
+  for (int lane = 0; lane < lanes; lane++) {
+    const int rise = greatest[lane] == 0 ? 0 : FIRST_POWER - MAX(0, ilogb(greatest[lane]));
+    factors[lane] = ldexp(1, rise);
+    powers[lane] += rise;
+  }
+  for (double *row = chances; row < end; row += lanes)
+    for (int lane = 0; lane < lanes; lane++) row[lane] *= factors[lane];
 }
 
 double alignments_score(const Channel *channel, const int *phones, int length, Heard heard) {

@@ -12,8 +12,7 @@
 #include "cohort/prefixes/prefix_tree.h"
 #include "cohort/run/stages.h"
 
-/* Stimuli that advance together. Each place or word has their values side by side. */
-enum { ABREAST = 8, FEW_ABREAST = 2 };
+enum { FEW_ABREAST = 2 };
 
 /* The products and the values, for so many stimuli. Those for a few give the same bits sooner. */
 typedef struct {
@@ -212,8 +211,7 @@ static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
   }
   PetscCall(VecGetArray(lanes->there, &there));
   PetscCall(VecGetArrayWrite(lanes->arrived, &arrived));
-  for (int lane = 0; t && t % RAISED_EVERY == 0 && lane < lanes->count; lane++)
-    chances_raise(there + lane, self->places, lanes->count, &batch->powers[lane]);
+  if (t && t % RAISED_EVERY == 0) chances_raise(there, self->places, lanes->count, batch->powers);
   if (lanes->count == ABREAST) /* a constant lets the compiler use vectors */
     arrive(self, ABREAST, there, arrived);
   else
