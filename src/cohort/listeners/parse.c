@@ -52,6 +52,15 @@ static Candidate stray_sound(const Sequences *utterances, int at, double unknown
                      .strength = (1 - faintness) * unknown};
 }
 
+/* Unknown sounds with no word between them make one unknown word. */
+static void join_unknown(int *parse, int count) {
+  int latest = WORD_GOES_ON;
+  for (int at = 0; at < count; at++) {
+    if (parse[at] == UNKNOWN_WORD && latest == UNKNOWN_WORD) parse[at] = WORD_GOES_ON;
+    if (parse[at] != WORD_GOES_ON) latest = parse[at];
+  }
+}
+
 /* Faint sounds before an utterance's first word join that word. */
 static void start_with_a_word(int *parse, int count) {
   int first = 0;
@@ -83,12 +92,8 @@ static void choose_words(Lattice *self, const Sequences *utterances, int *parse)
            next++)
         extend_chains(best, g_array_index(self->candidates, Candidate, next), before);
     }
-    for (int at = end; at > range.first; at = best[at].first) {
-      const int first = best[at].first;
-      const bool goes_on =
-          best[at].word == UNKNOWN_WORD && first > range.first && best[first].word == UNKNOWN_WORD;
-      parse[first] = goes_on ? WORD_GOES_ON : best[at].word;
-    }
+    for (int at = end; at > range.first; at = best[at].first) parse[best[at].first] = best[at].word;
+    join_unknown(parse + range.first, range.count);
     if (range.count) start_with_a_word(parse + range.first, range.count);
   }
 }
