@@ -74,6 +74,7 @@ def noisy_drive(network: percept.Network) -> float:
 
 
 def test_an_interrupt_stops_the_work_and_loses_nothing(model: Path) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with percept.open(model) as network, percept.open(model) as undisturbed:
         assert noisy_drive(network) == noisy_drive(undisturbed)
         process = process_of(network)

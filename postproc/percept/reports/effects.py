@@ -22,7 +22,7 @@ def _headline(table: pd.DataFrame) -> str:
     if not has(differences, "model_low"):
         return ""
     above, below = (differences.model_low > 0).sum(), (differences.model_high < 0).sum()
-    scope = " in all cells" * differences.effect.duplicated().any()
+    scope = " in all cells" if differences.effect.duplicated().any() else ""
     return (
         f"Of the model's {wording.counted([len(differences)], 'difference')} between conditions"
         f"{scope}, the 95% interval over runs lies above 0 for {above} and below 0 for {below}."
