@@ -1,5 +1,7 @@
 #include "cohort/listeners/alignments.h"
 
+#include "cohort/vector/arrivals.h"
+
 #include "lexicon/lexicon.h"
 
 /* In a recording, the chance of leaving a place after a frame. */

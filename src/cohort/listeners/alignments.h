@@ -44,9 +44,8 @@ double alignments_offset(const Channel *channel, int length, bool ended);
 /* Chances are held times 2 to a power, so that long stimuli cannot underflow. They start at
    FIRST_POWER, and are raised again after every RAISED_EVERY moments. No bit of them is lost. */
 enum { FIRST_POWER = 900, RAISED_EVERY = 16 };
-/* The most stimuli that advance together. Each place or word has their values side by side. */
-enum { ABREAST = 8 };
-/* Raises `count` chances of each of so many stimuli, and adds to their powers. */
+/* Raises `count` chances of each of up to ABREAST stimuli that lie side by side, and adds to their
+ * powers. */
 void chances_raise(double *chances, size_t count, int lanes, int *powers);
 /* It has the same bits whatever the power. */
 static inline double chance_log(double chance, int power) {

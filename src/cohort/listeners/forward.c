@@ -11,8 +11,7 @@
 
 #include "cohort/prefixes/prefix_tree.h"
 #include "cohort/run/stages.h"
-
-enum { FEW_ABREAST = 2 };
+#include "cohort/vector/arrivals.h"
 
 /* The products and the values, for so many stimuli. Those for a few give the same bits sooner. */
 typedef struct {
@@ -179,22 +178,6 @@ static PetscErrorCode start(Batch *batch) {
   PetscFunctionReturn(0);
 }
 
-static size_t moves_of(int phone) { return (size_t)(phone - SILENT_PHONE) * ABREAST; }
-
-static inline void arrive(const Forward *self, int abreast, const double *restrict there,
-                          double *restrict arrived) {
-  for (int lane = 0; lane < abreast; lane++) arrived[lane] = self->stays[lane] * there[lane];
-  for (size_t place = 1; place < (size_t)self->places; place++) {
-    const double *stays = self->stays + moves_of(self->phones[place]);
-    const double *entries = self->entries + moves_of(self->phones[place]);
-    const double *parent = there + (size_t)self->parents[place] * abreast;
-#pragma omp simd
-    for (int lane = 0; lane < abreast; lane++)
-      arrived[place * abreast + lane] =
-          stays[lane] * there[place * abreast + lane] + entries[lane] * parent[lane];
-  }
-}
-
 /* Each lane hears its moment number `t`, from 0. One that has none left runs idle. */
 static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
   Lanes *lanes = batch->lanes;
@@ -205,17 +188,16 @@ static PetscErrorCode advance(Forward *self, Batch *batch, int t) {
     const Heard *heard = idle ? NULL : &batch->heard[batch->passes[lane].heard.first];
     for (int phone = SILENT_PHONE; phone < self->phone_count; phone++) {
       const Moves moves = idle ? (Moves){0} : alignments_moves(self->channel, *heard, t, phone);
-      self->stays[moves_of(phone) + lane] = moves.stay;
-      self->entries[moves_of(phone) + lane] = moves.enter;
+      const int at = (phone - SILENT_PHONE) * ABREAST + lane;
+      self->stays[at] = moves.stay;
+      self->entries[at] = moves.enter;
     }
   }
   PetscCall(VecGetArray(lanes->there, &there));
   PetscCall(VecGetArrayWrite(lanes->arrived, &arrived));
   if (t && t % RAISED_EVERY == 0) chances_raise(there, self->places, lanes->count, batch->powers);
-  if (lanes->count == ABREAST) /* a constant lets the compiler use vectors */
-    arrive(self, ABREAST, there, arrived);
-  else
-    arrive(self, FEW_ABREAST, there, arrived);
+  const Arrivals arrivals = {self->places, self->parents, self->phones, self->stays, self->entries};
+  arrival_kernels()->arrive(&arrivals, lanes->count, there, arrived);
   PetscCall(VecRestoreArrayWrite(lanes->arrived, &arrived));
   PetscCall(VecRestoreArray(lanes->there, &there));
   PetscCall(allow_for_drops(lanes));
