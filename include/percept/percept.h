@@ -1,5 +1,5 @@
 /* libpercept: run studies of letter perception and spoken-word recognition, test their networks,
-   and read their results. The `percept` program does all of its work through these headers. */
+   and read their results. */
 #ifndef PERCEPT_PERCEPT_H
 #define PERCEPT_PERCEPT_H
 

@@ -2,8 +2,8 @@
 
 #include "cohort/listeners/spans.h"
 
-/* How much less likely than the rarest word it is that a phone belongs to none, as a log. Words fit a
-   recording less well, and so it must be less likely there. */
+/* How much less likely than the rarest word it is that a phone belongs to none, as a log. Words fit
+   a recording less well, and so it must be less likely there. */
 static const double UNKNOWN_PHONE = -10, UNKNOWN_STRETCH = -20;
 
 typedef struct {
